@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(linnet VERSION 0.1.0 LANGUAGES CXX)
+
+option(LINNET_TESTS "Build the tests" OFF)
+option(LINNET_WERROR "Treat compiler warnings as errors" OFF)
+set(LINNET_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
+
+foreach(folder base links resolve clicks accounts backends/sqlite http api app cli)
+  add_subdirectory(src/${folder})
+endforeach()
+add_subdirectory(bench)
+
+if(LINNET_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

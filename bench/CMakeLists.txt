@@ -1,0 +1,2 @@
+add_executable(sqlite_baseline EXCLUDE_FROM_ALL sqlite_baseline.cpp)
+target_link_libraries(sqlite_baseline PRIVATE linnet_sqlite)

@@ -1,0 +1,143 @@
+"""Measures Linnet beside nginx and bare SQLite. Exits with 1 if a target is missed."""
+
+import argparse
+import os
+import random
+import subprocess
+import tempfile
+import time
+from collections import namedtuple
+from pathlib import Path
+from statistics import median
+
+from servers import BENCH, BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
+
+Round = namedtuple("Round", "cpu user kernel rate p99")
+
+
+def run_wrk(server, seconds, *arguments):
+    command = pinned(LOAD_CORE, "wrk", "-t1", "-c64", f"-d{seconds}s", "-s", BENCH / "load.lua",
+                     f"http://127.0.0.1:{server.port}", "--", *arguments)
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def measure(server, seconds, *arguments):
+    before = server.cpu_seconds()
+    requests, microseconds, p99, errors = map(int, run_wrk(server, seconds, *arguments).split()[-4:])
+    if errors:
+        raise SystemExit(f"{server.name} failed {errors} requests.")
+    server.settle()
+    user, kernel = ((end - start) * 1e6 / requests for start, end in zip(before, server.cpu_seconds()))
+    return Round(user + kernel, user, kernel, requests * 1e6 / microseconds, p99 / 1000)
+
+
+def show(label, result):
+    print(f"  {label:<18}{result.cpu:6.2f} µs CPU ({result.user:.2f} user, {result.kernel:.2f} kernel)"
+          f"{result.rate:11,.0f} a second   p99 {result.p99:.2f} ms", flush=True)
+
+
+def middle(rounds):
+    return Round(*map(median, zip(*rounds)))
+
+
+def create_links(data, count):
+    """Returns (code, target) pairs in order of popularity, which is not the order that they were made in."""
+    chance, links = random.Random(1), {}
+    with Linnet(data) as linnet:
+        while len(links) < count:
+            targets = [f"https://www.example.com/articles/{chance.randbytes(chance.randint(10, 30)).hex()}"
+                       "?utm_source=newsletter&utm_medium=mail" for _ in range(min(1000, count - len(links)))]
+            made = linnet.api("POST", "/api/v1/urls/bulk", {"items": [{"long_url": url} for url in targets]})
+            # nginx's map ignores letter case, so a code that differs from another only in that goes unused.
+            links.update((link["short_code"].lower(), (link["short_code"], link["long_url"])) for link in made["items"])
+    return chance.sample(list(links.values()), count)
+
+
+def measure_start(data):
+    times = []
+    for _ in range(9):
+        with Linnet(data) as linnet:
+            times.append(linnet.start_seconds * 1000)
+    with Linnet(data) as linnet:
+        while not linnet.metric("linnet_filter_ready"):
+            time.sleep(0.1)
+        idle = linnet.megabytes("Rss")
+    return [("Start, ms", median(times), "<", 50), ("Idle memory, MB", idle, "<", 30)]
+
+
+def compare(servers, options, traffic, codes):
+    print(f"Redirects, {traffic}")
+    rounds = {server: [] for server in servers}
+    for number in range(options.rounds):
+        for server in servers[::-1 if number % 2 else 1]:
+            rounds[server].append(measure(server, options.seconds, traffic, codes, number))
+            show(f"{server.name}, round {number + 1}", rounds[server][-1])
+    for server in servers:
+        show(f"{server.name}, median", middle(rounds[server]))
+    return median(ours.cpu / theirs.cpu for ours, theirs in zip(*rounds.values()))
+
+
+def measure_redirects(scratch, links, options):
+    codes = scratch / "codes.txt"
+    codes.write_text("".join(code + "\n" for code, _ in links))
+    with Nginx(scratch / "nginx", links) as nginx, Linnet(scratch / "data") as linnet:
+        print("Warming up")
+        for server in (linnet, nginx):
+            show(f"{server.name}, cold", measure(server, options.seconds, "zipf", codes, 1000))
+            run_wrk(server, 600, "sweep", codes, 0)
+            for code, target in links[::max(1, len(links) // 100)]:
+                assert server.call("GET", "/" + code)[0].getheader("Location") == target
+            server.settle()
+        ratio = compare((linnet, nginx), options, "zipf", codes)
+        ours, theirs = linnet.megabytes("Pss"), nginx.megabytes("Pss")
+        print(f"  Memory: Linnet {ours:.0f} MB, nginx {theirs:.0f} MB")
+        uncounted = linnet.redirects_served() - linnet.metric("linnet_clicks_counted_total")
+        return [("CPU for a redirect, of nginx's", ratio, "<=", 0.75),
+                ("Memory, of nginx's", ours / theirs, "<=", 0.5),
+                ("Clicks miscounted or shed", abs(uncounted) + linnet.metric("linnet_clicks_shed_total"), "<=", 0)]
+
+
+def measure_creates(scratch, options):
+    print("Durable creates")
+    command = pinned(SERVER_CORE, BUILD / "sqlite_baseline", scratch / "bare.db", options.links, options.seconds)
+    ours, theirs = [], []
+    with Linnet(scratch / "data") as linnet:
+        for number in range(1, options.rounds + 1):
+            theirs.append(float(subprocess.run(command, check=True, capture_output=True).stdout))
+            print(f"  SQLite, round {number}{theirs[-1]:52,.0f} a second", flush=True)
+            ours.append(measure(linnet, options.seconds, "create", linnet.key))
+            show(f"Linnet, round {number}", ours[-1])
+    print(f"  SQLite, median {median(theirs):52,.0f} a second")
+    show("Linnet, median", middle(ours))
+    return [("Creates, of bare SQLite's", median(one.rate / bare for one, bare in zip(ours, theirs)), ">", 1)]
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("--links", type=int, default=1_000_000)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
+    parser.add_argument("--only", choices=["start", "redirects", "creates"])
+    options = parser.parse_args()
+    os.sched_setaffinity(0, {LOAD_CORE})
+
+    # Beside the build, since the temporary folder may be in memory, where a sync costs nothing.
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=BUILD) as folder:
+        scratch = Path(folder)
+        print(f"Creating {options.links:,} links", flush=True)
+        links = create_links(scratch / "data", options.links)
+        parts = {"start": lambda: measure_start(scratch / "data"),
+                 "redirects": lambda: measure_redirects(scratch, links, options),
+                 "creates": lambda: measure_creates(scratch, options)}
+        figures = [figure for name, part in parts.items() if options.only in (None, name) for figure in part()]
+
+    print("Targets")
+    verdicts = []
+    for name, value, relation, target in figures:
+        verdicts.append({"<": value < target, "<=": value <= target, ">": value > target}[relation])
+        print(f"  {name:<46}{value:8.2f} {relation:>2} {target:<6}{'met' if verdicts[-1] else 'MISSED'}")
+    raise SystemExit(0 if all(verdicts) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""The servers under test, each pinned to one core, and what they cost."""
+
+import http.client
+import json
+import os
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+BUILD = BENCH.parent / "build/release"
+SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
+
+
+def pinned(core, *command):
+    return ["taskset", "-c", str(core), *map(str, command)]
+
+
+class Server:
+    process: subprocess.Popen
+    port: int
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.communicate()
+
+    def folders(self):
+        pid = self.process.pid
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return [Path(f"/proc/{one}") for one in [pid, *children]]
+
+    def cpu_seconds(self):
+        """User and kernel time of every thread and child."""
+        stats = [(folder / "stat").read_text().rpartition(")")[2].split() for folder in self.folders()]
+        return [sum(int(stat[field]) for stat in stats) / os.sysconf("SC_CLK_TCK") for field in (11, 12)]
+
+    def megabytes(self, kind):
+        """`kind` is Rss, or Pss, which counts once the pages that processes share."""
+        lines = [line for folder in self.folders() for line in (folder / "smaps_rollup").read_text().splitlines()]
+        return sum(int(line.split()[1]) for line in lines if line.startswith(kind + ":")) * 1024 / 1e6
+
+    def call(self, method, path, body=None, key=""):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        connection.request(method, path, body and json.dumps(body), {"Authorization": "Bearer " + key})
+        response = connection.getresponse()
+        return response, response.read()
+
+    def settle(self):
+        """Waits until the work that a round left behind is done, so that it is counted."""
+
+
+class Linnet(Server):
+    name = "Linnet"
+    key = "a-key-for-the-benchmark"
+
+    def __init__(self, folder):
+        started = time.perf_counter()
+        command = pinned(SERVER_CORE, BUILD / "linnet", "serve", "--listen", "127.0.0.1:0", "--data", folder)
+        settings = {"LINNET_AUTH_ADMIN_KEY": self.key, "LINNET_LOG_LEVEL": "warning"}
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | settings)
+        self.port = int(self.process.stdout.readline().rpartition(b":")[2])
+        self.call("GET", "/readyz")
+        self.start_seconds = time.perf_counter() - started
+
+    def api(self, method, path, body=None):
+        return json.loads(self.call(method, path, body, self.key)[1])
+
+    def metric(self, series):
+        lines = self.call("GET", "/metrics", key=self.key)[1].decode().splitlines()
+        return next(int(line.split()[-1]) for line in lines if line.startswith(series + " "))
+
+    def settle(self):
+        while self.metric("linnet_clicks_counted_total") < self.redirects_served():
+            time.sleep(0.1)
+
+    def redirects_served(self):
+        return self.metric('linnet_visits_total{outcome="redirected"}')
+
+
+class Nginx(Server):
+    name = "nginx"
+
+    def __init__(self, folder, links):
+        folder.mkdir()
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        (folder / "links.map").write_text("".join(f'/{code} "{target}";\n' for code, target in links))
+        (folder / "nginx.conf").write_text((BENCH / "nginx.conf").read_text().replace("@PORT@", str(self.port)))
+        self.log = folder / "access.log"
+        command = pinned(SERVER_CORE, "/usr/sbin/nginx", "-p", folder, "-c", "nginx.conf", "-e", "error.log")
+        self.process = subprocess.Popen(command)
+        while len(self.folders()) < 2:
+            if self.process.poll() is not None:
+                raise SystemExit("nginx did not start: " + (folder / "error.log").read_text())
+            time.sleep(0.1)
+
+    def settle(self):
+        # The kernel would write the log out during the other server's round.
+        os.sync()

@@ -1,0 +1,33 @@
+#include "api/base_url.hpp"
+
+#include "base/unicode.hpp"
+
+namespace linnet::api {
+
+Result<WebUrl> BaseUrl::parse(std::string_view text) {
+  if (!is_utf8(text) || has_control_character(text)) return invalid("The URL is not plain text.");
+  auto url = WebUrl::parse(text);
+  if (!url) return url;
+  if (!url->scheme.starts_with("http")) return invalid("The URL must start with https:// or http://.");
+  if (url->rest.find_first_of("?#") != std::string::npos)
+    return invalid("A base URL cannot have a query or a fragment.");
+  if (!url->rest.ends_with('/')) url->rest += '/';
+  return url;
+}
+
+std::vector<WebUrl> BaseUrl::bases_for(const http::Request& request) const {
+  const http::RequestHead& head = request.head();
+  const auto forwarded = [&](std::string_view name) {
+    return request.client().is_proxied ? trim(cut(head.field(name), ',').before) : "";
+  };
+  const std::string_view host =
+      forwarded("X-Forwarded-Host").empty() ? head.host : forwarded("X-Forwarded-Host");
+  auto asked =
+      parse(fmt::format("{}://{}", forwarded("X-Forwarded-Proto") == "https" ? "https" : "http", host));
+  if (!asked || asked->rest != "/") return {url_};
+  asked->rest = url_.rest;
+  if (follows_host_) return {std::move(*asked)};
+  return {url_, std::move(*asked)};
+}
+
+}  // namespace linnet::api

@@ -1,0 +1,66 @@
+#include "api/errors.hpp"
+
+#include "base/unicode.hpp"
+
+namespace linnet::api {
+namespace {
+
+struct Kind {
+  int status;
+  std::string_view name;
+};
+
+Kind kind_of(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::invalid_url: return {400, "INVALID_URL"};
+    case ErrorCode::invalid_alias: return {400, "INVALID_ALIAS"};
+    case ErrorCode::invalid_request: return {400, "INVALID_REQUEST"};
+    case ErrorCode::unauthorized: return {401, "UNAUTHORIZED"};
+    case ErrorCode::forbidden: return {403, "FORBIDDEN"};
+    case ErrorCode::reserved_alias: return {403, "RESERVED_ALIAS"};
+    case ErrorCode::not_found: return {404, "NOT_FOUND"};
+    case ErrorCode::method_not_allowed: return {405, "METHOD_NOT_ALLOWED"};
+    case ErrorCode::alias_taken: return {409, "ALIAS_TAKEN"};
+    case ErrorCode::gone: return {410, "GONE"};
+    case ErrorCode::too_large: return {413, "TOO_LARGE"};
+    case ErrorCode::idempotency_mismatch: return {422, "IDEMPOTENCY_MISMATCH"};
+    case ErrorCode::unavailable: return {503, "UNAVAILABLE"};
+    case ErrorCode::internal: break;
+  }
+  return {500, "INTERNAL"};
+}
+
+}  // namespace
+
+int status_of(ErrorCode code) { return kind_of(code).status; }
+
+void write_error(JsonWriter& out, const Error& error) {
+  out.begin_object();
+  out.name("error").string(kind_of(error.code).name);
+  out.name("message").string(printable(error.message));
+  out.end_object();
+}
+
+http::Response json_response(int status, std::string json) {
+  json += '\n';
+  http::Response response(status, "application/json", std::move(json));
+  response.add_field("Cache-Control", "no-store");
+  return response;
+}
+
+http::Response error_response(const Error& error) { return error_response(error, status_of(error.code)); }
+
+http::Response error_response(const Error& error, int status) {
+  JsonWriter out;
+  write_error(out, error);
+  http::Response response = json_response(status, out.take());
+  add_error_fields(response, error.code);
+  return response;
+}
+
+void add_error_fields(http::Response& response, ErrorCode code) {
+  if (code == ErrorCode::unavailable) response.add_field("Retry-After", "5");
+  if (code == ErrorCode::unauthorized) response.add_field("WWW-Authenticate", "Bearer");
+}
+
+}  // namespace linnet::api

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/json_writer.hpp"
+#include "base/result.hpp"
+#include "http/response.hpp"
+
+namespace linnet::api {
+
+int status_of(ErrorCode code);
+
+/// {"error": "CODE", "message": "…"}
+void write_error(JsonWriter& out, const Error& error);
+
+/// Never cached.
+http::Response json_response(int status, std::string json);
+http::Response error_response(const Error& error);
+/// For an error whose status HTTP names more exactly than its code does.
+http::Response error_response(const Error& error, int status);
+
+/// Adds the fields that HTTP asks of an error with this code.
+void add_error_fields(http::Response& response, ErrorCode code);
+
+}  // namespace linnet::api

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.hpp"
+#include "http/request.hpp"
+#include "http/response.hpp"
+#include "http/router.hpp"
+#include "links/ids.hpp"
+#include "links/web_url.hpp"
+
+namespace linnet::api {
+
+inline constexpr std::size_t max_body_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t max_bulk_body_bytes = std::size_t{16} << 20;
+inline constexpr std::size_t max_items = 1000;
+inline constexpr std::string_view first_workspace_name = "default";
+
+/// A request to the API from a known caller, with its route's parameters checked.
+struct ApiCall {
+  http::Request request;
+  Caller caller;
+  /// Short URLs use the first.
+  std::vector<WebUrl> bases;
+  /// What stood for the placeholders in the route's path. These may be any bytes.
+  std::vector<std::string> arguments;
+  std::vector<http::Parameter> parameters;
+
+  /// UTF-8. Empty if it was not given.
+  [[nodiscard]] std::string_view parameter(std::string_view name) const;
+
+  /// The domain with this host. Empty means the default one.
+  [[nodiscard]] std::optional<DomainId> domain_named(std::string_view host) const;
+  /// The domain that ?domain= picks.
+  [[nodiscard]] Result<DomainId> chosen_domain() const;
+
+  /// The body, which must be a JSON object.
+  Future<Result<Json>> read_object(std::size_t limit);
+};
+
+using Answer = Future<Result<http::Response>>;
+
+struct Route {
+  /// The query parameters that it takes, besides "workspace".
+  std::vector<std::string_view> parameters;
+  /// The call outlives the answer.
+  std::function<Answer(ApiCall&)> action;
+};
+
+using Routes = http::Router<Route>;
+
+/// Refuses an object's first field that is not among `known`, and suggests the nearest.
+Result<> require_known_fields(const Json& object, const std::vector<std::string_view>& known);
+
+/// The array that is a bulk call's only field.
+Result<const Json::Array*> bulk_items(const Json& body, std::string_view name);
+
+}  // namespace linnet::api

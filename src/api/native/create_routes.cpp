@@ -1,0 +1,115 @@
+#include "api/native/create_routes.hpp"
+
+#include "api/errors.hpp"
+#include "api/native/link_fields.hpp"
+#include "api/native/link_json.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet::api {
+namespace {
+
+/// The three ways to create one link.
+enum class Dialect : std::uint8_t { native, v1_links, shorten };
+
+Result<std::string> idempotency_key(const ApiCall& call, const Json& in_body) {
+  constexpr std::size_t longest = 255;
+  const std::string_view in_header = call.request.head().field("Idempotency-Key");
+  if (!in_body.is_null() && in_body.string() == nullptr)
+    return invalid("\"idempotency_key\" must be a string.");
+  const std::string_view key = in_body.is_null() ? in_header : *in_body.string();
+  if (!in_header.empty() && key != in_header)
+    return invalid("The idempotency keys in the header and the body differ. Give one.");
+  if (key.size() > longest || !is_utf8(key) || has_control_character(key)) {
+    return invalid("An idempotency key is text of up to {} bytes.", longest);
+  }
+  return std::string(key);
+}
+
+/// Covers all that decides what an item creates.
+std::string fingerprint(const ApiCall& call, std::string_view route, const Json& item) {
+  return digest(fmt::format("{}\n{}\n{}", route, call.parameter("domain"), item.canonical_text()));
+}
+
+class CreateRoutes {
+ public:
+  CreateRoutes(LinkService& links, ClickStore& clicks, const Clock& clock)
+      : links_(&links), clicks_(&clicks), clock_(&clock) {}
+
+  Answer create_one(ApiCall& call, Dialect dialect) const {
+    Result<Json> body = co_await call.read_object(max_body_bytes);
+    if (!body) co_return body.error();
+    auto key =
+        idempotency_key(call, dialect == Dialect::v1_links ? body->extract("idempotency_key") : Json());
+    if (!key) co_return key.error();
+
+    CreateCall creation{call.caller, call.bases, std::move(*key)};
+    creation.items.push_back(
+        {read_link_request(*body, call, dialect == Dialect::shorten ? "url" : "long_url"),
+         creation.idempotency_key.empty() ? "" : fingerprint(call, "one", *body)});
+    const auto outcomes = co_await links_->create(std::move(creation));
+    if (!outcomes) co_return outcomes.error();
+    const Result<Created>& created = outcomes->front();
+    if (!created) co_return created.error();
+
+    const LinkJson json = co_await json_for(*outcomes, call);
+    JsonWriter out;
+    json.begin(out, created->link);
+    if (dialect == Dialect::v1_links) out.name("code").string(created->link.code.text());
+    http::Response response = json_response(created->was_reused ? 200 : 201, out.end_object().take());
+    if (created->is_replay) response.add_field("Idempotent-Replayed", "true");
+    co_return response;
+  }
+
+  Answer create_many(ApiCall& call) const {
+    const Result<Json> body = co_await call.read_object(max_bulk_body_bytes);
+    if (!body) co_return body.error();
+    const auto items = bulk_items(*body, "items");
+    if (!items) co_return items.error();
+    auto key = idempotency_key(call, Json());
+    if (!key) co_return key.error();
+
+    CreateCall creation{call.caller, call.bases, std::move(*key)};
+    for (const Json& item : **items) {
+      creation.items.push_back({read_link_request(item, call),
+                                creation.idempotency_key.empty() ? "" : fingerprint(call, "bulk", item)});
+    }
+    const auto outcomes = co_await links_->create(std::move(creation));
+    if (!outcomes) co_return outcomes.error();
+
+    const LinkJson json = co_await json_for(*outcomes, call);
+    JsonWriter out;
+    out.begin_object().name("items").begin_array();
+    for (const Result<Created>& created : *outcomes)
+      created ? json.write(out, created->link) : write_error(out, created.error());
+    co_return json_response(200, out.end_array().end_object().take());
+  }
+
+ private:
+  /// Only a reused link can have clicks, so a plain create never waits for the click store.
+  Future<LinkJson> json_for(const std::vector<Result<Created>>& outcomes, const ApiCall& call) const {
+    std::vector<LinkId> reused;
+    for (const Result<Created>& created : outcomes) {
+      if (created && created->was_reused) reused.push_back(created->link.id);
+    }
+    return LinkJson::with_totals_of(std::move(reused), *clicks_, call.bases.front(), clock_->now());
+  }
+
+  LinkService* links_;
+  ClickStore* clicks_;
+  const Clock* clock_;
+};
+
+}  // namespace
+
+void add_create_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock) {
+  const CreateRoutes self(links, clicks, clock);
+  const auto one = [&](Dialect dialect) {
+    return Route{{"domain"}, [self, dialect](ApiCall& call) { return self.create_one(call, dialect); }};
+  };
+  routes.add("POST", "/api/v1/urls", one(Dialect::native));
+  routes.add("POST", "/v1/links", one(Dialect::v1_links));
+  routes.add("POST", "/shorten", one(Dialect::shorten));
+  routes.add("POST", "/api/v1/urls/bulk", {{"domain"}, std::bind_front(&CreateRoutes::create_many, self)});
+}
+
+}  // namespace linnet::api

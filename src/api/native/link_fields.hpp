@@ -1,0 +1,16 @@
+#pragma once
+
+// Reads the JSON that creates or edits a link. Types are checked here, and values by the links feature.
+
+#include "api/native/api_call.hpp"
+#include "links/link_service.hpp"
+
+namespace linnet::api {
+
+/// `target_field` is the name under which the route takes the URL.
+Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
+                                      std::string_view target_field = "long_url");
+
+Result<EditCall> read_edit(const Json& object, const ApiCall& call, const LinkPolicy& policy);
+
+}  // namespace linnet::api

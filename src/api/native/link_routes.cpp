@@ -1,0 +1,160 @@
+#include "api/native/link_routes.hpp"
+
+#include "api/errors.hpp"
+#include "api/native/link_fields.hpp"
+#include "api/native/link_json.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet::api {
+namespace {
+
+Result<LinkQuery> read_query(const ApiCall& call) {
+  const auto limit = page_size(call);
+  if (!limit) return limit.error();
+  LinkQuery query{.text = std::string(trim(call.parameter("q"))),
+                  .tag = std::string(call.parameter("tag")),
+                  .status = parse_status(call.parameter("status")),
+                  .cursor = std::string(call.parameter("cursor")),
+                  .limit = *limit};
+  if (!query.status && !call.parameter("status").empty()) {
+    return invalid("The status {} is none of active, disabled, expired, quarantined, banned and deleted.",
+                   quote(call.parameter("status")));
+  }
+  if (!call.parameter("domain").empty()) {
+    const auto domain = call.chosen_domain();
+    if (!domain) return domain.error();
+    query.domain = *domain;
+  }
+  return query;
+}
+
+class LinkRoutes {
+ public:
+  LinkRoutes(LinkService& links, ClickStore& clicks, const Clock& clock)
+      : links_(&links), clicks_(&clicks), clock_(&clock) {}
+
+  Answer list(ApiCall& call) const {
+    auto query = read_query(call);
+    if (!query) co_return query.error();
+    const auto page = co_await links_->list(call.caller, std::move(*query));
+    if (!page) co_return page.error();
+
+    std::vector<LinkId> ids;
+    for (const Link& link : page->items) ids.push_back(link.id);
+    const LinkJson json = co_await json_for(std::move(ids), call);
+    JsonWriter out;
+    out.begin_object().name("items").begin_array();
+    for (const Link& link : page->items) json.write(out, link);
+    out.end_array().name("next_cursor");
+    page->next_cursor.empty() ? out.null() : out.string(page->next_cursor);
+    co_return json_response(200, out.end_object().take());
+  }
+
+  Answer look_up(ApiCall& call) const {
+    const Result<Json> body = co_await call.read_object(max_bulk_body_bytes);
+    if (!body) co_return body.error();
+    const auto codes = bulk_items(*body, "codes");
+    if (!codes) co_return codes.error();
+    const auto domain = call.chosen_domain();
+    if (!domain) co_return domain.error();
+    std::vector<LinkName> names;
+    for (const Json& code : **codes) {
+      if (code.string() == nullptr) co_return invalid("\"codes\" must be an array of strings.");
+      names.push_back({*domain, *code.string()});
+    }
+    const auto found = co_await links_->look_up(call.caller, std::move(names));
+    if (!found) co_return found.error();
+
+    std::vector<LinkId> ids;
+    for (const Result<Link>& link : *found) {
+      if (link) ids.push_back(link->id);
+    }
+    const LinkJson json = co_await json_for(std::move(ids), call);
+    JsonWriter out;
+    out.begin_object().name("items").begin_array();
+    for (const Result<Link>& link : *found) link ? json.write(out, *link) : write_error(out, link.error());
+    co_return json_response(200, out.end_array().end_object().take());
+  }
+
+  Answer get(ApiCall& call) const {
+    const auto name = named_link(call);
+    if (!name) co_return name.error();
+    co_return co_await show(links_->get(call.caller, *name), call);
+  }
+
+  Answer edit(ApiCall& call) const {
+    const auto name = named_link(call);
+    if (!name) co_return name.error();
+    const Result<Json> body = co_await call.read_object(max_body_bytes);
+    if (!body) co_return body.error();
+    auto edit = read_edit(*body, call, links_->policy());
+    if (!edit) co_return edit.error();
+    co_return co_await show(links_->edit(*name, std::move(*edit)), call);
+  }
+
+  Answer remove(ApiCall& call) const {
+    const auto name = named_link(call);
+    if (!name) co_return name.error();
+    const Result<Link> removed = co_await links_->remove(call.caller, *name);
+    if (!removed) co_return removed.error();
+    http::Response response;
+    response.reset(204);
+    co_return response;
+  }
+
+  Answer restore(ApiCall& call) const {
+    const auto name = named_link(call);
+    if (!name) co_return name.error();
+    co_return co_await show(links_->restore(call.caller, *name), call);
+  }
+
+ private:
+  Future<LinkJson> json_for(std::vector<LinkId> ids, const ApiCall& call) const {
+    return LinkJson::with_totals_of(std::move(ids), *clicks_, call.bases.front(), clock_->now());
+  }
+
+  Answer show(Future<Result<Link>> coming, const ApiCall& call) const {
+    const Result<Link> link = co_await coming;
+    if (!link) co_return link.error();
+    std::vector<LinkId> ids{link->id};
+    const LinkJson json = co_await json_for(std::move(ids), call);
+    JsonWriter out;
+    json.write(out, *link);
+    co_return json_response(200, out.take());
+  }
+
+  LinkService* links_;
+  ClickStore* clicks_;
+  const Clock* clock_;
+};
+
+}  // namespace
+
+Result<LinkName> named_link(const ApiCall& call) {
+  const auto domain = call.chosen_domain();
+  if (!domain) return domain.error();
+  return LinkName{*domain, call.arguments.front()};
+}
+
+Result<std::size_t> page_size(const ApiCall& call) {
+  constexpr std::size_t usual = 100;
+  if (call.parameter("limit").empty()) return usual;
+  const auto limit = parse_integer<std::size_t>(call.parameter("limit"));
+  if (!limit || *limit < 1 || *limit > max_items)
+    return invalid("\"limit\" must be a number from 1 to {}.", max_items);
+  return *limit;
+}
+
+void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock) {
+  const LinkRoutes self(links, clicks, clock);
+  routes.add("GET", "/api/v1/urls",
+             {{"q", "tag", "status", "domain", "limit", "cursor"}, std::bind_front(&LinkRoutes::list, self)});
+  routes.add("POST", "/api/v1/lookup", {{"domain"}, std::bind_front(&LinkRoutes::look_up, self)});
+  routes.add("GET", "/api/v1/urls/{code}", {{"domain"}, std::bind_front(&LinkRoutes::get, self)});
+  routes.add("PATCH", "/api/v1/urls/{code}", {{"domain"}, std::bind_front(&LinkRoutes::edit, self)});
+  routes.add("DELETE", "/api/v1/urls/{code}", {{"domain"}, std::bind_front(&LinkRoutes::remove, self)});
+  routes.add("POST", "/api/v1/urls/{code}/restore",
+             {{"domain"}, std::bind_front(&LinkRoutes::restore, self)});
+}
+
+}  // namespace linnet::api

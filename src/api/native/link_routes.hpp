@@ -1,0 +1,18 @@
+#pragma once
+
+#include "api/native/api_call.hpp"
+#include "clicks/click_store.hpp"
+#include "links/link_service.hpp"
+
+namespace linnet::api {
+
+/// The calls that read and change links. The arguments must outlive the routes.
+void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock);
+
+/// The link that a route's {code} and ?domain= name.
+Result<LinkName> named_link(const ApiCall& call);
+
+/// ?limit=
+Result<std::size_t> page_size(const ApiCall& call);
+
+}  // namespace linnet::api

@@ -1,0 +1,67 @@
+#include "api/pages/notice.hpp"
+
+#include <map>
+
+#include "api/errors.hpp"
+#include "embedded/icon_svg.hpp"
+#include "embedded/notice_html.hpp"
+
+namespace linnet::api {
+namespace {
+
+/// In thousandths. Wildcards do not count: a browser and curl both send one, and both get a page.
+int quality_of(std::string_view type, std::string_view accept) {
+  for (const std::string_view range : split(accept, ',')) {
+    const auto [name, options] = cut(range, ';');
+    if (!equals_ignoring_case(trim(name), type)) continue;
+    const std::size_t at = options.find("q=0");
+    if (at == std::string_view::npos) return 1000;
+    std::string digits(trim(cut(options.substr(at), '.').after));
+    digits.resize(3, '0');
+    return parse_integer<int>(digits).value_or(0);
+  }
+  return 0;
+}
+
+/// One pass, so that a value which looks like a slot stays as it is.
+std::string fill(std::string_view page, const std::map<std::string_view, std::string>& html_by_slot) {
+  std::string html;
+  for (std::size_t start = page.find("{{"); start != std::string_view::npos; start = page.find("{{")) {
+    const std::size_t end = page.find("}}", start);
+    html += page.substr(0, start);
+    html += html_by_slot.at(page.substr(start + 2, end - start - 2));
+    page.remove_prefix(end + 2);
+  }
+  return html += page;
+}
+
+}  // namespace
+
+http::Response notice_response(const Notice& notice, const http::RequestHead& head) {
+  const std::string_view accept = head.field("Accept");
+  if (notice.error && quality_of("application/json", accept) > quality_of("text/html", accept)) {
+    return error_response({*notice.error, fmt::format("{}. {}", notice.title, notice.message)});
+  }
+  const int status = notice.error ? status_of(*notice.error) : 200;
+  http::Response response(
+      status, "text/html; charset=utf-8",
+      fill(embedded::notice_html,
+           {{"icon", std::string(embedded::icon_svg)},
+            {"title", escape_html(notice.title)},
+            {"message", escape_html(notice.message)},
+            {"detail", escape_html(notice.detail)},
+            {"footer", notice.error ? fmt::format("Error {} · Linnet", status) : "Linnet"}}));
+  response.add_field("Cache-Control", "no-store");
+  response.add_field("Content-Security-Policy",
+                     "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'");
+  if (notice.error) add_error_fields(response, *notice.error);
+  return response;
+}
+
+http::Response icon_response() {
+  http::Response response(200, "image/svg+xml", std::string(embedded::icon_svg));
+  response.add_field("Cache-Control", "public, max-age=86400");
+  return response;
+}
+
+}  // namespace linnet::api

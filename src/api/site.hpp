@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "api/base_url.hpp"
+#include "api/native/native_api.hpp"
+#include "api/pages/service_pages.hpp"
+#include "api/pages/visitor_routes.hpp"
+#include "http/handler.hpp"
+
+namespace linnet::api {
+
+/// What one HTTP thread serves: links, the service's own pages and the API.
+std::unique_ptr<http::Handler> make_site(const BaseUrl& base_url, VisitorRoutes visitors,
+                                         const ServicePages& pages, NativeApi& api);
+
+/// What the metrics' own listener serves, to anyone: /metrics and the health checks.
+std::unique_ptr<http::Handler> make_metrics_site(const Metrics& metrics, const ServicePages& pages);
+
+}  // namespace linnet::api

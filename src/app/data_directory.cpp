@@ -1,0 +1,40 @@
+#include "app/data_directory.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cerrno>
+#include <filesystem>
+
+#include "backends/sqlite/schema.hpp"
+
+namespace linnet {
+
+std::string admin_key_path(const std::string& data_directory) { return data_directory + "/admin.key"; }
+
+Result<DataDirectory> DataDirectory::claim(const std::string& path) {
+  std::error_code failure;
+  std::filesystem::create_directories(path, failure);
+  if (failure) return unavailable("Cannot create the data directory {}: {}.", path, failure.message());
+
+  // The kernel drops this lock when the process ends, however it ends.
+  Descriptor lock(open((path + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!lock || flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK)
+      return unavailable("Cannot use the data directory {}: {}.", path, last_system_error());
+    return unavailable(
+        "The data directory {} is in use by another server. Stop that one, or choose another directory with "
+        "--data.",
+        path);
+  }
+
+  // Absolute, because SQLite reads a name that starts with "file:" as a URI.
+  DataDirectory directory(std::filesystem::absolute(path), std::move(lock));
+  if (const auto usable = sqlite::check_file(directory.links_path(), sqlite::links_schema()); !usable)
+    return usable.error();
+  if (const auto usable = sqlite::check_file(directory.clicks_path(), sqlite::clicks_schema()); !usable)
+    return usable.error();
+  return directory;
+}
+
+}  // namespace linnet

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "base/file.hpp"
+
+namespace linnet {
+
+std::string admin_key_path(const std::string& data_directory);
+
+/// The folder of a server's files, which no other server can use while this lives.
+class DataDirectory {
+ public:
+  /// Creates the folder if need be. Refuses it, untouched, if any of its data is from a newer version.
+  static Result<DataDirectory> claim(const std::string& path);
+
+  [[nodiscard]] std::string links_path() const { return path_ + "/links.db"; }
+  [[nodiscard]] std::string clicks_path() const { return path_ + "/clicks.db"; }
+
+ private:
+  DataDirectory(std::string path, Descriptor lock) : path_(std::move(path)), lock_(std::move(lock)) {}
+
+  std::string path_;
+  Descriptor lock_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,81 @@
+#include "app/machine.hpp"
+
+#include <pwd.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <filesystem>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+
+namespace linnet {
+namespace {
+
+/// The tightest quota of the process's control group and of those above it, in whole CPUs.
+std::uint32_t cpu_quota() {
+  std::uint32_t least = UINT32_MAX;
+  const std::string groups = read_text_file("/proc/self/cgroup").value_or("");
+  for (const std::string_view line : split(groups, '\n')) {
+    if (!line.starts_with("0::/")) continue;
+    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
+      const std::string limit = read_text_file("/sys/fs/cgroup" / group / "cpu.max").value_or("");
+      const auto [quota_text, period_text] = cut(trim(limit), ' ');
+      const auto quota = parse_integer<std::uint32_t>(quota_text);
+      const auto period = parse_integer<std::uint32_t>(period_text);
+      if (quota && period && *period > 0) least = std::min(least, (*quota + *period - 1) / *period);
+      if (group.empty()) break;
+    }
+  }
+  return least;
+}
+
+sigset_t stop_signals() {
+  sigset_t signals{};
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  return signals;
+}
+
+}  // namespace
+
+std::uint32_t usable_cpus() {
+  cpu_set_t allowed{};
+  const int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  return std::max(1U, std::min(static_cast<std::uint32_t>(count), cpu_quota()));
+}
+
+std::string home_directory() {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 4096> texts{};
+  getpwuid_r(getuid(), &entry, texts.data(), texts.size(), &found);
+  return found != nullptr ? found->pw_dir : "";
+}
+
+void prepare_for_serving() {
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  // The databases hold the code key and every target.
+  umask(S_IRWXG | S_IRWXO);
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  const sigset_t signals = stop_signals();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+void wait_for_stop_signal() {
+  const sigset_t signals = stop_signals();
+  int received = 0;
+  sigwait(&signals, &received);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+}  // namespace linnet

@@ -1,0 +1,23 @@
+#pragma once
+
+// What the process takes from the system that it runs on.
+
+#include <cstdint>
+#include <string>
+
+namespace linnet {
+
+/// The CPUs that the process may run on, or its container's quota if that is less.
+std::uint32_t usable_cpus();
+
+/// The user's home by the password database. Empty if there is none.
+std::string home_directory();
+
+/// Raises the limit on open files as far as it goes, makes a closed pipe or a file size limit an error and
+/// not a signal, and keeps SIGTERM and SIGINT for `wait_for_stop_signal`. Call it before any thread starts.
+void prepare_for_serving();
+
+/// After this returns, a second such signal ends the process at once.
+void wait_for_stop_signal();
+
+}  // namespace linnet

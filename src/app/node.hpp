@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "app/settings.hpp"
+
+namespace linnet {
+
+/// A running server. Destroying it finishes the requests in flight and stores their clicks.
+class Node {
+ public:
+  /// It answers requests by the time that this returns.
+  static Result<std::unique_ptr<Node>> start(const Settings& settings, const Log& log);
+
+  virtual ~Node() = default;
+
+  [[nodiscard]] virtual const http::Endpoint& endpoint() const = 0;
+
+  /// Fails /readyz from now on, while everything else is still served.
+  virtual void start_draining() = 0;
+};
+
+}  // namespace linnet

@@ -1,0 +1,180 @@
+#include "app/setting_table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "api/base_url.hpp"
+#include "app/machine.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet {
+namespace {
+
+template <class Value>
+using Setter = void (*)(Settings&, Value);
+using Count = std::uint32_t;
+
+SettingDefinition number(std::string_view key, Count usual, Count least, Count most, Setter<Count> set) {
+  return {key,
+          SettingKind::number,
+          {std::to_string(usual)},
+          [=](const SettingValue& value, Settings& settings) -> Result<> {
+            const auto count = parse_integer<Count>(value.front());
+            if (!count || *count < least || *count > most) {
+              return invalid("{} is not a whole number from {} to {}.", quote(value.front()), least, most);
+            }
+            set(settings, *count);
+            return Done{};
+          }};
+}
+
+SettingDefinition boolean(std::string_view key, bool usual, Setter<bool> set) {
+  return {key,
+          SettingKind::boolean,
+          {usual ? "true" : "false"},
+          [=](const SettingValue& value, Settings& settings) -> Result<> {
+            const auto truth = parse_boolean(value.front());
+            if (!truth) return invalid("{} is neither true nor false.", quote(value.front()));
+            set(settings, *truth);
+            return Done{};
+          }};
+}
+
+/// The first name is the default. `set` gets the place of the one that was chosen.
+SettingDefinition choice(std::string_view key, const std::vector<std::string>& names,
+                         Setter<std::size_t> set) {
+  return {key,
+          SettingKind::text,
+          {names.front()},
+          [=](const SettingValue& value, Settings& settings) -> Result<> {
+            const auto chosen = std::ranges::find(names, to_lower(value.front()));
+            if (chosen == names.end())
+              return invalid("{} is none of {}.", quote(value.front()), fmt::join(names, ", "));
+            set(settings, chosen - names.begin());
+            return Done{};
+          }};
+}
+
+template <class Field, class Value>
+Result<> assign(Field& field, Result<Value> value) {
+  if (!value) return value.error();
+  field = std::move(*value);
+  return Done{};
+}
+
+/// An empty text leaves the setting off.
+template <class Value>
+SettingDefinition optional(std::string_view key, SettingKind kind, std::optional<Value> Settings::* field,
+                           Result<Value> (*parse)(std::string_view)) {
+  return {key, kind, {""}, [=](const SettingValue& value, Settings& settings) {
+            return value.front().empty() ? Result<>() : assign(settings.*field, parse(value.front()));
+          }};
+}
+
+Result<> set_data_directory(const SettingValue& value, Settings& settings) {
+  if (value.front().empty()) return invalid("No folder is named. Give one with --data.");
+  settings.data_directory = value.front();
+  return Done{};
+}
+
+Result<> set_listen(const SettingValue& value, Settings& settings) {
+  return assign(settings.listen, http::Endpoint::parse(value.front()));
+}
+
+Result<> set_proxies(const SettingValue& value, Settings& settings) {
+  return assign(settings.server.proxies, http::TrustedProxies::parse(value));
+}
+
+Result<> set_schemes(const SettingValue& value, Settings& settings) {
+  if (value.empty()) return invalid("The list is empty, so no link could be created.");
+  settings.links.targets.schemes.clear();
+  for (const std::string& name : value) {
+    const auto scheme = scheme_of(name + ':');
+    if (!scheme || scheme->size() != name.size())
+      return invalid("{} is not a scheme's name, such as https or mailto.", quote(name));
+    if (is_dangerous_scheme(*scheme))
+      return invalid("{} can run code or read files in a visitor's browser, and is never allowed.",
+                     quote(name));
+    settings.links.targets.schemes.push_back(*scheme);
+  }
+  return Done{};
+}
+
+Result<> set_redirect_type(const SettingValue& value, Settings& settings) {
+  const auto type = to_redirect_type(parse_integer<int>(value.front()).value_or(0));
+  if (!type) return invalid("{} is none of 301, 302, 307 and 308.", quote(value.front()));
+  settings.links.default_redirect_type = *type;
+  return Done{};
+}
+
+std::string default_data_directory(const Environment& environment) {
+  const auto folder = [&](const std::string& variable) {
+    const auto found = environment.find(variable);
+    return found != environment.end() && found->second.starts_with('/') ? found->second : "";
+  };
+  if (const std::string data = folder("XDG_DATA_HOME"); !data.empty()) return data + "/linnet";
+  const std::string home = folder("HOME").empty() ? home_directory() : folder("HOME");
+  return home.empty() ? "" : home + "/.local/share/linnet";
+}
+
+}  // namespace
+
+std::optional<bool> parse_boolean(std::string_view text) {
+  const std::string word = to_lower(text);
+  if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
+  if (word == "false" || word == "no" || word == "off" || word == "0") return false;
+  return std::nullopt;
+}
+
+std::vector<SettingDefinition> setting_table(const Environment& environment) {
+  constexpr Count hour = 3600;
+  constexpr Count year = 365 * 24 * hour;
+  constexpr Count tebibyte = 1 << 20;
+  constexpr Count most_threads = 256;
+  return {
+      optional("auth.admin_key", SettingKind::secret, &Settings::admin_key, AdminKey::from_text),
+      number("cache.filter_mb", 512, 0, tebibyte,
+             [](Settings& s, Count n) { s.cache.filter_bytes = std::size_t{n} << 20; }),
+      number("cache.max_age_seconds", hour, 1, year,
+             [](Settings& s, Count n) { s.cache.max_age = Seconds(n); }),
+      number("cache.memory_mb", 256, 0, tebibyte,
+             [](Settings& s, Count n) { s.cache.memory_bytes = std::size_t{n} << 20; }),
+      choice("codes.alphabet", {"base62", "base58"},
+             [](Settings& s, std::size_t i) { s.codes.alphabet = static_cast<Alphabet>(i); }),
+      choice("codes.generator", {"counter", "snowflake"},
+             [](Settings& s, std::size_t i) { s.codes.generator = static_cast<Generator>(i); }),
+      number("codes.length", 7, CodeFormat::shortest, CodeFormat::longest,
+             [](Settings& s, Count n) { s.codes.length = n; }),
+      {"data.dir", SettingKind::text, {default_data_directory(environment)}, set_data_directory},
+      optional("http.base_url", SettingKind::text, &Settings::base_url, api::BaseUrl::parse),
+      number("http.drain_delay_seconds", 0, 0, hour,
+             [](Settings& s, Count n) { s.drain_delay = Seconds(n); }),
+      number("http.head_timeout_seconds", 10, 1, hour,
+             [](Settings& s, Count n) { s.server.head_timeout = Seconds(n); }),
+      number("http.idle_timeout_seconds", 75, 1, 24 * hour,
+             [](Settings& s, Count n) { s.server.idle_timeout = Seconds(n); }),
+      {"http.listen", SettingKind::text, {"127.0.0.1:8080"}, set_listen},
+      number("http.threads", std::min(usable_cpus(), most_threads), 1, most_threads,
+             [](Settings& s, Count n) { s.server.threads = n; }),
+      {"http.trusted_proxies", SettingKind::list, {"loopback"}, set_proxies},
+      boolean(
+          "links.case_insensitive", false,
+          [](Settings& s, bool on) { s.codes.letter_case = on ? LetterCase::ignored : LetterCase::matters; }),
+      number("links.max_url_length", 2048, 16, TargetPolicy::greatest_max_length,
+             [](Settings& s, Count n) { s.links.targets.max_length = n; }),
+      {"links.schemes", SettingKind::list, {"http", "https"}, set_schemes},
+      choice("log.level", {"info", "warning", "error", "off"},
+             [](Settings& s, std::size_t i) { s.log_level = static_cast<LogLevel>(i); }),
+      optional("metrics.listen", SettingKind::text, &Settings::metrics_listen, http::Endpoint::parse),
+      number("redirect.cache_seconds", 300, 0, year,
+             [](Settings& s, Count n) { s.redirects.browser_time = Seconds(n); }),
+      number("redirect.cdn_seconds", 0, 0, year,
+             [](Settings& s, Count n) { s.redirects.cdn_time = Seconds(n); }),
+      {"redirect.default_type", SettingKind::number, {"302"}, set_redirect_type},
+      boolean("safety.allow_private_targets", false,
+              [](Settings& s, bool on) { s.links.targets.allow_private = on; }),
+  };
+}
+
+}  // namespace linnet

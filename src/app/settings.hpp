@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "accounts/admin_key.hpp"
+#include "base/log.hpp"
+#include "http/endpoint.hpp"
+#include "http/server_options.hpp"
+#include "links/link_service.hpp"
+#include "resolve/cache_options.hpp"
+#include "resolve/redirect_policy.hpp"
+
+namespace linnet {
+
+/// Every setting, checked and in the form that its part of the server takes.
+struct Settings {
+  std::string data_directory;
+  http::Endpoint listen;
+  std::optional<http::Endpoint> metrics_listen;
+  std::optional<WebUrl> base_url;
+  http::ServerOptions server;
+  Seconds drain_delay{};
+  std::optional<AdminKey> admin_key;
+  LinkPolicy links;
+  CodeFormat codes;
+  RedirectPolicy redirects;
+  CacheOptions cache;
+  LogLevel log_level = LogLevel::info;
+};
+
+using Environment = std::map<std::string, std::string>;
+
+/// Where settings come from. Each overrides those before it.
+struct SettingSources {
+  /// A TOML file. If empty, the one that LINNET_CONFIG names, if any.
+  std::string file;
+  Environment environment;
+  /// Each is KEY=VALUE, from --set or from a flag.
+  std::vector<std::string> assignments;
+};
+
+struct LoadedSettings {
+  Settings settings;
+  std::vector<std::string> warnings;
+  /// The result as TOML, with secrets hidden and with where each value came from.
+  std::string listing;
+};
+
+Result<LoadedSettings> load_settings(const SettingSources& sources);
+
+}  // namespace linnet

@@ -1,0 +1,132 @@
+#include "backends/sqlite/connection.hpp"
+
+#include <sqlite3.h>
+
+#include <system_error>
+
+namespace linnet::sqlite {
+namespace {
+
+[[noreturn]] void fail(sqlite3* handle) {
+  std::string message = sqlite3_errmsg(handle);
+  const int kind = sqlite3_errcode(handle);
+  if (const int cause = sqlite3_system_errno(handle);
+      cause != 0 && (kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN)) {
+    message += " (" + std::generic_category().message(cause) + ')';
+  }
+  throw Failure(message);
+}
+
+void call_function(sqlite3_context* context, int count, sqlite3_value** values) {
+  const auto* const function = static_cast<const Function*>(sqlite3_user_data(context));
+  sqlite3_result_int64(context, function->call(Arguments({values, static_cast<std::size_t>(count)})));
+}
+
+/// SQLite binds NULL for a null pointer, which an empty view may hold.
+const char* never_null(std::string_view text) { return text.empty() ? "" : text.data(); }
+
+}  // namespace
+
+void Query::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
+
+bool Query::next() {
+  column_ = 0;
+  const int status = sqlite3_step(statement_.get());
+  if (status != SQLITE_ROW && status != SQLITE_DONE) check(status);
+  return status == SQLITE_ROW;
+}
+
+void Query::bind_integer(std::int64_t value) { check(sqlite3_bind_int64(statement_.get(), ++bound_, value)); }
+
+void Query::bind_text(std::string_view text) {
+  check(sqlite3_bind_text64(statement_.get(), ++bound_, never_null(text), text.size(), SQLITE_TRANSIENT,
+                            SQLITE_UTF8));
+}
+
+void Query::bind_blob(std::string_view bytes) {
+  check(sqlite3_bind_blob64(statement_.get(), ++bound_, never_null(bytes), bytes.size(), SQLITE_TRANSIENT));
+}
+
+void Query::bind_null() { check(sqlite3_bind_null(statement_.get(), ++bound_)); }
+
+std::int64_t Query::read_integer() { return sqlite3_column_int64(statement_.get(), column_++); }
+
+std::string_view Query::read_bytes() {
+  const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column_));
+  return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column_++))};
+}
+
+bool Query::skip_null() {
+  if (sqlite3_column_type(statement_.get(), column_) != SQLITE_NULL) return false;
+  ++column_;
+  return true;
+}
+
+void Query::check(int status) const {
+  if (status != SQLITE_OK) fail(sqlite3_db_handle(statement_.get()));
+}
+
+std::int64_t Arguments::integer(std::size_t index) const { return sqlite3_value_int64(values_[index]); }
+
+std::string_view Arguments::text(std::size_t index) const {
+  const auto* const bytes = static_cast<const char*>(sqlite3_value_blob(values_[index]));
+  return {bytes, static_cast<std::size_t>(sqlite3_value_bytes(values_[index]))};
+}
+
+void Connection::Close::operator()(sqlite3* handle) const { sqlite3_close_v2(handle); }
+
+void Connection::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Connection::Connection(const std::string& path, std::span<const Function> functions) {
+  // Counting allocations would take one lock for all connections.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  sqlite3* opened = nullptr;
+  const int status = sqlite3_open_v2(
+      path.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  handle_.reset(opened);
+  if (status != SQLITE_OK) fail(opened);
+
+  constexpr int busy_milliseconds = 2000;
+  sqlite3_busy_timeout(opened, busy_milliseconds);
+  // With the log's files kept, the database can be opened and read on a disk that is full.
+  int keep = 1;
+  sqlite3_file_control(opened, "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
+  for (const Function& function : functions) {
+    if (sqlite3_create_function(opened, function.name, function.arity, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                                const_cast<Function*>(&function), call_function, nullptr,
+                                nullptr) != SQLITE_OK) {
+      fail(opened);
+    }
+  }
+}
+
+void Connection::run_script(std::string_view sql) {
+  if (sqlite3_exec(handle_.get(), std::string(sql).c_str(), nullptr, nullptr, nullptr) != SQLITE_OK)
+    fail(handle_.get());
+}
+
+std::int64_t Connection::last_row_id() const { return sqlite3_last_insert_rowid(handle_.get()); }
+
+void Connection::roll_back() {
+  if (sqlite3_get_autocommit(handle_.get()) == 0)
+    sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+void Connection::leave_untouched() {
+  sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+}
+
+sqlite3_stmt* Connection::prepare(std::string_view sql) {
+  auto& kept = statements_[absl::string_view(sql.data(), sql.size())];
+  if (!kept) {
+    sqlite3_stmt* prepared = nullptr;
+    if (sqlite3_prepare_v3(handle_.get(), sql.data(), static_cast<int>(sql.size()), SQLITE_PREPARE_PERSISTENT,
+                           &prepared, nullptr) != SQLITE_OK) {
+      fail(handle_.get());
+    }
+    kept.reset(prepared);
+  }
+  return kept.get();
+}
+
+}  // namespace linnet::sqlite

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backends/sqlite/connection.hpp"
+#include "base/result.hpp"
+
+namespace linnet::sqlite {
+
+/// One kind of database file. A file's version is the number of migrations that it has had.
+struct Schema {
+  std::int32_t application_id;
+  /// Once released, a migration never changes.
+  std::vector<std::string_view> migrations;
+};
+
+Schema links_schema();
+Schema clicks_schema();
+
+/// Refuses a file that is of another kind or from a newer version, and writes nothing. No file is fine.
+Result<> check_file(const std::string& path, const Schema& schema);
+
+/// Brings a file that passed `check_file` up to date, in one transaction. Throws Failure.
+void migrate(Connection& connection, const Schema& schema);
+
+}  // namespace linnet::sqlite

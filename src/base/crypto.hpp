@@ -1,0 +1,31 @@
+#pragma once
+
+// Randomness and hashes. Any thread may call these.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace linnet {
+
+std::string random_bytes(std::size_t count);
+std::uint64_t random_number();
+/// 256 random bits in hexadecimal.
+std::string random_token();
+
+/// Takes the same time wherever the two differ.
+bool secrets_match(std::string_view a, std::string_view b);
+
+/// 16 bytes of BLAKE2b: nobody can find two texts that share them.
+std::string digest(std::string_view text);
+
+using SipKey = std::array<unsigned char, 16>;
+/// SipHash-2-4 of the value's little-endian bytes.
+std::uint64_t siphash(const SipKey& key, std::uint64_t value);
+
+/// XXH3: quick, the same in every release, and no secret.
+std::uint64_t quick_hash(std::string_view text, std::uint64_t seed = 0);
+
+}  // namespace linnet

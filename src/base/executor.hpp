@@ -1,0 +1,27 @@
+#pragma once
+
+#include <absl/functional/any_invocable.h>
+
+#include <string>
+
+namespace linnet {
+
+using Job = absl::AnyInvocable<void()>;
+
+/// One or more threads that run jobs.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  /// Any thread may post. The job never runs inside this call.
+  virtual void post(Job job) = 0;
+
+  /// The executor that the calling thread works for, or null.
+  static Executor* current();
+
+ protected:
+  /// `name` shows in top and in profiles.
+  void adopt_this_thread(const std::string& name);
+};
+
+}  // namespace linnet

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/result.hpp"
+
+namespace linnet {
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+/// What errno says now.
+std::string last_system_error();
+
+bool file_exists(const std::string& path);
+
+/// A small file that a person may have saved: UTF-8 or UTF-16, with or without a byte order mark, and with
+/// any line ends. The result is UTF-8 with LF.
+Result<std::string> read_text_file(const std::string& path);
+
+/// Writes a file that only its owner can read. After a crash it is there whole or not at all.
+Result<> write_secret_file(const std::string& path, std::string_view text);
+
+}  // namespace linnet

@@ -1,0 +1,87 @@
+#include "base/ip_address.hpp"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/text.hpp"
+
+namespace linnet {
+namespace {
+
+constexpr std::size_t v4_start = 12;
+
+/// Nearly every forwarded request has one of these, so it does without inet_pton's copy.
+std::optional<IpAddress> parse_v4(std::string_view text) {
+  std::uint32_t number = 0;
+  std::size_t at = 0;
+  for (int part = 0; part < 4; ++part) {
+    if (part > 0 && (at == text.size() || text[at++] != '.')) return std::nullopt;
+    const std::size_t start = at;
+    std::uint32_t octet = 0;
+    while (at < text.size() && at < start + 3 && is_digit(text[at])) octet = octet * 10 + (text[at++] - '0');
+    if (at == start || octet > 255 || (text[start] == '0' && at > start + 1)) return std::nullopt;
+    number = number << 8 | octet;
+  }
+  if (at != text.size()) return std::nullopt;
+  return IpAddress::from_v4(number);
+}
+
+bool is_within(const IpAddress& address, std::span<const std::string_view> ranges) {
+  return std::ranges::any_of(ranges, [&](std::string_view text) {
+    const auto range = IpRange::parse(text);
+    return range && range->contains(address);
+  });
+}
+
+}  // namespace
+
+IpAddress IpAddress::from_v4(std::uint32_t number) {
+  const auto octet = [number](int shift) { return static_cast<std::uint8_t>(number >> shift); };
+  return {{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff, octet(24), octet(16), octet(8), octet(0)}};
+}
+
+std::optional<IpAddress> IpAddress::parse(std::string_view text) {
+  if (const auto v4 = parse_v4(text)) return v4;
+  std::array<char, INET6_ADDRSTRLEN> terminated{};
+  if (text.size() >= terminated.size() || contains(text, '\0')) return std::nullopt;
+  std::ranges::copy(text, terminated.begin());
+  IpAddress address;
+  if (inet_pton(AF_INET6, terminated.data(), address.bytes.data()) != 1) return std::nullopt;
+  return address;
+}
+
+bool IpAddress::is_v4() const {
+  return std::equal(bytes.begin(), bytes.begin() + v4_start, from_v4(0).bytes.begin());
+}
+
+bool IpAddress::is_unspecified() const { return *this == IpAddress() || *this == from_v4(0); }
+
+bool IpAddress::is_loopback() const { return is_within(*this, loopback_ranges); }
+
+bool IpAddress::is_private() const { return is_loopback() || is_within(*this, private_network_ranges); }
+
+std::string IpAddress::to_host() const {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  if (is_v4()) return inet_ntop(AF_INET, &bytes[v4_start], text.data(), text.size());
+  return std::string("[") + inet_ntop(AF_INET6, bytes.data(), text.data(), text.size()) + ']';
+}
+
+std::optional<IpRange> IpRange::parse(std::string_view text) {
+  const auto [address_text, bits_text] = cut(text, '/');
+  const auto address = IpAddress::parse(address_text);
+  const unsigned width = linnet::contains(address_text, ':') ? 128 : 32;
+  const auto bits = linnet::contains(text, '/') ? parse_integer<unsigned>(bits_text) : width;
+  if (!address || !bits || *bits > width) return std::nullopt;
+  return IpRange(*address, 128 - width + *bits);
+}
+
+bool IpRange::contains(const IpAddress& address) const {
+  const unsigned whole = bits_ / 8;
+  const unsigned rest = bits_ % 8;
+  return std::equal(first_.bytes.begin(), first_.bytes.begin() + whole, address.bytes.begin()) &&
+         (rest == 0 || (first_.bytes.at(whole) ^ address.bytes.at(whole)) >> (8 - rest) == 0);
+}
+
+}  // namespace linnet

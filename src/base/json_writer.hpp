@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace linnet {
+
+/// Writes JSON from left to right, and puts in the commas. Strings must be valid UTF-8.
+class JsonWriter {
+ public:
+  JsonWriter& begin_object() { return open('{'); }
+  JsonWriter& end_object() { return close('}'); }
+  JsonWriter& begin_array() { return open('['); }
+  JsonWriter& end_array() { return close(']'); }
+
+  /// The name of the member whose value comes next.
+  JsonWriter& name(std::string_view text);
+
+  JsonWriter& string(std::string_view text);
+  JsonWriter& strings(const std::vector<std::string>& texts);
+  JsonWriter& number(std::int64_t value) { return raw(std::to_string(value)); }
+  JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
+  JsonWriter& null() { return raw("null"); }
+  /// A value that is JSON already.
+  JsonWriter& raw(std::string_view json);
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  JsonWriter& open(char bracket);
+  JsonWriter& close(char bracket);
+
+  std::string text_;
+  bool after_value_ = false;
+};
+
+}  // namespace linnet

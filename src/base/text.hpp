@@ -1,0 +1,95 @@
+#pragma once
+
+// Text as bytes. What needs Unicode's tables is in unicode.hpp.
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace linnet {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c + ('a' - 'A')) : c; }
+constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }
+constexpr bool is_alphanumeric(char c) { return is_digit(c) || is_letter(c); }
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7f; }
+/// ASCII that is neither a control character nor a space.
+constexpr bool is_visible(char c) { return c > 0x20 && c < 0x7f; }
+
+constexpr bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
+  return a.size() == b.size() &&
+         (a == b || std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); }));
+}
+
+/// Where the first control character is, or the text's size if it has none.
+inline std::size_t find_control(std::string_view text) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::size_t at = 0;
+  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    // Subtracting sets the top bit of a byte that is below 0x20, or (after the xor) that is 0x7f.
+    if ((((word - ones * 0x20) | ((word ^ (ones * 0x7f)) - ones)) & ~word & (ones * 0x80)) != 0) break;
+  }
+  while (at < text.size() && !is_control(text[at])) ++at;
+  return at;
+}
+
+/// Without the ASCII white space around it.
+constexpr std::string_view trim(std::string_view text) {
+  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+struct Halves {
+  std::string_view before;
+  std::string_view after;
+};
+
+/// Cuts at the first `separator`. With none, all of the text is `before`.
+constexpr Halves cut(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+/// The whole text as a number that fits the type.
+template <class Integer>
+std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+  Integer value{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value, base);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return value;
+}
+
+std::string to_lower(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Writes as %XX each byte that `keep` refuses.
+std::string percent_encode(std::string_view text, bool (*keep)(char));
+/// Whether a byte can stand for itself anywhere in a URL.
+constexpr bool is_unreserved(char c) { return is_alphanumeric(c) || contains("-._~", c); }
+/// A % that two hexadecimal digits do not follow stays as it is, as in a browser.
+std::string percent_decode(std::string_view text);
+void append_percent_decoded(std::string& decoded, std::string_view text);
+
+std::string escape_html(std::string_view text);
+
+/// " Did you mean "x"?" for the candidate nearest to a misspelt name, or nothing if none is near.
+std::string suggest_nearest(std::string_view name, const std::vector<std::string_view>& candidates);
+
+}  // namespace linnet

@@ -1,0 +1,64 @@
+#include "base/thread_pool.hpp"
+
+#include <sched.h>
+
+namespace linnet {
+
+ThreadPool::ThreadPool(const std::string& name, std::size_t threads) {
+  for (std::size_t i = 0; i < threads; ++i) {
+    threads_.emplace_back([this, name] {
+      adopt_this_thread(name);
+      // A batch thread gets its fair share of the CPU, but its waking does not interrupt an HTTP thread.
+      // So on a busy core, redirects go first and background jobs gather into batches.
+      const sched_param none{};
+      sched_setscheduler(0, SCHED_BATCH, &none);
+      work();
+    });
+  }
+}
+
+ThreadPool::~ThreadPool() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void ThreadPool::post(Job job) {
+  // Notifying under the lock lets the job itself lead to this pool's destruction.
+  const std::scoped_lock lock(mutex_);
+  jobs_.push_back(std::move(job));
+  wake_.notify_one();
+}
+
+void ThreadPool::post_after(std::chrono::steady_clock::duration delay, Job job) {
+  const std::scoped_lock lock(mutex_);
+  delayed_.emplace(std::chrono::steady_clock::now() + delay, std::move(job));
+  wake_.notify_one();
+}
+
+void ThreadPool::work() {
+  std::unique_lock lock(mutex_);
+  while (!stopping_ || !jobs_.empty()) {
+    if (!stopping_ && !delayed_.empty() && delayed_.begin()->first <= std::chrono::steady_clock::now()) {
+      jobs_.push_back(std::move(delayed_.extract(delayed_.begin()).mapped()));
+    }
+    if (!jobs_.empty()) {
+      Job job = std::move(jobs_.front());
+      jobs_.pop_front();
+      lock.unlock();
+      job();
+      job = nullptr;
+      lock.lock();
+    } else if (delayed_.empty()) {
+      wake_.wait(lock);
+    } else {
+      const auto due = delayed_.begin()->first;
+      wake_.wait_until(lock, due);
+    }
+  }
+}
+
+}  // namespace linnet

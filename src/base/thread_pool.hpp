@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "base/executor.hpp"
+
+namespace linnet {
+
+/// Background threads that share one queue. With one thread, jobs run one at a time and in order.
+class ThreadPool final : public Executor {
+ public:
+  ThreadPool(const std::string& name, std::size_t threads);
+  /// Runs what is queued and what that posts, and drops the delayed jobs.
+  ~ThreadPool() override;
+
+  void post(Job job) override;
+  void post_after(std::chrono::steady_clock::duration delay, Job job);
+
+ private:
+  void work();
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::deque<Job> jobs_;
+  std::multimap<std::chrono::steady_clock::time_point, Job> delayed_;
+  bool stopping_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,37 @@
+#pragma once
+
+// UTF-8 text, by Unicode's tables. Unless a function says otherwise, its input must be valid UTF-8.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace linnet {
+
+/// Takes any bytes.
+bool is_utf8(std::string_view text);
+std::u32string code_points(std::string_view text);
+std::string to_utf8(std::u32string_view points);
+/// Takes any bytes. Nothing if they are not UTF-16 with a byte order mark.
+std::optional<std::string> utf16_to_utf8(std::string_view bytes);
+
+std::string to_nfc(std::string_view text);
+/// The NFC form that all of the text's spellings in upper and lower case share.
+std::string fold_case(std::string_view text);
+
+bool has_control_character(std::string_view text);
+/// Takes any bytes, and replaces those that could upset a terminal or a JSON reader with U+FFFD.
+std::string printable(std::string_view text);
+/// The start of any bytes, printable and in quotes, for a message.
+std::string quote(std::string_view text);
+
+/// In any script, but none of those that print as nothing.
+bool is_letter_or_digit(char32_t c);
+/// An accent or a vowel sign, which belongs to the letter before it.
+bool is_combining_mark(char32_t c);
+bool is_punctuation_or_space(char32_t c);
+
+/// A host name as a browser looks it up: UTS 46 with the URL Standard's options. Nothing if it is invalid.
+std::optional<std::string> domain_to_ascii(std::string_view domain);
+
+}  // namespace linnet

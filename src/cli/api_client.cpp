@@ -1,0 +1,96 @@
+#include "cli/api_client.hpp"
+
+#include "app/data_directory.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "http/client.hpp"
+
+namespace linnet::cli {
+namespace {
+
+std::string variable(const ClientFlags& flags, const std::string& name) {
+  const auto found = flags.sources.environment.find(name);
+  return found == flags.sources.environment.end() ? "" : found->second;
+}
+
+Result<std::string> find_key(const ClientFlags& flags) {
+  if (!flags.key.empty()) return flags.key;
+  if (std::string key = variable(flags, "LINNET_API_KEY"); !key.empty()) return key;
+  if (const std::string path = variable(flags, "LINNET_API_KEY_FILE"); !path.empty())
+    return read_text_file(path);
+
+  const auto loaded = load_settings(flags.sources);
+  if (!loaded) return loaded.error();
+  if (const auto& key = loaded->settings.admin_key) return key->text();
+  auto key = read_text_file(admin_key_path(loaded->settings.data_directory));
+  if (key) return key;
+  return invalid(
+      "There is no API key. {} Give one with --key or LINNET_API_KEY, or name the server's data directory "
+      "with --data.",
+      key.error().message);
+}
+
+}  // namespace
+
+Result<ApiClient> ApiClient::connect(const ClientFlags& flags) {
+  std::string address = flags.server.empty() ? variable(flags, "LINNET_SERVER") : flags.server;
+  if (address.empty()) address = default_server;
+  auto server = WebUrl::parse(printable(trim(address)));
+  if (!server)
+    return invalid("The server's address {} is not valid. {}", quote(address), server.error().message);
+  if (server->rest.ends_with('/')) server->rest.pop_back();
+
+  const auto key = find_key(flags);
+  if (!key) return key.error();
+  if (has_control_character(trim(*key))) return invalid("The API key must be one line.");
+  return ApiClient(std::move(*server), std::string(trim(*key)));
+}
+
+Result<Json> ApiClient::call(std::string_view method, std::string_view path, std::string body) const {
+  const std::string server = server_.origin() + server_.rest;
+  const auto reply = http::fetch(
+      {std::string(method),
+       server + std::string(path),
+       {"Authorization: Bearer " + key_, "Content-Type: application/json", "Accept: application/json"},
+       std::move(body)});
+  if (!reply) {
+    return unavailable(
+        "Cannot reach {}: {}. Start the server with \"linnet serve\", or name another with --server.", server,
+        reply.error().message);
+  }
+  if (reply->status == 204) return Json();
+  // A link's metadata lies deeper in an answer than it did in its request.
+  Result<Json> answer = Json::parse(reply->body, 2 * Json::max_depth);
+  if (answer && reply->status / 100 == 2) return answer;
+  if (answer && (*answer)["message"].string() != nullptr)
+    return invalid("{} ({})", plain_text((*answer)["message"]), plain_text((*answer)["error"]));
+  return unavailable("{} answered with status {}, and not as Linnet's API does.", server, reply->status);
+}
+
+std::string ApiClient::link_path(std::string_view code_or_url) const {
+  std::string code(code_or_url);
+  if (const auto url = WebUrl::parse(printable(code_or_url))) {
+    const std::string path = url->resolved_path();
+    code = path.substr(path.starts_with(server_.rest + '/') ? server_.rest.size() + 1 : 1);
+  }
+  return "/api/v1/urls/" + percent_encode(code, is_unreserved);
+}
+
+std::string query_string(const std::vector<std::pair<std::string_view, std::string>>& parameters) {
+  std::string query;
+  for (const auto& [name, value] : parameters) {
+    if (!value.empty())
+      query += fmt::format("{}{}={}", query.empty() ? '?' : '&', name, percent_encode(value, is_unreserved));
+  }
+  return query;
+}
+
+std::string plain_text(const Json& value) {
+  if (const std::string* const text = value.string()) return *text;
+  if (value.array() == nullptr) return value.is_null() ? "" : value.text();
+  std::string items;
+  for (const Json& item : *value.array()) items += (items.empty() ? "" : ", ") + plain_text(item);
+  return items;
+}
+
+}  // namespace linnet::cli

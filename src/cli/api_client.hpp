@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/settings.hpp"
+#include "base/json.hpp"
+
+namespace linnet::cli {
+
+inline constexpr std::string_view default_server = "http://127.0.0.1:8080";
+
+/// The flags that every client command takes.
+struct ClientFlags {
+  std::string server;
+  std::string key;
+  /// Where to look for the admin key, if no key is given.
+  SettingSources sources;
+  bool json = false;
+};
+
+/// Calls a server's API. Errors are worded for the terminal.
+class ApiClient {
+ public:
+  static Result<ApiClient> connect(const ClientFlags& flags);
+
+  /// The answer's JSON, which is null if it has no body.
+  [[nodiscard]] Result<Json> call(std::string_view method, std::string_view path,
+                                  std::string body = {}) const;
+
+  /// The API's path for a link, given its code or its short URL.
+  [[nodiscard]] std::string link_path(std::string_view code_or_url) const;
+
+ private:
+  ApiClient(WebUrl server, std::string key) : server_(std::move(server)), key_(std::move(key)) {}
+
+  WebUrl server_;
+  std::string key_;
+};
+
+/// "?name=value&…", without those whose value is empty.
+std::string query_string(const std::vector<std::pair<std::string_view, std::string>>& parameters);
+
+/// A JSON value for a person: a string without its quotes, an array's items with commas, null as nothing.
+std::string plain_text(const Json& value);
+
+}  // namespace linnet::cli

@@ -1,0 +1,175 @@
+// The commands' names and flags. This is the only file that includes CLI11.
+
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "cli/link_commands.hpp"
+#include "cli/serve_command.hpp"
+
+namespace linnet::cli {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine(std::string program, const Environment& environment) : program_(std::move(program)) {
+    client_.sources.environment = environment;
+    app_.set_version_flag("--version", "linnet " LINNET_VERSION);
+    app_.require_subcommand(0, 1);
+    add_server_commands();
+    add_shorten();
+    add_links();
+  }
+
+  Exit run(std::vector<std::string> arguments) {
+    std::ranges::reverse(arguments);
+    try {
+      app_.parse(arguments);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? Exit::done : Exit::wrong_usage;
+    }
+    // Flags win over --set, wherever they stand.
+    std::ranges::copy(flag_assignments_, std::back_inserter(client_.sources.assignments));
+    if (action_) return action_();
+    std::cerr << app_.help();
+    return Exit::wrong_usage;
+  }
+
+ private:
+  CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& summary,
+                        const std::function<Exit()>& action) {
+    return *parent.add_subcommand(name, summary)->callback([this, action] { action_ = action; });
+  }
+
+  /// A flag that is a setting's short form.
+  void add_setting_flag(CLI::App& command, const std::string& flag, const std::string& key,
+                        const std::string& value_name, const std::string& help) {
+    const auto assign = [this, key](const std::string& value) {
+      flag_assignments_.push_back(key + '=' + value);
+    };
+    command.add_option_function<std::string>(flag, assign, help)->type_name(value_name);
+  }
+
+  void add_server_commands() {
+    for (CLI::App* const command :
+         {&add_command(app_, "serve", "Run the server", [this] { return serve(client_.sources, program_); }),
+          &add_command(app_, "config", "Print the settings that serve would use, with secrets hidden",
+                       [this] { return print_config(client_.sources); })}) {
+      add_setting_flag(*command, "--listen", "http.listen", "HOST:PORT",
+                       "Where to listen (127.0.0.1:8080); port 0 takes a free one");
+      add_setting_flag(*command, "--data", "data.dir", "DIR",
+                       "Where the data is kept (~/.local/share/linnet)");
+      add_setting_flag(*command, "--base-url", "http.base_url", "URL",
+                       "What short URLs start with (the listening address)");
+      add_setting_flag(*command, "--threads", "http.threads", "N", "HTTP threads (one for each CPU)");
+      command->add_option("--config", client_.sources.file, "A TOML file of settings")->type_name("FILE");
+      command->add_option("--set", client_.sources.assignments, "Any setting; may be repeated")
+          ->type_name("KEY=VALUE")
+          ->allow_extra_args(false);
+    }
+  }
+
+  CLI::App& add_client_command(CLI::App& parent, const std::string& name, const std::string& summary,
+                               const std::function<Exit(const ApiClient&)>& action) {
+    CLI::App& command = add_command(parent, name, summary, [this, action] {
+      const auto client = ApiClient::connect(client_);
+      return client ? action(*client) : fail(client.error().message);
+    });
+    command.add_option("--domain", domain_, "The link's domain (the default one)")->type_name("HOST");
+    command.add_flag("--json", client_.json, "Print JSON");
+    command.add_option("--server", client_.server, "The server (LINNET_SERVER, or http://127.0.0.1:8080)")
+        ->type_name("URL");
+    command
+        .add_option("--key", client_.key, "An API key (LINNET_API_KEY, or the data directory's admin.key)")
+        ->type_name("KEY");
+    add_setting_flag(command, "--data", "data.dir", "DIR", "The data directory to take admin.key from");
+    return command;
+  }
+
+  CLI::App& add_link_command(CLI::App& parent, const std::string& name, const std::string& summary,
+                             const std::function<Exit(const LinkCommands&)>& action) {
+    return add_client_command(parent, name, summary, [this, action](const ApiClient& client) {
+      return action(LinkCommands(client, domain_, client_.json));
+    });
+  }
+
+  void add_detail_flags(CLI::App& command) {
+    command.add_option("--title", link_.title, "A title, for lists and search");
+    command.add_option("--tag", link_.tags, "A tag; may be repeated")->allow_extra_args(false);
+    command.add_option("--expires", link_.expires, "A span (12h, 7d), a date, an RFC 3339 time, or never")
+        ->type_name("WHEN");
+    command.add_option("--redirect-type", link_.redirect_type, "301, 302, 307 or 308");
+  }
+
+  void add_shorten() {
+    CLI::App& command = add_link_command(app_, "shorten", "Create a link and print its short URL",
+                                         [this](const auto& links) { return links.shorten(link_); });
+    command.add_option("url", link_.url, "Where the link leads")->required();
+    command.add_option("--alias", link_.alias, "The code to use, in place of a generated one");
+    command.add_flag("--reuse", link_.reuse, "Print the earlier link to this URL, if there is one");
+    add_detail_flags(command);
+  }
+
+  void add_links() {
+    CLI::App& group =
+        *app_.add_subcommand("links", "List, show, edit, delete and restore links")->require_subcommand(1);
+    const std::string code_help = "The link's code or short URL";
+
+    CLI::App& list = add_link_command(group, "list", "List links, newest first",
+                                      [this](const auto& links) { return links.list(list_); });
+    list.add_option("-q,--search", list_.search,
+                    "Only those with this text in their code, target, title or tags");
+    list.add_option("--tag", list_.tag, "Only those with this tag");
+    list.add_option("--status", list_.status,
+                    "Only those that are active, disabled, expired, quarantined, banned or deleted");
+    list.add_option("--limit", list_.limit, "How many to list (50)")
+        ->check(CLI::Range(1, INT32_MAX).description(""));
+    list.add_flag("--all", list_.all, "List them all");
+
+    add_link_command(group, "show", "Show one link", [this](const auto& links) { return links.show(code_); })
+        .add_option("code", code_, code_help)
+        ->required();
+
+    CLI::App& edit = add_link_command(group, "edit", "Change a link; --tag replaces its tags",
+                                      [this](const auto& links) { return links.edit(code_, link_); });
+    edit.add_option("code", code_, code_help)->required();
+    edit.add_option("--url", link_.url, "Where the link leads");
+    edit.add_option("--status", link_.status, "active, disabled, quarantined or banned");
+    edit.add_flag("--clear-tags", link_.clear_tags, "Remove its tags");
+    add_detail_flags(edit);
+
+    add_link_command(group, "delete", "Delete links; their codes stay taken",
+                     [this](const auto& links) { return links.remove(codes_); })
+        .add_option("code", codes_, code_help)
+        ->required();
+    add_link_command(group, "restore", "Bring deleted links back",
+                     [this](const auto& links) { return links.restore(codes_); })
+        .add_option("code", codes_, code_help)
+        ->required();
+  }
+
+  CLI::App app_{"Linnet, a self-hosted URL shortener.", "linnet"};
+  std::string program_;
+  std::function<Exit()> action_;
+  ClientFlags client_;
+  std::vector<std::string> flag_assignments_;
+  std::string domain_;
+  std::string code_;
+  std::vector<std::string> codes_;
+  LinkFlags link_;
+  ListFlags list_;
+};
+
+}  // namespace
+
+Exit run(const std::vector<std::string>& arguments, const Environment& environment) {
+  if (arguments.empty()) return Exit::wrong_usage;
+  if (const auto bad = std::ranges::find_if_not(arguments, is_utf8); bad != arguments.end()) {
+    return misused(quote(*bad) + " is not UTF-8 text. Is the terminal set to UTF-8?");
+  }
+  return CommandLine(arguments.front(), environment).run({arguments.begin() + 1, arguments.end()});
+}
+
+}  // namespace linnet::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/settings.hpp"
+#include "cli/terminal.hpp"
+
+namespace linnet::cli {
+
+/// Runs the command that `arguments` give, the first of which is the program's name.
+Exit run(const std::vector<std::string>& arguments, const Environment& environment);
+
+}  // namespace linnet::cli

@@ -1,0 +1,126 @@
+#include "cli/link_commands.hpp"
+
+#include "base/json_writer.hpp"
+#include "base/time_text.hpp"
+#include "base/unicode.hpp"
+#include "cli/when.hpp"
+
+namespace linnet::cli {
+namespace {
+
+Result<std::string> link_body(const LinkFlags& flags) {
+  JsonWriter out;
+  out.begin_object();
+  if (flags.url) out.name("long_url").string(*flags.url);
+  if (flags.alias) out.name("custom_alias").string(*flags.alias);
+  if (flags.title) out.name("title").string(*flags.title);
+  if (flags.status) out.name("status").string(*flags.status);
+  if (flags.redirect_type) out.name("redirect_type").number(*flags.redirect_type);
+  if (flags.clear_tags || !flags.tags.empty()) out.name("tags").strings(flags.tags);
+  if (flags.reuse) out.name("reuse_existing").boolean(true);
+  if (flags.expires == "never") {
+    out.name("expires_at").null();
+  } else if (flags.expires) {
+    const auto time = parse_when(*flags.expires, SystemClock().now());
+    if (!time) return invalid("--expires: {}", time.error().message);
+    out.name("expires_at").string(format_rfc3339(*time));
+  }
+  return out.end_object().take();
+}
+
+std::string link_table(const Json::Array& links) {
+  std::vector<Row> rows{{"CODE", "STATUS", "CLICKS", "CREATED", "TARGET"}};
+  for (const Json& link : links) {
+    constexpr std::size_t date_length = 10;
+    rows.push_back({plain_text(link["short_code"]), plain_text(link["status"]), plain_text(link["clicks"]),
+                    plain_text(link["created_at"]).substr(0, date_length), plain_text(link["long_url"])});
+  }
+  return table(rows);
+}
+
+}  // namespace
+
+Exit LinkCommands::shorten(const LinkFlags& flags) const {
+  const auto body = link_body(flags);
+  if (!body) return misused(body.error().message);
+  return print_short_url(client_.call("POST", "/api/v1/urls" + query_string({{"domain", domain_}}), *body));
+}
+
+Exit LinkCommands::list(const ListFlags& flags) const {
+  constexpr std::size_t largest_page = 1000;
+  Json::Array links;
+  Json cursor;
+  for (bool wants_more = true; wants_more;) {
+    const std::size_t size = flags.all ? largest_page : std::min(largest_page, flags.limit - links.size());
+    auto page = client_.call("GET", "/api/v1/urls" + query_string({{"q", flags.search},
+                                                                   {"tag", flags.tag},
+                                                                   {"status", flags.status},
+                                                                   {"domain", domain_},
+                                                                   {"limit", std::to_string(size)},
+                                                                   {"cursor", plain_text(cursor)}}));
+    if (!page) return fail(page.error().message);
+    const Json::Array* const items = (*page)["items"].array();
+    if (items == nullptr) return fail("The server's answer has no list of links.");
+    links.insert(links.end(), items->begin(), items->end());
+    cursor = page->extract("next_cursor");
+    wants_more = !cursor.is_null() && (flags.all || links.size() < flags.limit);
+  }
+
+  if (json_)
+    return print(
+        fmt::format("{{\"items\":{},\"next_cursor\":{}}}\n", Json(std::move(links)).text(), cursor.text()));
+  const Exit printed = links.empty() ? Exit::done : print(link_table(links));
+  if (links.empty()) warn("No links match.");
+  if (!cursor.is_null()) warn("There are more links. --all lists them all.");
+  return printed;
+}
+
+Exit LinkCommands::show(std::string_view code) const {
+  return print_link(client_.call("GET", path_of(code)));
+}
+
+Exit LinkCommands::edit(std::string_view code, const LinkFlags& flags) const {
+  const auto body = link_body(flags);
+  if (!body) return misused(body.error().message);
+  if (*body == "{}") return misused("Nothing is to change. \"linnet links edit --help\" lists what can.");
+  return print_link(client_.call("PATCH", path_of(code), *body));
+}
+
+Exit LinkCommands::remove(const std::vector<std::string>& codes) const {
+  Exit worst = Exit::done;
+  for (const std::string& code : codes) {
+    const auto removed = client_.call("DELETE", path_of(code));
+    const std::string report =
+        json_ ? JsonWriter().begin_object().name("deleted").string(code).end_object().take()
+              : "Deleted " + printable(code);
+    worst = std::max(worst, removed ? print(report + '\n') : fail(removed.error().message));
+  }
+  return worst;
+}
+
+Exit LinkCommands::restore(const std::vector<std::string>& codes) const {
+  Exit worst = Exit::done;
+  for (const std::string& code : codes)
+    worst = std::max(worst, print_short_url(client_.call("POST", path_of(code, "/restore"))));
+  return worst;
+}
+
+std::string LinkCommands::path_of(std::string_view code, std::string_view action) const {
+  return client_.link_path(code) + std::string(action) + query_string({{"domain", domain_}});
+}
+
+Exit LinkCommands::print_link(const Result<Json>& link) const {
+  if (!link) return fail(link.error().message);
+  if (json_ || link->object() == nullptr) return print(link->text() + '\n');
+  std::vector<Row> rows;
+  for (const auto& [name, value] : *link->object()) {
+    if (std::string text = plain_text(value); !text.empty()) rows.push_back({name, std::move(text)});
+  }
+  return print(table(rows));
+}
+
+Exit LinkCommands::print_short_url(const Result<Json>& link) const {
+  return json_ || !link ? print_link(link) : print(printable(plain_text((*link)["short_url"])) + '\n');
+}
+
+}  // namespace linnet::cli

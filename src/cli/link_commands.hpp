@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/api_client.hpp"
+#include "cli/terminal.hpp"
+
+namespace linnet::cli {
+
+/// The flags that describe a link. Those that are absent are not sent.
+struct LinkFlags {
+  std::optional<std::string> url;
+  std::optional<std::string> alias;
+  std::optional<std::string> title;
+  std::optional<std::string> expires;
+  std::optional<std::string> status;
+  std::optional<int> redirect_type;
+  std::vector<std::string> tags;
+  bool clear_tags = false;
+  bool reuse = false;
+};
+
+struct ListFlags {
+  std::string search;
+  std::string tag;
+  std::string status;
+  std::size_t limit = 50;
+  bool all = false;
+};
+
+/// `linnet shorten` and `linnet links …`.
+class LinkCommands {
+ public:
+  LinkCommands(const ApiClient& client, std::string domain, bool json)
+      : client_(client), domain_(std::move(domain)), json_(json) {}
+
+  [[nodiscard]] Exit shorten(const LinkFlags& flags) const;
+  [[nodiscard]] Exit list(const ListFlags& flags) const;
+  [[nodiscard]] Exit show(std::string_view code) const;
+  [[nodiscard]] Exit edit(std::string_view code, const LinkFlags& flags) const;
+  /// Both go on past a code that fails.
+  [[nodiscard]] Exit remove(const std::vector<std::string>& codes) const;
+  [[nodiscard]] Exit restore(const std::vector<std::string>& codes) const;
+
+ private:
+  [[nodiscard]] std::string path_of(std::string_view code, std::string_view action = {}) const;
+  [[nodiscard]] Exit print_link(const Result<Json>& link) const;
+  [[nodiscard]] Exit print_short_url(const Result<Json>& link) const;
+
+  const ApiClient& client_;
+  std::string domain_;
+  bool json_;
+};
+
+}  // namespace linnet::cli

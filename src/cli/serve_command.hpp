@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "app/settings.hpp"
+#include "cli/terminal.hpp"
+
+namespace linnet::cli {
+
+/// Serves until SIGTERM or SIGINT. `program` is how this binary was called, for the command that it suggests.
+Exit serve(const SettingSources& sources, std::string_view program);
+
+Exit print_config(const SettingSources& sources);
+
+}  // namespace linnet::cli

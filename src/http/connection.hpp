@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "http/body_decoder.hpp"
+#include "http/endpoint.hpp"
+#include "http/event_loop.hpp"
+#include "http/handler.hpp"
+
+namespace linnet::http {
+
+class Worker;
+
+/// One HTTP/1.1 connection. It belongs to its worker's thread, and works in that thread's buffers, so it
+/// holds memory only for bytes that it could not yet parse or send.
+class Connection final : public Watcher, public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(Worker& worker, Accepted accepted);
+
+  void on_events(std::uint32_t events) override;
+
+  /// Ends the connection if it has waited for too long.
+  void check_deadline();
+  /// Since when it has had no request in hand, if it has none. Closing it then loses nothing acknowledged.
+  [[nodiscard]] std::optional<SteadyTime> waiting_since() const;
+  [[nodiscard]] bool has_partial_head() const { return phase_ == Phase::reading && !unparsed_.empty(); }
+  void close();
+
+ private:
+  enum class Phase : std::uint8_t {
+    reading,    // waits for a head
+    handling,   // the handler has the request, and may ask for its body
+    streaming,  // sends a streamed body
+    finishing,  // sends its last bytes
+    lingering,  // discards input, since closing with input unread could destroy the last response
+    closed,
+  };
+
+  /// Does all that can be done without waiting.
+  void advance();
+  void advance_later();
+  /// Each of these returns whether there may be more to do.
+  bool read_requests();
+  bool finish();
+  bool discard_input();
+
+  /// Answers the whole requests at the start of `bytes`, and returns what is left.
+  std::string_view serve(std::string_view bytes);
+  bool answer_now(const Client& client);
+  std::size_t hand_over(std::string_view head_bytes, std::string_view following, const Client& client);
+  void on_answer(Future<Response> answer);
+  void respond(Response& response);
+  void refuse(int status, std::string_view message);
+  void flush_and_go_on();
+
+  BodySource body_source();
+  void feed_body();
+  void settle_body_read(Result<BodyPiece> piece);
+  void fail_body_read(std::string_view message) {
+    if (body_read_) settle_body_read(invalid("{}", message));
+  }
+  void pull_stream();
+  void on_stream_piece(Future<Result<BodyPiece>> next);
+
+  /// What the socket has, in the worker's buffer. Empty if that is nothing, for now or for good.
+  std::string_view receive();
+  void send(std::string_view bytes);
+  void send_backlog();
+  std::size_t write_some(std::string_view bytes);
+  void enter(Phase phase);
+
+  Worker& worker_;
+  Descriptor socket_;
+  Client peer_;
+  Phase phase_ = Phase::reading;
+  Delivery delivery_;
+  /// The start of the wait that the deadline counts from.
+  SteadyTime since_;
+  bool has_served_ = false;
+  bool is_readable_ = false;
+  bool peer_has_closed_ = false;
+  bool input_has_ended_ = false;
+  /// The peer asked to close and its request was read whole, so nothing more can arrive.
+  bool peer_is_done_ = false;
+  bool owes_continue_ = false;
+  std::string unparsed_;
+  /// `unparsed_` may hold whole requests, which are answered before more is read.
+  bool has_backlog_ = false;
+  std::string unsent_;
+  std::size_t unsent_start_ = 0;
+
+  BodyDecoder body_;
+  std::optional<Promise<Result<BodyPiece>>> body_read_;
+  BodySource stream_;
+  bool awaits_stream_ = false;
+};
+
+}  // namespace linnet::http

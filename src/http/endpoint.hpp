@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/file.hpp"
+#include "base/ip_address.hpp"
+#include "base/result.hpp"
+
+namespace linnet::http {
+
+struct Endpoint {
+  IpAddress address;
+  std::uint16_t port = 0;
+
+  /// HOST:PORT, where the host is an address, "localhost", or empty for every IPv4 address.
+  static Result<Endpoint> parse(std::string_view text);
+
+  [[nodiscard]] std::string text() const;
+};
+
+struct Accepted {
+  Descriptor socket;
+  IpAddress peer;
+};
+
+/// A listening socket that never blocks. Any thread may accept.
+class Listener {
+ public:
+  static Result<Listener> open(const Endpoint& endpoint);
+
+  /// With the port that was taken, if 0 was asked for.
+  [[nodiscard]] const Endpoint& endpoint() const { return endpoint_; }
+  [[nodiscard]] int descriptor() const { return socket_.get(); }
+
+  /// Nothing if nobody waits. Fails when the process is out of descriptors or memory.
+  [[nodiscard]] Result<std::optional<Accepted>> accept() const;
+
+ private:
+  Listener(Descriptor socket, const Endpoint& endpoint) : socket_(std::move(socket)), endpoint_(endpoint) {}
+
+  Descriptor socket_;
+  Endpoint endpoint_;
+};
+
+}  // namespace linnet::http

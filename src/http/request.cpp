@@ -1,0 +1,34 @@
+#include "http/request.hpp"
+
+#include <algorithm>
+
+namespace linnet::http {
+namespace {
+
+std::string form_decode(std::string_view encoded) {
+  std::string text(encoded);
+  std::ranges::replace(text, '+', ' ');
+  return percent_decode(text);
+}
+
+}  // namespace
+
+Request::Request(std::string_view head_bytes, const Client& client, Body body)
+    : bytes_(head_bytes.begin(), head_bytes.end()), client_(client), body_(std::move(body)) {
+  constexpr std::size_t usual_fields = 16;
+  head_.fields.reserve(usual_fields);
+  parse_head({bytes_.data(), bytes_.size()}, head_);
+}
+
+std::vector<Parameter> parse_query(std::string_view query) {
+  std::vector<Parameter> parameters;
+  while (!query.empty()) {
+    const auto [pair, rest] = cut(query, '&');
+    const auto [name, value] = cut(pair, '=');
+    if (!pair.empty()) parameters.push_back({form_decode(name), form_decode(value)});
+    query = rest;
+  }
+  return parameters;
+}
+
+}  // namespace linnet::http

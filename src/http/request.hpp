@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/ip_address.hpp"
+#include "http/body.hpp"
+#include "http/request_head.hpp"
+
+namespace linnet::http {
+
+/// Who a request is from, once trusted proxies are looked through.
+struct Client {
+  IpAddress address;
+  /// Whether the connection is from a trusted proxy, whose other X-Forwarded fields can be believed too.
+  bool is_proxied = false;
+};
+
+/// A request that owns its bytes, so that it can wait or go to another thread.
+class Request {
+ public:
+  /// `head_bytes` must be a whole, valid head.
+  Request(std::string_view head_bytes, const Client& client, Body body);
+  Request(Request&&) = default;
+  Request& operator=(Request&&) = default;
+
+  [[nodiscard]] const RequestHead& head() const { return head_; }
+  [[nodiscard]] const Client& client() const { return client_; }
+  Body& body() { return body_; }
+
+ private:
+  /// A vector, since moving a short string would leave the head's views behind.
+  std::vector<char> bytes_;
+  RequestHead head_;
+  Client client_;
+  Body body_;
+};
+
+struct Parameter {
+  std::string name;
+  std::string value;
+};
+
+/// Decodes a query as an HTML form encodes it. The results may be any bytes.
+std::vector<Parameter> parse_query(std::string_view query);
+
+}  // namespace linnet::http

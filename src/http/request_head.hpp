@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace linnet::http {
+
+inline constexpr std::size_t max_head_bytes = 32 * std::size_t{1024};
+
+struct Field {
+  std::string_view name;
+  std::string_view value;
+};
+
+/// A request line and its fields, as views of the bytes that were parsed.
+struct RequestHead {
+  std::string_view method;
+  /// Starts with a slash, and is not decoded.
+  std::string_view path;
+  /// Without the question mark.
+  std::string_view query;
+  std::string_view host;
+  std::vector<Field> fields;
+  std::uint64_t content_length = 0;
+  bool is_chunked = false;
+  bool is_http11 = true;
+  bool keep_alive = true;
+  bool expects_continue = false;
+
+  [[nodiscard]] bool has_body() const { return is_chunked || content_length > 0; }
+
+  /// The first field of that name, in any letter case. Empty if there is none.
+  [[nodiscard]] std::string_view field(std::string_view name) const {
+    for (const Field& one : fields) {
+      if (equals_ignoring_case(one.name, name)) return one.value;
+    }
+    return {};
+  }
+};
+
+/// A request that cannot be read. The connection ends after the answer.
+struct Malformed {
+  int status;
+  std::string_view message;
+};
+
+struct Incomplete {};
+struct HeadSize {
+  std::size_t bytes;
+};
+using HeadOutcome = std::variant<HeadSize, Incomplete, Malformed>;
+
+/// Reads the HTTP/1.1 head at the start of `bytes`, strictly by RFC 9112: whatever a proxy might frame in
+/// another way is refused. It keeps no state, and allocates nothing once `head` has held as many fields.
+HeadOutcome parse_head(std::string_view bytes, RequestHead& head);
+
+}  // namespace linnet::http

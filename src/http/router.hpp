@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace linnet::http {
+
+/// Finds what serves a method and a path. Once its routes are added, any thread may use it.
+template <class Action>
+class Router {
+ public:
+  struct Match {
+    /// Null if no route has this method and path.
+    const Action* action = nullptr;
+    /// The decoded segments that stood for the pattern's placeholders.
+    std::vector<std::string> arguments;
+    /// With no action, the methods that the path does have, as the Allow field lists them.
+    std::string allowed;
+  };
+
+  /// In a pattern, {name} stands for one segment. The texts must outlive the router.
+  void add(std::string_view method, std::string_view pattern, Action action) {
+    routes_.push_back({method, split(pattern, '/'), std::move(action)});
+  }
+
+  /// HEAD is served as GET. The first route that fits wins.
+  [[nodiscard]] Match match(std::string_view method, std::string_view path) const {
+    const std::vector<std::string_view> segments = split(path, '/');
+    Match match;
+    for (const Route& route : routes_) {
+      if (!std::ranges::equal(route.pattern, segments, fits)) continue;
+      if (route.method != (method == "HEAD" ? "GET" : method)) {
+        if (!match.allowed.empty()) match.allowed += ", ";
+        match.allowed += route.method == "GET" ? "GET, HEAD" : route.method;
+        continue;
+      }
+      for (std::size_t i = 0; i < segments.size(); ++i) {
+        if (route.pattern[i].starts_with('{')) match.arguments.push_back(percent_decode(segments[i]));
+      }
+      match.action = &route.action;
+      break;
+    }
+    return match;
+  }
+
+ private:
+  struct Route {
+    std::string_view method;
+    std::vector<std::string_view> pattern;
+    Action action;
+  };
+
+  static bool fits(std::string_view part, std::string_view segment) {
+    return part.starts_with('{') ? !segment.empty() : part == segment;
+  }
+
+  std::vector<Route> routes_;
+};
+
+}  // namespace linnet::http

@@ -1,0 +1,25 @@
+#include "http/server.hpp"
+
+#include "http/worker.hpp"
+
+namespace linnet::http {
+
+Server::Server(Listener listener, const ServerOptions& options, const HandlerFactory& make_handler,
+               const Log& log, Metrics& metrics)
+    : listener_(std::move(listener)), crew_(new Crew{options, log}) {
+  for (std::size_t i = 0; i < options.threads; ++i) {
+    workers_.push_back(std::make_unique<Worker>(*crew_, make_handler(), metrics));
+    crew_->workers.push_back(workers_.back().get());
+  }
+  for (const auto& worker : workers_) worker->start(*listener_);
+}
+
+Server::~Server() {
+  // Workers hand connections to each other, so all stop accepting before any may end.
+  for (const auto& worker : workers_) worker->stop_accepting().wait();
+  listener_.reset();
+  for (const auto& worker : workers_) worker->drain();
+  for (const auto& worker : workers_) worker->join();
+}
+
+}  // namespace linnet::http

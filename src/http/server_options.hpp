@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+
+#include "http/trusted_proxies.hpp"
+
+namespace linnet::http {
+
+struct ServerOptions {
+  std::size_t threads = 1;
+  TrustedProxies proxies;
+  /// For a whole head, from its first byte or from the start of the connection.
+  std::chrono::milliseconds head_timeout{10'000};
+  /// Between requests. It is longer than the 60 s of common load balancers, so that they close first.
+  std::chrono::milliseconds idle_timeout{75'000};
+  /// For any progress in a body, sent or received.
+  std::chrono::milliseconds stall_timeout{30'000};
+  /// For requests in flight when the server stops.
+  std::chrono::milliseconds drain_timeout{10'000};
+};
+
+}  // namespace linnet::http

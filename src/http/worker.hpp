@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include "base/log.hpp"
+#include "base/metrics.hpp"
+#include "http/connection.hpp"
+#include "http/server_options.hpp"
+
+namespace linnet::http {
+
+class Worker;
+
+/// What a server's workers share.
+struct Crew {
+  ServerOptions options;
+  const Log& log;
+  /// Does not change once they run.
+  std::vector<Worker*> workers;
+  std::atomic<bool> has_warned_of_proxy = false;
+  LogThrottle accept_warnings;
+};
+
+/// One HTTP thread: its event loop, its connections and the buffers that they take turns with.
+///
+/// The first group of functions is for the server's thread, and the second for this thread's connections.
+class Worker final : private Watcher {
+ public:
+  Worker(Crew& crew, std::unique_ptr<Handler> handler, Metrics& metrics);
+
+  void start(const Listener& listener);
+  /// Takes the connections that already wait, and no more.
+  Future<Done> stop_accepting();
+  /// Ends each connection once its request is answered. The thread then ends, and `join` returns.
+  void drain();
+  void join() { thread_.join(); }
+
+  EventLoop& loop() { return loop_; }
+  Handler& handler() { return *handler_; }
+  [[nodiscard]] const ServerOptions& options() const { return crew_.options; }
+  [[nodiscard]] bool is_draining() const { return drain_start_.has_value(); }
+  std::span<char> input() { return input_; }
+  /// Empty whenever no connection is at work.
+  std::string& output() { return output_; }
+  RequestHead& head() { return head_; }
+  Response& response() { return response_; }
+  std::string_view date();
+  Client identify(const Client& peer, const RequestHead& head);
+  /// The thread does not end while a copy of the result lives.
+  [[nodiscard]] std::shared_ptr<Done> stay_for_work() const { return work_; }
+  void count_response(int status) { responses_.at(status / 100 - 2)->add(); }
+  void report(const std::exception& bug) const;
+  /// For a connection that has closed.
+  void release(Connection& connection);
+
+ private:
+  void run();
+  void on_events(std::uint32_t events) override;
+  bool accept_one();
+  void adopt(Accepted accepted);
+  void make_room(const Error& shortage);
+  void listen(bool wanted);
+  void sweep();
+
+  Crew& crew_;
+  std::unique_ptr<Handler> handler_;
+  std::array<Meter*, 4> responses_{};
+  Meter& open_connections_;
+  Meter& accept_failures_;
+
+  EventLoop loop_;
+  const Listener* listener_ = nullptr;
+  bool is_listening_ = false;
+  std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
+  /// Kept until the turn ends, since its later events may still name them.
+  std::vector<Connection*> closed_;
+  std::shared_ptr<Done> work_ = std::make_shared<Done>();
+  std::optional<SteadyTime> drain_start_;
+
+  std::vector<char> input_;
+  std::string output_;
+  RequestHead head_;
+  Response response_;
+  std::string date_;
+  SteadyTime date_expiry_;
+  std::thread thread_;
+};
+
+}  // namespace linnet::http

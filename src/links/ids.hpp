@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+namespace linnet {
+
+/// Drawn from the store's counter, so ids are dense and never reused.
+enum class LinkId : std::uint64_t {};
+enum class DomainId : std::uint32_t {};
+enum class WorkspaceId : std::uint32_t {};
+enum class CallerId : std::uint64_t {};
+
+/// The domain of the base URL, whatever that is today.
+inline constexpr DomainId default_domain{1};
+inline constexpr WorkspaceId first_workspace{1};
+
+/// Who is asking.
+struct Caller {
+  CallerId id;
+  WorkspaceId workspace;
+  bool is_admin;
+};
+
+}  // namespace linnet

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/clock.hpp"
+#include "links/code.hpp"
+#include "links/ids.hpp"
+#include "links/target_url.hpp"
+
+namespace linnet {
+
+/// What somebody set a link to. The numbers are stored.
+enum class LinkState : std::uint8_t { active = 0, disabled = 1, quarantined = 2, banned = 3 };
+
+/// What a link is at some moment: its state, its dates and its tombstone taken together.
+enum class LinkStatus : std::uint8_t { active, disabled, expired, quarantined, banned, deleted };
+
+std::string_view name_of(LinkStatus status);
+std::optional<LinkStatus> parse_status(std::string_view name);
+
+enum class RedirectType : std::uint16_t {
+  moved_permanently = 301,
+  found = 302,
+  temporary_redirect = 307,
+  permanent_redirect = 308,
+};
+
+std::optional<RedirectType> to_redirect_type(std::int64_t status);
+
+/// All that decides whether a link redirects.
+struct Lifecycle {
+  static constexpr Instant never = Instant::max();
+
+  Instant expires_at = never;
+  LinkState state = LinkState::active;
+  /// A deleted link stays as a tombstone, which keeps its code and can be restored.
+  bool is_deleted = false;
+
+  [[nodiscard]] constexpr LinkStatus status_at(Instant now) const {
+    if (is_deleted) return LinkStatus::deleted;
+    if (state == LinkState::banned) return LinkStatus::banned;
+    if (state == LinkState::disabled) return LinkStatus::disabled;
+    if (now >= expires_at) return LinkStatus::expired;
+    return state == LinkState::quarantined ? LinkStatus::quarantined : LinkStatus::active;
+  }
+
+  bool operator==(const Lifecycle&) const = default;
+};
+
+struct Link {
+  LinkId id{};
+  DomainId domain{};
+  WorkspaceId workspace{};
+  CallerId creator{};
+  Code code;
+  TargetUrl target;
+  RedirectType redirect_type = RedirectType::found;
+  Lifecycle lifecycle;
+  /// Empty if there is none.
+  std::string title;
+  std::vector<std::string> tags;
+  /// A JSON object, or empty if there is none.
+  std::string metadata;
+  Instant created_at;
+  Instant updated_at;
+  /// Starts at 1, and the store raises it with each change.
+  std::uint32_t version = 1;
+
+  bool operator==(const Link&) const = default;
+};
+
+}  // namespace linnet

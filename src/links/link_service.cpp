@@ -1,0 +1,235 @@
+#include "links/link_service.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "base/time_text.hpp"
+#include "base/unicode.hpp"
+#include "links/reserved_codes.hpp"
+
+namespace linnet {
+namespace {
+
+Error not_found(std::string_view code) {
+  return make_error(ErrorCode::not_found, "No link has the code {}.", quote(code));
+}
+
+Error gone(const Link& link) {
+  return make_error(ErrorCode::gone, "The link {} was deleted. Restore it to use it again.",
+                    quote(link.code.text()));
+}
+
+Error alias_taken(const Code& alias) {
+  return make_error(ErrorCode::alias_taken,
+                    "The alias {} is taken, by a link or by a deleted one. Choose another.",
+                    quote(alias.text()));
+}
+
+Result<Code> check_alias(std::string_view text, const Caller& caller) {
+  if (is_route(to_lower(text))) {
+    return make_error(ErrorCode::reserved_alias,
+                      "{} is one of this service's own paths. Choose another alias.", quote(text));
+  }
+  auto alias = Code::from_alias(text);
+  if (alias && !caller.is_admin && is_reserved_word(alias->text())) {
+    return make_error(ErrorCode::reserved_alias, "The alias {} is reserved. Choose another, or ask an admin.",
+                      quote(text));
+  }
+  return alias;
+}
+
+bool is_moderated(LinkState state) { return state == LinkState::quarantined || state == LinkState::banned; }
+
+}  // namespace
+
+LinkService::LinkService(LinkStore& store, LinkPolicy policy, Evict evict, const Clock& clock,
+                         Metrics& metrics)
+    : store_(store),
+      policy_(std::move(policy)),
+      evict_(std::move(evict)),
+      clock_(clock),
+      generator_(store),
+      created_(metrics.counter("linnet_links_created_total", "Links created.")) {}
+
+Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call) {
+  const Instant now = clock_.now();
+  std::vector<Result<Created>> answers;
+  std::vector<CreateItem> pending;
+  for (CreateCall::Item& item : call.items) {
+    Result<NewLink> drafted = item.request ? draft(*item.request, call, now) : item.request.error();
+    // A refused item still goes to the store under a key, since it may have been valid when first sent.
+    if (drafted || !call.idempotency_key.empty()) {
+      pending.push_back(
+          {static_cast<std::uint32_t>(answers.size()), std::move(item.fingerprint), std::nullopt});
+    }
+    // Each answer starts as the error that stands if the store makes no link.
+    if (!drafted) {
+      answers.emplace_back(drafted.error());
+      continue;
+    }
+    answers.emplace_back(drafted->has_alias ? alias_taken(drafted->link.code)
+                                            : Error{ErrorCode::internal, {}});
+    pending.back().new_link = std::move(*drafted);
+  }
+
+  while (!pending.empty()) {
+    const Result<> assigned = co_await assign_codes(pending, now);
+    if (!assigned) co_return assigned.error();
+    CreateBatch batch{call.caller.id, call.idempotency_key, now, pending};
+    auto outcomes = co_await store_.create(std::move(batch));
+    if (!outcomes) co_return outcomes.error();
+
+    // A generated code can equal an alias. Such an item goes round again, with the next id.
+    std::vector<CreateItem> again;
+    for (std::size_t i = 0; i < pending.size(); ++i) {
+      CreateItem& item = pending[i];
+      if (std::optional<Created>& outcome = (*outcomes)[i]) {
+        if (!outcome->was_reused && !outcome->is_replay) created_.add();
+        answers[item.position] = std::move(*outcome);
+      } else if (item.new_link && !item.new_link->has_alias) {
+        again.push_back(std::move(item));
+      }
+    }
+    pending = std::move(again);
+  }
+  co_return answers;
+}
+
+Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall& call, Instant now) const {
+  if (!request.details.target)
+    return invalid("\"long_url\" is missing. Give the URL that the link leads to.");
+  const auto details = CheckedDetails::check(request.details, policy_.targets, call.own_bases);
+  if (!details) return details.error();
+  auto code = request.alias ? check_alias(*request.alias, call.caller) : Code::trusted({});
+  if (!code) return code.error();
+
+  Link link{.domain = request.domain,
+            .workspace = call.caller.workspace,
+            .creator = call.caller.id,
+            .code = std::move(*code),
+            .target = TargetUrl::trusted({}),
+            .redirect_type = policy_.default_redirect_type,
+            .created_at = now,
+            .updated_at = now};
+  details->apply_to(link);
+  if (link.lifecycle.expires_at <= now) {
+    return invalid("\"expires_at\" is in the past ({}), so the link would never work.",
+                   format_rfc3339(link.lifecycle.expires_at));
+  }
+  return NewLink{std::move(link), request.alias.has_value(), request.reuse_existing};
+}
+
+Future<Result<>> LinkService::assign_codes(std::vector<CreateItem>& items, Instant now) {
+  std::vector<NewLink*> needy;
+  for (CreateItem& item : items) {
+    if (item.new_link) needy.push_back(&*item.new_link);
+  }
+  while (!needy.empty()) {
+    const auto ids = co_await generator_.take_ids(needy.size());
+    if (!ids) co_return ids.error();
+    for (std::size_t i = 0; i < needy.size(); ++i) {
+      Link& link = needy[i]->link;
+      link.id = (*ids)[i];
+      if (needy[i]->has_alias) continue;
+      auto code = generator_.code_for(link.id, now);
+      if (!code) co_return code.error();
+      link.code = std::move(*code);
+    }
+    std::erase_if(
+        needy, [](const NewLink* one) { return one->has_alias || !is_reserved_word(one->link.code.text()); });
+  }
+  co_return Done{};
+}
+
+Future<Result<std::vector<Result<Link>>>> LinkService::look_up(Caller caller, std::vector<LinkName> names) {
+  std::vector<LinkKey> keys;
+  keys.reserve(names.size());
+  for (const LinkName& name : names) keys.push_back(key_of(name).value_or(LinkKey{}));
+  auto found = co_await store_.find(std::move(keys));
+  if (!found) co_return found.error();
+
+  std::vector<Result<Link>> answers;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::optional<Link>& link = (*found)[i];
+    if (!link || link->workspace != caller.workspace) {
+      answers.emplace_back(not_found(names[i].code));
+    } else if (link->lifecycle.is_deleted) {
+      answers.emplace_back(gone(*link));
+    } else {
+      answers.emplace_back(std::move(*link));
+    }
+  }
+  co_return answers;
+}
+
+Future<Result<Link>> LinkService::get(Caller caller, LinkName name) {
+  std::vector<LinkName> names{std::move(name)};
+  auto answers = co_await look_up(caller, std::move(names));
+  if (!answers) co_return answers.error();
+  co_return std::move(answers->front());
+}
+
+Future<Result<Page<Link>>> LinkService::list(Caller caller, LinkQuery query) {
+  query.workspace = caller.workspace;
+  query.tag = normalise_tag(query.tag);
+  query.now = clock_.now();
+  return store_.list(std::move(query));
+}
+
+Future<Result<Link>> LinkService::edit(LinkName name, EditCall call) {
+  auto details = CheckedDetails::check(std::move(call.details), policy_.targets, call.own_bases);
+  if (!details) return ready<Result<Link>>(details.error());
+  return change(
+      call.caller, std::move(name),
+      [details = std::move(*details), state = call.state, caller = call.caller](Link link) -> Result<Link> {
+        if (link.lifecycle.is_deleted) return gone(link);
+        if (state && *state != link.lifecycle.state) {
+          if (!caller.is_admin && (is_moderated(*state) || is_moderated(link.lifecycle.state))) {
+            return make_error(ErrorCode::forbidden, "Only an admin can set or lift a quarantine or a ban.");
+          }
+          link.lifecycle.state = *state;
+        }
+        details.apply_to(link);
+        return link;
+      });
+}
+
+Future<Result<Link>> LinkService::remove(Caller caller, LinkName name) {
+  return change(caller, std::move(name), [](Link link) -> Result<Link> {
+    if (link.lifecycle.is_deleted) return gone(link);
+    link.lifecycle.is_deleted = true;
+    return link;
+  });
+}
+
+Future<Result<Link>> LinkService::restore(Caller caller, LinkName name) {
+  return change(caller, std::move(name), [](Link link) -> Result<Link> {
+    link.lifecycle.is_deleted = false;
+    return link;
+  });
+}
+
+Future<Result<Link>> LinkService::change(Caller caller, LinkName name, LinkStore::Edit edit) {
+  const std::optional<LinkKey> key = key_of(name);
+  if (!key) co_return not_found(name.code);
+  LinkStore::Edit guarded = [&, now = clock_.now()](const Link& link) -> Result<Link> {
+    if (link.workspace != caller.workspace) return not_found(name.code);
+    Result<Link> edited = edit(link);
+    if (edited && *edited != link) edited->updated_at = now;
+    return edited;
+  };
+  auto stored = co_await store_.edit(*key, std::move(guarded));
+  if (!stored) co_return stored.error();
+  std::optional<Link>& link = *stored;
+  if (!link) co_return not_found(name.code);
+
+  Change changed{*key, link->version};
+  co_await evict_(std::move(changed));
+  co_return std::move(*link);
+}
+
+std::optional<LinkKey> LinkService::key_of(const LinkName& name) const {
+  return LinkKey::parse(name.domain, name.code, store_.code_scheme().format.letter_case);
+}
+
+}  // namespace linnet

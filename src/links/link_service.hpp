@@ -1,0 +1,91 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/clock.hpp"
+#include "base/future.hpp"
+#include "base/metrics.hpp"
+#include "links/code_generator.hpp"
+#include "links/link_details.hpp"
+#include "links/link_store.hpp"
+
+namespace linnet {
+
+struct LinkPolicy {
+  TargetPolicy targets;
+  RedirectType default_redirect_type = RedirectType::found;
+};
+
+struct LinkRequest {
+  DomainId domain = default_domain;
+  std::optional<std::string> alias;
+  LinkDetails details;
+  bool reuse_existing = false;
+};
+
+struct CreateCall {
+  struct Item {
+    /// An item that could not be read takes its place as an error.
+    Result<LinkRequest> request;
+    std::string fingerprint;
+  };
+
+  Caller caller{};
+  std::vector<WebUrl> own_bases;
+  /// Empty if there is none.
+  std::string idempotency_key;
+  std::vector<Item> items;
+};
+
+struct EditCall {
+  Caller caller{};
+  std::vector<WebUrl> own_bases;
+  LinkDetails details;
+  std::optional<LinkState> state;
+};
+
+/// A link as a caller named it. The code may be any bytes.
+struct LinkName {
+  DomainId domain = default_domain;
+  std::string code;
+};
+
+/// Creates, reads and changes links, with the rules for each. Any thread may call.
+class LinkService {
+ public:
+  /// Settles once this node will no longer serve an older version of the link.
+  using Evict = std::function<Future<Done>(Change)>;
+
+  LinkService(LinkStore& store, LinkPolicy policy, Evict evict, const Clock& clock, Metrics& metrics);
+
+  [[nodiscard]] const LinkPolicy& policy() const { return policy_; }
+
+  /// Answers each item in order. Only an outage or a misused idempotency key fails the whole call.
+  Future<Result<std::vector<Result<Created>>>> create(CreateCall call);
+
+  Future<Result<std::vector<Result<Link>>>> look_up(Caller caller, std::vector<LinkName> names);
+  Future<Result<Link>> get(Caller caller, LinkName name);
+  Future<Result<Page<Link>>> list(Caller caller, LinkQuery query);
+
+  Future<Result<Link>> edit(LinkName name, EditCall call);
+  Future<Result<Link>> remove(Caller caller, LinkName name);
+  Future<Result<Link>> restore(Caller caller, LinkName name);
+
+ private:
+  [[nodiscard]] Result<NewLink> draft(const LinkRequest& request, const CreateCall& call, Instant now) const;
+  Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);
+  Future<Result<Link>> change(Caller caller, LinkName name, LinkStore::Edit edit);
+  [[nodiscard]] std::optional<LinkKey> key_of(const LinkName& name) const;
+
+  LinkStore& store_;
+  LinkPolicy policy_;
+  Evict evict_;
+  const Clock& clock_;
+  CodeGenerator generator_;
+  Meter& created_;
+};
+
+}  // namespace linnet

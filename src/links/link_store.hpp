@@ -1,0 +1,133 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/future.hpp"
+#include "base/result.hpp"
+#include "links/code_format.hpp"
+#include "links/link.hpp"
+
+namespace linnet {
+
+/// The ids from `first` up to, but without, `end`.
+struct IdBlock {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+};
+
+struct NewLink {
+  Link link;
+  bool has_alias = false;
+  /// Answer with the workspace's earliest link that `can_stand_in` for this one, if there is any.
+  bool reuse_existing = false;
+};
+
+/// Whether an earlier link does all that a new one was asked to.
+inline bool can_stand_in(const Link& earlier, const NewLink& wanted) {
+  const Link& link = wanted.link;
+  return earlier.workspace == link.workspace && earlier.domain == link.domain &&
+         earlier.target == link.target && earlier.lifecycle == link.lifecycle &&
+         earlier.redirect_type == link.redirect_type && (!wanted.has_alias || earlier.code == link.code);
+}
+
+struct CreateItem {
+  /// Where the item stood in its call, and a digest of it. They matter only under an idempotency key.
+  std::uint32_t position = 0;
+  std::string fingerprint;
+  /// Absent for an item that was refused. It is still compared with what its key has recorded.
+  std::optional<NewLink> new_link;
+};
+
+struct CreateBatch {
+  static constexpr std::chrono::hours key_lifetime{24};
+
+  CallerId caller{};
+  /// Empty if there is none.
+  std::string idempotency_key;
+  Instant now;
+  std::vector<CreateItem> items;
+};
+
+struct Created {
+  Link link;
+  bool was_reused = false;
+  /// The link is as an earlier call with the same idempotency key was told of it.
+  bool is_replay = false;
+};
+
+struct LinkQuery {
+  WorkspaceId workspace{};
+  /// Looked for in the code, target, title and tags, in any letter case. Like `tag`, empty matches all.
+  std::string text;
+  std::string tag;
+  /// When absent, all but the deleted.
+  std::optional<LinkStatus> status;
+  std::optional<DomainId> domain;
+  Instant now;
+  std::string cursor;
+  std::size_t limit = 100;
+};
+
+/// Part of a list. `next_cursor` is empty on the last page.
+template <class Item>
+struct Page {
+  std::vector<Item> items;
+  std::string next_cursor;
+};
+
+/// A link was created, or changed to this version.
+struct Change {
+  LinkKey key;
+  std::uint32_t version = 0;
+};
+
+enum class FeedPosition : std::uint64_t {};
+
+struct FeedPage {
+  std::vector<Change> changes;
+  /// Where to go on from.
+  FeedPosition position{};
+  bool has_more = false;
+  /// The feed no longer reaches back to the position asked for: anything may have changed.
+  bool has_gap = false;
+};
+
+/// Where links are kept. Any thread may call. A write is durable, and in the feed, before it is answered,
+/// and a read sees every write that was answered before it was asked. An outage is `unavailable`.
+class LinkStore {
+ public:
+  /// Gives a link's new form, or refuses. It may run more than once, on any thread.
+  using Edit = std::function<Result<Link>(Link)>;
+
+  virtual ~LinkStore() = default;
+
+  [[nodiscard]] virtual const CodeScheme& code_scheme() const = 0;
+
+  /// No id is ever leased twice.
+  virtual Future<Result<IdBlock>> lease_ids(std::uint64_t count) = 0;
+
+  /// Answers each item in order: nothing if its code is taken or it has no link, and nothing was recorded
+  /// for it. If the key has recorded another fingerprint for any item, the whole batch is refused.
+  virtual Future<Result<std::vector<std::optional<Created>>>> create(CreateBatch batch) = 0;
+
+  /// Answers each key in order, tombstones included.
+  virtual Future<Result<std::vector<std::optional<Link>>>> find(std::vector<LinkKey> keys) = 0;
+
+  /// Nothing if there is no such link. No other write comes between the read and the write.
+  virtual Future<Result<std::optional<Link>>> edit(LinkKey key, Edit edit) = 0;
+
+  /// Newest first.
+  virtual Future<Result<Page<Link>>> list(LinkQuery query) = 0;
+
+  /// The key of every link and tombstone, a page at a time. The first cursor is empty.
+  virtual Future<Result<Page<LinkKey>>> scan_keys(std::string cursor, std::size_t limit) = 0;
+
+  virtual Future<Result<FeedPosition>> feed_end() = 0;
+  virtual Future<Result<FeedPage>> read_feed(FeedPosition after, std::size_t limit) = 0;
+};
+
+}  // namespace linnet

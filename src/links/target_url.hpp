@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.hpp"
+#include "links/web_url.hpp"
+
+namespace linnet {
+
+/// Which targets the operator allows.
+struct TargetPolicy {
+  static constexpr std::size_t greatest_max_length = 16384;
+
+  std::size_t max_length = 2048;
+  std::vector<std::string> schemes{"http", "https"};
+  bool allow_private = false;
+};
+
+/// Whether a scheme runs code or reads the visitor's own files. No setting can allow one.
+bool is_dangerous_scheme(std::string_view scheme);
+
+/// Where a link leads: visible ASCII that takes a browser exactly where the URL as given would have.
+class TargetUrl {
+ public:
+  /// Takes any bytes. `own_bases` are the addresses of this service, whose links would loop.
+  static Result<TargetUrl> check(std::string_view text, const TargetPolicy& policy,
+                                 std::span<const WebUrl> own_bases);
+  /// For a target that was stored.
+  static TargetUrl trusted(std::string text) { return TargetUrl(std::move(text)); }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  bool operator==(const TargetUrl&) const = default;
+
+ private:
+  explicit TargetUrl(std::string text) : text_(std::move(text)) {}
+
+  std::string text_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "links/link.hpp"
+
+namespace linnet {
+
+/// The part of a link that a visitor's request needs.
+template <class Text>
+struct BasicDestination {
+  LinkId id{};
+  Lifecycle lifecycle;
+  RedirectType redirect_type = RedirectType::found;
+  /// As `encode_code` writes it.
+  Text code;
+  Text target;
+
+  template <class Other>
+  [[nodiscard]] BasicDestination<Other> as() const {
+    return {id, lifecycle, redirect_type, Other(code), Other(target)};
+  }
+};
+
+using Destination = BasicDestination<std::string>;
+using DestinationView = BasicDestination<std::string_view>;
+
+inline Destination destination_of(const Link& link) {
+  return {link.id, link.lifecycle, link.redirect_type, encode_code(link.code.text()), link.target.text()};
+}
+
+}  // namespace linnet

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "base/gate.hpp"
+#include "base/metrics.hpp"
+#include "links/link_store.hpp"
+
+namespace linnet {
+
+/// Reads the store's change feed, one read at a time, for any number of waiters.
+///
+/// It belongs to the resolver's thread.
+class FeedFollower {
+ public:
+  using Apply = std::function<void(const FeedPage&)>;
+
+  FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Gate& gate, Metrics& metrics);
+
+  /// Settles once every change that was committed before this call has been applied.
+  Future<Result<>> catch_up();
+
+ private:
+  Future<Done> serve_waiters();
+  Future<Result<>> read_to_end();
+
+  LinkStore& store_;
+  FeedPosition position_;
+  Apply apply_;
+  Gate& gate_;
+  Meter& reads_;
+  Meter& gaps_;
+  /// A read that is under way may have begun before these asked, so they share the next one.
+  std::vector<Promise<Result<>>> waiting_;
+  bool is_reading_ = false;
+};
+
+}  // namespace linnet

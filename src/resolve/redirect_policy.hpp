@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "resolve/destination.hpp"
+
+namespace linnet {
+
+/// How long browsers and CDNs may keep a redirect.
+struct RedirectPolicy {
+  using Buffer = std::array<char, 128>;
+
+  Seconds browser_time{300};
+  Seconds cdn_time{0};
+
+  /// The Cache-Control of an active link. The result may point into `buffer`.
+  std::string_view cache_control(const DestinationView& destination, Instant now, Buffer& buffer) const;
+};
+
+}  // namespace linnet

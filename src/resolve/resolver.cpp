@@ -1,0 +1,189 @@
+#include "resolve/resolver.hpp"
+
+namespace linnet {
+namespace {
+
+constexpr Seconds negative_lifetime{30};
+constexpr std::size_t max_negative_entries = 50'000;
+/// Past this many different codes waiting for a stalled store, the next is refused at once.
+constexpr std::size_t max_flights = 20'000;
+
+Meter& lookup_meter(Metrics& metrics, std::string_view layer) {
+  return metrics.counter("linnet_lookups_total", "Codes looked up for visitors, by the layer that answered.",
+                         fmt::format("layer=\"{}\"", layer));
+}
+
+}  // namespace
+
+Resolver::Reader::Reader(Resolver& resolver)
+    : resolver_(resolver),
+      reader_(resolver.cache_.epochs().add_reader()),
+      hits_(lookup_meter(resolver.metrics_, "memory")) {}
+
+Resolver::Resolver(LinkStore& store, FeedPosition position, const CacheOptions& options, const Clock& clock,
+                   const Log& log, Metrics& metrics)
+    : store_(store),
+      options_(options),
+      clock_(clock),
+      metrics_(metrics),
+      hits_(lookup_meter(metrics, "memory")),
+      filter_hits_(lookup_meter(metrics, "filter")),
+      negative_hits_(lookup_meter(metrics, "negative")),
+      store_reads_(lookup_meter(metrics, "store")),
+      store_failures_(metrics.counter("linnet_lookup_failures_total",
+                                      "Look-ups and refreshes that the store could not answer.")),
+      cached_links_(metrics.gauge("linnet_cache_links", "Links in the memory cache.")),
+      cached_bytes_(metrics.gauge("linnet_cache_bytes", "Memory that the cache takes.")),
+      cache_(options.memory_bytes),
+      filter_(store, options.filter_bytes, gate_, log, metrics),
+      feed_(
+          store, position, [this](const FeedPage& page) { apply(page); }, gate_, metrics),
+      chance_(static_cast<std::uint32_t>(random_number())),
+      thread_("resolver", 1) {
+  thread_.post([this] { tick(); });
+}
+
+Resolver::~Resolver() { gate_.close(); }
+
+Future<Resolver::Answer> Resolver::resolve(std::vector<LinkKey> keys) {
+  co_await MoveTo(thread_);
+  Answer answer = co_await first_known(keys);
+  if (!answer || *answer) co_return answer;
+
+  // The filter, a negative entry or a read that was under way may all be older than a link just created.
+  const Result<> caught_up = co_await feed_.catch_up();
+  if (!caught_up) {
+    store_failures_.add();
+    co_return caught_up.error();
+  }
+  co_return co_await first_known(keys);
+}
+
+Future<Done> Resolver::evict(Change change) {
+  co_await MoveTo(thread_);
+  apply(change);
+  co_return Done{};
+}
+
+Future<Resolver::Answer> Resolver::first_known(const std::vector<LinkKey>& keys) {
+  Answer answer;
+  for (const LinkKey& key : keys) {
+    if (const CacheEntry* const entry = cache_.find(key.domain, key.code)) {
+      note_hit(*entry, clock_.now(), hits_);
+      co_return entry->destination().as<std::string>();
+    }
+    // During an outage, a later key that is cached is a better answer than none.
+    if (!answer || is_known_absent(key)) continue;
+    answer = co_await load(key);
+    if (answer && *answer) break;
+  }
+  co_return answer;
+}
+
+bool Resolver::is_known_absent(const LinkKey& key) {
+  if (filter_.rules_out(key)) {
+    filter_hits_.add();
+    return true;
+  }
+  const auto negative = absent_until_.find(key);
+  if (negative == absent_until_.end() || negative->second <= clock_.now()) return false;
+  negative_hits_.add();
+  return true;
+}
+
+Future<Resolver::Answer> Resolver::load(const LinkKey& key) {
+  if (flights_.size() >= max_flights && !flights_.contains(key)) {
+    store_failures_.add();
+    return ready<Answer>(unavailable("The link store is not keeping up."));
+  }
+  const auto [flight, is_new] = flights_.try_emplace(key);
+  auto answer = flight->second.waiting.emplace_back().future();
+  if (is_new) fly(key).detach();
+  return answer;
+}
+
+Future<Done> Resolver::fly(LinkKey key) {
+  Answer answer;
+  while (true) {
+    const std::uint64_t gaps = feed_gaps_;
+    flights_.at(key).least_version = 0;
+    store_reads_.add();
+    std::vector<LinkKey> keys{key};
+    const auto found = co_await store_.find(std::move(keys));
+    if (!found) {
+      store_failures_.add();
+      answer = found.error();
+      break;
+    }
+    const std::optional<Link>& link = found->front();
+    if (gaps == feed_gaps_ && (link ? link->version : 0) >= flights_.at(key).least_version) {
+      answer = remember(key, link);
+      break;
+    }
+  }
+  auto landed = flights_.extract(key);
+  for (Promise<Answer>& promise : landed.mapped().waiting) promise.set(answer);
+  co_return Done{};
+}
+
+Future<Done> Resolver::refresh(LinkKey key) {
+  const Gate::Pass pass = gate_.enter();
+  if (!pass) co_return Done{};
+  co_await MoveTo(thread_);
+  // If this fails, the old entry goes on being served.
+  std::ignore = co_await load(key);
+  co_return Done{};
+}
+
+std::optional<Destination> Resolver::remember(const LinkKey& key, const std::optional<Link>& link) {
+  const Instant now = clock_.now();
+  if (!link) {
+    cache_.erase(key.domain, key.code);
+    if (absent_until_.size() >= max_negative_entries) absent_until_.clear();
+    absent_until_[key] = now + negative_lifetime;
+    return std::nullopt;
+  }
+  // A random moment in the last quarter of its age, so that links cached together are not read again
+  // together.
+  const Milliseconds age = options_.max_age;
+  const Milliseconds early(std::uniform_int_distribution<std::int64_t>(0, age.count() / 4)(chance_));
+  Destination destination = destination_of(*link);
+  cache_.insert(CacheEntry::make(key, destination, link->version, now + age - early));
+  return destination;
+}
+
+void Resolver::apply(const FeedPage& page) {
+  if (page.has_gap) {
+    ++feed_gaps_;
+    cache_.clear();
+    absent_until_.clear();
+    filter_.reset();
+  }
+  for (const Change& change : page.changes) apply(change);
+}
+
+void Resolver::apply(const Change& change) {
+  const LinkKey& key = change.key;
+  filter_.add(key);
+  absent_until_.erase(key);
+  if (const CacheEntry* const entry = cache_.find(key.domain, key.code);
+      entry != nullptr && entry->version() < change.version) {
+    cache_.erase(key.domain, key.code);
+  }
+  if (const auto flight = flights_.find(key); flight != flights_.end()) {
+    flight->second.least_version = std::max(flight->second.least_version, change.version);
+  }
+}
+
+void Resolver::tick() {
+  if (!std::exchange(is_polling_, true)) {
+    feed_.catch_up().then(thread_, [this](const auto&) { is_polling_ = false; });
+  }
+  filter_.keep_building().detach();
+  cache_.reclaim();
+  cached_links_.set(static_cast<std::int64_t>(cache_.size()));
+  cached_bytes_.set(static_cast<std::int64_t>(cache_.bytes()));
+  thread_.post_after(options_.poll_interval, [this] { tick(); });
+}
+
+}  // namespace linnet
