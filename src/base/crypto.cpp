@@ -2,6 +2,7 @@
 
 #include <endian.h>
 #include <sodium.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <bit>

@@ -3,13 +3,16 @@
 // Text as bytes. What needs Unicode's tables is in unicode.hpp.
 
 #include <algorithm>
+
 #include <charconv>
 #include <cstdint>
-#include <cstring>
+
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/byte_block.hpp"
 
 namespace linnet {
 
@@ -28,22 +31,21 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
-  return a.size() == b.size() &&
-         (a == b || std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); }));
+[[gnu::always_inline]] constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
+  const auto lower = [](char c) { return to_lower(c); };
+  return a.size() == b.size() && (a == b || std::ranges::equal(a, b, {}, lower, lower));
 }
 
 /// Where the first control character is, or the text's size if it has none.
 inline std::size_t find_control(std::string_view text) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  std::size_t at = 0;
-  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
-    std::memcpy(&word, text.data() + at, sizeof word);
-    // Subtracting sets the top bit of a byte that is below 0x20, or (after the xor) that is 0x7f.
-    if ((((word - ones * 0x20) | ((word ^ (ones * 0x7f)) - ones)) & ~word & (ones * 0x80)) != 0) break;
+  if (text.size() < ByteBlock::size) return std::ranges::find_if(text, is_control) - text.begin();
+  for (std::size_t at = 0;; at += ByteBlock::size) {
+    // The last block overlaps the one before it.
+    const std::size_t start = std::min(at, text.size() - ByteBlock::size);
+    const auto bytes = ByteBlock::load(&text[start]);
+    const std::size_t found = ByteBlock::first_set((bytes < 0x20) | (bytes == 0x7f));
+    if (found < ByteBlock::size || start + found == text.size()) return start + found;
   }
-  while (at < text.size() && !is_control(text[at])) ++at;
-  return at;
 }
 
 /// Without the ASCII white space around it.

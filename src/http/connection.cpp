@@ -1,6 +1,8 @@
 #include "http/connection.hpp"
 
 #include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cerrno>
 
@@ -21,6 +23,7 @@ Connection::Connection(Worker& worker, Accepted accepted)
       since_(worker.loop().now()) {}
 
 void Connection::on_events(std::uint32_t events) {
+  worker_.pacer().note_event(stamp_);
   if ((events & (EPOLLERR | EPOLLHUP)) != 0) close();
   if ((events & EPOLLRDHUP) != 0) peer_has_closed_ = true;
   if ((events & (EPOLLIN | EPOLLRDHUP)) != 0) is_readable_ = true;
@@ -28,23 +31,21 @@ void Connection::on_events(std::uint32_t events) {
 }
 
 void Connection::advance() {
-  constexpr int most_steps = 8;
-  if (!unsent_.empty()) send_backlog();
-  for (int step = 0; step < most_steps; ++step) {
-    // A client that does not read is not read from, which bounds the memory that it can hold.
-    if (!unsent_.empty()) return;
-    bool has_more = false;
-    switch (phase_) {
-      case Phase::reading: has_more = read_requests(); break;
-      case Phase::handling: feed_body(); break;
-      case Phase::streaming: pull_stream(); break;
-      case Phase::finishing: has_more = finish(); break;
-      case Phase::lingering: has_more = discard_input(); break;
-      case Phase::closed: break;
-    }
-    if (!has_more) return;
+  // A client that does not read is not read from, which bounds the memory that it can hold.
+  if (unsent_.empty() && take_step() && unsent_.empty()) advance_later();
+  if (!unsent_.empty()) worker_.flush_soon(*this);
+}
+
+bool Connection::take_step() {
+  switch (phase_) {
+    case Phase::reading: return read_requests();
+    case Phase::handling: return feed_body();
+    case Phase::streaming: pull_stream(); break;
+    case Phase::finishing: return finish();
+    case Phase::lingering: return discard_input();
+    case Phase::closed: break;
   }
-  advance_later();
+  return false;
 }
 
 void Connection::advance_later() {
@@ -60,19 +61,16 @@ bool Connection::read_requests() {
   const std::string_view rest = serve(bytes);
   if (has_served_ && !had_unparsed && !fresh.empty()) since_ = worker_.loop().now();
   if (rest.size() != unparsed_.size()) std::string(rest).swap(unparsed_);
-  std::string& responses = worker_.output();
-  send(responses);
-  responses.clear();
 
   if (phase_ == Phase::reading && input_has_ended_ && !has_backlog_) enter(Phase::finishing);
-  return phase_ != Phase::reading || is_readable_ || has_backlog_;
+  return phase_ == Phase::finishing || (phase_ == Phase::reading && (is_readable_ || has_backlog_));
 }
 
 std::string_view Connection::serve(std::string_view bytes) {
   constexpr std::size_t most_output = 64 * std::size_t{1024};
   RequestHead& head = worker_.head();
   while (!bytes.empty() && phase_ == Phase::reading) {
-    if (worker_.output().size() > most_output) {
+    if (unsent_.bytes().size() > most_output) {
       has_backlog_ = true;
       break;
     }
@@ -139,13 +137,13 @@ void Connection::on_answer(Future<Response> answer) {
   // The next request would start somewhere past a body that nobody wants.
   if (!body_.is_done()) delivery_.keep_alive = peer_is_done_ = false;
   respond(response);
-  flush_and_go_on();
+  go_on();
 }
 
 void Connection::respond(Response& response) {
   const bool ends_by_closing = response.is_streamed() && !delivery_.is_http11;
   if (ends_by_closing || worker_.is_draining()) delivery_.keep_alive = false;
-  response.write_to(worker_.output(), worker_.date(), delivery_);
+  response.write_to(unsent_, worker_.date(), delivery_);
   worker_.count_response(response.status());
   has_served_ = true;
   if (response.is_streamed() && !delivery_.omits_body) {
@@ -163,9 +161,7 @@ void Connection::refuse(int status, std::string_view message) {
   respond(response);
 }
 
-void Connection::flush_and_go_on() {
-  send(worker_.output());
-  worker_.output().clear();
+void Connection::go_on() {
   has_backlog_ = !unparsed_.empty();
   advance();
 }
@@ -182,15 +178,15 @@ BodySource Connection::body_source() {
       }
       self->body_read_.emplace(std::move(promise));
       self->enter(Phase::handling);
-      if (std::exchange(self->owes_continue_, false)) self->send("HTTP/1.1 100 Continue\r\n\r\n");
+      if (std::exchange(self->owes_continue_, false)) self->unsent_.append("HTTP/1.1 100 Continue\r\n\r\n");
       self->advance();
     });
     return piece;
   };
 }
 
-void Connection::feed_body() {
-  if (!body_read_) return;
+bool Connection::feed_body() {
+  if (!body_read_) return false;
   const std::string_view bytes = receive();
   BodyPiece piece;
   const Result<std::size_t> used = body_.decode(bytes, piece.bytes);
@@ -202,9 +198,8 @@ void Connection::feed_body() {
     settle_body_read(std::move(piece));
   } else if (input_has_ended_) {
     fail_body_read("The connection closed before the body ended.");
-  } else if (is_readable_) {
-    advance_later();
   }
+  return body_read_ && is_readable_;
 }
 
 void Connection::settle_body_read(Result<BodyPiece> piece) {
@@ -233,18 +228,18 @@ void Connection::on_stream_piece(Future<Result<BodyPiece>> next) {
   if (!piece) close();
   if (phase_ == Phase::closed) return;
 
-  std::string& out = worker_.output();
   if (!delivery_.is_http11) {
-    out += piece->bytes;
+    unsent_.append(piece->bytes);
   } else {
-    if (!piece->bytes.empty()) out += fmt::format("{:x}\r\n{}\r\n", piece->bytes.size(), piece->bytes);
-    if (piece->is_last) out += "0\r\n\r\n";
+    if (!piece->bytes.empty())
+      unsent_.append(fmt::format("{:x}\r\n", piece->bytes.size()), piece->bytes, "\r\n");
+    if (piece->is_last) unsent_.append("0\r\n\r\n");
   }
   if (piece->is_last) {
     stream_ = nullptr;
     enter(delivery_.keep_alive ? Phase::reading : Phase::finishing);
   }
-  flush_and_go_on();
+  go_on();
 }
 
 bool Connection::finish() {
@@ -273,7 +268,7 @@ void Connection::check_deadline() {
   } else if (has_partial_head()) {
     if (waited <= options.head_timeout) return;
     refuse(408, "The request's head took too long to arrive.");
-    flush_and_go_on();
+    go_on();
   } else if (phase_ == Phase::reading) {
     if (waited > (has_served_ ? options.idle_timeout : options.head_timeout)) close();
   } else if (phase_ == Phase::lingering && waited > linger_time) {
@@ -296,10 +291,13 @@ void Connection::close() {
   worker_.release(*this);
 }
 
+// This and flush call the kernel directly: the C library's recv and send spend two atomic operations
+// each on thread cancellation, which nothing here uses.
 std::string_view Connection::receive() {
   if (!is_readable_) return {};
   const std::span<char> buffer = worker_.input();
-  const ssize_t count = recv(socket_.get(), buffer.data(), buffer.size(), 0);
+  const ssize_t count =
+      syscall(SYS_recvfrom, socket_.get(), buffer.data(), buffer.size(), 0, nullptr, nullptr);
   // A short read has emptied the socket, which saves the call that would say so. Only the end of the
   // input, if it came with these bytes, will raise no event of its own.
   is_readable_ = count == std::ssize(buffer) || (count > 0 && peer_has_closed_);
@@ -308,25 +306,16 @@ std::string_view Connection::receive() {
   return {};
 }
 
-void Connection::send(std::string_view bytes) {
-  if (unsent_.empty()) bytes.remove_prefix(write_some(bytes));
-  if (!bytes.empty() && phase_ != Phase::closed) unsent_ += bytes;
-}
-
-void Connection::send_backlog() {
-  unsent_start_ += write_some(std::string_view(unsent_).substr(unsent_start_));
-  if (unsent_start_ < unsent_.size()) return;
-  std::string().swap(unsent_);
-  unsent_start_ = 0;
-}
-
-std::size_t Connection::write_some(std::string_view bytes) {
-  if (bytes.empty() || phase_ == Phase::closed) return 0;
-  const ssize_t count = ::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+void Connection::flush() {
+  if (unsent_.empty()) return;
+  const std::string_view bytes = unsent_.bytes();
+  const ssize_t count =
+      syscall(SYS_sendto, socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL, nullptr, 0);
   if (count < 0 && errno != EAGAIN) close();
-  if (count <= 0) return 0;
+  if (count <= 0) return;
+  unsent_.consume(count);
   since_ = worker_.loop().now();
-  return static_cast<std::size_t>(count);
+  if (unsent_.empty() && (phase_ != Phase::reading || is_readable_ || has_backlog_)) advance();
 }
 
 void Connection::enter(Phase phase) {

@@ -8,19 +8,22 @@
 #include "http/endpoint.hpp"
 #include "http/event_loop.hpp"
 #include "http/handler.hpp"
+#include "http/pacer.hpp"
 
 namespace linnet::http {
 
 class Worker;
 
-/// One HTTP/1.1 connection. It belongs to its worker's thread, and works in that thread's buffers, so it
-/// holds memory only for bytes that it could not yet parse or send.
+/// One HTTP/1.1 connection. It belongs to its worker's thread and reads into that thread's buffer, so an idle
+/// one holds little memory.
 class Connection final : public Watcher, public std::enable_shared_from_this<Connection> {
  public:
   Connection(Worker& worker, Accepted accepted);
 
   void on_events(std::uint32_t events) override;
 
+  /// Sends what the socket will take.
+  void flush();
   /// Ends the connection if it has waited for too long.
   void check_deadline();
   /// Since when it has had no request in hand, if it has none. Closing it then loses nothing acknowledged.
@@ -38,11 +41,13 @@ class Connection final : public Watcher, public std::enable_shared_from_this<Con
     closed,
   };
 
-  /// Does all that can be done without waiting.
+  /// Does the next thing that needs no waiting. Any more is left for later, so that others get their turns.
   void advance();
   void advance_later();
   /// Each of these returns whether there may be more to do.
+  bool take_step();
   bool read_requests();
+  bool feed_body();
   bool finish();
   bool discard_input();
 
@@ -53,10 +58,10 @@ class Connection final : public Watcher, public std::enable_shared_from_this<Con
   void on_answer(Future<Response> answer);
   void respond(Response& response);
   void refuse(int status, std::string_view message);
-  void flush_and_go_on();
+  void go_on();
 
   BodySource body_source();
-  void feed_body();
+
   void settle_body_read(Result<BodyPiece> piece);
   void fail_body_read(std::string_view message) {
     if (body_read_) settle_body_read(invalid("{}", message));
@@ -66,9 +71,7 @@ class Connection final : public Watcher, public std::enable_shared_from_this<Con
 
   /// What the socket has, in the worker's buffer. Empty if that is nothing, for now or for good.
   std::string_view receive();
-  void send(std::string_view bytes);
-  void send_backlog();
-  std::size_t write_some(std::string_view bytes);
+
   void enter(Phase phase);
 
   Worker& worker_;
@@ -88,8 +91,8 @@ class Connection final : public Watcher, public std::enable_shared_from_this<Con
   std::string unparsed_;
   /// `unparsed_` may hold whole requests, which are answered before more is read.
   bool has_backlog_ = false;
-  std::string unsent_;
-  std::size_t unsent_start_ = 0;
+  OutputBuffer unsent_;
+  Pacer::Stamp stamp_ = 0;
 
   BodyDecoder body_;
   std::optional<Promise<Result<BodyPiece>>> body_read_;

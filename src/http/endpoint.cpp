@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cerrno>
+#include <cstring>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"

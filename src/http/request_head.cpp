@@ -15,8 +15,15 @@ constexpr auto token_characters = [] {
   return table;
 }();
 
+/// A start of the text that is only letters and hyphens, as most field names are. It may stop short.
+std::size_t count_plain_name(std::string_view text) {
+  if (text.size() < ByteBlock::size) return 0;
+  const auto bytes = ByteBlock::load(text.data());
+  return ByteBlock::first_set(((bytes | 0x20) - 'a' > 'z' - 'a') & (bytes != '-'));
+}
+
 std::string_view leading_token(std::string_view text) {
-  std::size_t size = 0;
+  std::size_t size = count_plain_name(text);
   while (size < text.size() && token_characters[static_cast<unsigned char>(text[size])]) ++size;
   return text.substr(0, size);
 }
@@ -118,8 +125,7 @@ class Framing {
   bool must_close_ = false;
 };
 
-Fault read_field(std::string_view line, RequestHead& head, Framing& framing) {
-  const std::string_view name = leading_token(line);
+Fault read_field(std::string_view line, std::string_view name, RequestHead& head, Framing& framing) {
   if (name.empty() || name.size() == line.size() || line[name.size()] != ':') {
     return Malformed{400, "A header field must be a name, a colon and a value, on one line."};
   }
@@ -137,6 +143,7 @@ HeadOutcome parse_head(std::string_view bytes, RequestHead& head) {
   const std::string_view allowed = bytes.substr(0, max_head_bytes);
   for (std::string_view rest = allowed;;) {
     const std::string_view line = rest.substr(0, line_length(rest));
+    const std::string_view name = leading_token(rest);
     rest.remove_prefix(line.size());
     if (!rest.starts_with(line_end)) {
       if (!line_end.starts_with(rest)) {
@@ -154,7 +161,7 @@ HeadOutcome parse_head(std::string_view bytes, RequestHead& head) {
       // Some clients end a body with a line break that they do not count.
       if (!line.empty()) fault = read_request_line(line, head);
     } else if (!line.empty()) {
-      fault = read_field(line, head, framing);
+      fault = read_field(line, name, head, framing);
     } else if (fault = framing.finish(); !fault) {
       return HeadSize{allowed.size() - rest.size()};
     }

@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include "base/text.hpp"
-
 namespace linnet::http {
 namespace {
 
@@ -34,15 +32,6 @@ std::string_view status_text(int status) {
   }
 }
 
-/// Grows the string once for all the parts.
-template <class... Parts>
-void append(std::string& out, Parts... parts) {
-  const std::size_t start = out.size();
-  out.resize(start + (std::string_view(parts).size() + ...));
-  char* next = out.data() + start;
-  ((next = std::ranges::copy(std::string_view(parts), next).out), ...);
-}
-
 }  // namespace
 
 Response::Response(int status, std::string_view content_type, std::string body)
@@ -51,35 +40,24 @@ Response::Response(int status, std::string_view content_type, std::string body)
   add_field("X-Content-Type-Options", "nosniff");
 }
 
-void Response::reset(int status) {
-  status_ = status;
-  fields_.clear();
-  body_.clear();
-  source_ = nullptr;
-}
+void Response::refuse_value() { throw std::logic_error("A header's value has a control character."); }
 
-void Response::add_field(std::string_view name, std::string_view value) {
-  if (find_control(value) != value.size())
-    throw std::logic_error("A header's value has a control character.");
-  append(fields_, name, ": ", value, "\r\n");
-}
-
-void Response::write_to(std::string& out, std::string_view date, const Delivery& delivery) const {
-  append(out, "HTTP/1.1 ", status_text(status_), "\r\nDate: ", date, "\r\n", std::string_view(fields_));
+void Response::write_to(OutputBuffer& out, std::string_view date, const Delivery& delivery) const {
+  out.append("HTTP/1.1 ", status_text(status_), "\r\nDate: ", date, "\r\n", fields_.bytes());
   if (!delivery.keep_alive) {
-    out += "Connection: close\r\n";
+    out.append("Connection: close\r\n");
   } else if (!delivery.is_http11) {
-    out += "Connection: keep-alive\r\n";
+    out.append("Connection: keep-alive\r\n");
   }
   if (is_streamed()) {
-    out += delivery.is_http11 ? "Transfer-Encoding: chunked\r\n\r\n" : "\r\n";
+    out.append(delivery.is_http11 ? "Transfer-Encoding: chunked\r\n\r\n" : "\r\n");
   } else if (status_ == 204) {
-    out += "\r\n";
+    out.append("\r\n");
   } else if (body_.empty()) {
-    out += "Content-Length: 0\r\n\r\n";
+    out.append("Content-Length: 0\r\n\r\n");
   } else {
-    out += fmt::format("Content-Length: {}\r\n\r\n", body_.size());
-    if (!delivery.omits_body) out += body_;
+    out.append("Content-Length: ", std::to_string(body_.size()), "\r\n\r\n");
+    if (!delivery.omits_body) out.append(body_);
   }
 }
 

@@ -3,7 +3,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.hpp"
 #include "http/body.hpp"
+#include "http/output_buffer.hpp"
 
 namespace linnet::http {
 
@@ -20,10 +22,18 @@ class Response {
   Response(int status, std::string_view content_type, std::string body);
 
   /// Starts again with no fields and no body, and keeps its memory.
-  void reset(int status);
+  void reset(int status) {
+    status_ = status;
+    fields_.clear();
+    body_.clear();
+    source_ = nullptr;
+  }
 
   /// Throws if the value has a control character: no caller's bug may let text become a header.
-  void add_field(std::string_view name, std::string_view value);
+  [[gnu::always_inline]] void add_field(std::string_view name, std::string_view value) {
+    if (find_control(value) != value.size()) refuse_value();
+    fields_.append(name, ": ", value, "\r\n");
+  }
 
   /// The body is then sent as `source` gives it, and `source` is asked only as fast as the client reads.
   /// If it fails, the connection is cut, so that the client can tell.
@@ -34,11 +44,13 @@ class Response {
   BodySource take_source() { return std::exchange(source_, nullptr); }
 
   /// Appends the response as HTTP/1.1, up to where a streamed body would start.
-  void write_to(std::string& out, std::string_view date, const Delivery& delivery) const;
+  void write_to(OutputBuffer& out, std::string_view date, const Delivery& delivery) const;
 
  private:
+  [[noreturn]] static void refuse_value();
+
   int status_ = 200;
-  std::string fields_;
+  OutputBuffer fields_;
   std::string body_;
   BodySource source_;
 };

@@ -60,10 +60,22 @@ void Worker::run() {
       last_sweep = loop_.now();
       sweep();
     }
-    loop_.turn(interval);
-    for (Connection* const connection : closed_) connections_.erase(connection);
-    closed_.clear();
+    loop_.turn(to_flush_.empty() ? interval : milliseconds(0));
+    end_turn();
+    if (pacer_.should_pause(loop_.now())) std::this_thread::sleep_for(Pacer::pause);
   }
+}
+
+void Worker::end_turn() {
+  // A connection that has sent everything goes on to its next request, and may ask again.
+  flushing_.swap(to_flush_);
+  for (Connection* const connection : flushing_) connection->flush();
+  flushing_.clear();
+  for (Connection* const connection : closed_) {
+    std::erase(to_flush_, connection);
+    connections_.erase(connection);
+  }
+  closed_.clear();
 }
 
 void Worker::on_events(std::uint32_t /*events*/) { accept_one(); }

@@ -48,8 +48,10 @@ class Worker final : private Watcher {
   [[nodiscard]] const ServerOptions& options() const { return crew_.options; }
   [[nodiscard]] bool is_draining() const { return drain_start_.has_value(); }
   std::span<char> input() { return input_; }
-  /// Empty whenever no connection is at work.
-  std::string& output() { return output_; }
+  Pacer& pacer() { return pacer_; }
+  /// A turn reads all its requests before it sends any response, which keeps each of those tasks in the
+  /// CPU's caches and wakes a proxy once.
+  void flush_soon(Connection& connection) { to_flush_.push_back(&connection); }
   RequestHead& head() { return head_; }
   Response& response() { return response_; }
   std::string_view date();
@@ -63,6 +65,7 @@ class Worker final : private Watcher {
 
  private:
   void run();
+  void end_turn();
   void on_events(std::uint32_t events) override;
   bool accept_one();
   void adopt(Accepted accepted);
@@ -86,7 +89,9 @@ class Worker final : private Watcher {
   std::optional<SteadyTime> drain_start_;
 
   std::vector<char> input_;
-  std::string output_;
+  std::vector<Connection*> to_flush_;
+  std::vector<Connection*> flushing_;
+  Pacer pacer_;
   RequestHead head_;
   Response response_;
   std::string date_;

@@ -3,37 +3,42 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <memory>
 #include <new>
+#include <span>
 
 #include "resolve/destination.hpp"
 
 namespace linnet {
 
-/// A cached link, in one allocation with its texts, so that a hit touches few cache lines.
-///
-/// Any thread may call the const functions. The public fields belong to the cache's writer.
+/// What the cache is told of a link.
+struct CacheItem {
+  DomainId domain{};
+  std::string_view key;
+  DestinationView destination;
+  std::uint32_t version = 0;
+  Instant refresh_at;
+};
+
+/// A cached link, with its texts right behind it, so that a hit touches few cache lines. Only its count of
+/// hits and its time of refresh ever change, and any thread may use it.
 class CacheEntry {
  public:
-  struct Free {
-    void operator()(CacheEntry* entry) const { ::operator delete(entry); }
-  };
-  using Owner = std::unique_ptr<CacheEntry, Free>;
-
-  static Owner make(const LinkKey& key, const Destination& destination, std::uint32_t version,
-                    Instant refresh_at) {
-    // The code is nearly always spelt as its key is, and is then kept once.
-    const std::string_view code = destination.code == key.code ? std::string_view() : destination.code;
-    const std::size_t bytes = sizeof(CacheEntry) + key.code.size() + code.size() + destination.target.size();
-    Owner entry(new (::operator new(bytes)) CacheEntry(key, destination, code.size(), version, refresh_at));
-    char* text = reinterpret_cast<char*>(entry.get() + 1);
-    for (const std::string_view part :
-         {std::string_view(key.code), code, std::string_view(destination.target)}) {
-      text = std::ranges::copy(part, text).out;
-    }
-    return entry;
+  static std::size_t bytes_for(const CacheItem& item) {
+    return padded(item.key.size() + own_code(item).size() + item.destination.target.size());
   }
 
+  /// `room` is aligned, and has `bytes_for(item)` bytes.
+  static const CacheEntry& write(std::span<char> room, const CacheItem& item) {
+    auto text = room.begin() + sizeof(CacheEntry);
+    for (const std::string_view part : {item.key, own_code(item), item.destination.target}) {
+      text = std::ranges::copy(part, text).out;
+    }
+    return *new (room.data()) CacheEntry(item);
+  }
+
+  [[nodiscard]] std::size_t bytes() const {
+    return padded(std::size_t{key_size_} + code_size_ + target_size_);
+  }
   [[nodiscard]] DomainId domain() const { return domain_; }
   [[nodiscard]] std::string_view key() const { return {texts(), key_size_}; }
   [[nodiscard]] std::uint32_t version() const { return version_; }
@@ -47,16 +52,16 @@ class CacheEntry {
             {texts() + key_size_ + code_size_, target_size_}};
   }
 
-  /// With what the allocator adds.
-  [[nodiscard]] std::size_t bytes() const {
-    return sizeof(CacheEntry) + key_size_ + code_size_ + target_size_ + 16;
+  [[nodiscard]] CacheItem item() const {
+    return {domain_, key(), destination(), version_, Instant(Seconds(refresh_at_))};
   }
+
+  [[nodiscard]] int hits() const { return hits_.load(std::memory_order_relaxed); }
+  void set_hits(int hits) const { hits_.store(static_cast<std::uint8_t>(hits), std::memory_order_relaxed); }
 
   /// Stops writing at three hits, so that a viral link's entry stays shared among the cores.
   void note_hit() const {
-    if (const std::uint8_t seen = hits.load(std::memory_order_relaxed); seen < 3) {
-      hits.store(static_cast<std::uint8_t>(seen + 1), std::memory_order_relaxed);
-    }
+    if (const int seen = hits(); seen < 3) set_hits(seen + 1);
   }
 
   /// True for one caller once the entry is due to be read again, and then every few seconds until it is.
@@ -66,43 +71,47 @@ class CacheEntry {
     return to_seconds(now) >= due &&
            refresh_at_.compare_exchange_strong(due, to_seconds(now) + retry_seconds);
   }
-
-  CacheEntry* older = nullptr;
-  CacheEntry* newer = nullptr;
-  mutable std::atomic<std::uint8_t> hits{0};
-  bool is_on_trial = true;
+  void refresh_at(Instant time) const { refresh_at_ = to_seconds(time); }
 
  private:
-  CacheEntry(const LinkKey& key, const Destination& destination, std::size_t code_size, std::uint32_t version,
-             Instant refresh_at)
-      : state_(destination.lifecycle.state),
-        is_deleted_(destination.lifecycle.is_deleted),
-        domain_(key.domain),
-        id_(destination.id),
-        expires_at_(destination.lifecycle.expires_at),
-        refresh_at_(to_seconds(refresh_at)),
-        version_(version),
-        redirect_type_(destination.redirect_type),
-        key_size_(static_cast<std::uint16_t>(key.code.size())),
-        code_size_(static_cast<std::uint16_t>(code_size)),
-        target_size_(static_cast<std::uint16_t>(destination.target.size())) {}
+  explicit CacheEntry(const CacheItem& item)
+      : id_(item.destination.id),
+        expires_at_(item.destination.lifecycle.expires_at),
+        domain_(item.domain),
+        refresh_at_(to_seconds(item.refresh_at)),
+        version_(item.version),
+        redirect_type_(item.destination.redirect_type),
+        key_size_(static_cast<std::uint16_t>(item.key.size())),
+        code_size_(static_cast<std::uint16_t>(own_code(item).size())),
+        target_size_(static_cast<std::uint16_t>(item.destination.target.size())),
+        state_(item.destination.lifecycle.state),
+        is_deleted_(item.destination.lifecycle.is_deleted) {}
 
+  /// The code is nearly always spelt as its key is, and is then kept once.
+  static std::string_view own_code(const CacheItem& item) {
+    return item.destination.code == item.key ? "" : item.destination.code;
+  }
+  static std::size_t padded(std::size_t text_bytes) {
+    return sizeof(CacheEntry) +
+           (text_bytes + alignof(CacheEntry) - 1) / alignof(CacheEntry) * alignof(CacheEntry);
+  }
   static std::uint32_t to_seconds(Instant time) {
     return static_cast<std::uint32_t>(time.time_since_epoch() / Seconds(1));
   }
   [[nodiscard]] const char* texts() const { return reinterpret_cast<const char*>(this + 1); }
 
-  LinkState state_;
-  bool is_deleted_;
-  DomainId domain_;
   LinkId id_;
   Instant expires_at_;
+  DomainId domain_;
   mutable std::atomic<std::uint32_t> refresh_at_;
   std::uint32_t version_;
   RedirectType redirect_type_;
   std::uint16_t key_size_;
   std::uint16_t code_size_;
   std::uint16_t target_size_;
+  LinkState state_;
+  bool is_deleted_;
+  mutable std::atomic<std::uint8_t> hits_{0};
 };
 
 }  // namespace linnet

@@ -21,6 +21,8 @@ struct BasicDestination {
   [[nodiscard]] BasicDestination<Other> as() const {
     return {id, lifecycle, redirect_type, Other(code), Other(target)};
   }
+
+  bool operator==(const BasicDestination&) const = default;
 };
 
 using Destination = BasicDestination<std::string>;

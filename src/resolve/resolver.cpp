@@ -148,7 +148,7 @@ std::optional<Destination> Resolver::remember(const LinkKey& key, const std::opt
   const Milliseconds age = options_.max_age;
   const Milliseconds early(std::uniform_int_distribution<std::int64_t>(0, age.count() / 4)(chance_));
   Destination destination = destination_of(*link);
-  cache_.insert(CacheEntry::make(key, destination, link->version, now + age - early));
+  cache_.insert({key.domain, key.code, destination.as<std::string_view>(), link->version, now + age - early});
   return destination;
 }
 

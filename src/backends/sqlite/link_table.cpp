@@ -21,15 +21,16 @@ std::string join_tags(const std::vector<std::string>& tags) {
 /// `sql` has a parameter for each of `link_columns`.
 void write_row(Connection& connection, std::string_view sql, const Link& link) {
   const Lifecycle& life = link.lifecycle;
-  const auto expiry = life.expires_at == Lifecycle::never ? std::nullopt : std::optional(life.expires_at);
+
   connection.execute(sql, link.id, link.domain, link.workspace, link.creator, link.code.text(),
-                     link.target.text(), link.redirect_type, life.state, life.is_deleted, expiry, link.title,
-                     join_tags(link.tags), link.metadata, link.created_at, link.updated_at, link.version);
+                     link.target.text(), link.redirect_type, life.state, life.is_deleted, life.expires_at,
+                     link.title, join_tags(link.tags), link.metadata, link.created_at, link.updated_at,
+                     link.version);
 }
 
 std::string row_sql(std::string_view verb) {
-  return fmt::format("{} INTO links ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", verb,
-                     link_columns);
+  return fmt::format("{} INTO links ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, {}), ?, ?, ?, ?, ?, ?)",
+                     verb, link_columns, Lifecycle::never.time_since_epoch().count());
 }
 
 void add_tags(Connection& connection, const Link& link) {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstring>
+#include <string_view>
+#include <vector>
+
+namespace linnet::http {
+
+/// Bytes to send. Unlike a string's, its appends are inlined, with one check for any number of parts.
+class OutputBuffer {
+ public:
+  template <class... Parts>
+  [[gnu::always_inline]] void append(const Parts&... parts) {
+    const std::size_t end = size_ + (std::string_view(parts).size() + ...);
+    if (end >= bytes_.size()) [[unlikely]]
+      grow(end);
+    char* next = bytes_.data() + size_;
+    ((next += std::string_view(parts).copy(next, std::string_view::npos)), ...);
+    size_ = end;
+  }
+
+  [[nodiscard]] std::string_view bytes() const { return {bytes_.data() + start_, size_ - start_}; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+
+  /// Drops bytes from the front.
+  void consume(std::size_t count) {
+    start_ += count;
+    if (start_ == size_) clear();
+  }
+
+  /// Keeps its memory if that is about what a redirect takes.
+  void clear() {
+    constexpr std::size_t most_kept = 4096;
+    start_ = size_ = 0;
+    if (bytes_.size() > most_kept) bytes_ = std::vector<char>();
+  }
+
+ private:
+  [[gnu::noinline]] void grow(std::size_t least) { bytes_.resize(least + least / 4 + 64); }
+
+  std::vector<char> bytes_;
+  std::size_t start_ = 0;
+  std::size_t size_ = 0;
+};
+
+}  // namespace linnet::http
