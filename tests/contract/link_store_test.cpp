@@ -1,0 +1,318 @@
+// What every LinkStore must do. A back end joins by adding its opener to the list at the end.
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "support/links.hpp"
+
+namespace linnet::test {
+namespace {
+
+using Open = std::unique_ptr<LinkStore> (*)(Scratch&, const CodeFormat&, std::uint64_t feed_length);
+using Codes = std::vector<std::string>;
+
+class LinkStoreContract : public testing::TestWithParam<Open> {
+ protected:
+  void reopen(const CodeFormat& format = {}, std::uint64_t feed_length = 10'000) {
+    store.reset();
+    store = GetParam()(scratch, format, feed_length);
+  }
+  void SetUp() override { reopen(); }
+
+  Link add_link(const std::string& alias = "", const std::string& target = "https://example.com/") {
+    return add(*store, draft(*store, target, alias));
+  }
+
+  Link reuse(const std::string& target) {
+    NewLink wanted = draft(*store, target);
+    wanted.reuse_existing = true;
+    return add(*store, wanted);
+  }
+
+  Codes list(LinkQuery query) {
+    query.workspace = first_workspace;
+    query.now = scratch.clock.now();
+    Codes codes;
+    for (const Link& link : must(store->list(query)).items) codes.push_back(link.code.text());
+    return codes;
+  }
+
+  CreateBatch keyed(const std::vector<std::string>& fingerprints) {
+    CreateBatch batch{admin.id, "key", scratch.clock.now()};
+    for (const std::string& fingerprint : fingerprints) {
+      batch.items.push_back({static_cast<std::uint32_t>(batch.items.size()), fingerprint,
+                             draft(*store, "https://example.com/")});
+    }
+    return batch;
+  }
+
+  Scratch scratch;
+  std::unique_ptr<LinkStore> store;
+};
+
+TEST_P(LinkStoreContract, KeepsEveryFieldAcrossARestart) {
+  NewLink wanted = draft(*store, "https://example.com/?a='b'--");
+  wanted.link.redirect_type = RedirectType::permanent_redirect;
+  wanted.link.lifecycle = {scratch.clock.now(), LinkState::quarantined};
+  wanted.link.title = "Robert'); DROP TABLE links;-- é";
+  wanted.link.tags = {"b", "a, \"c\""};
+  wanted.link.metadata = R"({"n":1.10})";
+  wanted.link.created_at = scratch.clock.now();
+  wanted.link.updated_at = scratch.clock.now() + Milliseconds(1);
+  add(*store, wanted);
+  const SipKey code_key = store->code_scheme().key;
+
+  reopen();
+  EXPECT_EQ(find(*store, key(wanted.link)), wanted.link);
+  EXPECT_EQ(store->code_scheme().key, code_key);
+}
+
+TEST_P(LinkStoreContract, NeverLeasesAnIdTwice) {
+  const IdBlock first = must(store->lease_ids(1000));
+  reopen();
+  EXPECT_EQ(first.end - first.first, 1000);
+  EXPECT_GE(must(store->lease_ids(1000)).first, first.end);
+}
+
+TEST_P(LinkStoreContract, RefusesAnotherCodeFormat) {
+  EXPECT_THROW(reopen({.alphabet = Alphabet::base58}), std::runtime_error);
+  EXPECT_THROW(reopen({.length = 8}), std::runtime_error);
+  EXPECT_THROW(reopen({.letter_case = LetterCase::ignored}), std::runtime_error);
+  EXPECT_THROW(reopen({.generator = Generator::snowflake}), std::runtime_error);
+  EXPECT_NO_THROW(reopen());
+}
+
+TEST_P(LinkStoreContract, AnAliasIsNotFoundUnderTheCodeOfItsId) {
+  const Link alias = add_link("sale");
+  EXPECT_EQ(find(*store, key("sale")), alias);
+  EXPECT_FALSE(find(*store, key(must(CounterCodes(store->code_scheme()).code_of(alias.id)).text())));
+  EXPECT_FALSE(find(*store, key("Sale")));
+}
+
+TEST_P(LinkStoreContract, AliasesAndGeneratedCodesCannotTakeEachOther) {
+  const Link generated = add_link();
+  EXPECT_FALSE(try_add(*store, draft(*store, "https://example.org/", generated.code.text())));
+
+  const NewLink later = draft(*store, "https://example.org/");
+  const Link alias = add_link(later.link.code.text());
+  EXPECT_FALSE(try_add(*store, later));
+  EXPECT_EQ(find(*store, key(alias)), alias);
+}
+
+TEST_P(LinkStoreContract, TheSameCodeOnTwoDomainsIsTwoLinks) {
+  for (const Link& first : {add_link(), add_link("sale")}) {
+    EXPECT_FALSE(find(*store, {DomainId{2}, first.code.text()}));
+    NewLink second = draft(*store, "https://example.org/", first.code.text());
+    second.link.domain = DomainId{2};
+    add(*store, second);
+    EXPECT_EQ(find(*store, key(first)), first);
+    EXPECT_EQ(find(*store, key(second.link)), second.link);
+  }
+}
+
+TEST_P(LinkStoreContract, ARacedAliasHasOneWinner) {
+  std::vector<NewLink> drafts;
+  drafts.reserve(100);
+  for (int i = 0; i < 100; ++i)
+    drafts.push_back(draft(*store, fmt::format("https://example.com/{}", i), "raced"));
+  std::vector<Future<Result<std::vector<std::optional<Created>>>>> racing;
+  racing.reserve(drafts.size());
+  for (const NewLink& one : drafts) racing.push_back(store->create(batch_of(one)));
+
+  std::vector<Link> winners;
+  for (auto& future : racing) {
+    if (const auto created = must(std::move(future)).front()) winners.push_back(created->link);
+  }
+  ASSERT_EQ(winners.size(), 1);
+  EXPECT_EQ(find(*store, key("raced")), winners.front());
+}
+
+TEST_P(LinkStoreContract, AWriteThatFailsTakesNoOtherWithIt) {
+  const Link existing = add_link();
+  NewLink same_id = draft(*store, "https://example.org/", "broken");
+  same_id.link.id = existing.id;
+  const NewLink before = draft(*store, "https://example.org/");
+  const NewLink after = draft(*store, "https://example.org/");
+
+  // While this edit waits, the three creates queue up for one transaction.
+  Promise<Done> go;
+  Future<Done> gone = go.future();
+  std::atomic<bool> is_waiting = false;
+  auto blocker = store->edit(key(existing), [&](Link link) -> Result<Link> {
+    if (!is_waiting.exchange(true)) gone.wait();
+    return link;
+  });
+  ASSERT_TRUE(eventually([&] { return is_waiting.load(); }));
+  auto first = store->create(batch_of(before));
+  auto second = store->create(batch_of(same_id));
+  auto third = store->create(batch_of(after));
+  go.set({});
+
+  EXPECT_TRUE(blocker.wait() && first.wait() && third.wait());
+  EXPECT_FALSE(second.wait());
+  EXPECT_TRUE(find(*store, key(before.link)) && find(*store, key(after.link)));
+  EXPECT_FALSE(find(*store, key("broken")));
+}
+
+TEST_P(LinkStoreContract, ATombstoneKeepsItsCode) {
+  add_link("gone");
+  change(*store, key("gone"), [](Link& link) { link.lifecycle.is_deleted = true; });
+  EXPECT_FALSE(try_add(*store, draft(*store, "https://example.org/", "gone")));
+  EXPECT_TRUE(must(find(*store, key("gone"))).lifecycle.is_deleted);
+}
+
+TEST_P(LinkStoreContract, OnlyARealChangeRaisesTheVersion) {
+  const Link link = add_link();
+  EXPECT_EQ(retarget(*store, key(link), link.target.text()).version, 1);
+  EXPECT_EQ(retarget(*store, key(link), "https://example.org/").version, 2);
+  const auto refuse = [](const Link&) -> Result<Link> { return invalid("No."); };
+  EXPECT_EQ(error_of(store->edit(key(link), refuse).wait()).message, "No.");
+  EXPECT_FALSE(must(store->edit(key("absent"), refuse)));
+  EXPECT_EQ(must(find(*store, key(link))).version, 2);
+}
+
+TEST_P(LinkStoreContract, AKeyReplaysItsFirstAnswerForADay) {
+  const Link first = must(must(store->create(keyed({"a"}))).front()).link;
+  retarget(*store, key(first), "https://example.org/");
+  reopen();
+  scratch.clock.advance(CreateBatch::key_lifetime - Milliseconds(1));
+  const Created replay = must(must(store->create(keyed({"a"}))).front());
+  EXPECT_TRUE(replay.is_replay);
+  EXPECT_EQ(replay.link, first);
+
+  CreateBatch others = keyed({"b"});
+  others.caller = CallerId{2};
+  EXPECT_FALSE(must(must(store->create(others)).front()).is_replay);
+  scratch.clock.advance(Milliseconds(1));
+  EXPECT_FALSE(must(must(store->create(keyed({"b"}))).front()).is_replay);
+}
+
+TEST_P(LinkStoreContract, AMismatchRefusesTheWholeBatch) {
+  CreateBatch first = keyed({"a", "b"});
+  first.items[0].new_link.reset();
+  must(store->create(first));
+  EXPECT_EQ(error_of(store->create(keyed({"a", "other"})).wait()).code, ErrorCode::idempotency_mismatch);
+  EXPECT_EQ(list({}).size(), 1);
+
+  const auto completed = must(store->create(keyed({"mended", "b"})));
+  EXPECT_FALSE(must(completed[0]).is_replay);
+  EXPECT_TRUE(must(completed[1]).is_replay);
+}
+
+TEST_P(LinkStoreContract, ReuseFollowsEditsAndLinksThatCommitOutOfOrder) {
+  const NewLink slow = draft(*store, "https://example.com/slow");
+  const Link first = add_link("", "https://example.com/a");
+  EXPECT_EQ(reuse("https://example.com/a"), first);
+
+  add(*store, slow);
+  EXPECT_EQ(reuse("https://example.com/slow"), slow.link);
+  retarget(*store, key(first), "https://example.com/b");
+  EXPECT_EQ(reuse("https://example.com/b").id, first.id);
+  EXPECT_NE(reuse("https://example.com/a").id, first.id);
+}
+
+TEST_P(LinkStoreContract, ReuseSkipsLinksThatWouldBehaveOtherwise) {
+  const std::vector<void (*)(Link&)> differences{
+      [](Link& link) { link.workspace = WorkspaceId{2}; },
+      [](Link& link) { link.domain = DomainId{2}; },
+      [](Link& link) { link.lifecycle.is_deleted = true; },
+      [](Link& link) { link.lifecycle.state = LinkState::disabled; },
+      [](Link& link) { link.lifecycle.expires_at = Instant(); },
+      [](Link& link) { link.redirect_type = RedirectType::moved_permanently; }};
+  LinkId last{};
+  for (const auto differ : differences) {
+    NewLink other = draft(*store, "https://example.com/");
+    differ(other.link);
+    last = add(*store, other).id;
+  }
+  EXPECT_GT(reuse("https://example.com/").id, last);
+}
+
+TEST_P(LinkStoreContract, ListsFilterAndTakeTextLiterally) {
+  add_link("plain", "https://example.com/p%C3%A4th");
+  for (const std::string alias : {"titled", "expired", "deleted"}) add_link(alias);
+  change(*store, key("titled"), [](Link& link) {
+    link.title = "100% ÜBER";
+    link.tags = {"old"};
+  });
+  change(*store, key("titled"), [](Link& link) { link.tags = {"news", "x"}; });
+  change(*store, key("expired"), [&](Link& link) { link.lifecycle.expires_at = scratch.clock.now(); });
+  change(*store, key("deleted"), [](Link& link) {
+    link.lifecycle.is_deleted = true;
+    link.tags = {"news"};
+  });
+  NewLink foreign = draft(*store, "https://example.com/", "foreign");
+  foreign.link.workspace = WorkspaceId{2};
+  add(*store, foreign);
+
+  const std::vector<std::pair<LinkQuery, Codes>> cases{
+      {{}, {"expired", "titled", "plain"}},
+      {{.status = LinkStatus::active}, {"titled", "plain"}},
+      {{.status = LinkStatus::expired}, {"expired"}},
+      {{.tag = "news", .status = LinkStatus::deleted}, {"deleted"}},
+      {{.tag = "news"}, {"titled"}},
+      {{.tag = "old"}, {}},
+      {{.text = "0% über"}, {"titled"}},
+      {{.text = "NEWS"}, {"titled"}},
+      {{.text = "päth"}, {"plain"}},
+      {{.text = "p_ain"}, {}},
+      {{.domain = DomainId{2}}, {}}};
+  for (const auto& [query, codes] : cases) EXPECT_EQ(list(query), codes) << query.text << query.tag;
+}
+
+TEST_P(LinkStoreContract, PagesNeitherSkipNorRepeatWhileLinksArrive) {
+  std::vector<Link> expected;
+  for (int i = 0; i < 6; ++i) expected.insert(expected.begin(), add_link());
+  std::vector<Link> listed;
+  LinkQuery query{.workspace = first_workspace, .limit = 2};
+  for (int pages = 0; pages < 3; ++pages) {
+    const Page<Link> page = must(store->list(query));
+    listed.insert(listed.end(), page.items.begin(), page.items.end());
+    query.cursor = page.next_cursor;
+    add_link();
+  }
+  EXPECT_EQ(listed, expected);
+  EXPECT_EQ(query.cursor, "");
+  query.cursor = "nonsense";
+  EXPECT_EQ(error_of(store->list(query).wait()).code, ErrorCode::invalid_request);
+}
+
+TEST_P(LinkStoreContract, ScansEveryKey) {
+  const std::set<std::string> expected{add_link().code.text(), add_link("a").code.text(),
+                                       add_link().code.text()};
+  change(*store, key("a"), [](Link& link) { link.lifecycle.is_deleted = true; });
+  const Page<LinkKey> first = must(store->scan_keys("", 2));
+  const Page<LinkKey> second = must(store->scan_keys(first.next_cursor, 2));
+  EXPECT_EQ((std::set{first.items.at(0).code, first.items.at(1).code, second.items.at(0).code}), expected);
+  EXPECT_EQ(second.next_cursor, "");
+}
+
+TEST_P(LinkStoreContract, TheFeedHasEveryChangeInOrder) {
+  const FeedPosition start = must(store->feed_end());
+  add_link("a");
+  add_link("b");
+  retarget(*store, key("a"), "https://example.org/");
+
+  const FeedPage first = must(store->read_feed(start, 2));
+  const FeedPage second = must(store->read_feed(first.position, 2));
+  EXPECT_TRUE(first.has_more && !second.has_more && !second.has_gap);
+  EXPECT_EQ(first.changes.at(1).key, key("b"));
+  EXPECT_EQ(second.changes.at(0).key, key("a"));
+  EXPECT_EQ(second.changes.at(0).version, 2);
+  EXPECT_EQ(second.position, must(store->feed_end()));
+}
+
+TEST_P(LinkStoreContract, TheFeedSaysWhenItNoLongerReachesBack) {
+  reopen({}, 3);
+  const FeedPosition start = must(store->feed_end());
+  for (int i = 0; i < 10; ++i) add_link();
+  const FeedPage page = must(store->read_feed(start, 100));
+  EXPECT_TRUE(page.has_gap);
+  EXPECT_EQ(page.position, must(store->feed_end()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Sqlite, LinkStoreContract, testing::Values(open_sqlite));
+
+}  // namespace
+}  // namespace linnet::test

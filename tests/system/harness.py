@@ -1,0 +1,140 @@
+"""Runs the real binary, and talks to it as its users do."""
+
+import http.client
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+from collections import namedtuple
+from contextlib import closing
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TARGET = "https://example.com/page"
+# Only keeps a failing test from hanging.
+PATIENCE = 30
+
+
+class Reply(namedtuple("Reply", "status headers body")):
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+    @property
+    def error(self):
+        return self.status, self.json["error"]
+
+
+def eventually(holds):
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+
+
+class Linnet:
+    def __init__(self, binary, home):
+        self.binary, self.home, self.servers = binary, home, []
+        self.data = home / ".local/share/linnet"
+        self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
+
+    def run(self, *arguments, **variables):
+        return subprocess.run([self.binary, *arguments], env=self.environment | variables, timeout=PATIENCE,
+                              capture_output=True, text=True, errors="replace")
+
+    def serve(self, *flags, wrapper=(), **variables):
+        log = self.home / f"server-{len(self.servers)}.log"
+        listen = [] if "--listen" in flags else ["--listen", "127.0.0.1:0"]
+        with log.open("w") as errors:
+            process = subprocess.Popen([*wrapper, self.binary, "serve", *listen, *flags], stderr=errors,
+                                       stdout=subprocess.PIPE, env=self.environment | variables, text=True)
+        self.servers.append(Server(process, log, self.data))
+        return self.servers[-1]
+
+
+class Server:
+    def __init__(self, process, log, data):
+        self.process, self.log, self.is_over = process, log.read_text, False
+        first_line = process.stdout.readline()
+        assert first_line.startswith("listening on http://"), self.log()
+        self.url = first_line.split()[-1]
+        host, _, port = self.url.removeprefix("http://").rpartition(":")
+        self.address = ("::1" if host.startswith("[") else "127.0.0.1", int(port))
+        key_file = data / "admin.key"
+        self.key = key_file.read_text().strip() if key_file.exists() else ""
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.wait()
+
+    def wait(self):
+        self.is_over = True
+        self.process.communicate(timeout=PATIENCE)
+        return self.process.returncode
+
+    def request(self, method, path, body=None, headers=None):
+        with closing(http.client.HTTPConnection(*self.address, timeout=PATIENCE)) as connection:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return Reply(response.status, response.headers, response.read())
+
+    def api(self, method, path, body=None, headers=None):
+        """`path` is under /api/v1/ unless it starts with a slash."""
+        path = path if path.startswith("/") else "/api/v1/" + path
+        body = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        return self.request(method, path, body, {"Authorization": "Bearer " + self.key} | (headers or {}))
+
+    def create(self, long_url=TARGET, **fields):
+        reply = self.api("POST", "urls", {"long_url": long_url} | fields)
+        assert reply.status == 201, reply.body
+        return reply.json
+
+    def visit(self, code, headers=None, method="GET"):
+        return self.request(method, "/" + code, headers=headers)
+
+    def codes(self, query=""):
+        return [link["short_code"] for link in self.api("GET", "urls?" + query).json["items"]]
+
+    def metric(self, series):
+        lines = self.api("GET", "/metrics").body.decode().splitlines()
+        return next(int(line.split()[-1]) for line in lines if line.startswith(series + " "))
+
+    def connect(self):
+        return Wire(self.address)
+
+
+class Wire:
+    """A connection for requests that an HTTP library would not send."""
+
+    def __init__(self, address):
+        self.socket = socket.create_connection(address, PATIENCE)
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.input = self.socket.makefile("rb")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.input.close()
+        self.socket.close()
+
+    def send(self, text):
+        self.socket.sendall(text.encode())
+
+    def reply(self, has_body=True):
+        status = int(self.input.readline().split()[1])
+        headers = http.client.parse_headers(self.input)
+        return Reply(status, headers, self.input.read(int(headers.get("Content-Length", 0)) * has_body))
+
+    def is_closed(self):
+        return self.input.read(1) == b""
+
+
+def get(path, fields=""):
+    return f"GET {path} HTTP/1.1\r\nHost: test\r\n{fields}\r\n"
+
+
+def post_head(server, fields):
+    return f"POST /api/v1/urls HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {server.key}\r\n{fields}\r\n\r\n"

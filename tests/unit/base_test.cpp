@@ -1,0 +1,112 @@
+#include <gtest/gtest.h>
+
+#include "base/file.hpp"
+#include "base/json.hpp"
+#include "base/thread_pool.hpp"
+#include "base/time_text.hpp"
+#include "base/unicode.hpp"
+#include "support/scratch.hpp"
+
+namespace linnet::test {
+namespace {
+
+using namespace std::string_literals;
+
+TEST(Text, FindsAControlCharacterAtAnyPlace) {
+  for (std::size_t size = 0; size < 50; ++size) {
+    for (const char plain : {' ', '~', '\x80', '\xff'}) {
+      ASSERT_EQ(find_control(std::string(size, plain)), size);
+      for (std::size_t at = 0; at < size; ++at) {
+        std::string text(size, plain);
+        text[at] = "\0\x1f\x7f"[at % 3];
+        ASSERT_EQ(find_control(text), at);
+      }
+    }
+  }
+}
+
+TEST(Text, DecodesAsABrowserDoes) {
+  EXPECT_EQ(percent_decode("%41%4a%2541"), "AJ%41");
+  EXPECT_EQ(percent_decode("%-1%zz%4%"), "%-1%zz%4%");
+}
+
+TEST(Text, StaysTextInPagesAndTerminals) {
+  EXPECT_EQ(escape_html("<a b='&\">"), "&lt;a b=&#39;&amp;&quot;&gt;");
+  EXPECT_EQ(printable("é\x1b[2J\xff\u009b"), "é\ufffd[2J\ufffd\ufffd");
+}
+
+TEST(Time, TakesAnyOffsetAndGivesUtc) {
+  EXPECT_EQ(format_rfc3339(must(parse_rfc3339("2028-03-01T05:44:59.1239+05:45"))),
+            "2028-02-29T23:59:59.123Z");
+  EXPECT_EQ(format_rfc3339(must(parse_rfc3339("1969-12-31t18:00:00.5-05:00"))), "1969-12-31T23:00:00.500Z");
+  EXPECT_EQ(format_http_date(must(parse_rfc3339("1994-11-06T08:49:37Z"))), "Sun, 06 Nov 1994 08:49:37 GMT");
+}
+
+TEST(Time, GuessesNothing) {
+  for (const char* text : {"", "2027-01-01", "2027-01-01T00:00:00", "2027-02-29T00:00:00Z",
+                           "2027-01-01T24:00:00Z", "2027-01-01T00:00:00.Z", "2027-01-01T00:00:00+0100",
+                           "9999-12-31T23:00:00-05:00", "2027-01-01T00:00:00Z "}) {
+    EXPECT_FALSE(parse_rfc3339(text)) << text;
+  }
+}
+
+TEST(Json, GivesBackWhatItWasGiven) {
+  const std::string text =
+      R"({"z":[1.10,-0,1e400,123456789012345678901234567890,null,true],"a\"":"é\n\u0000\\","":{}})";
+  EXPECT_EQ(must(Json::parse(text)).text(), text);
+  EXPECT_EQ(must(Json::parse("\xef\xbb\xbf { \"b\" : \"\\u00e9\", \"a\" : -7 } ")).canonical_text(),
+            R"({"a":-7,"b":"é"})");
+  for (const char* number : {"7", "-7", "0.5", "1E+2"}) EXPECT_EQ(must(Json::parse(number)).text(), number);
+}
+
+TEST(Json, NamesWhatIsWrong) {
+  EXPECT_TRUE(Json::parse(std::string(32, '[') + std::string(32, ']')));
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {std::string(33, '[') + std::string(33, ']'), "nested"},
+           {R"({"a":1,"a":2})", "twice"},
+           {"{} {}", "follows"},
+           {"\"\xff\"", "UTF-8"},
+           {R"("\ud800")", "not valid"},
+           {"{'a':1}", "byte"}}) {
+    EXPECT_TRUE(contains(error_of(Json::parse(text)).message, cause)) << text;
+  }
+}
+
+TEST(TextFile, ReadsWhatEditorsSave) {
+  const Scratch scratch;
+  for (const std::string& bytes :
+       {"é\nb"s, "\xef\xbb\xbfé\r\nb"s, "é\rb"s, "\xff\xfe\xe9\0\n\0b\0"s, "\xfe\xff\0\xe9\0\n\0b"s}) {
+    EXPECT_EQ(must(read_text_file(scratch.file_with("text", bytes))), "é\nb");
+  }
+  EXPECT_TRUE(contains(error_of(read_text_file(scratch.file_with("text", "\xe9"))).message, "UTF-8"));
+}
+
+Future<bool> comes_home(Executor& home, Executor& away) {
+  co_await MoveTo(home);
+  co_await run_on(away, Executor::current);
+  co_return Executor::current() == &home;
+}
+
+TEST(Future, ACoroutineGoesOnWhereItWas) {
+  ThreadPool home("home", 1);
+  ThreadPool away("away", 2);
+  for (int i = 0; i < 1000; ++i) ASSERT_TRUE(comes_home(home, away).wait());
+}
+
+TEST(Future, ABugOrADroppedPromiseReachesTheWaiter) {
+  ThreadPool pool("pool", 1);
+  EXPECT_THROW(run_on(pool, []() -> int { throw std::range_error("bug"); }).wait(), std::range_error);
+  auto orphan = Promise<int>().future();
+  EXPECT_THROW(orphan.wait(), std::logic_error);
+}
+
+TEST(Metrics, ASeriesIsTheSumOfItsMeters) {
+  Metrics metrics;
+  metrics.counter("hits_total", "Hits.", "kind=\"a\"").add(2);
+  metrics.counter("hits_total", "Hits.", "kind=\"a\"").add(3);
+  EXPECT_EQ(metrics.render(),
+            "# HELP hits_total Hits.\n# TYPE hits_total counter\nhits_total{kind=\"a\"} 5\n");
+}
+
+}  // namespace
+}  // namespace linnet::test

@@ -1,0 +1,108 @@
+// What the server can do that no route of the product shows. The rest is in tests/system.
+
+#include <gtest/gtest.h>
+
+#include "http/client.hpp"
+#include "http/pacer.hpp"
+#include "http/server.hpp"
+#include "support/scratch.hpp"
+
+namespace linnet::test {
+namespace {
+
+using namespace http;
+
+class Probe final : public Handler {
+ public:
+  bool answer_now(const RequestHead& head, const Client& client, Response& response) override {
+    if (head.path == "/bug-now") throw std::logic_error("bug");
+    if (head.path != "/client") return false;
+    response = Response(200, "text/plain", client.address.to_host());
+    return true;
+  }
+
+  Future<Response> answer(Request request) override {
+    if (request.head().path == "/bug") throw std::logic_error("bug");
+    if (request.head().path == "/count") co_return co_await count_pieces(request.body());
+    Response response(200, "text/plain", "");
+    response.stream_from([fails = request.head().path == "/broken", sent = 0]() mutable {
+      if (++sent == 3 && fails) return ready<Result<BodyPiece>>(unavailable("down"));
+      return ready<Result<BodyPiece>>(BodyPiece{std::string(sent == 2 ? 0 : 100'000, 'x'), sent == 100});
+    });
+    co_return response;
+  }
+
+  Response refuse(int status, std::string_view message) override {
+    return {status, "text/plain", std::string(message)};
+  }
+
+ private:
+  static Future<Response> count_pieces(Body& body) {
+    std::size_t total = 0;
+    std::size_t largest = 0;
+    for (bool is_last = false; !is_last;) {
+      const BodyPiece piece = must(co_await body.read_some());
+      total += piece.bytes.size();
+      largest = std::max(largest, piece.bytes.size());
+      is_last = piece.is_last;
+    }
+    co_return Response(200, "text/plain",
+                       fmt::format("{} {}", total, largest <= 65536 ? "in pieces" : "at once"));
+  }
+};
+
+class HttpServer : public testing::Test {
+ protected:
+  Result<Reply> ask(const std::string& path, const std::vector<std::string>& fields = {},
+                    const std::string& body = "") {
+    Listener listener = must(Listener::open(must(Endpoint::parse("localhost:0"))));
+    const std::string url = "http://" + listener.endpoint().text() + path;
+    const Server server(
+        std::move(listener), options, [] { return std::make_unique<Probe>(); }, scratch.log, scratch.metrics);
+    return fetch({body.empty() ? "GET" : "POST", url, fields, body});
+  }
+
+  Scratch scratch;
+  ServerOptions options;
+};
+
+TEST_F(HttpServer, StreamsAResponse) { EXPECT_EQ(must(ask("/stream")).body.size(), 9'900'000); }
+
+TEST_F(HttpServer, AStreamThatFailsDoesNotLookWhole) { EXPECT_FALSE(ask("/broken")); }
+
+TEST_F(HttpServer, StreamsARequestInBoundedPieces) {
+  const std::string body(5'000'000, 'x');
+  EXPECT_EQ(must(ask("/count", {}, body)).body, "5000000 in pieces");
+  EXPECT_EQ(must(ask("/count", {"Transfer-Encoding: chunked"}, body)).body, "5000000 in pieces");
+}
+
+TEST_F(HttpServer, ABugIsA500) {
+  EXPECT_EQ(must(ask("/bug")).status, 500);
+  EXPECT_EQ(must(ask("/bug-now")).status, 500);
+}
+
+TEST_F(HttpServer, BelievesOnlyATrustedProxy) {
+  EXPECT_EQ(must(ask("/client", {"X-Forwarded-For: 203.0.113.9"})).body, "127.0.0.1");
+  options.proxies = must(TrustedProxies::parse({"loopback"}));
+  EXPECT_EQ(must(ask("/client", {"X-Forwarded-For: 203.0.113.9"})).body, "203.0.113.9");
+}
+
+bool ever_pauses(std::size_t connections, std::chrono::microseconds spacing) {
+  Pacer pacer;
+  std::vector<Pacer::Stamp> stamps(connections);
+  SteadyTime now;
+  for (std::size_t i = 0; i < 10'000; ++i) {
+    pacer.note_event(stamps[i % connections]);
+    if (pacer.should_pause(now += spacing)) return true;
+  }
+  return false;
+}
+
+TEST(Pacer, PausesOnlyForManyBusyConnections) {
+  EXPECT_TRUE(ever_pauses(64, std::chrono::microseconds(10)));
+  EXPECT_FALSE(ever_pauses(16, std::chrono::microseconds(10)));
+  EXPECT_FALSE(ever_pauses(1000, std::chrono::microseconds(100)));
+}
+
+}  // namespace
+}  // namespace linnet::test
