@@ -200,6 +200,23 @@ paths:
         "404": *error
         "503": *error
 
+  /api/v1/server:
+    get:
+      operationId: describeServer
+      summary: The server's version, and what its short URLs start with
+      responses:
+        "200":
+          description: Both.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [version, base_url]
+                properties:
+                  version: { type: string }
+                  base_url: { type: string, description: It ends in a slash. }
+        "401": *error
+
   /v1/links:
     post:
       operationId: createLinkWithKeyInBody
@@ -386,8 +403,8 @@ components:
             reuse_existing:
               type: [boolean, "null"]
               description: |
-                Answer with the workspace's earliest active link that has this target, domain, expiry and
-                redirect type (and this alias, if one is given). Its title, tags and metadata stay as they are.
+                Answer with the workspace's earliest active link that has this target and domain, and also the
+                alias, expiry and redirect type where those are given. Its title, tags and metadata stay.
     NewLink:
       allOf:
         - $ref: "#/components/schemas/CreateOptions"

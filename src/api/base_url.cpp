@@ -1,6 +1,7 @@
 #include "api/base_url.hpp"
 
 #include "base/unicode.hpp"
+#include "links/reserved_codes.hpp"
 
 namespace linnet::api {
 
@@ -12,6 +13,8 @@ Result<WebUrl> BaseUrl::parse(std::string_view text) {
   if (url->rest.find_first_of("?#") != std::string::npos)
     return invalid("A base URL cannot have a query or a fragment.");
   if (!url->rest.ends_with('/')) url->rest += '/';
+  if (is_route(url->rest.substr(1, url->rest.size() - 2)))
+    return invalid("The path {} is one of the server's own.", url->rest);
   return url;
 }
 

@@ -21,12 +21,18 @@ class BaseUrl {
   /// Every base that is known to reach this service. Short URLs use the first.
   [[nodiscard]] std::vector<WebUrl> bases_for(const http::Request& request) const;
 
-  /// A request's path without the base's own. A path outside it stays whole, for proxies that strip it.
-  [[nodiscard]] std::string_view local_path(std::string_view path) const {
-    const std::string_view prefix(url_.rest.data(), url_.rest.size() - 1);
-    if (prefix.empty()) return path;
-    if (path == prefix) return "/";
-    return path.starts_with(url_.rest) ? path.substr(prefix.size()) : path;
+  /// What a request's path has past the base's and a slash. Nothing if it lies outside the base.
+  [[nodiscard]] std::optional<std::string_view> code_in(std::string_view path) const {
+    if (path.starts_with(url_.rest)) return path.substr(url_.rest.size());
+    if (path.size() + 1 == url_.rest.size() && url_.rest.starts_with(path)) return "";
+    return std::nullopt;
+  }
+
+  /// A request's path as routes are written. They answer under the base's path and also outside it, where
+  /// health checks and commands reach them directly.
+  [[nodiscard]] std::string route_path(std::string_view path) const {
+    const auto code = code_in(path);
+    return code ? '/' + std::string(*code) : std::string(path);
   }
 
  private:

@@ -33,12 +33,12 @@ class Site final : public JsonRefusals {
   /// No link has a route as its code, so the cache can be asked before anything is routed.
   bool answer_now(const http::RequestHead& head, const http::Client& client,
                   http::Response& response) override {
-    return only_reads(head) &&
-           visitors_.answer_from_cache(base_url_.local_path(head.path).substr(1), head, client, response);
+    const auto code = base_url_.code_in(head.path);
+    return code && only_reads(head) && visitors_.answer_from_cache(*code, head, client, response);
   }
 
   Future<http::Response> answer(http::Request request) override {
-    const std::string_view path = base_url_.local_path(request.head().path);
+    const std::string path = base_url_.route_path(request.head().path);
     if (auto page = pages_.answer(path, request.head()))
       return ready(only_reads(request.head()) ? std::move(*page) : method_refusal());
     if (is_route(path.substr(1))) return api_.answer(std::move(request));
@@ -48,7 +48,7 @@ class Site final : public JsonRefusals {
 
  private:
   Future<http::Response> follow_link(http::Request request) {
-    co_return co_await visitors_.answer(base_url_.local_path(request.head().path).substr(1), request);
+    co_return co_await visitors_.answer(base_url_.code_in(request.head().path).value_or(""), request);
   }
 
   const BaseUrl& base_url_;

@@ -12,7 +12,7 @@ namespace linnet {
 
 std::string admin_key_path(const std::string& data_directory) { return data_directory + "/admin.key"; }
 
-Result<DataDirectory> DataDirectory::claim(const std::string& path) {
+Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& log) {
   std::error_code failure;
   std::filesystem::create_directories(path, failure);
   if (failure) return unavailable("Cannot create the data directory {}: {}.", path, failure.message());
@@ -32,6 +32,9 @@ Result<DataDirectory> DataDirectory::claim(const std::string& path) {
   DataDirectory directory(std::filesystem::absolute(path), std::move(lock));
   if (const auto usable = sqlite::check_file(directory.links_path(), sqlite::links_schema()); !usable)
     return usable.error();
+  // Redirects come before their counts.
+  if (const auto aside = sqlite::set_aside_if_damaged(directory.clicks_path()))
+    log.error("The click store is damaged. It was moved to {}, and click totals start again from 0.", *aside);
   if (const auto usable = sqlite::check_file(directory.clicks_path(), sqlite::clicks_schema()); !usable)
     return usable.error();
   return directory;

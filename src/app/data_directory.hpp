@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/file.hpp"
+#include "base/log.hpp"
 
 namespace linnet {
 
@@ -12,7 +13,7 @@ std::string admin_key_path(const std::string& data_directory);
 class DataDirectory {
  public:
   /// Creates the folder if need be. Refuses it, untouched, if any of its data is from a newer version.
-  static Result<DataDirectory> claim(const std::string& path);
+  static Result<DataDirectory> claim(const std::string& path, const Log& log);
 
   [[nodiscard]] std::string links_path() const { return path_ + "/links.db"; }
   [[nodiscard]] std::string clicks_path() const { return path_ + "/clicks.db"; }

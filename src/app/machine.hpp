@@ -14,7 +14,7 @@ std::uint32_t usable_cpus();
 std::string home_directory();
 
 /// Raises the limit on open files as far as it goes, makes a closed pipe or a file size limit an error and
-/// not a signal, and keeps SIGTERM and SIGINT for `wait_for_stop_signal`. Call it before any thread starts.
+/// not a signal, and keeps the stop signals for `wait_for_stop_signal`. Call it before any thread starts.
 void prepare_for_serving();
 
 /// After this returns, a second such signal ends the process at once.

@@ -4,6 +4,7 @@
 
 #include "api/native/create_routes.hpp"
 #include "api/native/link_routes.hpp"
+#include "api/native/server_routes.hpp"
 #include "api/site.hpp"
 #include "app/data_directory.hpp"
 #include "backends/sqlite/stores.hpp"
@@ -25,7 +26,7 @@ struct Resources {
 };
 
 Result<Resources> open_resources(const Settings& settings, const Log& log) {
-  auto directory = DataDirectory::claim(settings.data_directory);
+  auto directory = DataDirectory::claim(settings.data_directory, log);
   if (!directory) return directory.error();
   auto listener = http::Listener::open(settings.listen);
   if (!listener) return listener.error();
@@ -93,14 +94,17 @@ class EmbeddedNode final : public Node {
   [[nodiscard]] const http::Endpoint& endpoint() const override { return endpoint_; }
   void start_draining() override { pages_.start_draining(); }
 
+  Result<> stop() override {
+    server_.reset();
+    return clicks_.stop();
+  }
+
  private:
   api::Routes make_routes() {
     api::Routes routes;
     api::add_create_routes(routes, links_, *resources_.clicks, clock_);
     api::add_link_routes(routes, links_, *resources_.clicks, clock_);
-    routes.add("GET", "/metrics", {{}, [this](api::ApiCall&) {
-                                     return ready<Result<http::Response>>(api::metrics_response(metrics_));
-                                   }});
+    api::add_server_routes(routes, LINNET_VERSION, metrics_);
     return routes;
   }
 

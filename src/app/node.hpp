@@ -6,7 +6,7 @@
 
 namespace linnet {
 
-/// A running server. Destroying it finishes the requests in flight and stores their clicks.
+/// A running server.
 class Node {
  public:
   /// It answers requests by the time that this returns.
@@ -18,6 +18,9 @@ class Node {
 
   /// Fails /readyz from now on, while everything else is still served.
   virtual void start_draining() = 0;
+
+  /// Finishes the requests in flight and stores their clicks. Fails if any click was lost.
+  virtual Result<> stop() = 0;
 };
 
 }  // namespace linnet

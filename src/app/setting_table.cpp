@@ -41,6 +41,15 @@ SettingDefinition boolean(std::string_view key, bool usual, Setter<bool> set) {
           }};
 }
 
+/// For something that this version never does. A configuration may say so, but must not count on it.
+SettingDefinition always_off(std::string_view key, std::string_view what) {
+  return {key, SettingKind::boolean, {"false"}, [=](const SettingValue& value, Settings&) -> Result<> {
+            if (parse_boolean(value.front()) != false)
+              return invalid("This version has no {}, so the only value is false.", what);
+            return Done{};
+          }};
+}
+
 /// The first name is the default. `set` gets the place of the one that was chosen.
 SettingDefinition choice(std::string_view key, const std::vector<std::string>& names,
                          Setter<std::size_t> set) {
@@ -158,6 +167,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       number("http.threads", std::min(usable_cpus(), most_threads), 1, most_threads,
              [](Settings& s, Count n) { s.server.threads = n; }),
       {"http.trusted_proxies", SettingKind::list, {"loopback"}, set_proxies},
+      always_off("limits.enabled", "rate limits"),
       boolean(
           "links.case_insensitive", false,
           [](Settings& s, bool on) { s.codes.letter_case = on ? LetterCase::ignored : LetterCase::matters; }),
@@ -174,6 +184,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       {"redirect.default_type", SettingKind::number, {"302"}, set_redirect_type},
       boolean("safety.allow_private_targets", false,
               [](Settings& s, bool on) { s.links.targets.allow_private = on; }),
+      always_off("safety.dns_check", "DNS check of targets"),
   };
 }
 

@@ -13,6 +13,9 @@ namespace {
 using Text = boost::json::string_view;
 using Status = boost::system::error_code;
 
+/// A value takes twenty times the memory of its shortest text, so a limit on bytes is not enough.
+constexpr std::size_t max_values = 1'000'000;
+
 /// Builds a Json from the parser's events. Finished values wait on a stack until their container ends.
 class Builder {
  public:
@@ -21,6 +24,7 @@ class Builder {
   static constexpr std::size_t max_key_size = max_object_size;
   static constexpr std::size_t max_string_size = max_object_size;
 
+  [[nodiscard]] bool has_too_many() const { return count_ > max_values; }
   Json take() { return std::move(values_.back()); }
   [[nodiscard]] const std::optional<std::string>& repeated_name() const { return repeated_name_; }
 
@@ -79,7 +83,7 @@ class Builder {
   template <class T>
   bool push(T value) {
     values_.emplace_back(Json::Value(std::in_place_type<T>, std::move(value)));
-    return true;
+    return ++count_ <= max_values;
   }
 
   void note_repeated_name(const Json::Object& members) {
@@ -90,6 +94,7 @@ class Builder {
     if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) repeated_name_ = *twice;
   }
 
+  std::size_t count_ = 0;
   std::string parts_;
   std::vector<std::string> names_;
   std::vector<Json> values_;
@@ -108,6 +113,8 @@ Result<Json> Json::parse(std::string_view text, std::size_t depth) {
   boost::json::basic_parser<Builder> parser(options);
   Status status;
   const std::size_t used = parser.write_some(false, text.data(), text.size(), status);
+  if (parser.handler().has_too_many())
+    return make_error(ErrorCode::too_large, "The JSON has over {} values. Split the call.", max_values);
   if (status == boost::json::error::too_deep) return invalid("The JSON is nested more than {} deep.", depth);
   if (status && (!is_utf8(text) || text.find('\0') != std::string_view::npos)) {
     return invalid("The JSON is not UTF-8 text. Send it as UTF-8.");

@@ -13,6 +13,11 @@ std::string variable(const ClientFlags& flags, const std::string& name) {
   return found == flags.sources.environment.end() ? "" : found->second;
 }
 
+bool is_local(const Host& host) {
+  const auto& address = host.address();
+  return address ? address->is_loopback() : host.text() == "localhost";
+}
+
 Result<std::string> find_key(const ClientFlags& flags) {
   if (!flags.key.empty()) return flags.key;
   if (std::string key = variable(flags, "LINNET_API_KEY"); !key.empty()) return key;
@@ -52,7 +57,8 @@ Result<Json> ApiClient::call(std::string_view method, std::string_view path, std
       {std::string(method),
        server + std::string(path),
        {"Authorization: Bearer " + key_, "Content-Type: application/json", "Accept: application/json"},
-       std::move(body)});
+       std::move(body),
+       is_local(server_.host)});
   if (!reply) {
     return unavailable(
         "Cannot reach {}: {}. Start the server with \"linnet serve\", or name another with --server.", server,
@@ -67,13 +73,22 @@ Result<Json> ApiClient::call(std::string_view method, std::string_view path, std
   return unavailable("{} answered with status {}, and not as Linnet's API does.", server, reply->status);
 }
 
-std::string ApiClient::link_path(std::string_view code_or_url) const {
-  std::string code(code_or_url);
-  if (const auto url = WebUrl::parse(printable(code_or_url))) {
-    const std::string path = url->resolved_path();
-    code = path.substr(path.starts_with(server_.rest + '/') ? server_.rest.size() + 1 : 1);
-  }
-  return "/api/v1/urls/" + percent_encode(code, is_unreserved);
+Result<std::string> ApiClient::link_path(std::string_view code_or_url) const {
+  const auto path_of = [](std::string_view code) {
+    return "/api/v1/urls/" + percent_encode(code, is_unreserved);
+  };
+  if (!contains(code_or_url, "://")) return path_of(code_or_url);
+
+  // Only the server knows where its base URL ends and a code begins.
+  const auto root = call("GET", "/api/v1/server");
+  if (!root) return root.error();
+  const auto base = WebUrl::parse(printable(plain_text((*root)["base_url"])));
+  const auto url = WebUrl::parse(printable(code_or_url));
+  const auto code = base && url ? url->path_below(*base) : std::nullopt;
+  if (!code)
+    return invalid("{} is not a short URL of this server, whose base is {}.", quote(code_or_url),
+                   plain_text((*root)["base_url"]));
+  return path_of(*code);
 }
 
 std::string query_string(const std::vector<std::pair<std::string_view, std::string>>& parameters) {

@@ -64,6 +64,8 @@ class CommandLine {
       add_setting_flag(*command, "--base-url", "http.base_url", "URL",
                        "What short URLs start with (the listening address)");
       add_setting_flag(*command, "--threads", "http.threads", "N", "HTTP threads (one for each CPU)");
+      command->add_option("--role", "What this node does: all")
+          ->check(CLI::IsMember({"all"}).description(""));
       command->add_option("--config", client_.sources.file, "A TOML file of settings")->type_name("FILE");
       command->add_option("--set", client_.sources.assignments, "Any setting; may be repeated")
           ->type_name("KEY=VALUE")

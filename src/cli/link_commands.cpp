@@ -75,21 +75,19 @@ Exit LinkCommands::list(const ListFlags& flags) const {
   return printed;
 }
 
-Exit LinkCommands::show(std::string_view code) const {
-  return print_link(client_.call("GET", path_of(code)));
-}
+Exit LinkCommands::show(std::string_view code) const { return print_link(call("GET", code)); }
 
 Exit LinkCommands::edit(std::string_view code, const LinkFlags& flags) const {
   const auto body = link_body(flags);
   if (!body) return misused(body.error().message);
   if (*body == "{}") return misused("Nothing is to change. \"linnet links edit --help\" lists what can.");
-  return print_link(client_.call("PATCH", path_of(code), *body));
+  return print_link(call("PATCH", code, "", *body));
 }
 
 Exit LinkCommands::remove(const std::vector<std::string>& codes) const {
   Exit worst = Exit::done;
   for (const std::string& code : codes) {
-    const auto removed = client_.call("DELETE", path_of(code));
+    const auto removed = call("DELETE", code);
     const std::string report =
         json_ ? JsonWriter().begin_object().name("deleted").string(code).end_object().take()
               : "Deleted " + printable(code);
@@ -101,12 +99,15 @@ Exit LinkCommands::remove(const std::vector<std::string>& codes) const {
 Exit LinkCommands::restore(const std::vector<std::string>& codes) const {
   Exit worst = Exit::done;
   for (const std::string& code : codes)
-    worst = std::max(worst, print_short_url(client_.call("POST", path_of(code, "/restore"))));
+    worst = std::max(worst, print_short_url(call("POST", code, "/restore")));
   return worst;
 }
 
-std::string LinkCommands::path_of(std::string_view code, std::string_view action) const {
-  return client_.link_path(code) + std::string(action) + query_string({{"domain", domain_}});
+Result<Json> LinkCommands::call(std::string_view method, std::string_view code, const std::string& action,
+                                std::string body) const {
+  const auto path = client_.link_path(code);
+  if (!path) return path.error();
+  return client_.call(method, *path + action + query_string({{"domain", domain_}}), std::move(body));
 }
 
 Exit LinkCommands::print_link(const Result<Json>& link) const {

@@ -45,7 +45,8 @@ class LinkCommands {
   [[nodiscard]] Exit restore(const std::vector<std::string>& codes) const;
 
  private:
-  [[nodiscard]] std::string path_of(std::string_view code, std::string_view action = {}) const;
+  [[nodiscard]] Result<Json> call(std::string_view method, std::string_view code,
+                                  const std::string& action = {}, std::string body = {}) const;
   [[nodiscard]] Exit print_link(const Result<Json>& link) const;
   [[nodiscard]] Exit print_short_url(const Result<Json>& link) const;
 

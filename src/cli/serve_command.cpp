@@ -46,7 +46,7 @@ Exit serve(const SettingSources& sources, std::string_view program) {
   prepare_for_serving();
   auto started = Node::start(settings, log);
   if (!started) return fail(started.error().message);
-  std::unique_ptr<Node> node = std::move(*started);
+  const std::unique_ptr<Node> node = std::move(*started);
   log.info("Linnet {} keeps its data in {}.", LINNET_VERSION, settings.data_directory);
   print(fmt::format(
       "listening on http://{}\n\nTo shorten a link, paste this into another terminal:\n\n  {}\n\n",
@@ -56,7 +56,7 @@ Exit serve(const SettingSources& sources, std::string_view program) {
   node->start_draining();
   log.info("Stopping, once the requests in flight are answered.");
   std::this_thread::sleep_for(settings.drain_delay);
-  node.reset();
+  if (const Result<> stopped = node->stop(); !stopped) return fail(stopped.error().message);
   log.info("Stopped.");
   return Exit::done;
 }

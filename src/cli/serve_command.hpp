@@ -7,7 +7,8 @@
 
 namespace linnet::cli {
 
-/// Serves until SIGTERM or SIGINT. `program` is how this binary was called, for the command that it suggests.
+/// Serves until it is told to stop. `program` is how this binary was called, for the command that it
+/// suggests.
 Exit serve(const SettingSources& sources, std::string_view program);
 
 Exit print_config(const SettingSources& sources);

@@ -8,10 +8,11 @@
 namespace linnet {
 
 bool is_bot(std::string_view user_agent) {
-  static constexpr std::array<std::string_view, 12> signs{
-      "bot/",      "bot ",  "bot;",  "bot-",   "crawl", "spider", "preview", "facebookexternalhit",
-      "whatsapp/", "+http", "slurp", "embedly"};
+  static constexpr auto signs = std::to_array<std::string_view>(
+      {"bot/", "bot ", "bot;", "bot-", "bot)", "crawl", "spider", "slurp", "preview", "+http", "+mailto",
+       "embedly", "iframely", "facebookexternalhit", "googleother", "google-inspectiontool", "mastodon/"});
   const std::string agent = to_lower(user_agent) + ' ';
+  if (agent.starts_with("whatsapp")) return true;
   // Cubot makes phones.
   return !contains(agent, "cubot") &&
          std::ranges::any_of(signs, [&](auto sign) { return contains(agent, sign); });

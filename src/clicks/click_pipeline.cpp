@@ -10,6 +10,12 @@ namespace {
 
 using Counts = absl::flat_hash_map<std::pair<LinkId, bool>, Click>;
 
+std::uint64_t weight_of(const std::vector<Click>& clicks) {
+  std::uint64_t sum = 0;
+  for (const Click& click : clicks) sum += click.weight;
+  return sum;
+}
+
 void merge_into(Counts& counts, const Click& click) {
   const auto [merged, is_first] = counts.try_emplace({click.link, click.is_bot}, click);
   if (!is_first) merged->second.weight += click.weight;
@@ -45,10 +51,15 @@ ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, const ClickOptio
   thread_.post([this] { tick(); });
 }
 
-ClickPipeline::~ClickPipeline() {
+Result<> ClickPipeline::stop() {
+  constexpr int attempts = 2;
   gate_.close();
-  run_on(thread_, [this] { return commit_batch(); }).wait().wait();
+  for (int i = 0; i < attempts; ++i) run_on(thread_, [this] { return commit_batch(); }).wait().wait();
   run_on(thread_, [this] { return fold_outbox(); }).wait().wait();
+  const std::uint64_t lost =
+      run_on(thread_, [this] { return weight_of(std::exchange(waiting_, {})); }).wait();
+  if (lost > 0) return unavailable("{} clicks were lost, because the outbox could not be written.", lost);
+  return Done{};
 }
 
 ClickPipeline::Recorder& ClickPipeline::add_recorder() {
@@ -102,9 +113,7 @@ Future<Done> ClickPipeline::commit_batch() {
   waiting_.reserve(batch.size());
   const Result<> appended = co_await outbox_.append(encode_batch(batch));
   if (appended) {
-    std::uint64_t count = 0;
-    for (const Click& click : batch) count += click.weight;
-    recorded_.add(static_cast<std::int64_t>(count));
+    recorded_.add(static_cast<std::int64_t>(weight_of(batch)));
     has_unfolded_ = true;
     co_return Done{};
   }

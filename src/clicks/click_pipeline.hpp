@@ -53,8 +53,10 @@ class ClickPipeline {
 
   ClickPipeline(Outbox& outbox, ClickStore& store, const ClickOptions& options, const Log& log,
                 Metrics& metrics);
-  /// Blocks until every recorded click is stored, or the disk has refused it.
-  ~ClickPipeline();
+  ~ClickPipeline() { std::ignore = stop(); }
+
+  /// Call once nothing records any more. Blocks until every click is stored, and fails if some are lost.
+  Result<> stop();
 
   /// Any thread but the pipeline's may call. The recorder lives as long as the pipeline.
   Recorder& add_recorder();

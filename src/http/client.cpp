@@ -38,6 +38,7 @@ Result<Reply> fetch(const OutboundRequest& request) {
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause.data());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to_body);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply.body);
+  if (request.goes_direct) curl_easy_setopt(curl, CURLOPT_PROXY, "");
   if (!request.body.empty()) {
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data());
     curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));

@@ -14,6 +14,8 @@ struct OutboundRequest {
   /// Each is "Name: value".
   std::vector<std::string> fields;
   std::string body;
+  /// Ignore the proxy that the environment names.
+  bool goes_direct = true;
   std::chrono::seconds timeout{60};
 };
 

@@ -74,6 +74,11 @@ std::string_view Connection::serve(std::string_view bytes) {
       has_backlog_ = true;
       break;
     }
+    // Some clients end a body with a line break that they do not count. It starts no request.
+    if (bytes.starts_with("\r\n")) {
+      bytes.remove_prefix(2);
+      continue;
+    }
     const HeadOutcome outcome = parse_head(bytes, head);
     const auto* const size = std::get_if<HeadSize>(&outcome);
     if (const auto* const malformed = std::get_if<Malformed>(&outcome))
@@ -83,7 +88,7 @@ std::string_view Connection::serve(std::string_view bytes) {
     const std::string_view head_bytes = bytes.substr(0, size->bytes);
     bytes.remove_prefix(size->bytes);
     delivery_ = {head.is_http11, head.keep_alive, head.method == "HEAD"};
-    peer_is_done_ = !head.keep_alive;
+
     const Client client = worker_.identify(peer_, head);
     if (head.has_body() || !answer_now(client)) bytes.remove_prefix(hand_over(head_bytes, bytes, client));
   }
@@ -98,6 +103,7 @@ bool Connection::answer_now(const Client& client) {
     worker_.report(bug);
     response = worker_.handler().refuse(500, bug_message);
   }
+  closes_at_once_ = !worker_.head().keep_alive;
   respond(response);
   return true;
 }
@@ -135,7 +141,7 @@ void Connection::on_answer(Future<Response> answer) {
   if (phase_ == Phase::closed) return;
   fail_body_read("The request was answered before its body was read.");
   // The next request would start somewhere past a body that nobody wants.
-  if (!body_.is_done()) delivery_.keep_alive = peer_is_done_ = false;
+  if (!body_.is_done()) delivery_.keep_alive = false;
   respond(response);
   go_on();
 }
@@ -157,7 +163,7 @@ void Connection::respond(Response& response) {
 void Connection::refuse(int status, std::string_view message) {
   Response response = worker_.handler().refuse(status, message);
   delivery_ = {};
-  peer_is_done_ = false;
+
   respond(response);
 }
 
@@ -243,7 +249,7 @@ void Connection::on_stream_piece(Future<Result<BodyPiece>> next) {
 }
 
 bool Connection::finish() {
-  if (input_has_ended_ || (peer_is_done_ && unparsed_.empty())) {
+  if (input_has_ended_ || (closes_at_once_ && unparsed_.empty() && !is_readable_)) {
     close();
     return false;
   }

@@ -85,8 +85,8 @@ class Connection final : public Watcher, public std::enable_shared_from_this<Con
   bool is_readable_ = false;
   bool peer_has_closed_ = false;
   bool input_has_ended_ = false;
-  /// The peer asked to close and its request was read whole, so nothing more can arrive.
-  bool peer_is_done_ = false;
+  /// The peer asked to close after a request with no body and a quick answer, so lingering would only cost.
+  bool closes_at_once_ = false;
   bool owes_continue_ = false;
   std::string unparsed_;
   /// `unparsed_` may hold whole requests, which are answered before more is read.

@@ -158,7 +158,7 @@ HeadOutcome parse_head(std::string_view bytes, RequestHead& head) {
 
     Fault fault;
     if (head.method.empty()) {
-      // Some clients end a body with a line break that they do not count.
+      // RFC 9112 lets empty lines come first.
       if (!line.empty()) fault = read_request_line(line, head);
     } else if (!line.empty()) {
       fault = read_field(line, name, head, framing);

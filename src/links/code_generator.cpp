@@ -1,7 +1,16 @@
 #include "links/code_generator.hpp"
 
+#include <algorithm>
+
 namespace linnet {
 namespace {
+
+constexpr std::uint64_t block_size = 1000;
+
+/// A restart wastes the rest of its lease, so where codes are few, leases are short.
+std::uint64_t lease_size_for(std::uint64_t codes) {
+  return std::clamp<std::uint64_t>(codes / 1'000'000, 1, block_size);
+}
 
 /// 41 bits of milliseconds, 10 of node and 12 of sequence. A leased block stands in for the node, so nodes
 /// need no numbers of their own, and a clock that steps back repeats nothing.
@@ -9,13 +18,16 @@ std::uint64_t snowflake(LinkId id, Instant now) {
   constexpr Instant epoch = std::chrono::sys_days(std::chrono::year(2026) / 1 / 1);
   const auto number = static_cast<std::uint64_t>(id);
   const auto time = static_cast<std::uint64_t>((now - epoch).count()) % (std::uint64_t{1} << 41);
-  return time << 22 | (number / CodeGenerator::block_size % 1024) << 12 | number % CodeGenerator::block_size;
+  return time << 22 | (number / block_size % 1024) << 12 | number % block_size;
 }
 
 }  // namespace
 
 CodeGenerator::CodeGenerator(LinkStore& store)
-    : store_(store), format_(store.code_scheme().format), counter_codes_(store.code_scheme()) {}
+    : store_(store),
+      format_(store.code_scheme().format),
+      counter_codes_(store.code_scheme()),
+      lease_size_(lease_size_for(counter_codes_.count())) {}
 
 Future<Result<std::vector<LinkId>>> CodeGenerator::take_ids(std::size_t count) {
   std::vector<LinkId> ids;
@@ -40,7 +52,7 @@ std::optional<Future<Result<>>> CodeGenerator::fill(std::vector<LinkId>& ids, st
 }
 
 Future<Done> CodeGenerator::lease() {
-  const Result<IdBlock> block = co_await store_.lease_ids(block_size);
+  const Result<IdBlock> block = co_await store_.lease_ids(lease_size_);
   std::vector<Promise<Result<>>> waiting;
   {
     const std::scoped_lock lock(mutex_);

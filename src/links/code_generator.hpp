@@ -13,8 +13,6 @@ namespace linnet {
 /// Hands out link ids from blocks that it leases, and gives an id its code. Any thread may call.
 class CodeGenerator {
  public:
-  static constexpr std::uint64_t block_size = 1000;
-
   explicit CodeGenerator(LinkStore& store);
 
   Future<Result<std::vector<LinkId>>> take_ids(std::size_t count);
@@ -30,6 +28,7 @@ class CodeGenerator {
   LinkStore& store_;
   CodeFormat format_;
   CounterCodes counter_codes_;
+  std::uint64_t lease_size_;
 
   std::mutex mutex_;
   IdBlock block_;

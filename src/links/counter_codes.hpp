@@ -13,6 +13,7 @@ class CounterCodes {
  public:
   explicit CounterCodes(const CodeScheme& scheme);
 
+  [[nodiscard]] std::uint64_t count() const { return permutation_.size(); }
   /// Nothing once the ids outnumber the codes.
   [[nodiscard]] std::optional<Code> code_of(LinkId id) const;
   /// The only id that could have this code. Whether it does is for the store to say.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "base/time_text.hpp"
 #include "base/unicode.hpp"
 #include "links/reserved_codes.hpp"
@@ -26,7 +25,7 @@ Error alias_taken(const Code& alias) {
 }
 
 Result<Code> check_alias(std::string_view text, const Caller& caller) {
-  if (is_route(to_lower(text))) {
+  if (is_utf8(text) && is_route(fold_case(text))) {
     return make_error(ErrorCode::reserved_alias,
                       "{} is one of this service's own paths. Choose another alias.", quote(text));
   }
@@ -116,7 +115,8 @@ Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall&
     return invalid("\"expires_at\" is in the past ({}), so the link would never work.",
                    format_rfc3339(link.lifecycle.expires_at));
   }
-  return NewLink{std::move(link), request.alias.has_value(), request.reuse_existing};
+  return NewLink{std::move(link), request.alias.has_value(), request.reuse_existing,
+                 request.details.redirect_type.has_value()};
 }
 
 Future<Result<>> LinkService::assign_codes(std::vector<CreateItem>& items, Instant now) {

@@ -24,14 +24,20 @@ struct NewLink {
   bool has_alias = false;
   /// Answer with the workspace's earliest link that `can_stand_in` for this one, if there is any.
   bool reuse_existing = false;
+  /// Otherwise it has the default, and any type would do.
+  bool chose_redirect_type = false;
 };
 
 /// Whether an earlier link does all that a new one was asked to.
 inline bool can_stand_in(const Link& earlier, const NewLink& wanted) {
   const Link& link = wanted.link;
   return earlier.workspace == link.workspace && earlier.domain == link.domain &&
-         earlier.target == link.target && earlier.lifecycle == link.lifecycle &&
-         earlier.redirect_type == link.redirect_type && (!wanted.has_alias || earlier.code == link.code);
+         earlier.target == link.target &&
+         earlier.lifecycle.status_at(link.created_at) == LinkStatus::active &&
+         (link.lifecycle.expires_at == Lifecycle::never ||
+          earlier.lifecycle.expires_at == link.lifecycle.expires_at) &&
+         (!wanted.chose_redirect_type || earlier.redirect_type == link.redirect_type) &&
+         (!wanted.has_alias || earlier.code == link.code);
 }
 
 struct CreateItem {

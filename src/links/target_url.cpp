@@ -23,11 +23,8 @@ Error too_long(std::size_t length, const TargetPolicy& policy) {
 }
 
 bool is_short_link(const WebUrl& url, const WebUrl& base) {
-  if (!url.is_same_site(base)) return false;
-  const std::string path = url.resolved_path();
-  std::string prefix = base.resolved_path();
-  if (!prefix.ends_with('/')) prefix += '/';
-  return path.starts_with(prefix) && path.size() > prefix.size() && !is_route(path.substr(prefix.size()));
+  const auto path = url.path_below(base);
+  return path && !is_route(*path);
 }
 
 Result<> check_host(const Host& host, const TargetPolicy& policy) {

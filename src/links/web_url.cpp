@@ -6,6 +6,27 @@
 #include "base/unicode.hpp"
 
 namespace linnet {
+namespace {
+
+/// The path that a server would be asked for, decoded and with its dot segments resolved.
+std::string resolved_path(const std::string& rest) {
+  std::string raw = rest.substr(1, rest.find_first_of("?#") - 1);
+  std::ranges::replace(raw, '\\', '/');
+  std::string path;
+  for (const std::string_view encoded : split(raw, '/')) {
+    const std::string segment = percent_decode(encoded);
+    if (segment == "..") {
+      path.resize(std::min(path.rfind('/'), path.size()));
+    } else if (segment != ".") {
+      path += '/' + segment;
+    }
+  }
+  return path.empty() ? "/" : path;
+}
+
+int unusual_port(const WebUrl& url) { return url.port == 80 || url.port == 443 ? 0 : url.port.value_or(0); }
+
+}  // namespace
 
 std::optional<std::string> scheme_of(std::string_view text) {
   const std::string_view scheme = cut(text, ':').before;
@@ -54,26 +75,13 @@ std::string WebUrl::origin() const {
   return text;
 }
 
-std::string WebUrl::resolved_path() const {
-  std::string raw = rest.substr(1, rest.find_first_of("?#") - 1);
-  std::ranges::replace(raw, '\\', '/');
-  std::string path;
-  for (const std::string_view encoded : split(raw, '/')) {
-    const std::string segment = percent_decode(encoded);
-    if (segment == "..") {
-      path.resize(std::min(path.rfind('/'), path.size()));
-    } else if (segment != ".") {
-      path += '/' + segment;
-    }
-  }
-  return path.empty() ? "/" : path;
-}
-
-bool WebUrl::is_same_site(const WebUrl& other) const {
-  const auto unusual_port = [](const WebUrl& url) {
-    return url.port == 80 || url.port == 443 ? 0 : url.port.value_or(0);
-  };
-  return host == other.host && unusual_port(*this) == unusual_port(other);
+std::optional<std::string> WebUrl::path_below(const WebUrl& base) const {
+  if (host != base.host || unusual_port(*this) != unusual_port(base)) return std::nullopt;
+  const std::string path = resolved_path(rest);
+  std::string prefix = resolved_path(base.rest);
+  if (!prefix.ends_with('/')) prefix += '/';
+  if (!path.starts_with(prefix) || path == prefix) return std::nullopt;
+  return path.substr(prefix.size());
 }
 
 }  // namespace linnet

@@ -23,10 +23,9 @@ struct WebUrl {
 
   /// The URL up to its path.
   [[nodiscard]] std::string origin() const;
-  /// The path that a server would be asked for, decoded and with its dot segments resolved.
-  [[nodiscard]] std::string resolved_path() const;
+  /// What the decoded path has past `base`'s and a slash, if the URL lies under `base` and is not just that.
   /// HTTP's and HTTPS's own ports count as one, since a site commonly sends the first to the second.
-  [[nodiscard]] bool is_same_site(const WebUrl& other) const;
+  [[nodiscard]] std::optional<std::string> path_below(const WebUrl& base) const;
 };
 
 /// In lower case. Nothing if the text does not start with a scheme and a colon.

@@ -26,7 +26,7 @@ class LinkStoreContract : public testing::TestWithParam<Open> {
 
   Link reuse(const std::string& target) {
     NewLink wanted = draft(*store, target);
-    wanted.reuse_existing = true;
+    wanted.reuse_existing = wanted.chose_redirect_type = true;
     return add(*store, wanted);
   }
 
@@ -230,7 +230,7 @@ TEST_P(LinkStoreContract, ReuseSkipsLinksThatWouldBehaveOtherwise) {
 }
 
 TEST_P(LinkStoreContract, ListsFilterAndTakeTextLiterally) {
-  add_link("plain", "https://example.com/p%C3%A4th");
+  add_link("plain", "https://xn--mnchen-3ya.example/p%C3%A4th");
   for (const std::string alias : {"titled", "expired", "deleted"}) add_link(alias);
   change(*store, key("titled"), [](Link& link) {
     link.title = "100% ÜBER";
@@ -256,6 +256,7 @@ TEST_P(LinkStoreContract, ListsFilterAndTakeTextLiterally) {
       {{.text = "0% über"}, {"titled"}},
       {{.text = "NEWS"}, {"titled"}},
       {{.text = "päth"}, {"plain"}},
+      {{.text = "München"}, {"plain"}},
       {{.text = "p_ain"}, {}},
       {{.domain = DomainId{2}}, {}}};
   for (const auto& [query, codes] : cases) EXPECT_EQ(list(query), codes) << query.text << query.tag;

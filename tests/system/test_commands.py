@@ -95,3 +95,19 @@ def test_metrics_can_have_a_listener_of_their_own(linnet):
     with direct.open(re.search(r"http://\S+/metrics", server.log())[0]) as reply:
         assert b'\nlinnet_visits_total{outcome="redirected"} 1\n' in reply.read()
     assert server.visit("metrics").status == 401
+
+
+def test_a_short_url_names_only_its_own_link(linnet):
+    server = linnet.serve("--base-url", "https://sho.rt/s")
+    for alias in ["abc", "s/abc"]:
+        server.create(custom_alias=alias)
+    for url, status in [("https://other.example/s/abc", 1), ("https://sho.rt/abc", 1), ("https://sho.rt/s/abc", 0)]:
+        assert linnet.run("links", "delete", url, "--server", server.url).returncode == status
+    assert server.codes() == ["s/abc"]
+
+
+def test_the_key_for_a_local_server_goes_to_no_proxy(linnet, server):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        assert linnet.run("shorten", TARGET, "--server", server.url, http_proxy=proxy).returncode == 0

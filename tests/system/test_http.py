@@ -139,3 +139,17 @@ def test_an_untrusted_proxy_is_warned_of_once(linnet):
     for _ in range(5):
         server.visit("absent", {"X-Forwarded-For": "203.0.113.9"})
     assert server.log().count("http.trusted_proxies") == 1 and "203.0.113.9" not in server.log()
+
+
+def test_a_stray_line_break_is_no_request_and_cuts_no_response(linnet):
+    server = linnet.serve("--set", "http.head_timeout_seconds=1")
+    server.api("POST", "urls/bulk", {"items": [{"long_url": TARGET, "title": "x" * 1000}] * 1000})
+    with server.connect() as wire:
+        wire.send(get("/healthz") + "\r\n")
+        assert wire.reply().status == 200
+        time.sleep(1.5)
+        wire.send(get("/api/v1/urls?limit=1000", f"Authorization: Bearer {server.key}\r\nConnection: close\r\n"))
+        time.sleep(0.01)
+        wire.send("\r\n")
+        time.sleep(0.5)
+        assert len(wire.reply().json["items"]) == 1000

@@ -170,3 +170,15 @@ def test_a_code_format_is_used_and_then_fixed(linnet, setting, shape):
     assert server.stop() == 0
     refused = linnet.run("serve", "--listen", "127.0.0.1:0")
     assert refused.returncode == 1 and setting.replace("=", " to ") in refused.stderr
+
+
+def test_reuse_compares_only_the_options_that_are_given(server):
+    first = server.create(redirect_type=301, expires_at="2099-01-01T00:00:00Z")
+    assert server.api("POST", "/shorten", {"url": TARGET}).json == first
+    for option in [{"redirect_type": 302}, {"expires_at": "2098-01-01T00:00:00Z"}, {"custom_alias": "mine"}]:
+        assert server.api("POST", "/shorten", {"url": TARGET} | option).status == 201
+
+
+def test_a_body_of_too_many_small_values_is_refused(server):
+    reply = server.api("POST", "lookup", b'{"codes":[' + b"0," * 1_100_000 + b"0]}")
+    assert reply.error == (413, "TOO_LARGE") and "values" in reply.json["message"]

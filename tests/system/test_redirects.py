@@ -88,4 +88,4 @@ def test_a_base_url_may_have_a_path_and_may_change(linnet, server):
     assert server.stop() == 0
     server = linnet.serve("--base-url", "https://example.org/s")
     assert server.api("GET", "/s/api/v1/urls/kept").json["short_url"] == "https://example.org/s/kept"
-    assert [server.visit(path).status for path in ["s/kept", "kept", "s", "s/healthz", "skept"]] == [302, 302, 200, 200, 404]
+    assert [server.visit(path).status for path in ["s/kept", "kept", "s", "s/healthz", "skept"]] == [302, 404, 200, 200, 404]

@@ -112,9 +112,10 @@ TEST(ClickBatch, ComesBackAsItWasOrNotAtAll) {
 }
 
 TEST(Bots, AreCrawlersAndLinkPreviews) {
-  for (const char* agent :
-       {"Twitterbot/1.0", "Slackbot-LinkExpanding 1.0", "WhatsApp/2.23", "facebookexternalhit/1.1",
-        "TelegramBot", "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"}) {
+  for (const char* agent : {"Twitterbot/1.0", "Slackbot-LinkExpanding 1.0", "WhatsApp/2.23",
+                            "facebookexternalhit/1.1", "TelegramBot", "WhatsApp", "Iframely/1.3.1",
+                            "(compatible; Discordbot)", "GoogleOther", "Bluesky Cardyb/1.1; +mailto:x",
+                            "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"}) {
     EXPECT_TRUE(is_bot(agent)) << agent;
   }
   for (const char* agent : {"", "curl/8.0", "Mozilla/5.0 (Linux; Android 10; CUBOT X30) Chrome/120.0 Mobile"})

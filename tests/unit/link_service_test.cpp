@@ -87,7 +87,8 @@ TEST(LinkService, OnlyAdminsTakeReservedWordsAndNobodyTakesARoute) {
   Service service;
   EXPECT_EQ(error_of(service.create("Tesla", member)).code, ErrorCode::reserved_alias);
   EXPECT_TRUE(service.create("Tesla", admin));
-  EXPECT_EQ(error_of(service.create("api/x", admin)).code, ErrorCode::reserved_alias);
+  for (const char* route : {"api/x", "metricſ"})
+    EXPECT_EQ(error_of(service.create(route, admin)).code, ErrorCode::reserved_alias);
 }
 
 TEST(LinkService, OnlyAdminsSetOrLiftABan) {

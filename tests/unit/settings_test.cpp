@@ -61,6 +61,8 @@ TEST(Settings, AnErrorNamesItsCause) {
                                                         {"redirect.default_type=303", "308"},
                                                         {"links.case_insensitive=maybe", "true"},
                                                         {"codes.alphabet=hex", "base58"},
+                                                        {"limits.enabled=true", "no rate limits"},
+                                                        {"http.base_url=https://example.com/api", "own"},
                                                         {"http.listen=8080", "port"},
                                                         {"http.base_url=example.com", "https://"},
                                                         {"http.base_url=https://example.com/?a", "query"}}) {

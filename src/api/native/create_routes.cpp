@@ -53,7 +53,7 @@ class CreateRoutes {
 
     const LinkJson json = co_await json_for(*outcomes, call);
     JsonWriter out;
-    json.begin(out, created->link);
+    json.begin(out, *created);
     if (dialect == Dialect::v1_links) out.name("code").string(created->link.code.text());
     http::Response response = json_response(created->was_reused ? 200 : 201, out.end_object().take());
     if (created->is_replay) response.add_field("Idempotent-Replayed", "true");
@@ -79,8 +79,13 @@ class CreateRoutes {
     const LinkJson json = co_await json_for(*outcomes, call);
     JsonWriter out;
     out.begin_object().name("items").begin_array();
-    for (const Result<Created>& created : *outcomes)
-      created ? json.write(out, created->link) : write_error(out, created.error());
+    for (const Result<Created>& created : *outcomes) {
+      if (created) {
+        json.begin(out, *created).end_object();
+      } else {
+        write_error(out, created.error());
+      }
+    }
     co_return json_response(200, out.end_array().end_object().take());
   }
 

@@ -16,7 +16,7 @@ Future<LinkJson> LinkJson::with_totals_of(std::vector<LinkId> links, ClickStore&
   co_return json;
 }
 
-void LinkJson::begin(JsonWriter& out, const Link& link) const {
+void LinkJson::begin(JsonWriter& out, const Link& link, Instant as_of) const {
   const auto text_or_null = [&](std::string_view name, std::string_view text) {
     text.empty() ? out.name(name).null() : out.name(name).string(text);
   };
@@ -30,7 +30,7 @@ void LinkJson::begin(JsonWriter& out, const Link& link) const {
   out.name("long_url").string(link.target.text());
   out.name("domain").string(host_);
   out.name("workspace").string(first_workspace_name);
-  out.name("status").string(name_of(link.lifecycle.status_at(now_)));
+  out.name("status").string(name_of(link.lifecycle.status_at(as_of)));
   text_or_null("title", link.title);
   out.name("tags").strings(link.tags);
   out.name("metadata").raw(link.metadata.empty() ? std::string_view("null") : link.metadata);
@@ -45,7 +45,7 @@ void LinkJson::begin(JsonWriter& out, const Link& link) const {
 }
 
 void LinkJson::write(JsonWriter& out, const Link& link) const {
-  begin(out, link);
+  begin(out, link, now_);
   out.end_object();
 }
 

@@ -19,13 +19,18 @@ class LinkJson {
   static Future<LinkJson> with_totals_of(std::vector<LinkId> links, ClickStore& clicks, const WebUrl& base,
                                          Instant now);
 
-  /// Leaves the object open.
-  void begin(JsonWriter& out, const Link& link) const;
   void write(JsonWriter& out, const Link& link) const;
+  /// As of when the create was first answered. Leaves the object open.
+  JsonWriter& begin(JsonWriter& out, const Created& created) const {
+    begin(out, created.link, created.link.updated_at);
+    return out;
+  }
 
  private:
   LinkJson(const WebUrl& base, Instant now)
       : prefix_(base.origin() + base.rest), host_(base.host.text()), now_(now) {}
+
+  void begin(JsonWriter& out, const Link& link, Instant as_of) const;
 
   std::string prefix_;
   std::string host_;

@@ -48,7 +48,7 @@ NativeApi::NativeApi(Routes routes, AdminKey admin_key, const BaseUrl& base_url,
 Future<http::Response> NativeApi::answer(http::Request request) {
   co_await MoveTo(threads_);
   const http::RequestHead& head = request.head();
-  Routes::Match match = routes_.match(head.method, base_url_.local_path(head.path));
+  Routes::Match match = routes_.match(head.method, base_url_.route_path(head.path));
   if (match.action == nullptr) co_return no_route(head.path, match.allowed);
   const Result<Caller> caller = authenticate(head);
   if (!caller) co_return error_response(caller.error());

@@ -14,7 +14,7 @@ namespace {
       cause != 0 && (kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN)) {
     message += " (" + std::generic_category().message(cause) + ')';
   }
-  throw Failure(message);
+  throw Failure(message, kind == SQLITE_NOTADB || kind == SQLITE_CORRUPT);
 }
 
 void call_function(sqlite3_context* context, int count, sqlite3_value** values) {

@@ -22,7 +22,9 @@ namespace linnet::sqlite {
 /// What SQLite reported. It never leaves this back end: Database turns it into an Error.
 class Failure : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  Failure(const std::string& message, bool damaged) : std::runtime_error(message), file_is_damaged(damaged) {}
+
+  bool file_is_damaged;
 };
 
 struct Blob {

@@ -51,12 +51,13 @@ Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
       WHERE {2} < ?3 AND workspace_id = ?1
         AND (?4 IS NULL OR domain_id = ?4)
         AND iif(?5 IS NULL, NOT is_deleted, link_status(ifnull(expires_at, ?6), state, is_deleted, ?7) = ?5)
-        AND (?8 = '' OR mentions(code, ?8) OR mentions(title, ?8) OR mentions(tags, ?8) OR mentions(target, ?9))
+        AND (?8 = '' OR mentions(code, ?8) OR mentions(title, ?8) OR mentions(tags, ?8) OR mentions(target, ?9)
+             OR (?10 <> ?9 AND mentions(target, ?10)))
       ORDER BY {2} DESC)",
                   link_columns, query.tag.empty() ? "links" : tagged, query.tag.empty() ? "id" : "link_id");
-  Query rows =
-      connection.query(sql, query.workspace, query.tag, *before, query.domain, query.status, Lifecycle::never,
-                       query.now, fold_case(query.text), to_lower(percent_encode(query.text, is_visible)));
+  Query rows = connection.query(
+      sql, query.workspace, query.tag, *before, query.domain, query.status, Lifecycle::never, query.now,
+      fold_case(query.text), to_lower(percent_encode(query.text, is_visible)), domain_to_ascii(query.text));
   Page<Link> page;
   while (page.items.size() < query.limit && rows.next()) page.items.push_back(read_link(rows));
   if (page.items.size() == query.limit && rows.next()) page.next_cursor = cursor_at(page.items.back().id);

@@ -1,11 +1,15 @@
 #include "backends/sqlite/schema.hpp"
 
+#include <cstdio>
+
 #include "base/file.hpp"
 #include "embedded/clicks_1_sql.hpp"
 #include "embedded/links_1_sql.hpp"
 
 namespace linnet::sqlite {
 namespace {
+
+constexpr std::string_view count_tables = "SELECT count(*) FROM sqlite_schema";
 
 std::size_t version_of(Connection& connection) {
   return connection.single<std::size_t>("PRAGMA user_version").value_or(0);
@@ -21,7 +25,7 @@ Result<> check_file(const std::string& path, const Schema& schema) try {
   if (!file_exists(path)) return Done{};
   Connection connection(path);
   connection.leave_untouched();
-  const bool is_empty = connection.single<int>("SELECT count(*) FROM sqlite_schema") == 0;
+  const bool is_empty = connection.single<int>(count_tables) == 0;
   if (!is_empty && connection.single<std::int32_t>("PRAGMA application_id") != schema.application_id) {
     return invalid("{} is not the Linnet database that its name says. It was left untouched.", path);
   }
@@ -34,6 +38,21 @@ Result<> check_file(const std::string& path, const Schema& schema) try {
   return Done{};
 } catch (const Failure& failure) {
   return unavailable("Cannot read {}: {}.", path, failure.what());
+}
+
+std::optional<std::string> set_aside_if_damaged(const std::string& path) try {
+  if (!file_exists(path)) return std::nullopt;
+  Connection connection(path);
+  connection.leave_untouched();
+  connection.execute(count_tables);
+  return std::nullopt;
+} catch (const Failure& failure) {
+  const std::string aside =
+      fmt::format("{}.damaged-{}", path, SystemClock().now().time_since_epoch() / Seconds(1));
+  if (!failure.file_is_damaged || std::rename(path.c_str(), aside.c_str()) != 0) return std::nullopt;
+  for (const char* const suffix : {"-wal", "-shm"})
+    std::ignore = std::rename((path + suffix).c_str(), (aside + suffix).c_str());
+  return aside;
 }
 
 void migrate(Connection& connection, const Schema& schema) {

@@ -23,6 +23,9 @@ Schema clicks_schema();
 /// Refuses a file that is of another kind or from a newer version, and writes nothing. No file is fine.
 Result<> check_file(const std::string& path, const Schema& schema);
 
+/// Renames a file that SQLite finds damaged, so that a new one can take its place, and gives its new path.
+std::optional<std::string> set_aside_if_damaged(const std::string& path);
+
 /// Brings a file that passed `check_file` up to date, in one transaction. Throws Failure.
 void migrate(Connection& connection, const Schema& schema);
 

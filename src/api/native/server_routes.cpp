@@ -1,0 +1,25 @@
+#include "api/native/server_routes.hpp"
+
+#include "api/errors.hpp"
+#include "api/pages/service_pages.hpp"
+
+namespace linnet::api {
+namespace {
+
+Answer describe(std::string_view version, const ApiCall& call) {
+  const WebUrl& base = call.bases.front();
+  JsonWriter out;
+  out.begin_object().name("version").string(version).name("base_url").string(base.origin() + base.rest);
+  co_return json_response(200, out.end_object().take());
+}
+
+Answer measure(const Metrics* metrics, const ApiCall& /*call*/) { co_return metrics_response(*metrics); }
+
+}  // namespace
+
+void add_server_routes(Routes& routes, std::string_view version, const Metrics& metrics) {
+  routes.add("GET", "/api/v1/server", {{}, std::bind_front(describe, version)});
+  routes.add("GET", "/metrics", {{}, std::bind_front(measure, &metrics)});
+}
+
+}  // namespace linnet::api

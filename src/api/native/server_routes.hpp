@@ -1,0 +1,11 @@
+#pragma once
+
+#include "api/native/api_call.hpp"
+#include "base/metrics.hpp"
+
+namespace linnet::api {
+
+/// The calls about the server itself. The arguments must outlive the routes.
+void add_server_routes(Routes& routes, std::string_view version, const Metrics& metrics);
+
+}  // namespace linnet::api
