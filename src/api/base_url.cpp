@@ -25,6 +25,7 @@ std::vector<WebUrl> BaseUrl::bases_for(const http::Request& request) const {
   };
   const std::string_view host =
       forwarded("X-Forwarded-Host").empty() ? head.host : forwarded("X-Forwarded-Host");
+  if (!follows_host_ && host == authority_) return {url_};
   auto asked =
       parse(fmt::format("{}://{}", forwarded("X-Forwarded-Proto") == "https" ? "https" : "http", host));
   if (!asked || asked->rest != "/") return {url_};

@@ -16,7 +16,10 @@ class BaseUrl {
   static Result<WebUrl> parse(std::string_view text);
 
   /// With `follows_host`, a request's own Host goes before `url`.
-  BaseUrl(WebUrl url, bool follows_host) : url_(std::move(url)), follows_host_(follows_host) {}
+  BaseUrl(WebUrl url, bool follows_host)
+      : url_(std::move(url)),
+        authority_(url_.origin().substr(url_.scheme.size() + 3)),
+        follows_host_(follows_host) {}
 
   /// Every base that is known to reach this service. Short URLs use the first.
   [[nodiscard]] std::vector<WebUrl> bases_for(const http::Request& request) const;
@@ -37,6 +40,7 @@ class BaseUrl {
 
  private:
   WebUrl url_;
+  std::string authority_;
   bool follows_host_;
 };
 

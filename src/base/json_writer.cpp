@@ -2,11 +2,25 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.hpp"
 
 namespace linnet {
+namespace {
+
+/// How much of the text's start needs no escape.
+std::size_t count_plain(std::string_view text) {
+  std::size_t at = 0;
+  for (; at + ByteBlock::size <= text.size(); at += ByteBlock::size) {
+    const auto bytes = ByteBlock::load(&text[at]);
+    if (ByteBlock::first_set((bytes < 0x20) | (bytes == 0x7f) | (bytes == '"') | (bytes == '\\')) <
+        ByteBlock::size)
+      break;
+  }
+  while (at < text.size() && !is_control(text[at]) && text[at] != '"' && text[at] != '\\') ++at;
+  return at;
+}
+
+}  // namespace
 
 JsonWriter& JsonWriter::name(std::string_view text) {
   string(text);
@@ -18,17 +32,15 @@ JsonWriter& JsonWriter::name(std::string_view text) {
 JsonWriter& JsonWriter::string(std::string_view text) {
   open('"');
   while (true) {
-    const auto* const special =
-        std::ranges::find_if(text, [](char c) { return c == '"' || c == '\\' || is_control(c); });
-    const std::size_t plain = special - text.begin();
+    const std::size_t plain = count_plain(text);
     text_ += text.substr(0, plain);
     if (plain == text.size()) return close('"');
-    switch (*special) {
+    switch (text[plain]) {
       case '"': text_ += R"(\")"; break;
       case '\\': text_ += R"(\\)"; break;
       case '\n': text_ += R"(\n)"; break;
       case '\t': text_ += R"(\t)"; break;
-      default: text_ += fmt::format("\\u{:04x}", static_cast<int>(*special));
+      default: text_ += fmt::format("\\u{:04x}", static_cast<int>(text[plain]));
     }
     text.remove_prefix(plain + 1);
   }

@@ -10,6 +10,8 @@ namespace linnet {
 /// Writes JSON from left to right, and puts in the commas. Strings must be valid UTF-8.
 class JsonWriter {
  public:
+  JsonWriter() { text_.reserve(usual_size); }
+
   JsonWriter& begin_object() { return open('{'); }
   JsonWriter& end_object() { return close('}'); }
   JsonWriter& begin_array() { return open('['); }
@@ -29,6 +31,8 @@ class JsonWriter {
   std::string take() { return std::move(text_); }
 
  private:
+  static constexpr std::size_t usual_size = 768;
+
   JsonWriter& open(char bracket);
   JsonWriter& close(char bracket);
 

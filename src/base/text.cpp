@@ -31,6 +31,7 @@ std::string to_lower(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
+  parts.reserve(std::ranges::count(text, separator) + 1);
   for (std::size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
     parts.push_back(text.substr(0, at));
     text.remove_prefix(at + 1);
@@ -42,14 +43,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 std::string percent_encode(std::string_view text, bool (*keep)(char)) {
   constexpr std::string_view digits = "0123456789ABCDEF";
   std::string encoded;
-  encoded.reserve(text.size());
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (keep(c)) {
-      encoded += c;
-    } else {
-      encoded += {'%', digits[byte >> 4], digits[byte & 15]};
-    }
+  while (!text.empty()) {
+    const std::size_t plain = std::ranges::find_if_not(text, keep) - text.begin();
+    encoded += text.substr(0, plain);
+    if (plain == text.size()) break;
+    const auto byte = static_cast<unsigned char>(text[plain]);
+    encoded += {'%', digits[byte >> 4], digits[byte & 15]};
+    text.remove_prefix(plain + 1);
   }
   return encoded;
 }

@@ -26,6 +26,9 @@ constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 
 /// ASCII that is neither a control character nor a space.
 constexpr bool is_visible(char c) { return c > 0x20 && c < 0x7f; }
 
+/// For a few characters in a literal, which this compares with inline.
+constexpr bool is_one_of(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
+
 constexpr bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
@@ -84,7 +87,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// Writes as %XX each byte that `keep` refuses.
 std::string percent_encode(std::string_view text, bool (*keep)(char));
 /// Whether a byte can stand for itself anywhere in a URL.
-constexpr bool is_unreserved(char c) { return is_alphanumeric(c) || contains("-._~", c); }
+constexpr bool is_unreserved(char c) { return is_alphanumeric(c) || is_one_of(c, "-._~"); }
 /// A % that two hexadecimal digits do not follow stays as it is, as in a browser.
 std::string percent_decode(std::string_view text);
 void append_percent_decoded(std::string& decoded, std::string_view text);

@@ -1,17 +1,20 @@
 #include "base/thread_pool.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 namespace linnet {
 
-ThreadPool::ThreadPool(const std::string& name, std::size_t threads) {
+ThreadPool::ThreadPool(const std::string& name, std::size_t threads, Priority priority) {
   for (std::size_t i = 0; i < threads; ++i) {
-    threads_.emplace_back([this, name] {
+    threads_.emplace_back([this, name, priority] {
       adopt_this_thread(name);
       // A batch thread gets its fair share of the CPU, but its waking does not interrupt an HTTP thread.
       // So on a busy core, redirects go first and background jobs gather into batches.
       const sched_param none{};
       sched_setscheduler(0, SCHED_BATCH, &none);
+      // On Linux, this is the calling thread's alone.
+      if (priority == Priority::low) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
       work();
     });
   }

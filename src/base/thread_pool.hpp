@@ -13,10 +13,13 @@
 
 namespace linnet {
 
+/// Low is for long jobs that nobody waits for. On a busy core they get about a tenth of it.
+enum class Priority : std::uint8_t { normal, low };
+
 /// Background threads that share one queue. With one thread, jobs run one at a time and in order.
 class ThreadPool final : public Executor {
  public:
-  ThreadPool(const std::string& name, std::size_t threads);
+  ThreadPool(const std::string& name, std::size_t threads, Priority priority = Priority::normal);
   /// Runs what is queued and what that posts, and drops the delayed jobs.
   ~ThreadPool() override;
 

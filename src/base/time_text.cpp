@@ -45,7 +45,7 @@ struct Civil {
 
 std::optional<Instant> parse_rfc3339(std::string_view text) {
   constexpr std::string_view shape = "9999-99-99?99:99:99";
-  if (!starts_like(text, shape) || !contains("Tt ", text[10])) return std::nullopt;
+  if (!starts_like(text, shape) || !is_one_of(text[10], "Tt ")) return std::nullopt;
   const chrono::year_month_day date(chrono::year(number_at(text, 0, 4)), chrono::month(number_at(text, 5, 2)),
                                     chrono::day(number_at(text, 8, 2)));
   const chrono::hours hour(number_at(text, 11, 2));
@@ -72,13 +72,20 @@ std::optional<Instant> parse_rfc3339(std::string_view text) {
 }
 
 std::string format_rfc3339(Instant time) {
-  const Civil civil(time);
-  std::string text = fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", static_cast<int>(civil.date.year()),
-                                 static_cast<unsigned>(civil.date.month()),
-                                 static_cast<unsigned>(civil.date.day()), civil.of_day.hours().count(),
-                                 civil.of_day.minutes().count(), civil.of_day.seconds().count());
-  if (const auto fraction = civil.of_day.subseconds().count()) text += fmt::format(".{:03}", fraction);
-  text += 'Z';
+  constexpr Instant latest = chrono::sys_days(chrono::year(10000) / 1 / 1) - Milliseconds(1);
+  const Civil civil(std::min(time, latest));
+  std::string text = "0000-00-00T00:00:00.000Z";
+  const auto put = [&](std::size_t last_digit, std::int64_t number) {
+    for (; number > 0; number /= 10) text.at(last_digit--) = static_cast<char>('0' + number % 10);
+  };
+  put(3, static_cast<int>(civil.date.year()));
+  put(6, static_cast<unsigned>(civil.date.month()));
+  put(9, static_cast<unsigned>(civil.date.day()));
+  put(12, civil.of_day.hours().count());
+  put(15, civil.of_day.minutes().count());
+  put(18, civil.of_day.seconds().count());
+  put(22, civil.of_day.subseconds().count());
+  if (text.ends_with(".000Z")) text.erase(19, 4);
   return text;
 }
 

@@ -49,7 +49,7 @@ std::string table(const std::vector<Row>& rows) {
 }
 
 std::string shell_quote(std::string_view word) {
-  const auto is_plain = [](char c) { return is_alphanumeric(c) || contains("_-./:", c); };
+  const auto is_plain = [](char c) { return is_alphanumeric(c) || is_one_of(c, "_-./:"); };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);

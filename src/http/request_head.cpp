@@ -11,7 +11,7 @@ constexpr std::string_view line_end = "\r\n";
 
 constexpr auto token_characters = [] {
   std::array<bool, 256> table{};
-  for (char c = '!'; c <= '~'; ++c) table.at(c) = is_alphanumeric(c) || contains("!#$%&'*+-.^_`|~", c);
+  for (char c = '!'; c <= '~'; ++c) table.at(c) = is_alphanumeric(c) || is_one_of(c, "!#$%&'*+-.^_`|~");
   return table;
 }();
 

@@ -31,7 +31,7 @@ int unusual_port(const WebUrl& url) { return url.port == 80 || url.port == 443 ?
 std::optional<std::string> scheme_of(std::string_view text) {
   const std::string_view scheme = cut(text, ':').before;
   const bool is_valid = contains(text, ':') && is_letter(text[0]) && std::ranges::all_of(scheme, [](char c) {
-                          return is_alphanumeric(c) || contains("+-.", c);
+                          return is_alphanumeric(c) || is_one_of(c, "+-.");
                         });
   if (!is_valid) return std::nullopt;
   return to_lower(scheme);

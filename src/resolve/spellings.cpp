@@ -9,7 +9,7 @@ namespace {
 bool is_stray(char32_t c) {
   // An alias can end in - or _, so dropping those could lead to somebody else's link.
   if (c == '-' || c == '_') return false;
-  return is_punctuation_or_space(c) || (c < 0x80 && contains("<>|~^`\r\n\t", static_cast<char>(c)));
+  return is_punctuation_or_space(c) || (c < 0x80 && is_one_of(static_cast<char>(c), "<>|~^`\r\n\t"));
 }
 
 }  // namespace

@@ -35,8 +35,8 @@ Notice notice_for(LinkStatus status, std::string_view target) {
 
 /// How browsers mark a request that nobody has clicked for.
 bool is_prefetch(const http::Field& field) {
-  const auto is = [&](std::string_view name) { return equals_ignoring_case(field.name, name); };
-  return (is("Sec-Purpose") || is("Purpose") || is("X-Purpose") || is("X-Moz")) &&
+  return (equals_ignoring_case(field.name, "Sec-Purpose") || equals_ignoring_case(field.name, "Purpose") ||
+          equals_ignoring_case(field.name, "X-Purpose") || equals_ignoring_case(field.name, "X-Moz")) &&
          (contains(field.value, "prefetch") || contains(field.value, "preview"));
 }
 

@@ -40,11 +40,11 @@ std::vector<Connection> open_readers(const DatabaseOptions& options, int cache_k
 }  // namespace
 
 Database::Lane::Lane(const std::string& name, std::vector<Connection> opened, std::string_view begin_sql,
-                     std::size_t most_tasks)
+                     std::size_t most_tasks, Priority priority)
     : begin(begin_sql),
       group_size(most_tasks),
       connections(std::move(opened)),
-      threads(name, connections.size()) {
+      threads(name, connections.size(), priority) {
   for (Connection& connection : connections) idle.push_back(&connection);
 }
 
@@ -63,7 +63,7 @@ Database::Database(const DatabaseOptions& options, const Log& log, Metrics& metr
                                fmt::format("store=\"{}\"", name_))),
       failures_(metrics.counter("linnet_store_failures_total", "Reads and writes that failed.",
                                 fmt::format("store=\"{}\"", name_))),
-      writer_(name_ + "-writer", open_writer(options), "BEGIN IMMEDIATE", 1024),
+      writer_(name_ + "-writer", open_writer(options), "BEGIN IMMEDIATE", 1024, options.writer_priority),
       quick_readers_(name_ + "-reader", open_readers(options, 4096), "BEGIN", 64),
       slow_readers_(name_ + "-scanner", open_readers(options, 256), "BEGIN", 1) {}
 

@@ -21,6 +21,7 @@ struct DatabaseOptions {
   Schema schema;
   /// Whether a commit must survive a power cut, and not only the end of the process.
   bool syncs_commits = true;
+  Priority writer_priority = Priority::normal;
   std::span<const Function> functions;
 };
 
@@ -72,7 +73,7 @@ class Database {
   /// Threads that each take a connection and up to `group_size` queued tasks, for one transaction.
   struct Lane {
     Lane(const std::string& name, std::vector<Connection> opened, std::string_view begin_sql,
-         std::size_t most_tasks);
+         std::size_t most_tasks, Priority priority = Priority::normal);
 
     std::string_view begin;
     std::size_t group_size;

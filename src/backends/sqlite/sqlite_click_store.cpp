@@ -125,7 +125,7 @@ class SqliteClickFile final : public ClickFile {
 
 Result<std::unique_ptr<ClickFile>> open_click_file(const std::string& path, const Log& log,
                                                    Metrics& metrics) {
-  auto database = Database::open({"click", path, clicks_schema(), false}, log, metrics);
+  auto database = Database::open({"click", path, clicks_schema(), false, Priority::low}, log, metrics);
   if (!database) return database.error();
   return std::make_unique<SqliteClickFile>(std::move(*database), log);
 }

@@ -165,8 +165,8 @@ Result<CodeScheme> settle_scheme(Database& database, const CodeFormat& format) {
 
 Result<std::unique_ptr<LinkStore>> open_link_store(const LinkStoreOptions& options, const Log& log,
                                                    Metrics& metrics) {
-  auto database =
-      Database::open({"link", options.path, links_schema(), true, list_functions()}, log, metrics);
+  auto database = Database::open(
+      {"link", options.path, links_schema(), true, Priority::normal, list_functions()}, log, metrics);
   if (!database) return database.error();
   const auto scheme = settle_scheme(**database, options.format);
   if (!scheme) return scheme.error();
