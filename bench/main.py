@@ -16,8 +16,18 @@ Round = namedtuple("Round", "cpu user kernel rate p99")
 
 
 def run_wrk(server, seconds, *arguments):
-    command = pinned(LOAD_CORE, "wrk", "-t1", "-c64", f"-d{seconds}s", "-s", BENCH / "load.lua",
-                     f"http://127.0.0.1:{server.port}", "--", *arguments)
+    command = pinned(
+        LOAD_CORE,
+        "wrk",
+        "-t1",
+        "-c64",
+        f"-d{seconds}s",
+        "-s",
+        BENCH / "load.lua",
+        f"http://127.0.0.1:{server.port}",
+        "--",
+        *arguments,
+    )
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
@@ -32,8 +42,11 @@ def measure(server, seconds, *arguments):
 
 
 def show(label, result):
-    print(f"  {label:<18}{result.cpu:6.2f} µs CPU ({result.user:.2f} user, {result.kernel:.2f} kernel)"
-          f"{result.rate:11,.0f} a second   p99 {result.p99:.2f} ms", flush=True)
+    print(
+        f"  {label:<18}{result.cpu:6.2f} µs CPU ({result.user:.2f} user, {result.kernel:.2f} kernel)"
+        f"{result.rate:11,.0f} a second   p99 {result.p99:.2f} ms",
+        flush=True,
+    )
 
 
 def middle(rounds):
@@ -45,11 +58,16 @@ def create_links(data, count):
     chance, links = random.Random(1), {}
     with Linnet(data) as linnet:
         while len(links) < count:
-            targets = [f"https://www.example.com/articles/{chance.randbytes(chance.randint(10, 30)).hex()}"
-                       "?utm_source=newsletter&utm_medium=mail" for _ in range(min(1000, count - len(links)))]
+            targets = [
+                f"https://www.example.com/articles/{chance.randbytes(chance.randint(10, 30)).hex()}"
+                "?utm_source=newsletter&utm_medium=mail"
+                for _ in range(min(1000, count - len(links)))
+            ]
             made = linnet.api("POST", "/api/v1/urls/bulk", {"items": [{"long_url": url} for url in targets]})
             # nginx's map ignores letter case, so a code that differs from another only in that goes unused.
-            links.update((link["short_code"].lower(), (link["short_code"], link["long_url"])) for link in made["items"])
+            links.update(
+                (link["short_code"].lower(), (link["short_code"], link["long_url"])) for link in made["items"]
+            )
     return chance.sample(list(links.values()), count)
 
 
@@ -69,7 +87,7 @@ def compare(servers, options, traffic, codes):
     print(f"Redirects, {traffic}")
     rounds = {server: [] for server in servers}
     for number in range(options.rounds):
-        for server in servers[::-1 if number % 2 else 1]:
+        for server in servers[:: -1 if number % 2 else 1]:
             rounds[server].append(measure(server, options.seconds, traffic, codes, number))
             show(f"{server.name}, round {number + 1}", rounds[server][-1])
     for server in servers:
@@ -85,21 +103,30 @@ def measure_redirects(scratch, links, options):
         for server in (linnet, nginx):
             show(f"{server.name}, cold", measure(server, options.seconds, "zipf", codes, 1000))
             run_wrk(server, 600, "sweep", codes, 0)
-            for code, target in links[::max(1, len(links) // 100)]:
+            for code, target in links[:: max(1, len(links) // 100)]:
                 assert server.call("GET", "/" + code)[0].getheader("Location") == target
             server.settle()
         ratio = compare((linnet, nginx), options, "zipf", codes)
         ours, theirs = linnet.megabytes("Pss"), nginx.megabytes("Pss")
         print(f"  Memory: Linnet {ours:.0f} MB, nginx {theirs:.0f} MB")
         uncounted = linnet.redirects_served() - linnet.metric("linnet_clicks_counted_total")
-        return [("CPU for a redirect, of nginx's", ratio, "<=", 0.75),
-                ("Memory, of nginx's", ours / theirs, "<=", 0.5),
-                ("Clicks miscounted or shed", abs(uncounted) + linnet.metric("linnet_clicks_shed_total"), "<=", 0)]
+        return [
+            ("CPU for a redirect, of nginx's", ratio, "<=", 0.75),
+            ("Memory, of nginx's", ours / theirs, "<=", 0.5),
+            (
+                "Clicks miscounted or shed",
+                abs(uncounted) + linnet.metric("linnet_clicks_shed_total"),
+                "<=",
+                0,
+            ),
+        ]
 
 
 def measure_creates(scratch, options):
     print("Durable creates")
-    command = pinned(SERVER_CORE, BUILD / "sqlite_baseline", scratch / "bare.db", options.links, options.seconds)
+    command = pinned(
+        SERVER_CORE, BUILD / "sqlite_baseline", scratch / "bare.db", options.links, options.seconds
+    )
     ours, theirs = [], []
     with Linnet(scratch / "data") as linnet:
         for number in range(1, options.rounds + 1):
@@ -126,10 +153,14 @@ def main():
         scratch = Path(folder)
         print(f"Creating {options.links:,} links", flush=True)
         links = create_links(scratch / "data", options.links)
-        parts = {"start": lambda: measure_start(scratch / "data"),
-                 "redirects": lambda: measure_redirects(scratch, links, options),
-                 "creates": lambda: measure_creates(scratch, options)}
-        figures = [figure for name, part in parts.items() if options.only in (None, name) for figure in part()]
+        parts = {
+            "start": lambda: measure_start(scratch / "data"),
+            "redirects": lambda: measure_redirects(scratch, links, options),
+            "creates": lambda: measure_creates(scratch, options),
+        }
+        figures = [
+            figure for name, part in parts.items() if options.only in (None, name) for figure in part()
+        ]
 
     print("Targets")
     verdicts = []

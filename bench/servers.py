@@ -40,7 +40,9 @@ class Server:
 
     def megabytes(self, kind):
         """`kind` is Rss, or Pss, which counts once the pages that processes share."""
-        lines = [line for folder in self.folders() for line in (folder / "smaps_rollup").read_text().splitlines()]
+        lines = [
+            line for folder in self.folders() for line in (folder / "smaps_rollup").read_text().splitlines()
+        ]
         return sum(int(line.split()[1]) for line in lines if line.startswith(kind + ":")) * 1024 / 1e6
 
     def call(self, method, path, body=None, key=""):
@@ -89,7 +91,9 @@ class Nginx(Server):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         (folder / "links.map").write_text("".join(f'/{code} "{target}";\n' for code, target in links))
-        (folder / "nginx.conf").write_text((BENCH / "nginx.conf").read_text().replace("@PORT@", str(self.port)))
+        (folder / "nginx.conf").write_text(
+            (BENCH / "nginx.conf").read_text().replace("@PORT@", str(self.port))
+        )
         self.log = folder / "access.log"
         command = pinned(SERVER_CORE, "/usr/sbin/nginx", "-p", folder, "-c", "nginx.conf", "-e", "error.log")
         self.process = subprocess.Popen(command)

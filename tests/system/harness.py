@@ -41,15 +41,26 @@ class Linnet:
         self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
 
     def run(self, *arguments, **variables):
-        return subprocess.run([self.binary, *arguments], env=self.environment | variables, timeout=PATIENCE,
-                              capture_output=True, text=True, errors="replace")
+        return subprocess.run(
+            [self.binary, *arguments],
+            env=self.environment | variables,
+            timeout=PATIENCE,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
 
     def serve(self, *flags, wrapper=(), **variables):
         log = self.home / f"server-{len(self.servers)}.log"
         listen = [] if "--listen" in flags else ["--listen", "127.0.0.1:0"]
         with log.open("w") as errors:
-            process = subprocess.Popen([*wrapper, self.binary, "serve", *listen, *flags], stderr=errors,
-                                       stdout=subprocess.PIPE, env=self.environment | variables, text=True)
+            process = subprocess.Popen(
+                [*wrapper, self.binary, "serve", *listen, *flags],
+                stderr=errors,
+                stdout=subprocess.PIPE,
+                env=self.environment | variables,
+                text=True,
+            )
         self.servers.append(Server(process, log, self.data))
         return self.servers[-1]
 
@@ -137,4 +148,6 @@ def get(path, fields=""):
 
 
 def post_head(server, fields):
-    return f"POST /api/v1/urls HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {server.key}\r\n{fields}\r\n\r\n"
+    return (
+        f"POST /api/v1/urls HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {server.key}\r\n{fields}\r\n\r\n"
+    )

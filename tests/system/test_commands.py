@@ -44,7 +44,9 @@ def test_a_links_life_at_the_command_line(client, server):
     assert link["tags"] == ["a", "b c"] and link["expires_at"]
 
     edited = client("links", "edit", "docs/é", "--url", TARGET + "/new", "--expires", "never", "--clear-tags")
-    assert TARGET + "/new" in edited.stdout and "expires_at" not in edited.stdout and "tags" not in edited.stdout
+    assert (
+        TARGET + "/new" in edited.stdout and "expires_at" not in edited.stdout and "tags" not in edited.stdout
+    )
     assert client("shorten", TARGET + "/new", "--reuse").stdout == made.stdout
     assert re.fullmatch(r"CODE .*\ndocs/é +active +0 .*/new\n", client("links", "list", "-q", "NEW").stdout)
 
@@ -64,26 +66,48 @@ def test_exit_statuses(client):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         for arguments, status, words in [
-            (["--version"], 0, "linnet "), (["--help"], 0, "shorten"), (["links", "edit", "--help"], 0, "--expires"),
-            ([], 2, "serve"), (["frob"], 2, "frob"), (["shorten"], 2, "required"), (["links"], 2, "subcommand"),
-            (["shorten", TARGET, "--expires", "soon"], 2, "7d"), (["links", "edit", "x"], 2, "Nothing"),
+            (["--version"], 0, "linnet "),
+            (["--help"], 0, "shorten"),
+            (["links", "edit", "--help"], 0, "--expires"),
+            ([], 2, "serve"),
+            (["frob"], 2, "frob"),
+            (["shorten"], 2, "required"),
+            (["links"], 2, "subcommand"),
+            (["shorten", TARGET, "--expires", "soon"], 2, "7d"),
+            (["links", "edit", "x"], 2, "Nothing"),
             (["shorten", b"https://example.com/\xe9"], 2, "UTF-8"),
             (["serve", "--set", "cache.memry_mb=1"], 2, "cache.memory_mb"),
-            (["shorten", "example.com"], 1, "no scheme"), (["shorten", TARGET, "--data", "/absent"], 1, "--key"),
-            (["shorten", TARGET, "--server", f"http://127.0.0.1:{closed.getsockname()[1]}"], 1, "linnet serve"),
+            (["shorten", "example.com"], 1, "no scheme"),
+            (["shorten", TARGET, "--data", "/absent"], 1, "--key"),
+            (
+                ["shorten", TARGET, "--server", f"http://127.0.0.1:{closed.getsockname()[1]}"],
+                1,
+                "linnet serve",
+            ),
         ]:
             result = client(*arguments)
-            assert result.returncode == status and words in (result.stderr if status else result.stdout), arguments
+            assert result.returncode == status and words in (
+                result.stderr if status else result.stdout
+            ), arguments
 
 
 def test_a_port_in_use_is_named(linnet, server):
-    result = linnet.run("serve", "--data", linnet.home / "other", "--listen", server.url.removeprefix("http://"))
+    result = linnet.run(
+        "serve", "--data", linnet.home / "other", "--listen", server.url.removeprefix("http://")
+    )
     assert result.returncode == 1 and "already in use" in result.stderr
 
 
 def test_config_prints_the_result_without_secrets(linnet):
-    result = linnet.run("config", "--threads", "3", "--set", "http.threads=9", LINNET_PORT="tcp://injected",
-                        LINNET_AUTH_ADMIN_KEY="a-secret-of-some-length")
+    result = linnet.run(
+        "config",
+        "--threads",
+        "3",
+        "--set",
+        "http.threads=9",
+        LINNET_PORT="tcp://injected",
+        LINNET_AUTH_ADMIN_KEY="a-secret-of-some-length",
+    )
     assert tomllib.loads(result.stdout)["http"].items() >= {"threads": 3, "listen": "127.0.0.1:8080"}.items()
     assert "a-secret" not in result.stdout and "LINNET_PORT" in result.stderr
 
@@ -101,7 +125,11 @@ def test_a_short_url_names_only_its_own_link(linnet):
     server = linnet.serve("--base-url", "https://sho.rt/s")
     for alias in ["abc", "s/abc"]:
         server.create(custom_alias=alias)
-    for url, status in [("https://other.example/s/abc", 1), ("https://sho.rt/abc", 1), ("https://sho.rt/s/abc", 0)]:
+    for url, status in [
+        ("https://other.example/s/abc", 1),
+        ("https://sho.rt/abc", 1),
+        ("https://sho.rt/s/abc", 0),
+    ]:
         assert linnet.run("links", "delete", url, "--server", server.url).returncode == status
     assert server.codes() == ["s/abc"]
 

@@ -26,7 +26,12 @@ def test_no_acknowledged_link_is_lost_to_kill_9(linnet):
             while True:
                 number = next(numbers)
                 alias = f"alias-{number}" if worker % 4 == 0 else None
-                acknowledged.append((server.create(f"{TARGET}/{number}", custom_alias=alias)["short_code"], f"{TARGET}/{number}"))
+                acknowledged.append(
+                    (
+                        server.create(f"{TARGET}/{number}", custom_alias=alias)["short_code"],
+                        f"{TARGET}/{number}",
+                    )
+                )
         except CONNECTION_LOST:
             pass
 
@@ -51,7 +56,9 @@ def check_a_full_disk(server, fill, free):
     assert server.visit(cached).status == 302
     fill()
     made = []
-    while (reply := server.api("POST", "urls", {"long_url": TARGET}, {"Idempotency-Key": str(len(made))})).status == 201:
+    while (
+        reply := server.api("POST", "urls", {"long_url": TARGET}, {"Idempotency-Key": str(len(made))})
+    ).status == 201:
         made.append(reply.json["short_code"])
         assert len(made) < 1000
     assert reply.error == (503, "UNAVAILABLE") and reply.headers["Retry-After"]
@@ -67,7 +74,15 @@ def check_a_full_disk(server, fill, free):
 def test_a_full_disk_refuses_creates_while_redirects_go_on(linnet):
     # A small file system that only the server sees.
     linnet.data.mkdir(parents=True)
-    mount = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount -t tmpfs -o size=4m none "$0" && exec "$@"', linnet.data]
+    mount = [
+        "unshare",
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        'mount -t tmpfs -o size=4m none "$0" && exec "$@"',
+        linnet.data,
+    ]
     if subprocess.run([*mount, "true"], capture_output=True).returncode:
         pytest.skip("this user cannot mount a file system in a namespace")
     server = linnet.serve(wrapper=mount)
@@ -83,7 +98,9 @@ def test_a_full_disk_refuses_creates_while_redirects_go_on(linnet):
 
 def test_so_does_a_limit_on_file_size(server):
     def limit(size):
-        return lambda: resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        return lambda: resource.prlimit(
+            server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY)
+        )
 
     check_a_full_disk(server, limit(4096), limit(resource.RLIM_INFINITY))
 
@@ -140,7 +157,9 @@ def test_data_from_a_newer_version_is_refused_untouched(linnet, server, name):
     server.stop(signal.SIGKILL)
 
     def contents():
-        return {file.name: file.read_bytes() for file in linnet.data.iterdir() if not file.name.endswith("-shm")}
+        return {
+            file.name: file.read_bytes() for file in linnet.data.iterdir() if not file.name.endswith("-shm")
+        }
 
     before = contents()
     refused = linnet.run("serve", "--listen", "127.0.0.1:0")

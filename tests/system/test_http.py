@@ -15,8 +15,14 @@ BODY = json.dumps({"long_url": TARGET})
 
 def conversation(server):
     """Four pipelined requests, answered at once or by other threads."""
-    return (get("/known") + post_head(server, "Transfer-Encoding: chunked") + f"3\r\n{BODY[:3]}\r\n{len(BODY) - 3:x};a=b\r\n{BODY[3:]}\r\n0\r\n\r\n"
-            + get("/absent") + post_head(server, f"Content-Length: {len(BODY)}") + BODY)
+    return (
+        get("/known")
+        + post_head(server, "Transfer-Encoding: chunked")
+        + f"3\r\n{BODY[:3]}\r\n{len(BODY) - 3:x};a=b\r\n{BODY[3:]}\r\n0\r\n\r\n"
+        + get("/absent")
+        + post_head(server, f"Content-Length: {len(BODY)}")
+        + BODY
+    )
 
 
 def test_requests_split_at_any_byte_get_the_same_answers(server):
@@ -33,6 +39,7 @@ def test_requests_split_at_any_byte_get_the_same_answers(server):
 def test_a_long_pipeline_is_answered_in_order_to_a_slow_reader(server):
     codes = [server.create(f"{TARGET}/{'x' * 1900}")["short_code"] for _ in range(3)] * 3000
     with server.connect() as wire:
+
         def send_all():
             wire.send("".join(get("/" + code) for code in codes))
             wire.socket.shutdown(socket.SHUT_WR)
@@ -68,8 +75,14 @@ def test_a_refusal_is_clear_and_ends_the_connection(server):
         (get("/", f"Cookie: {'x' * 40_000}\r\n"), (431, "TOO_LARGE")),
         ("nonsense\r\n\r\n", (400, "INVALID_REQUEST")),
         (post_head(server, "Transfer-Encoding: chunked") + "zz\r\n", (400, "INVALID_REQUEST")),
-        (post_head(server, "Transfer-Encoding: chunked") + f"200000\r\n{'x' * 0x200000}\r\n", (413, "TOO_LARGE")),
-        ("POST /api/v1/urls HTTP/1.1\r\nHost: t\r\nContent-Length: 900000\r\n\r\n" + get("/") * 30_000, (401, "UNAUTHORIZED")),
+        (
+            post_head(server, "Transfer-Encoding: chunked") + f"200000\r\n{'x' * 0x200000}\r\n",
+            (413, "TOO_LARGE"),
+        ),
+        (
+            "POST /api/v1/urls HTTP/1.1\r\nHost: t\r\nContent-Length: 900000\r\n\r\n" + get("/") * 30_000,
+            (401, "UNAUTHORIZED"),
+        ),
     ]:
         with server.connect() as wire:
             wire.send(text)
@@ -127,8 +140,10 @@ def test_ipv6(linnet):
 
 def test_on_a_wildcard_address_short_urls_follow_the_request(linnet):
     server = linnet.serve("--listen", "0.0.0.0:0")
-    for headers, base in [({"Host": "go.example:81"}, "http://go.example:81/"),
-                          ({"X-Forwarded-Host": "go.example", "X-Forwarded-Proto": "https"}, "https://go.example/")]:
+    for headers, base in [
+        ({"Host": "go.example:81"}, "http://go.example:81/"),
+        ({"X-Forwarded-Host": "go.example", "X-Forwarded-Proto": "https"}, "https://go.example/"),
+    ]:
         assert server.api("POST", "urls", {"long_url": TARGET}, headers).json["short_url"].startswith(base)
         assert server.api("POST", "urls", {"long_url": base + "abc"}, headers).error == (400, "INVALID_URL")
     assert "--base-url" in server.log()
@@ -148,7 +163,9 @@ def test_a_stray_line_break_is_no_request_and_cuts_no_response(linnet):
         wire.send(get("/healthz") + "\r\n")
         assert wire.reply().status == 200
         time.sleep(1.5)
-        wire.send(get("/api/v1/urls?limit=1000", f"Authorization: Bearer {server.key}\r\nConnection: close\r\n"))
+        wire.send(
+            get("/api/v1/urls?limit=1000", f"Authorization: Bearer {server.key}\r\nConnection: close\r\n")
+        )
         time.sleep(0.01)
         wire.send("\r\n")
         time.sleep(0.5)

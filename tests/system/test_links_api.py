@@ -28,14 +28,30 @@ def test_all_three_routes_create(server):
 
 def test_options_come_back_as_given_and_null_clears_them(server):
     metadata = '{"id":12345678901234567890123,"price":1.10,"é":["\\u0000"]}'
-    fields = {"long_url": TARGET, "custom_alias": "docs/é", "title": "<b>'Hi'</b>", "tags": [" a ", "b", "a"],
-              "expires_at": "2099-01-01T05:45:00+05:45", "redirect_type": 308}
-    assert server.api("POST", "urls", f'{json.dumps(fields)[:-1]},"metadata":{metadata}}}'.encode()).status == 201
+    fields = {
+        "long_url": TARGET,
+        "custom_alias": "docs/é",
+        "title": "<b>'Hi'</b>",
+        "tags": [" a ", "b", "a"],
+        "expires_at": "2099-01-01T05:45:00+05:45",
+        "redirect_type": 308,
+    }
+    assert (
+        server.api("POST", "urls", f'{json.dumps(fields)[:-1]},"metadata":{metadata}}}'.encode()).status
+        == 201
+    )
 
     reply = server.api("GET", "urls/docs%2F%C3%A9")
     assert metadata.encode() in reply.body
-    assert reply.json.items() >= {"title": "<b>'Hi'</b>", "expires_at": "2099-01-01T00:00:00Z",
-                                  "short_url": server.url + "/docs/%C3%A9", "redirect_type": 308}.items()
+    assert (
+        reply.json.items()
+        >= {
+            "title": "<b>'Hi'</b>",
+            "expires_at": "2099-01-01T00:00:00Z",
+            "short_url": server.url + "/docs/%C3%A9",
+            "redirect_type": 308,
+        }.items()
+    )
     assert server.api("PATCH", "urls/docs%2F%C3%A9", {"title": "New"}).json["tags"] == ["a", "b"]
 
     cleared = dict.fromkeys(["title", "tags", "metadata", "expires_at", "redirect_type"])
@@ -87,26 +103,43 @@ def test_a_deleted_link_keeps_its_code_and_can_be_restored(server):
     assert server.api("DELETE", "urls/x1").status == 204
     for method, body in [("GET", None), ("PATCH", {"title": "x"}), ("DELETE", None)]:
         assert server.api(method, "urls/x1", body).error == (410, "GONE")
-    assert server.api("POST", "urls", {"long_url": TARGET, "custom_alias": "x1"}).error == (409, "ALIAS_TAKEN")
+    assert server.api("POST", "urls", {"long_url": TARGET, "custom_alias": "x1"}).error == (
+        409,
+        "ALIAS_TAKEN",
+    )
     assert (server.codes(), server.codes("status=deleted")) == ([], ["x1"])
     assert server.api("POST", "urls/x1/restore").json["title"] == "Kept"
     assert server.visit("x1").status == 302
 
 
 def test_bulk_calls_answer_each_item_in_order(server):
-    items = [{"long_url": TARGET, "custom_alias": "one"}, {"long_url": "nope"}, 7,
-             {"long_url": TARGET, "custom_alias": "one"}, {"long_url": TARGET, "reuse_existing": True}]
+    items = [
+        {"long_url": TARGET, "custom_alias": "one"},
+        {"long_url": "nope"},
+        7,
+        {"long_url": TARGET, "custom_alias": "one"},
+        {"long_url": TARGET, "reuse_existing": True},
+    ]
     made = server.api("POST", "urls/bulk", {"items": items}).json["items"]
     assert [item.get("error") or item["short_code"] for item in made] == [
-        "one", "INVALID_URL", "INVALID_REQUEST", "ALIAS_TAKEN", "one"]
+        "one",
+        "INVALID_URL",
+        "INVALID_REQUEST",
+        "ALIAS_TAKEN",
+        "one",
+    ]
     found = server.api("POST", "lookup", {"codes": ["none", "one", ""]}).json["items"]
     assert [item.get("error") or item["short_code"] for item in found] == ["NOT_FOUND", "one", "NOT_FOUND"]
     assert server.api("POST", "urls/bulk", {"items": [{}] * 1001}).error == (413, "TOO_LARGE")
 
 
 def test_lists_page_and_search(server):
-    items = [{"long_url": f"{TARGET}/{i}", "title": "x" * 1000, "tags": [f"tag {i % 2}"]} for i in range(1000)]
-    newest_first = [link["short_code"] for link in server.api("POST", "urls/bulk", {"items": items}).json["items"]][::-1]
+    items = [
+        {"long_url": f"{TARGET}/{i}", "title": "x" * 1000, "tags": [f"tag {i % 2}"]} for i in range(1000)
+    ]
+    newest_first = [
+        link["short_code"] for link in server.api("POST", "urls/bulk", {"items": items}).json["items"]
+    ][::-1]
     first = server.api("GET", "urls?limit=600").json
     rest = server.api("GET", "urls?limit=400&cursor=" + first["next_cursor"]).json
     assert [link["short_code"] for link in first["items"] + rest["items"]] == newest_first
@@ -124,11 +157,15 @@ def test_reuse_finds_a_link_among_more_than_one_slice_of_the_index(server):
 
 def test_a_hundred_creates_at_once_make_a_hundred_links(server):
     links = at_once(100, lambda i: server.create(f"{TARGET}/{i}"))
-    assert [server.visit(link["short_code"]).headers["Location"] for link in links] == [f"{TARGET}/{i}" for i in range(100)]
+    assert [server.visit(link["short_code"]).headers["Location"] for link in links] == [
+        f"{TARGET}/{i}" for i in range(100)
+    ]
 
 
 def test_a_raced_alias_has_one_winner(server):
-    replies = at_once(100, lambda i: server.api("POST", "urls", {"long_url": f"{TARGET}/{i}", "custom_alias": "raced"}))
+    replies = at_once(
+        100, lambda i: server.api("POST", "urls", {"long_url": f"{TARGET}/{i}", "custom_alias": "raced"})
+    )
     statuses = [reply.status for reply in replies]
     assert sorted(statuses) == [201] + [409] * 99
     assert server.visit("raced").headers["Location"] == f"{TARGET}/{statuses.index(201)}"
@@ -152,7 +189,9 @@ def test_an_idempotency_key_holds_through_races_edits_and_restarts(linnet, serve
 
 def test_repeating_a_bulk_call_creates_only_what_is_missing(server):
     def call(*targets):
-        return server.api("POST", "urls/bulk", {"items": [{"long_url": url} for url in targets]}, {"Idempotency-Key": "k"})
+        return server.api(
+            "POST", "urls/bulk", {"items": [{"long_url": url} for url in targets]}, {"Idempotency-Key": "k"}
+        )
 
     first, second = call(TARGET, "typo").json["items"], call(TARGET, TARGET).json["items"]
     assert (second[0], second[1]["long_url"]) == (first[0], TARGET)
@@ -160,9 +199,15 @@ def test_repeating_a_bulk_call_creates_only_what_is_missing(server):
     assert len(server.codes()) == 2
 
 
-@pytest.mark.parametrize("setting, shape", [
-    ("codes.alphabet=base58", "[1-9A-HJ-NP-Za-km-z]{7}"), ("codes.length=4", r"\w{4}"),
-    ("codes.generator=snowflake", r"\w{10,11}"), ("links.case_insensitive=true", "[0-9a-z]{7}")])
+@pytest.mark.parametrize(
+    "setting, shape",
+    [
+        ("codes.alphabet=base58", "[1-9A-HJ-NP-Za-km-z]{7}"),
+        ("codes.length=4", r"\w{4}"),
+        ("codes.generator=snowflake", r"\w{10,11}"),
+        ("links.case_insensitive=true", "[0-9a-z]{7}"),
+    ],
+)
 def test_a_code_format_is_used_and_then_fixed(linnet, setting, shape):
     server = linnet.serve("--set", setting)
     for code in [server.create()["short_code"] for _ in range(30)]:

@@ -4,7 +4,12 @@ from harness import TARGET, eventually
 
 
 def test_each_type_has_its_status_and_caching(server):
-    for status, caching in [(301, "public, max-age=300"), (302, "no-store"), (307, "no-store"), (308, "public, max-age=300")]:
+    for status, caching in [
+        (301, "public, max-age=300"),
+        (302, "no-store"),
+        (307, "no-store"),
+        (308, "public, max-age=300"),
+    ]:
         code = server.create(redirect_type=status)["short_code"]
         for method in ["GET", "GET", "HEAD"]:
             reply = server.visit(code + "?ignored=1", method=method)
@@ -19,10 +24,18 @@ def test_a_change_shows_in_the_very_next_visit(server):
     for i in range(50):
         server.api("PATCH", "urls/link", {"long_url": f"{TARGET}/{i}"})
         assert server.visit("link").headers["Location"] == f"{TARGET}/{i}"
-    for status, code, word in [("disabled", 403, b"disabled"), ("banned", 403, b"banned"), ("quarantined", 200, b"quarantine")]:
+    for status, code, word in [
+        ("disabled", 403, b"disabled"),
+        ("banned", 403, b"banned"),
+        ("quarantined", 200, b"quarantine"),
+    ]:
         assert server.api("PATCH", "urls/link", {"status": status}).json["status"] == status
         reply = server.visit("link")
-        assert (reply.status, reply.headers["Location"], reply.headers["Cache-Control"]) == (code, None, "no-store")
+        assert (reply.status, reply.headers["Location"], reply.headers["Cache-Control"]) == (
+            code,
+            None,
+            "no-store",
+        )
         assert word in reply.body
     server.api("DELETE", "urls/link")
     assert server.visit("link").status == 410
@@ -39,10 +52,18 @@ def test_a_cached_link_stops_at_its_expiry(server):
 
 
 def test_errors_are_pages_unless_json_is_preferred(server):
-    for accept, kind in [("*/*", "text/html"), ("text/html,application/json;q=0.9", "text/html"),
-                         ("application/json, */*", "application/json"), ("application/json;q=0", "text/html")]:
+    for accept, kind in [
+        ("*/*", "text/html"),
+        ("text/html,application/json;q=0.9", "text/html"),
+        ("application/json, */*", "application/json"),
+        ("application/json;q=0", "text/html"),
+    ]:
         reply = server.visit("absent", {"Accept": accept})
-        assert (reply.status, reply.headers.get_content_type(), reply.headers["Cache-Control"]) == (404, kind, "no-store")
+        assert (reply.status, reply.headers.get_content_type(), reply.headers["Cache-Control"]) == (
+            404,
+            kind,
+            "no-store",
+        )
     assert server.visit("absent", {"Accept": "application/json"}).error == (404, "NOT_FOUND")
 
 
@@ -54,7 +75,13 @@ def test_a_target_is_only_text_on_the_warning_page(server):
 
 def test_spellings_that_reach_a_link(server):
     server.create(custom_alias="Café/menu")
-    for path in ["Caf%C3%A9/menu", "Caf%c3%a9%2Fmenu", "Cafe%CC%81/menu", "Caf%C3%A9/menu/", "Caf%C3%A9/menu)."]:
+    for path in [
+        "Caf%C3%A9/menu",
+        "Caf%c3%a9%2Fmenu",
+        "Cafe%CC%81/menu",
+        "Caf%C3%A9/menu/",
+        "Caf%C3%A9/menu).",
+    ]:
         assert server.visit(path).headers["X-Shortener-Code"] == "Caf%C3%A9/menu"
     for path in ["caf%C3%A9/menu", "Caf%C3%A9", "%00", "%ff", "x" * 5000, "/"]:
         assert server.visit(path).status == 404
@@ -88,4 +115,10 @@ def test_a_base_url_may_have_a_path_and_may_change(linnet, server):
     assert server.stop() == 0
     server = linnet.serve("--base-url", "https://example.org/s")
     assert server.api("GET", "/s/api/v1/urls/kept").json["short_url"] == "https://example.org/s/kept"
-    assert [server.visit(path).status for path in ["s/kept", "kept", "s", "s/healthz", "skept"]] == [302, 404, 200, 200, 404]
+    assert [server.visit(path).status for path in ["s/kept", "kept", "s", "s/healthz", "skept"]] == [
+        302,
+        404,
+        200,
+        200,
+        404,
+    ]

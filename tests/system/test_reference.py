@@ -9,8 +9,12 @@ import yaml
 from harness import ROOT, TARGET
 
 SPEC = yaml.safe_load((ROOT / "openapi.yaml").read_text())
-OPERATIONS = [(method.upper(), path, operation) for path, item in SPEC["paths"].items()
-              for method, operation in item.items() if method != "parameters"]
+OPERATIONS = [
+    (method.upper(), path, operation)
+    for path, item in SPEC["paths"].items()
+    for method, operation in item.items()
+    if method != "parameters"
+]
 
 
 def resolved(node):
@@ -50,7 +54,11 @@ def test_every_operation_answers_its_example_as_documented(server):
 
 
 def test_every_setting_and_metric_is_documented(linnet, server):
-    settings = {f"{section}.{key}" for section, keys in tomllib.loads(linnet.run("config").stdout).items() for key in keys}
+    settings = {
+        f"{section}.{key}"
+        for section, keys in tomllib.loads(linnet.run("config").stdout).items()
+        for key in keys
+    }
     assert set(re.findall(r"^\| `(\w+\.\w+)` ", (ROOT / "docs/settings.md").read_text(), re.M)) == settings
     metrics = set(re.findall(r"^# TYPE (\w+)", server.api("GET", "/metrics").body.decode(), re.M))
     assert set(re.findall(r"^\| `(linnet_\w+)", (ROOT / "docs/operations.md").read_text(), re.M)) == metrics

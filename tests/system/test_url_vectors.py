@@ -31,7 +31,9 @@ def follow(server, target):
 
 
 def read_as_a_browser(urls):
-    hrefs = json.loads(subprocess.check_output(["node", "-e", READ_AS_A_BROWSER], input=json.dumps(urls), text=True))
+    hrefs = json.loads(
+        subprocess.check_output(["node", "-e", READ_AS_A_BROWSER], input=json.dumps(urls), text=True)
+    )
     # The Standard encodes a ^ in a path, which older versions of Node do not.
     return [re.sub("^[^?#]*", lambda path: path[0].replace("^", "%5E"), href) for href in hrefs]
 
@@ -39,12 +41,18 @@ def read_as_a_browser(urls):
 def test_targets(server):
     for case in load("targets.json"):
         outcome = follow(server, case["input"])
-        assert (outcome["error"] if "error" in case else outcome) == case.get("error", case.get("location")), case
+        assert (outcome["error"] if "error" in case else outcome) == case.get(
+            "error", case.get("location")
+        ), case
 
 
 @pytest.mark.parametrize("allows_private", ["false", "true"])
 def test_the_url_standards_vectors(linnet, allows_private):
-    cases = [case for case in load("wpt/urltestdata.json") if isinstance(case, dict) and case["input"].startswith(("http://", "https://"))]
+    cases = [
+        case
+        for case in load("wpt/urltestdata.json")
+        if isinstance(case, dict) and case["input"].startswith(("http://", "https://"))
+    ]
     server = linnet.serve(LINNET_SAFETY_ALLOW_PRIVATE_TARGETS=allows_private)
     redirects = []
     for case in cases:
@@ -52,7 +60,9 @@ def test_the_url_standards_vectors(linnet, allows_private):
         if re.search("[\ud800-\udfff]", case["input"]):
             assert outcome["error"] == "INVALID_REQUEST", case
         elif isinstance(outcome, dict):
-            assert outcome["error"] == "INVALID_URL" and (case.get("failure") or POLICY.search(outcome["message"])), (case, outcome)
+            assert outcome["error"] == "INVALID_URL" and (
+                case.get("failure") or POLICY.search(outcome["message"])
+            ), (case, outcome)
         else:
             assert not case.get("failure"), case
             redirects.append((outcome, case["href"]))
