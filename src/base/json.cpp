@@ -41,7 +41,11 @@ std::string to_text(const Json& json, bool sorted) {
 
 std::optional<std::int64_t> Json::integer() const {
   const auto* const number = std::get_if<Number>(&value_);
-  return number != nullptr ? parse_integer<std::int64_t>(number->digits) : std::nullopt;
+  if (number == nullptr) return std::nullopt;
+  // Spreadsheets and some languages write every number with a fraction.
+  const auto [whole, fraction] = cut(number->digits, '.');
+  if (fraction.find_first_not_of('0') != std::string_view::npos) return std::nullopt;
+  return parse_integer<std::int64_t>(whole);
 }
 
 const Json& Json::operator[](std::string_view name) const {

@@ -47,6 +47,7 @@ Result<ApiClient> ApiClient::connect(const ClientFlags& flags) {
 
   const auto key = find_key(flags);
   if (!key) return key.error();
+  if (trim(*key).empty()) return invalid("The API key, or the file that should hold it, is empty.");
   if (has_control_character(trim(*key))) return invalid("The API key must be one line.");
   return ApiClient(std::move(*server), std::string(trim(*key)));
 }

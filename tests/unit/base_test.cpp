@@ -59,6 +59,12 @@ TEST(Json, GivesBackWhatItWasGiven) {
   for (const char* number : {"7", "-7", "0.5", "1E+2"}) EXPECT_EQ(must(Json::parse(number)).text(), number);
 }
 
+TEST(Json, AWholeNumberMayHaveAFractionOfZero) {
+  EXPECT_EQ(must(Json::parse("301.00")).integer(), 301);
+  for (const char* number : {"301.5", "301.0e1", "9223372036854775808"})
+    EXPECT_FALSE(must(Json::parse(number)).integer()) << number;
+}
+
 TEST(Json, NamesWhatIsWrong) {
   EXPECT_TRUE(Json::parse(std::string(32, '[') + std::string(32, ']')));
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
