@@ -67,8 +67,9 @@ class [[nodiscard]] Future {
 
   /// The value of a future that is ready. Throws what its producer threw.
   T take() {
-    if (!state_->value) std::rethrow_exception(state_->bug);
-    return std::move(*state_->value);
+    std::optional<T>& value = state_->value;
+    if (!value) std::rethrow_exception(state_->bug);
+    return std::move(*value);
   }
 
   /// Blocks. For start-up, shutdown and tests; never for an executor's thread.

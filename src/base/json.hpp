@@ -29,7 +29,7 @@ class Json {
   static Result<Json> parse(std::string_view text, std::size_t depth = max_depth);
 
   Json() = default;
-  explicit Json(Value value) : value_(std::move(value)) {}
+  explicit Json(Value value);
 
   [[nodiscard]] const Value& value() const { return value_; }
   [[nodiscard]] bool is_null() const { return std::holds_alternative<std::monostate>(value_); }
@@ -59,5 +59,7 @@ struct JsonMember {
   std::string name;
   Json value;
 };
+
+inline Json::Json(Value value) : value_(std::move(value)) {}
 
 }  // namespace linnet

@@ -59,9 +59,8 @@ class Builder {
 
   bool on_object_end(std::size_t size, Status&) {
     Json::Object members(size);
-    for (auto member = members.rbegin(); member != members.rend(); ++member) {
-      member->name = std::move(names_.back());
-      member->value = std::move(values_.back());
+    for (std::size_t left = size; left > 0; --left) {
+      members[left - 1] = {std::move(names_.back()), std::move(values_.back())};
       names_.pop_back();
       values_.pop_back();
     }

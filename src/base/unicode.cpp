@@ -117,7 +117,7 @@ std::string printable(std::string_view text) {
 std::string quote(std::string_view text) {
   constexpr std::size_t most = 80;
   std::u32string points = code_points(text.substr(0, (most + 1) * U8_MAX_LENGTH));
-  if (points.size() > most) points.replace(most, std::u32string::npos, U"…");
+  if (points.size() > most) points = points.substr(0, most) + U"…";
   return '"' + printable(to_utf8(points)) + '"';
 }
 

@@ -30,7 +30,7 @@ class ApiClient {
                                   std::string body = {}) const;
 
   /// The API's path for a link, given its code or its short URL.
-  Result<std::string> link_path(std::string_view code_or_url) const;
+  [[nodiscard]] Result<std::string> link_path(std::string_view code_or_url) const;
 
  private:
   ApiClient(WebUrl server, std::string key) : server_(std::move(server)), key_(std::move(key)) {}

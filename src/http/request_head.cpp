@@ -18,7 +18,7 @@ constexpr auto token_characters = [] {
 /// A start of the text that is only letters and hyphens, as most field names are. It may stop short.
 std::size_t count_plain_name(std::string_view text) {
   if (text.size() < ByteBlock::size) return 0;
-  const auto bytes = ByteBlock::load(text.data());
+  const auto bytes = ByteBlock::load(&text.front());
   return ByteBlock::first_set(((bytes | 0x20) - 'a' > 'z' - 'a') & (bytes != '-'));
 }
 

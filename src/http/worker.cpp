@@ -83,7 +83,9 @@ void Worker::on_events(std::uint32_t /*events*/) { accept_one(); }
 bool Worker::accept_one() {
   auto accepted = listener_->accept();
   if (!accepted) make_room(accepted.error());
-  if (!accepted || !*accepted) return false;
+  if (!accepted) return false;
+  std::optional<Accepted>& client = *accepted;
+  if (!client) return false;
 
   // The kernel wakes the same worker first each time, so long-lived connections need spreading.
   constexpr std::int64_t tolerance = 2;
@@ -91,10 +93,10 @@ bool Worker::accept_one() {
   Worker& idlest = *std::ranges::min(crew_.workers, {}, load);
   if (load(this) < load(&idlest) + tolerance) {
     open_connections_.add();
-    adopt(std::move(**accepted));
+    adopt(std::move(*client));
   } else {
     idlest.open_connections_.add();
-    idlest.loop_.post([&idlest, moved = std::move(**accepted)]() mutable { idlest.adopt(std::move(moved)); });
+    idlest.loop_.post([&idlest, moved = std::move(*client)]() mutable { idlest.adopt(std::move(moved)); });
   }
   return true;
 }

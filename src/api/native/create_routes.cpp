@@ -91,7 +91,8 @@ class CreateRoutes {
 
  private:
   /// Only a reused link can have clicks, so a plain create never waits for the click store.
-  Future<LinkJson> json_for(const std::vector<Result<Created>>& outcomes, const ApiCall& call) const {
+  [[nodiscard]] Future<LinkJson> json_for(const std::vector<Result<Created>>& outcomes,
+                                          const ApiCall& call) const {
     std::vector<LinkId> reused;
     for (const Result<Created>& created : outcomes) {
       if (created && created->was_reused) reused.push_back(created->link.id);

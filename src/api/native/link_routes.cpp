@@ -109,11 +109,11 @@ class LinkRoutes {
   }
 
  private:
-  Future<LinkJson> json_for(std::vector<LinkId> ids, const ApiCall& call) const {
+  [[nodiscard]] Future<LinkJson> json_for(std::vector<LinkId> ids, const ApiCall& call) const {
     return LinkJson::with_totals_of(std::move(ids), *clicks_, call.bases.front(), clock_->now());
   }
 
-  Answer show(Future<Result<Link>> coming, const ApiCall& call) const {
+  [[nodiscard]] Answer show(Future<Result<Link>> coming, const ApiCall& call) const {
     const Result<Link> link = co_await coming;
     if (!link) co_return link.error();
     std::vector<LinkId> ids{link->id};
