@@ -37,6 +37,10 @@ Result<Code> check_alias(std::string_view text, const Caller& caller) {
   return alias;
 }
 
+bool is_new(const std::optional<Created>& outcome) {
+  return outcome && !outcome->was_reused && !outcome->is_replay;
+}
+
 bool is_moderated(LinkState state) { return state == LinkState::quarantined || state == LinkState::banned; }
 
 }  // namespace
@@ -78,12 +82,13 @@ Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call
     auto outcomes = co_await store_.create(std::move(batch));
     if (!outcomes) co_return outcomes.error();
 
+    created_.add(std::ranges::count_if(*outcomes, is_new));
+
     // A generated code can equal an alias. Such an item goes round again, with the next id.
     std::vector<CreateItem> again;
     for (std::size_t i = 0; i < pending.size(); ++i) {
       CreateItem& item = pending[i];
       if (std::optional<Created>& outcome = (*outcomes)[i]) {
-        if (!outcome->was_reused && !outcome->is_replay) created_.add();
         answers[item.position] = std::move(*outcome);
       } else if (item.new_link && !item.new_link->has_alias) {
         again.push_back(std::move(item));

@@ -93,7 +93,8 @@ bool ever_pauses(std::size_t connections, std::chrono::microseconds spacing) {
   SteadyTime now;
   for (std::size_t i = 0; i < 10'000; ++i) {
     pacer.note_event(stamps[i % connections]);
-    if (pacer.should_pause(now += spacing)) return true;
+    now += spacing;
+    if (pacer.should_pause(now)) return true;
   }
   return false;
 }

@@ -79,7 +79,7 @@ TEST(Settings, AnErrorNamesItsCause) {
 TEST(Settings, TheListingLoadsToTheSameValues) {
   const Scratch scratch;
   const auto first = must(load_settings(
-      {"", {}, {"data.dir=/a \"b\"\\c", "links.case_insensitive=yes", "http.trusted_proxies="}}));
+      {"", {}, {R"(data.dir=/a "b"\c)", "links.case_insensitive=yes", "http.trusted_proxies="}}));
   const Settings second = must(load_settings({scratch.file_with("listed.toml", first.listing)})).settings;
   EXPECT_EQ(second.data_directory, "/a \"b\"\\c");
   EXPECT_EQ(second.codes, first.settings.codes);

@@ -89,12 +89,12 @@ class Database {
     using Outcome = std::invoke_result_t<Work&, Connection&>;
     struct WorkTask final : Task {
       explicit WorkTask(Work given) : work(std::move(given)) {}
-      void run(Connection& connection) override { outcome.emplace(work(connection)); }
-      void answer() override { promise.set(std::move(outcome).value()); }
+      void run(Connection& connection) override { outcome = work(connection); }
+      void answer() override { promise.set(std::move(outcome)); }
       void refuse(const Error& error) override { promise.set(error); }
 
       Work work;
-      std::optional<Outcome> outcome;
+      Outcome outcome = Error{ErrorCode::internal, {}};
       Promise<Outcome> promise;
     };
     auto task = std::make_unique<WorkTask>(std::move(work));

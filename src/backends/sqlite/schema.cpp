@@ -47,8 +47,7 @@ std::optional<std::string> set_aside_if_damaged(const std::string& path) try {
   connection.execute(count_tables);
   return std::nullopt;
 } catch (const Failure& failure) {
-  const std::string aside =
-      fmt::format("{}.damaged-{}", path, SystemClock().now().time_since_epoch() / Seconds(1));
+  std::string aside = fmt::format("{}.damaged-{}", path, SystemClock().now().time_since_epoch() / Seconds(1));
   if (!failure.file_is_damaged || std::rename(path.c_str(), aside.c_str()) != 0) return std::nullopt;
   for (const char* const suffix : {"-wal", "-shm"})
     std::ignore = std::rename((path + suffix).c_str(), (aside + suffix).c_str());
