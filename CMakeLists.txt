@@ -7,6 +7,7 @@ set(LINNET_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize tak
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/visitor_data.cmake)
 include(cmake/library.cmake)
 
 foreach(folder base links resolve clicks accounts backends/sqlite http api app cli)

@@ -49,21 +49,13 @@ paths:
           in: query
           description: Text in the code, target, title or tags, in any letter case.
           schema: { type: string }
-        - name: tag
-          in: query
-          description: A whole tag, in its own letter case.
-          schema: { type: string }
+        - $ref: "#/components/parameters/tag"
         - name: status
           in: query
           description: Without this, all but the deleted.
           schema: { $ref: "#/components/schemas/Status" }
-        - name: limit
-          in: query
-          schema: { type: integer, minimum: 1, maximum: 1000, default: 100 }
-        - name: cursor
-          in: query
-          description: The `next_cursor` of the page before.
-          schema: { type: string }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
       responses:
         "200":
           description: One page.
@@ -200,6 +192,189 @@ paths:
         "404": *error
         "503": *error
 
+  /api/v1/urls/{code}/stats:
+    parameters: *oneLink
+    get:
+      operationId: linkStats
+      summary: A link's clicks, over time and broken down
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/interval"
+        - $ref: "#/components/parameters/tz"
+      responses:
+        "200": { $ref: "#/components/responses/Stats" }
+        "400": *error
+        "401": *error
+        "404": *error
+        "410": *error
+        "503": *error
+
+  /api/v1/urls/{code}/clicks:
+    parameters: *oneLink
+    get:
+      operationId: listClicks
+      summary: A link's raw clicks, newest first
+      description: Without `from` and `to`, all that are kept. Bots' are among them.
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/tz"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - name: format
+          in: query
+          description: "`csv`, or `Accept: text/csv`, streams every click, whatever the `limit`."
+          schema: { enum: [json, csv], default: json }
+      responses:
+        "200":
+          description: One page, or the whole file.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Click" } }
+                  next_cursor: { type: [string, "null"] }
+            text/csv:
+              schema:
+                type: string
+                description: |
+                  UTF-8 with a byte order mark, and a column for each of a click's fields. A value that starts
+                  with `=`, `+`, `-` or `@` has an apostrophe put before it, so that no spreadsheet runs it.
+        "400": *error
+        "401": *error
+        "404": *error
+        "410": *error
+        "503": *error
+    delete:
+      operationId: eraseClicks
+      summary: Erase a link's clicks, for good
+      description: They leave every figure, the workspace's too. The link may be a deleted one.
+      responses:
+        "204": { description: Erased. }
+        "401": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/stats:
+    get:
+      operationId: workspaceStats
+      summary: The clicks of a workspace, or of its links with a tag or on a domain
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/interval"
+        - $ref: "#/components/parameters/tz"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/domainFilter"
+        - $ref: "#/components/parameters/workspace"
+      responses:
+        "200": { $ref: "#/components/responses/Stats" }
+        "400": *error
+        "401": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/stats/top:
+    get:
+      operationId: topLinks
+      summary: The most clicked links, deleted ones included
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/tz"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/domainFilter"
+        - $ref: "#/components/parameters/workspace"
+        - $ref: "#/components/parameters/rankingLimit"
+      responses:
+        "200":
+          description: Most clicked first. There is no next page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Period"
+                  - required: [items]
+                    properties:
+                      items:
+                        type: array
+                        items:
+                          allOf:
+                            - $ref: "#/components/schemas/LinkName"
+                            - required: [status, clicks]
+                              properties:
+                                status: { $ref: "#/components/schemas/Status" }
+                                clicks: { type: integer, description: In the period. }
+        "400": *error
+        "401": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/stats/missed:
+    get:
+      operationId: missedCodes
+      summary: Visits to codes that no link has
+      description: For every UTC day that the period touches.
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/tz"
+        - $ref: "#/components/parameters/domain"
+        - $ref: "#/components/parameters/rankingLimit"
+      responses:
+        "200":
+          description: Most frequent first. There is no next page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Period"
+                  - required: [visits, items]
+                    properties:
+                      visits: { type: integer, description: "To all unknown codes, listed or not." }
+                      items:
+                        type: array
+                        items:
+                          required: [code, visits]
+                          properties:
+                            code: { type: string }
+                            visits: { type: integer }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/stats/live:
+    get:
+      operationId: liveClicks
+      summary: Clicks as they happen, as server-sent events
+      description: |
+        Each message's data is a `Click` with the fields of `LinkName`. Past 2,500 clicks a second, or if the
+        client reads too slowly, an event named `skipped` says how many were left out, as `{"clicks": 12}`. A
+        comment comes after 10 quiet seconds. Nothing is replayed. At most 256 streams can be open.
+      parameters:
+        - name: code
+          in: query
+          description: Only this link's.
+          schema: { type: string }
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/domainFilter"
+        - $ref: "#/components/parameters/workspace"
+      responses:
+        "200":
+          description: The stream, which ends when the server stops.
+          content:
+            text/event-stream:
+              schema: { type: string }
+        "401": *error
+        "404": *error
+        "410": *error
+        "503": *error
+
   /api/v1/server:
     get:
       operationId: describeServer
@@ -323,6 +498,49 @@ components:
       name: workspace
       in: query
       schema: { type: string, default: default }
+    domainFilter:
+      name: domain
+      in: query
+      description: Only the links on this host.
+      schema: { type: string }
+    tag:
+      name: tag
+      in: query
+      description: Only the links that have this whole tag now, in its own letter case.
+      schema: { type: string }
+    limit:
+      name: limit
+      in: query
+      schema: { type: integer, minimum: 1, maximum: 1000, default: 100 }
+    rankingLimit:
+      name: limit
+      in: query
+      schema: { type: integer, minimum: 1, maximum: 1000, default: 10 }
+    cursor:
+      name: cursor
+      in: query
+      description: The `next_cursor` of the page before.
+      schema: { type: string }
+    from:
+      name: from
+      in: query
+      description: A time, or a date in `tz`. By default, the period is the 30 days in `tz` that end with `to`'s.
+      schema: { type: string }
+    to:
+      name: to
+      in: query
+      description: A time, which is left out, or a date in `tz`, which is included. By default, the period takes in now.
+      schema: { type: string }
+    interval:
+      name: interval
+      in: query
+      description: A series has at most 45,000 buckets, and cannot be finer than its oldest clicks are kept.
+      schema: { enum: [minute, hour, day, month], default: day }
+    tz:
+      name: tz
+      in: query
+      description: An IANA name, or an offset in quarter hours such as `+05:45`.
+      schema: { type: string, default: UTC }
     idempotencyKey:
       name: Idempotency-Key
       in: header
@@ -361,6 +579,11 @@ components:
                   oneOf:
                     - $ref: "#/components/schemas/Link"
                     - $ref: "#/components/schemas/Error"
+    Stats:
+      description: The period's figures.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Stats" }
     Redirect:
       description: The link is active, and this is its `redirect_type`.
       headers:
@@ -411,24 +634,81 @@ components:
         - required: [long_url]
           properties:
             long_url: { $ref: "#/components/schemas/Target" }
+    LinkName:
+      type: object
+      required: [short_code, short_url, long_url, domain, title]
+      properties:
+        short_code: { type: string }
+        short_url: { type: string }
+        long_url: { type: string, description: "The stored form, which is what `Location` carries." }
+        domain: { type: string }
+        title: { type: [string, "null"] }
     Link:
       allOf:
+        - $ref: "#/components/schemas/LinkName"
         - $ref: "#/components/schemas/Details"
-        - required: [short_code, short_url, long_url, domain, workspace, status, title, tags, metadata,
-            redirect_type, expires_at, created_at, updated_at, clicks, bot_clicks, scan_status, has_password]
+        - required: [workspace, status, tags, metadata, redirect_type, expires_at, created_at, updated_at, clicks,
+            bot_clicks, scan_status, has_password]
           properties:
-            short_code: { type: string }
-            short_url: { type: string }
-            long_url: { type: string, description: "The stored form, which is what `Location` carries." }
-            domain: { type: string }
             workspace: { type: string }
             status: { $ref: "#/components/schemas/Status" }
             created_at: { type: string, format: date-time }
             updated_at: { type: string, format: date-time }
-            clicks: { type: [integer, "null"], description: Null only while the click store cannot be read. }
+            clicks: { type: [integer, "null"], description: Of all time. Null only while the click store cannot be read. }
             bot_clicks: { type: [integer, "null"] }
             scan_status: { enum: [not_scanned] }
             has_password: { type: boolean }
+    Period:
+      type: object
+      required: [from, to]
+      properties:
+        from: { type: string, format: date-time }
+        to: { type: string, format: date-time, description: The first moment that is not included. }
+    Breakdown:
+      type: array
+      description: Largest first. docs/analytics.md explains the values.
+      items:
+        required: [value, clicks]
+        properties:
+          value: { type: string }
+          clicks: { type: integer }
+    Stats:
+      allOf:
+        - $ref: "#/components/schemas/Period"
+        - required: [interval, clicks, bot_clicks, unique_visitors, series, countries, referrers, devices, browsers,
+            systems, sources]
+          properties:
+            interval: { enum: [minute, hour, day, month] }
+            clicks: { type: integer }
+            bot_clicks: { type: integer, description: Crawlers and link previews count here and nowhere else. }
+            unique_visitors: { type: integer, description: A visitor is one address and user agent on one UTC day. }
+            series:
+              type: array
+              description: Every bucket that the period touches, oldest first, empty ones included.
+              items:
+                required: [start, clicks]
+                properties:
+                  start: { type: string, format: date-time }
+                  clicks: { type: integer }
+            countries: &breakdown { $ref: "#/components/schemas/Breakdown" }
+            referrers: *breakdown
+            devices: *breakdown
+            browsers: *breakdown
+            systems: *breakdown
+            sources: *breakdown
+    Click:
+      type: object
+      required: [time, country, referrer, device, browser, system, source, bot, weight]
+      properties:
+        time: { type: string, format: date-time }
+        country: { type: string }
+        referrer: { type: string }
+        device: { type: string }
+        browser: { type: string }
+        system: { type: string }
+        source: { type: [string, "null"] }
+        bot: { type: boolean }
+        weight: { type: integer, description: "How many clicks it stands for: 1, unless it was sampled or shed." }
     Error:
       type: object
       required: [error, message]

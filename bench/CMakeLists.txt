@@ -1,2 +1,4 @@
-add_executable(sqlite_baseline EXCLUDE_FROM_ALL sqlite_baseline.cpp)
-target_link_libraries(sqlite_baseline PRIVATE linnet_sqlite)
+foreach(tool click_history sqlite_baseline)
+  add_executable(${tool} EXCLUDE_FROM_ALL ${tool}.cpp)
+  target_link_libraries(${tool} PRIVATE linnet_sqlite)
+endforeach()

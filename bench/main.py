@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from servers import BENCH, BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
+from stats import measure_delay, measure_stats
 
 Round = namedtuple("Round", "cpu user kernel rate p99")
 
@@ -77,7 +78,7 @@ def measure_start(data):
         with Linnet(data) as linnet:
             times.append(linnet.start_seconds * 1000)
     with Linnet(data) as linnet:
-        while not linnet.metric("linnet_filter_ready"):
+        while not (linnet.metric("linnet_filter_ready") and linnet.metric("linnet_click_rules_ready")):
             time.sleep(0.1)
         idle = linnet.megabytes("Rss")
     return [("Start, ms", median(times), "<", 50), ("Idle memory, MB", idle, "<", 30)]
@@ -109,16 +110,15 @@ def measure_redirects(scratch, links, options):
         ratio = compare((linnet, nginx), options, "zipf", codes)
         ours, theirs = linnet.megabytes("Pss"), nginx.megabytes("Pss")
         print(f"  Memory: Linnet {ours:.0f} MB, nginx {theirs:.0f} MB")
-        uncounted = linnet.redirects_served() - linnet.metric("linnet_clicks_counted_total")
+        viral_ratio = compare((linnet, nginx), options, "one", codes)
+        stats = linnet.api("GET", "/api/v1/stats")
+        uncounted = abs(linnet.redirects_served() - stats["clicks"] - stats["bot_clicks"])
         return [
             ("CPU for a redirect, of nginx's", ratio, "<=", 0.75),
+            ("The same with one link taking all", viral_ratio, "<=", 1),
             ("Memory, of nginx's", ours / theirs, "<=", 0.5),
-            (
-                "Clicks miscounted or shed",
-                abs(uncounted) + linnet.metric("linnet_clicks_shed_total"),
-                "<=",
-                0,
-            ),
+            ("Clicks miscounted", uncounted, "<=", 0),
+            ("Clicks shed", linnet.metric("linnet_clicks_shed_total"), "<=", 0),
         ]
 
 
@@ -142,9 +142,10 @@ def measure_creates(scratch, options):
 def main():
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("--links", type=int, default=1_000_000)
+    parser.add_argument("--clicks", type=int, default=10_000_000, help="how many the stats are of")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
-    parser.add_argument("--only", choices=["start", "redirects", "creates"])
+    parser.add_argument("--only", choices=["start", "redirects", "delay", "stats", "creates"])
     options = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
 
@@ -156,6 +157,8 @@ def main():
         parts = {
             "start": lambda: measure_start(scratch / "data"),
             "redirects": lambda: measure_redirects(scratch, links, options),
+            "delay": lambda: measure_delay(scratch / "data", links[-1][0]),
+            "stats": lambda: measure_stats(scratch, options),
             "creates": lambda: measure_creates(scratch, options),
         }
         figures = [

@@ -28,7 +28,8 @@ function(linnet_embed target file)
 #pragma once
 #include <string_view>
 namespace linnet::embedded {
-inline constexpr std::string_view @name@ = R"embedded(@text@)embedded";
+using std::string_view_literals::operator""sv;
+inline constexpr std::string_view @name@ = R"embedded(@text@)embedded"sv;
 }
 ]])
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})

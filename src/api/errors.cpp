@@ -41,6 +41,12 @@ void write_error(JsonWriter& out, const Error& error) {
   out.end_object();
 }
 
+http::Response no_content() {
+  http::Response response;
+  response.reset(204);
+  return response;
+}
+
 http::Response json_response(int status, std::string json) {
   json += '\n';
   http::Response response(status, "application/json", std::move(json));

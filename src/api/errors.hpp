@@ -14,6 +14,8 @@ int status_of(ErrorCode code);
 /// {"error": "CODE", "message": "…"}
 void write_error(JsonWriter& out, const Error& error);
 
+http::Response no_content();
+
 /// Never cached.
 http::Response json_response(int status, std::string json);
 http::Response error_response(const Error& error);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <array>
 #include <cerrno>
 #include <filesystem>
 
@@ -32,11 +33,14 @@ Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& l
   DataDirectory directory(std::filesystem::absolute(path), std::move(lock));
   if (const auto usable = sqlite::check_file(directory.links_path(), sqlite::links_schema()); !usable)
     return usable.error();
-  // Redirects come before their counts.
-  if (const auto aside = sqlite::set_aside_if_damaged(directory.clicks_path()))
-    log.error("The click store is damaged. It was moved to {}, and click totals start again from 0.", *aside);
-  if (const auto usable = sqlite::check_file(directory.clicks_path(), sqlite::clicks_schema()); !usable)
-    return usable.error();
+  const std::array click_files{std::pair(directory.clicks_path(), sqlite::clicks_schema()),
+                               std::pair(directory.outbox_path(), sqlite::outbox_schema())};
+  for (const auto& [file, schema] : click_files) {
+    // Redirects come before their counts.
+    if (const auto aside = sqlite::set_aside_if_damaged(file))
+      log.error("{} is damaged. It was moved to {}, and its clicks no longer count.", file, *aside);
+    if (const auto usable = sqlite::check_file(file, schema); !usable) return usable.error();
+  }
   return directory;
 }
 

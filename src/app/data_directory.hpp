@@ -17,6 +17,7 @@ class DataDirectory {
 
   [[nodiscard]] std::string links_path() const { return path_ + "/links.db"; }
   [[nodiscard]] std::string clicks_path() const { return path_ + "/clicks.db"; }
+  [[nodiscard]] std::string outbox_path() const { return path_ + "/outbox.db"; }
 
  private:
   DataDirectory(std::string path, Descriptor lock) : path_(std::move(path)), lock_(std::move(lock)) {}

@@ -1,5 +1,6 @@
 #include "app/machine.hpp"
 
+#include <malloc.h>
 #include <pwd.h>
 #include <sched.h>
 #include <sys/resource.h>
@@ -61,7 +62,17 @@ std::string home_directory() {
   return found != nullptr ? found->pw_dir : "";
 }
 
+std::string program_directory() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
 void prepare_for_serving() {
+#ifdef __GLIBC__
+  // Left alone, the allocator keeps tens of megabytes for each thread that once needed them.
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);  // NOLINT(concurrency-mt-unsafe): there is one thread.
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);  // NOLINT(concurrency-mt-unsafe)
+#endif
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);

@@ -13,8 +13,12 @@ std::uint32_t usable_cpus();
 /// The user's home by the password database. Empty if there is none.
 std::string home_directory();
 
+/// The folder that the running binary is in. Empty if that cannot be told.
+std::string program_directory();
+
 /// Raises the limit on open files as far as it goes, makes a closed pipe or a file size limit an error and
-/// not a signal, and keeps the stop signals for `wait_for_stop_signal`. Call it before any thread starts.
+/// not a signal, has large blocks of memory given back, and keeps the stop signals for
+/// `wait_for_stop_signal`. Call it before any thread starts.
 void prepare_for_serving();
 
 /// After this returns, a second such signal ends the process at once.

@@ -2,9 +2,12 @@
 
 #include "app/node.hpp"
 
+#include "api/native/click_routes.hpp"
 #include "api/native/create_routes.hpp"
 #include "api/native/link_routes.hpp"
+#include "api/native/live_routes.hpp"
 #include "api/native/server_routes.hpp"
+#include "api/native/stats_routes.hpp"
 #include "api/site.hpp"
 #include "app/data_directory.hpp"
 #include "backends/sqlite/stores.hpp"
@@ -20,7 +23,8 @@ struct Resources {
   AdminKey admin_key;
   std::unique_ptr<LinkStore> links;
   FeedPosition feed_position;
-  std::unique_ptr<sqlite::ClickFile> clicks;
+  std::unique_ptr<ClickStore> clicks;
+  std::unique_ptr<Outbox> outbox;
   http::Listener listener;
   std::optional<http::Listener> metrics_listener;
 };
@@ -42,15 +46,17 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   if (!links) return links.error();
   const auto feed_position = (*links)->feed_end().wait();
   if (!feed_position) return feed_position.error();
-  auto clicks = sqlite::open_click_file(directory->clicks_path(), log, *metrics);
+  auto clicks = sqlite::open_click_store(directory->clicks_path(), log, *metrics);
   if (!clicks) return clicks.error();
+  auto outbox = sqlite::open_outbox(directory->outbox_path(), log, *metrics);
+  if (!outbox) return outbox.error();
   auto admin_key = settings.admin_key ? *settings.admin_key
                                       : AdminKey::read_or_create(admin_key_path(settings.data_directory));
   if (!admin_key) return admin_key.error();
 
-  return Resources{
-      std::move(metrics), std::move(*directory), std::move(*admin_key), std::move(*links),
-      *feed_position,     std::move(*clicks),    std::move(*listener),  std::move(metrics_listener)};
+  return Resources{std::move(metrics), std::move(*directory), std::move(*admin_key),
+                   std::move(*links),  *feed_position,        std::move(*clicks),
+                   std::move(*outbox), std::move(*listener),  std::move(metrics_listener)};
 }
 
 api::BaseUrl choose_base_url(const Settings& settings, const http::Endpoint& endpoint, const Log& log) {
@@ -70,7 +76,8 @@ class EmbeddedNode final : public Node {
         endpoint_(resources_.listener.endpoint()),
         base_url_(choose_base_url(settings, endpoint_, log)),
         resolver_(*resources_.links, resources_.feed_position, settings.cache, clock_, log, metrics_),
-        clicks_(*resources_.clicks, *resources_.clicks, ClickOptions(), log, metrics_),
+        clicks_(*resources_.outbox, *resources_.clicks, settings.clicks, clock_, log, metrics_),
+        stats_(*resources_.clicks, *resources_.links),
         links_(*resources_.links, settings.links, std::bind_front(&Resolver::evict, &resolver_), clock_,
                metrics_),
         api_(make_routes(), resources_.admin_key, base_url_, settings.server.threads) {
@@ -95,6 +102,7 @@ class EmbeddedNode final : public Node {
   void start_draining() override { pages_.start_draining(); }
 
   Result<> stop() override {
+    clicks_.live().close();
     server_.reset();
     return clicks_.stop();
   }
@@ -104,6 +112,9 @@ class EmbeddedNode final : public Node {
     api::Routes routes;
     api::add_create_routes(routes, links_, *resources_.clicks, clock_);
     api::add_link_routes(routes, links_, *resources_.clicks, clock_);
+    api::add_stats_routes(routes, links_, stats_, *resources_.clicks, clock_);
+    api::add_click_routes(routes, links_, *resources_.clicks, clock_);
+    api::add_live_routes(routes, links_, stats_, clicks_.live());
     api::add_server_routes(routes, LINNET_VERSION, metrics_);
     return routes;
   }
@@ -116,6 +127,7 @@ class EmbeddedNode final : public Node {
   api::ServicePages pages_;
   Resolver resolver_;
   ClickPipeline clicks_;
+  StatsService stats_;
   LinkService links_;
   api::NativeApi api_;
   std::optional<http::Server> metrics_server_;

@@ -14,6 +14,7 @@ namespace {
 template <class Value>
 using Setter = void (*)(Settings&, Value);
 using Count = std::uint32_t;
+using Days = std::chrono::days;
 
 SettingDefinition number(std::string_view key, Count usual, Count least, Count most, Setter<Count> set) {
   return {key,
@@ -87,6 +88,11 @@ Result<> set_data_directory(const SettingValue& value, Settings& settings) {
   return Done{};
 }
 
+Result<> set_countries(const SettingValue& value, Settings& settings) {
+  settings.clicks.countries_path = value.front();
+  return Done{};
+}
+
 Result<> set_listen(const SettingValue& value, Settings& settings) {
   return assign(settings.listen, http::Endpoint::parse(value.front()));
 }
@@ -139,6 +145,7 @@ std::optional<bool> parse_boolean(std::string_view text) {
 std::vector<SettingDefinition> setting_table(const Environment& environment) {
   constexpr Count hour = 3600;
   constexpr Count year = 365 * 24 * hour;
+  constexpr Count century = 36'525;
   constexpr Count tebibyte = 1 << 20;
   constexpr Count most_threads = 256;
   return {
@@ -149,6 +156,12 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
              [](Settings& s, Count n) { s.cache.max_age = Seconds(n); }),
       number("cache.memory_mb", 256, 0, tebibyte,
              [](Settings& s, Count n) { s.cache.memory_bytes = std::size_t{n} << 20; }),
+      {"clicks.country_database",
+       SettingKind::text,
+       {program_directory() + "/countries.mmdb"},
+       set_countries},
+      number("clicks.outbox_mb", 1024, 1, tebibyte,
+             [](Settings& s, Count n) { s.clicks.outbox_bytes = std::uint64_t{n} << 20; }),
       choice("codes.alphabet", {"base62", "base58"},
              [](Settings& s, std::size_t i) { s.codes.alphabet = static_cast<Alphabet>(i); }),
       choice("codes.generator", {"counter", "snowflake"},
@@ -182,6 +195,14 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       number("redirect.cdn_seconds", 0, 0, year,
              [](Settings& s, Count n) { s.redirects.cdn_time = Seconds(n); }),
       {"redirect.default_type", SettingKind::number, {"302"}, set_redirect_type},
+      number("retention.day_days", 1826, 0, century,
+             [](Settings& s, Count n) { s.clicks.retention.days = Days(n); }),
+      number("retention.hour_days", 365, 0, century,
+             [](Settings& s, Count n) { s.clicks.retention.hours = Days(n); }),
+      number("retention.minute_days", 30, 0, century,
+             [](Settings& s, Count n) { s.clicks.retention.minutes = Days(n); }),
+      number("retention.raw_days", 30, 0, century,
+             [](Settings& s, Count n) { s.clicks.retention.raw = Days(n); }),
       boolean("safety.allow_private_targets", false,
               [](Settings& s, bool on) { s.links.targets.allow_private = on; }),
       always_off("safety.dns_check", "DNS check of targets"),

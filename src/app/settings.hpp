@@ -7,6 +7,7 @@
 
 #include "accounts/admin_key.hpp"
 #include "base/log.hpp"
+#include "clicks/click_options.hpp"
 #include "http/endpoint.hpp"
 #include "http/server_options.hpp"
 #include "links/link_service.hpp"
@@ -28,6 +29,7 @@ struct Settings {
   CodeFormat codes;
   RedirectPolicy redirects;
   CacheOptions cache;
+  ClickOptions clicks;
   LogLevel log_level = LogLevel::info;
 };
 

@@ -8,6 +8,11 @@ using Milliseconds = std::chrono::milliseconds;
 using Seconds = std::chrono::seconds;
 using Instant = std::chrono::sys_time<Milliseconds>;
 
+/// A day in UTC.
+using Day = std::chrono::sys_days;
+
+constexpr Day day_of(Instant time) { return std::chrono::floor<std::chrono::days>(time); }
+
 /// The time of day. Any thread may ask.
 class Clock {
  public:

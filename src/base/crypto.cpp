@@ -57,10 +57,20 @@ std::string digest(std::string_view text) {
 }
 
 std::uint64_t siphash(const SipKey& key, std::uint64_t value) {
-  const auto input = std::bit_cast<Word>(htole64(value));
+  return siphash(key, std::bit_cast<Word>(htole64(value)));
+}
+
+std::uint64_t siphash(const SipKey& key, std::span<const unsigned char> bytes) {
   Word output{};
-  crypto_shorthash_siphash24(output.data(), input.data(), input.size(), key.data());
+  crypto_shorthash_siphash24(output.data(), bytes.data(), bytes.size(), key.data());
   return le64toh(std::bit_cast<std::uint64_t>(output));
+}
+
+SipKey random_sip_key() {
+  start_sodium();
+  SipKey key{};
+  randombytes_buf(key.data(), key.size());
+  return key;
 }
 
 std::uint64_t quick_hash(std::string_view text, std::uint64_t seed) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,8 @@ std::string digest(std::string_view text);
 using SipKey = std::array<unsigned char, 16>;
 /// SipHash-2-4 of the value's little-endian bytes.
 std::uint64_t siphash(const SipKey& key, std::uint64_t value);
+std::uint64_t siphash(const SipKey& key, std::span<const unsigned char> bytes);
+SipKey random_sip_key();
 
 /// XXH3: quick, the same in every release, and no secret.
 std::uint64_t quick_hash(std::string_view text, std::uint64_t seed = 0);

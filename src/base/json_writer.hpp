@@ -21,8 +21,11 @@ class JsonWriter {
   JsonWriter& name(std::string_view text);
 
   JsonWriter& string(std::string_view text);
+  /// Null if it is empty.
+  JsonWriter& string_or_null(std::string_view text) { return text.empty() ? null() : string(text); }
   JsonWriter& strings(const std::vector<std::string>& texts);
   JsonWriter& number(std::int64_t value) { return raw(std::to_string(value)); }
+  JsonWriter& count(std::uint64_t value) { return raw(std::to_string(value)); }
   JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
   JsonWriter& null() { return raw("null"); }
   /// A value that is JSON already.

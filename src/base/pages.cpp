@@ -1,5 +1,6 @@
 #include "base/pages.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <bit>
@@ -22,5 +23,11 @@ Pages::Pages(std::size_t bytes) : size_(bytes) {
 }
 
 void Pages::Unmap::operator()(char* mapping) const { munmap(mapping, bytes); }
+
+void return_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
 
 }  // namespace linnet

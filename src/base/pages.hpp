@@ -33,4 +33,7 @@ class Pages {
   std::size_t size_;
 };
 
+/// Gives the kernel what the allocator holds free, after work that took much for a short time.
+void return_free_memory();
+
 }  // namespace linnet

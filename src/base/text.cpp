@@ -72,6 +72,12 @@ void append_percent_decoded(std::string& decoded, std::string_view text) {
   }
 }
 
+std::string form_decode(std::string_view text) {
+  std::string spaced(text);
+  std::ranges::replace(spaced, '+', ' ');
+  return percent_decode(spaced);
+}
+
 std::string escape_html(std::string_view text) {
   std::string escaped;
   for (const char c : text) {

@@ -91,6 +91,8 @@ constexpr bool is_unreserved(char c) { return is_alphanumeric(c) || is_one_of(c,
 /// A % that two hexadecimal digits do not follow stays as it is, as in a browser.
 std::string percent_decode(std::string_view text);
 void append_percent_decoded(std::string& decoded, std::string_view text);
+/// The same, with + for a space, as in a query.
+std::string form_decode(std::string_view text);
 
 std::string escape_html(std::string_view text);
 

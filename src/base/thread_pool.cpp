@@ -14,7 +14,7 @@ ThreadPool::ThreadPool(const std::string& name, std::size_t threads, Priority pr
       const sched_param none{};
       sched_setscheduler(0, SCHED_BATCH, &none);
       // On Linux, this is the calling thread's alone.
-      if (priority == Priority::low) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+      if (priority == Priority::low) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
       work();
     });
   }

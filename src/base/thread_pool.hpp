@@ -13,7 +13,7 @@
 
 namespace linnet {
 
-/// Low is for long jobs that nobody waits for. On a busy core they get about a tenth of it.
+/// Low is for long jobs that nobody waits for. On a busy core they get about a quarter of it.
 enum class Priority : std::uint8_t { normal, low };
 
 /// Background threads that share one queue. With one thread, jobs run one at a time and in order.

@@ -5,28 +5,50 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace linnet {
 
 class VarintWriter {
  public:
-  void write(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
-    bytes_ += static_cast<char>(value);
+  [[gnu::always_inline]] void write(std::uint64_t value) {
+    constexpr std::size_t longest = 10;
+    char* const start = room_for(longest);
+    char* end = start;
+    for (; value >= 0x80; value >>= 7) *end++ = static_cast<char>(value | 0x80);
+    *end++ = static_cast<char>(value);
+    size_ += end - start;
   }
 
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  /// Bytes as they are, whose number the reader must know.
+  void write_bytes(std::string_view bytes) { size_ += bytes.copy(room_for(bytes.size()), bytes.size()); }
+
+  /// Its size, and then its bytes.
+  void write_text(std::string_view text) {
+    write(text.size());
+    write_bytes(text);
+  }
+
+  [[nodiscard]] std::string_view bytes() const { return {buffer_.data(), size_}; }
 
  private:
-  std::string bytes_;
+  [[gnu::always_inline]] char* room_for(std::size_t count) {
+    constexpr std::size_t least = 1024;
+    if (buffer_.size() - size_ < count) [[unlikely]]
+      buffer_.resize(size_ * 2 + count + least);
+    return buffer_.data() + size_;
+  }
+
+  std::string buffer_;
+  std::size_t size_ = 0;
 };
 
+/// Where the bytes run out or hold no number, it gives zero or nothing, and `failed` is true from then on.
 class VarintReader {
  public:
   explicit VarintReader(std::string_view bytes) : rest_(bytes) {}
 
-  /// Zero if the bytes run out or hold no number, after which `failed` is true.
-  std::uint64_t read() {
+  [[gnu::always_inline]] std::uint64_t read() {
     std::uint64_t value = 0;
     for (unsigned shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
       const auto byte = static_cast<unsigned char>(rest_.front());
@@ -34,14 +56,32 @@ class VarintReader {
       value |= std::uint64_t{byte & 0x7fU} << shift;
       if (byte < 0x80) return value;
     }
-    failed_ = true;
-    return 0;
+    return fail();
   }
+
+  [[gnu::always_inline]] std::uint64_t read_below(std::uint64_t limit) {
+    const std::uint64_t value = read();
+    return value < limit ? value : fail();
+  }
+
+  /// How many things follow, each of which takes a byte or more.
+  std::size_t read_count() { return read_below(rest_.size()); }
+
+  std::string_view read_bytes(std::size_t count) {
+    if (count > rest_.size()) count = fail();
+    return std::exchange(rest_, rest_.substr(count)).substr(0, count);
+  }
+  std::string_view read_text() { return read_bytes(read()); }
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   [[nodiscard]] bool failed() const { return failed_; }
 
  private:
+  std::uint64_t fail() {
+    failed_ = true;
+    return 0;
+  }
+
   std::string_view rest_;
   bool failed_ = false;
 };

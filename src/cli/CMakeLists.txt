@@ -1,6 +1,7 @@
 linnet_library(cli
-  SOURCES api_client.cpp command_line.cpp link_commands.cpp serve_command.cpp terminal.cpp when.cpp
-  PUBLIC linnet_app linnet_base linnet_http linnet_links
+  SOURCES api_client.cpp chart.cpp command_line.cpp link_commands.cpp serve_command.cpp stats_command.cpp
+          terminal.cpp when.cpp
+  PUBLIC linnet_app linnet_base linnet_clicks linnet_http linnet_links
   PRIVATE CLI11::CLI11)
 
 add_executable(linnet main.cpp)

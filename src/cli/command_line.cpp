@@ -8,6 +8,7 @@
 #include "base/unicode.hpp"
 #include "cli/link_commands.hpp"
 #include "cli/serve_command.hpp"
+#include "cli/stats_command.hpp"
 
 namespace linnet::cli {
 namespace {
@@ -21,6 +22,7 @@ class CommandLine {
     add_server_commands();
     add_shorten();
     add_links();
+    add_stats();
   }
 
   Exit run(std::vector<std::string> arguments) {
@@ -150,6 +152,24 @@ class CommandLine {
                      [this](const auto& links) { return links.restore(codes_); })
         .add_option("code", codes_, code_help)
         ->required();
+    add_link_command(group, "erase-clicks", "Erase links' clicks, for good",
+                     [this](const auto& links) { return links.erase_clicks(codes_); })
+        .add_option("code", codes_, code_help)
+        ->required();
+  }
+
+  void add_stats() {
+    CLI::App& command = add_client_command(
+        app_, "stats", "Show the clicks of a link, of a tag or of all links",
+        [this](const ApiClient& client) { return print_stats(client, stats_, domain_, client_.json); });
+    CLI::Option* const code = command.add_option("code", stats_.code, "The link's code or short URL");
+    command.add_option("--tag", stats_.tag, "Of the links with this tag")->excludes(code);
+    command.add_option("--from", stats_.from, "A date or an RFC 3339 time (30 days before the end)")
+        ->type_name("WHEN");
+    command.add_option("--to", stats_.to, "A date, which is included, or an RFC 3339 time (now)")
+        ->type_name("WHEN");
+    command.add_option("--interval", stats_.interval, "minute, hour, day or month (day)");
+    command.add_option("--tz", stats_.zone, "A time zone, such as Europe/Paris (UTC)")->type_name("ZONE");
   }
 
   CLI::App app_{"Linnet, a self-hosted URL shortener.", "linnet"};
@@ -162,6 +182,7 @@ class CommandLine {
   std::vector<std::string> codes_;
   LinkFlags link_;
   ListFlags list_;
+  StatsFlags stats_;
 };
 
 }  // namespace

@@ -85,12 +85,21 @@ Exit LinkCommands::edit(std::string_view code, const LinkFlags& flags) const {
 }
 
 Exit LinkCommands::remove(const std::vector<std::string>& codes) const {
+  return delete_each(codes, "", "deleted", "Deleted ");
+}
+
+Exit LinkCommands::erase_clicks(const std::vector<std::string>& codes) const {
+  return delete_each(codes, "/clicks", "erased", "Erased the clicks of ");
+}
+
+Exit LinkCommands::delete_each(const std::vector<std::string>& codes, const std::string& part,
+                               std::string_view field, const std::string& words) const {
   Exit worst = Exit::done;
   for (const std::string& code : codes) {
-    const auto removed = call("DELETE", code);
-    const std::string report =
-        json_ ? JsonWriter().begin_object().name("deleted").string(code).end_object().take()
-              : "Deleted " + printable(code);
+    const auto removed = call("DELETE", code, part);
+    const std::string report = json_
+                                   ? JsonWriter().begin_object().name(field).string(code).end_object().take()
+                                   : words + printable(code);
     worst = std::max(worst, removed ? print(report + '\n') : fail(removed.error().message));
   }
   return worst;

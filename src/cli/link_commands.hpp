@@ -40,11 +40,15 @@ class LinkCommands {
   [[nodiscard]] Exit list(const ListFlags& flags) const;
   [[nodiscard]] Exit show(std::string_view code) const;
   [[nodiscard]] Exit edit(std::string_view code, const LinkFlags& flags) const;
-  /// Both go on past a code that fails.
+  /// These go on past a code that fails.
   [[nodiscard]] Exit remove(const std::vector<std::string>& codes) const;
   [[nodiscard]] Exit restore(const std::vector<std::string>& codes) const;
+  [[nodiscard]] Exit erase_clicks(const std::vector<std::string>& codes) const;
 
  private:
+  /// Reports each as {field: code}, or as the code after `words`.
+  [[nodiscard]] Exit delete_each(const std::vector<std::string>& codes, const std::string& part,
+                                 std::string_view field, const std::string& words) const;
   [[nodiscard]] Result<Json> call(std::string_view method, std::string_view code,
                                   const std::string& action = {}, std::string body = {}) const;
   [[nodiscard]] Exit print_link(const Result<Json>& link) const;

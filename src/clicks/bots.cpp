@@ -7,7 +7,7 @@
 
 namespace linnet {
 
-bool is_bot(std::string_view user_agent) {
+bool calls_itself_a_bot(std::string_view user_agent) {
   static constexpr auto signs = std::to_array<std::string_view>(
       {"bot/", "bot ", "bot;", "bot-", "bot)", "crawl", "spider", "slurp", "preview", "+http", "+mailto",
        "embedly", "iframely", "facebookexternalhit", "googleother", "google-inspectiontool", "mastodon/"});

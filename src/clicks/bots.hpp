@@ -4,7 +4,8 @@
 
 namespace linnet {
 
-/// Whether a user agent names a crawler or a link preview.
-bool is_bot(std::string_view user_agent);
+/// Whether a user agent has one of the usual signs of a crawler or a link preview. It needs no rules, so it
+/// serves where AgentRules would take too long, and it knows bots that no list has yet.
+bool calls_itself_a_bot(std::string_view user_agent);
 
 }  // namespace linnet

@@ -1,9 +1,10 @@
 #include "clicks/click_batch.hpp"
 
-#include <zstd.h>
+#include <endian.h>
 
-#include <stdexcept>
+#include <cstring>
 
+#include "base/compression.hpp"
 #include "base/varint.hpp"
 
 namespace linnet {
@@ -11,48 +12,170 @@ namespace {
 
 constexpr std::uint64_t format_version = 1;
 
-}  // namespace
+/// Writes each number as its distance from the one before, with the sign in the lowest bit.
+class Deltas {
+ public:
+  void write(VarintWriter& out, std::uint64_t value) {
+    const std::uint64_t step = value - std::exchange(last_, value);
+    out.write(step << 1 ^ -(step >> 63));
+  }
+  std::uint64_t read(VarintReader& in) {
+    const std::uint64_t folded = in.read();
+    return last_ += folded >> 1 ^ -(folded & 1);
+  }
 
-std::string encode_batch(std::span<const Click> clicks) {
-  VarintWriter out;
-  out.write(format_version);
-  out.write(clicks.size());
-  for (const Click& click : clicks) out.write(static_cast<std::uint64_t>(click.link));
-  Instant last;
-  for (const Click& click : clicks) out.write((click.at - std::exchange(last, click.at)).count());
-  for (const Click& click : clicks) out.write(click.weight * 2 + (click.is_bot ? 1 : 0));
+ private:
+  std::uint64_t last_ = 0;
+};
 
-  const std::string& plain = out.bytes();
-  std::string packed(ZSTD_compressBound(plain.size()), '\0');
-  const std::size_t size = ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1);
-  if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
-  packed.resize(size);
-  return packed;
+/// A column for each field, since like values beside each other compress best.
+template <class Row>
+void write_links_and_times(VarintWriter& out, std::span<const Row> rows) {
+  Deltas ids;
+  Deltas times;
+  out.write(rows.size());
+  for (const Row& row : rows) ids.write(out, static_cast<std::uint64_t>(row.link.id));
+  for (const Row& row : rows) {
+    out.write(static_cast<std::uint64_t>(row.link.workspace));
+    out.write(static_cast<std::uint64_t>(row.link.domain));
+  }
+  for (const Row& row : rows) times.write(out, row.at.time_since_epoch().count());
 }
 
-Result<std::vector<Click>> decode_batch(std::string_view bytes) {
-  constexpr std::uint64_t most_bytes = 1 << 30;
-  const Error damaged = invalid("A batch of clicks is damaged.");
-  const std::uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-  if (size > most_bytes) return damaged;
-  std::string plain(size, '\0');
-  if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != size) return damaged;
+/// Adds rows, and gives those that it added.
+template <class Row>
+std::span<Row> read_links_and_times(VarintReader& in, std::vector<Row>& all) {
+  Deltas ids;
+  Deltas times;
+  const std::size_t count = in.read_count();
+  all.resize(all.size() + count);
+  const std::span<Row> rows = std::span(all).last(count);
+  for (Row& row : rows) row.link.id = LinkId{ids.read(in)};
+  for (Row& row : rows) {
+    row.link.workspace = static_cast<WorkspaceId>(in.read());
+    row.link.domain = static_cast<DomainId>(in.read());
+  }
+  for (Row& row : rows) row.at = Instant(Milliseconds(times.read(in)));
+  return rows;
+}
 
-  VarintReader in(plain);
-  if (in.read() != format_version) return damaged;
-  const std::uint64_t count = in.read();
-  if (count > size) return damaged;
-  std::vector<Click> clicks(count);
-  for (Click& click : clicks) click.link = LinkId{in.read()};
-  std::uint64_t time = 0;
-  for (Click& click : clicks) click.at = Instant(Milliseconds(time += in.read()));
+void write_traits(VarintWriter& out, const Labels& labels, std::span<const Click> clicks) {
+  std::vector<std::uint32_t> places(labels.size());
+  std::vector<Label> used;
+  ByTrait<VarintWriter> columns;
+  for (const Click& click : clicks) {
+    for (const Trait trait : all_traits) {
+      std::uint32_t& place = places[static_cast<std::size_t>(click.traits[trait])];
+      if (place == 0) {
+        used.push_back(click.traits[trait]);
+        place = static_cast<std::uint32_t>(used.size());
+      }
+      columns[trait].write(place - 1);
+    }
+  }
+  out.write(used.size());
+  for (const Label label : used) out.write_text(labels.text(label));
+  out.write(all_traits.size());
+  for (const Trait trait : all_traits) out.write_bytes(columns[trait].bytes());
+}
+
+void read_traits(VarintReader& in, Labels& labels, std::span<Click> clicks) {
+  std::vector<Label> used(in.read_count());
+  for (Label& label : used) label = labels.of(in.read_text());
+  const std::size_t count = used.size();
+  // A number out of range reads as 0, which must have a place even if there are no labels.
+  used.emplace_back();
+  for (const Trait trait : std::span(all_traits).first(in.read_below(all_traits.size() + 1))) {
+    for (Click& click : clicks) click.traits[trait] = used[in.read_below(count)];
+  }
+}
+
+/// After the compressed part, since hashes do not compress.
+void append_visitors(std::string& out, std::span<const Click> clicks) {
+  std::size_t at = out.size();
+  out.resize(at + clicks.size() * sizeof(Visitor));
+  for (const Click& click : clicks) {
+    const std::uint32_t hash = htole32(static_cast<std::uint32_t>(click.visitor));
+    std::memcpy(&out[at], &hash, sizeof hash);
+    at += sizeof hash;
+  }
+}
+
+bool read_visitors(std::string_view bytes, std::span<Click> clicks) {
+  if (bytes.size() != clicks.size() * sizeof(Visitor)) return false;
+  for (std::size_t i = 0; i < clicks.size(); ++i) {
+    std::uint32_t hash = 0;
+    std::memcpy(&hash, &bytes[i * sizeof hash], sizeof hash);
+    clicks[i].visitor = Visitor{le32toh(hash)};
+  }
+  return true;
+}
+
+bool read_rows(std::string_view encoded, ClickBatch& batch) {
+  const std::optional<Decompressed> frame = decompress(encoded);
+  if (!frame) return false;
+  VarintReader in(frame->bytes);
+  if (in.read() != format_version) return false;
+
+  const std::span<Click> clicks = read_links_and_times(in, batch.clicks);
   for (Click& click : clicks) {
     const std::uint64_t packed = in.read();
     click.weight = packed / 2;
     click.is_bot = packed % 2 == 1;
   }
-  if (in.failed() || !in.at_end()) return damaged;
-  return clicks;
+  read_traits(in, batch.labels, clicks);
+  for (Crowd& crowd : read_links_and_times(in, batch.crowds)) crowd.visitors = VisitorSketch::read(in);
+  for (std::size_t left = in.read_count(); left > 0; --left) {
+    batch.misses.push_back({static_cast<DomainId>(in.read()), Day(std::chrono::days(in.read())),
+                            std::string(in.read_text()), in.read()});
+  }
+  return !in.failed() && in.at_end() && read_visitors(frame->rest, clicks);
+}
+
+}  // namespace
+
+std::string encode_rows(const Labels& labels, std::span<const Click> clicks, std::span<const Crowd> crowds,
+                        std::span<const Miss> misses) {
+  VarintWriter out;
+  out.write(format_version);
+  write_links_and_times(out, clicks);
+  for (const Click& click : clicks) out.write(click.weight * 2 + (click.is_bot ? 1 : 0));
+  write_traits(out, labels, clicks);
+  write_links_and_times(out, crowds);
+  for (const Crowd& crowd : crowds) crowd.visitors.write(out);
+  out.write(misses.size());
+  for (const Miss& miss : misses) {
+    out.write(static_cast<std::uint64_t>(miss.domain));
+    out.write(miss.day.time_since_epoch().count());
+    out.write_text(miss.code);
+    out.write(miss.visits);
+  }
+  std::string encoded = compress(out.bytes());
+  append_visitors(encoded, clicks);
+  return encoded;
+}
+
+std::uint64_t ClickBatch::weight() const {
+  std::uint64_t sum = 0;
+  for (const Click& click : clicks) sum += click.weight;
+  return sum;
+}
+
+void ClickBatch::clear_rows() {
+  clicks.clear();
+  crowds.clear();
+  misses.clear();
+}
+
+std::string ClickBatch::encode() const { return encode_rows(labels, clicks, crowds, misses); }
+
+Result<> ClickBatch::append(std::string_view encoded) {
+  const std::array sizes{clicks.size(), crowds.size(), misses.size()};
+  if (read_rows(encoded, *this)) return Done{};
+  clicks.resize(sizes[0]);
+  crowds.resize(sizes[1]);
+  misses.resize(sizes[2]);
+  return unavailable("A batch of clicks is damaged.");
 }
 
 }  // namespace linnet

@@ -1,29 +1,53 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/clock.hpp"
 #include "base/result.hpp"
-#include "links/ids.hpp"
+#include "clicks/click.hpp"
+#include "clicks/visitor_sketch.hpp"
 
 namespace linnet {
 
-struct Click {
-  LinkId link{};
+/// Visitors whose clicks were merged into rows that cannot name them all.
+struct Crowd {
+  LinkRef link;
   Instant at;
-  /// How many visits this stands for. More than 1 only where detail was shed.
-  std::uint64_t weight = 1;
-  bool is_bot = false;
-
-  bool operator==(const Click&) const = default;
+  VisitorSketch visitors;
 };
 
-/// The stored form of a batch, which docs/storage.md describes.
-std::string encode_batch(std::span<const Click> clicks);
-Result<std::vector<Click>> decode_batch(std::string_view bytes);
+/// Visits to a code that no link has. An empty code stands for those that are not listed.
+struct Miss {
+  DomainId domain{};
+  Day day;
+  std::string code;
+  std::uint64_t visits = 0;
+
+  bool operator==(const Miss&) const = default;
+};
+
+/// Clicks as they travel and as they are stored, raw or rolled up. docs/storage.md has the format.
+struct ClickBatch {
+  Labels labels;
+  std::vector<Click> clicks;
+  std::vector<Crowd> crowds;
+  std::vector<Miss> misses;
+
+  [[nodiscard]] bool empty() const { return clicks.empty() && crowds.empty() && misses.empty(); }
+  /// The visits that its clicks stand for, bots' included.
+  [[nodiscard]] std::uint64_t weight() const;
+  /// Keeps the labels.
+  void clear_rows();
+
+  [[nodiscard]] std::string encode() const;
+  /// Adds the rows of an encoded batch, or none if it is damaged.
+  Result<> append(std::string_view encoded);
+};
+
+/// Some of a batch's rows, with only the labels that they use.
+std::string encode_rows(const Labels& labels, std::span<const Click> clicks, std::span<const Crowd> crowds,
+                        std::span<const Miss> misses = {});
 
 }  // namespace linnet

@@ -1,29 +1,21 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <atomic>
 #include <deque>
 #include <mutex>
-#include <vector>
+#include <optional>
 
 #include "base/gate.hpp"
-#include "base/log.hpp"
 #include "base/thread_pool.hpp"
-#include "clicks/click_batch.hpp"
+#include "clicks/batch_builder.hpp"
+#include "clicks/click_folder.hpp"
 #include "clicks/click_ring.hpp"
-#include "clicks/click_store.hpp"
+#include "clicks/live_feed.hpp"
+#include "clicks/outbox_writer.hpp"
 
 namespace linnet {
 
-struct ClickOptions {
-  std::size_t ring_bytes = std::size_t{2} << 20;
-  Milliseconds batch_interval{200};
-  /// While the outbox takes nothing, clicks past this many are merged into one for each link.
-  std::size_t max_waiting = 1'000'000;
-};
-
-/// Takes clicks from the HTTP threads' rings to the outbox, and from there to the click store.
+/// Takes visits from the HTTP threads' rings to the outbox, and from there to the click store.
 ///
 /// Its state belongs to a thread of its own. Nothing here can make a redirect wait.
 class ClickPipeline {
@@ -43,15 +35,16 @@ class ClickPipeline {
 
     void count_only(const Visit& visit);
     void call_for_draining();
+    ClickBatch take_overflow();
 
     ClickPipeline& pipeline_;
     ClickRing ring_;
     std::atomic<bool> has_called_ = false;
     std::mutex overflow_mutex_;
-    absl::flat_hash_map<std::pair<LinkId, bool>, Click> overflow_;
+    BareCounts overflow_;
   };
 
-  ClickPipeline(Outbox& outbox, ClickStore& store, const ClickOptions& options, const Log& log,
+  ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, const Clock& clock, const Log& log,
                 Metrics& metrics);
   ~ClickPipeline() { std::ignore = stop(); }
 
@@ -61,37 +54,37 @@ class ClickPipeline {
   /// Any thread but the pipeline's may call. The recorder lives as long as the pipeline.
   Recorder& add_recorder();
 
+  LiveFeed& live() { return live_; }
+
  private:
+  Future<Done> start();
   void tick();
+  /// Starts `work` unless it is running already.
+  template <class Work>
+  void run_alone(bool& is_running, const Work& work);
   void drain(Recorder& recorder);
-  [[nodiscard]] bool is_bot_agent(std::string_view user_agent);
-  Future<Done> commit_batch();
-  void shed_detail();
-  Future<Done> fold_outbox();
-  Future<Result<bool>> fold_oldest();
+  void seal_batch();
+  Future<Done> store_batches();
+  Future<Result<>> store_last_batches();
 
-  Outbox& outbox_;
-  ClickStore& store_;
-  ClickOptions options_;
+  const ClickOptions options_;
+  const Clock& clock_;
   const Log& log_;
-  LogThrottle warnings_;
-  Meter& recorded_;
-  Meter& counted_;
-  Meter& shed_;
-  Meter& failures_;
-
+  Meter& is_ready_;
   Gate gate_;
+  LiveFeed live_;
   std::deque<Recorder> recorders_;
-  absl::flat_hash_map<std::uint64_t, bool> bots_by_agent_;
-  std::vector<Click> waiting_;
-  /// How many of `waiting_` are merged already.
-  std::size_t merged_ = 0;
-  bool is_committing_ = false;
+  /// Visits wait here until the rules are loaded and there is a builder.
+  std::optional<ClickRing> early_visits_;
+  std::optional<BatchBuilder> builder_;
+  VisitorKeys keys_;
+  OutboxWriter writer_;
+  ClickFolder folder_;
+  bool is_renewing_ = false;
+  bool is_writing_ = false;
   bool is_folding_ = false;
-  /// An earlier run may have left batches behind.
-  bool has_unfolded_ = true;
-  std::chrono::steady_clock::time_point next_fold_;
   ThreadPool thread_;
+  ThreadPool loader_;
 };
 
 }  // namespace linnet

@@ -1,24 +1,15 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <memory>
-#include <span>
-#include <string_view>
 
-#include "base/clock.hpp"
 #include "base/metrics.hpp"
-#include "links/ids.hpp"
+#include "clicks/visit.hpp"
 
 namespace linnet {
-
-/// A redirect that was served, as the HTTP thread saw it.
-struct Visit {
-  LinkId link{};
-  Instant at;
-  std::string_view user_agent;
-};
 
 /// Carries visits from one producing thread to one consuming thread, with no lock and no allocation.
 class ClickRing {
@@ -31,13 +22,18 @@ class ClickRing {
 
   /// For the producer. False if the ring is full.
   [[nodiscard]] bool push(const Visit& visit) {
-    const std::string_view agent = visit.user_agent.substr(0, max_text_bytes);
-    const Header header{visit.link, visit.at, agent.size()};
+    Header header{visit.link, visit.at, visit.address};
     const std::uint64_t start = written_.load(std::memory_order_relaxed);
-    const std::uint64_t end = start + sizeof header + agent.size();
+    std::uint64_t end = start + sizeof header;
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      header.sizes[i] = static_cast<std::uint16_t>(std::min((visit.*texts[i]).size(), max_text_bytes));
+      end += header.sizes[i];
+    }
     if (end - read_.load(std::memory_order_acquire) > capacity_) return false;
+
     std::memcpy(at(start), &header, sizeof header);
-    agent.copy(at(start) + sizeof header, agent.size());
+    char* next = at(start) + sizeof header;
+    for (std::size_t i = 0; i < texts.size(); ++i) next += (visit.*texts[i]).copy(next, header.sizes[i]);
     written_.store(end, std::memory_order_release);
     return true;
   }
@@ -51,22 +47,32 @@ class ClickRing {
   template <class Use>
   void drain(const Use& use) {
     const std::uint64_t end = written_.load(std::memory_order_acquire);
-    for (std::uint64_t next = read_.load(std::memory_order_relaxed); next < end;) {
+    for (std::uint64_t start = read_.load(std::memory_order_relaxed); start < end;) {
       Header header{};
-      std::memcpy(&header, at(next), sizeof header);
-      use(Visit{header.link, header.at, {at(next) + sizeof header, header.agent_size}});
-      next += sizeof header + header.agent_size;
+      std::memcpy(&header, at(start), sizeof header);
+      Visit visit{header.link, header.at, header.address};
+      std::size_t size = sizeof header;
+      for (std::size_t i = 0; i < texts.size(); ++i) {
+        visit.*texts[i] = {at(start) + size, header.sizes[i]};
+        size += header.sizes[i];
+      }
+      use(visit);
+      start += size;
     }
     read_.store(end, std::memory_order_release);
   }
 
  private:
+  static constexpr std::array texts{&Visit::user_agent, &Visit::referrer, &Visit::source,
+                                    &Visit::missed_code};
+
   struct Header {
-    LinkId link;
+    LinkRef link;
     Instant at;
-    std::size_t agent_size;
+    IpAddress address;
+    std::array<std::uint16_t, texts.size()> sizes;
   };
-  static constexpr std::size_t longest_record = sizeof(Header) + max_text_bytes;
+  static constexpr std::size_t longest_record = sizeof(Header) + texts.size() * max_text_bytes;
 
   /// A record that starts near the end runs on into spare room, so none is ever in two pieces.
   [[nodiscard]] char* at(std::uint64_t position) const { return &bytes_[position & (capacity_ - 1)]; }

@@ -1,55 +1,45 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
 #include <vector>
 
-#include "base/future.hpp"
-#include "base/result.hpp"
-#include "links/ids.hpp"
+#include "base/crypto.hpp"
+#include "clicks/outbox.hpp"
+#include "clicks/stats.hpp"
+#include "links/page.hpp"
 
 namespace linnet {
 
-/// Batches that one outbox holds, oldest first.
-struct Shipment {
-  struct Batch {
-    /// Rises with each batch, and is never used again.
-    std::uint64_t sequence = 0;
-    std::string bytes;
-  };
-
-  std::uint64_t outbox_id = 0;
-  std::vector<Batch> batches;
-  bool has_more = false;
-};
-
-/// Where a node keeps its batches, on its own disk, until the click store has them. Any thread may call.
-class Outbox {
- public:
-  virtual ~Outbox() = default;
-
-  virtual Future<Result<>> append(std::string batch) = 0;
-  /// Stops at the batch that takes it past `bytes`.
-  virtual Future<Result<Shipment>> oldest(std::size_t bytes) = 0;
-  virtual Future<Result<>> remove_through(std::uint64_t sequence) = 0;
-};
-
-struct ClickTotals {
-  std::uint64_t clicks = 0;
-  std::uint64_t bot_clicks = 0;
-
-  bool operator==(const ClickTotals&) const = default;
-};
-
-/// Where clicks are counted. Any thread may call.
+/// Where clicks are counted. Any thread may call. An outage is `unavailable`.
 class ClickStore {
  public:
   virtual ~ClickStore() = default;
 
   /// Counts each batch once, however often it is given. Answers with the clicks that were new.
   virtual Future<Result<std::uint64_t>> fold(Shipment shipment) = 0;
-  /// Answers each link in order.
+
+  /// Takes one short step of upkeep: it coarsens or drops what `retention` no longer keeps, destroys past
+  /// days' keys, or packs. True if there may be more to do.
+  virtual Future<Result<bool>> tidy(Retention retention, Instant now) = 0;
+
+  /// Takes a link's clicks out of every figure, with those up to `now` that have yet to be folded.
+  virtual Future<Result<>> erase(LinkId link, Instant now) = 0;
+
+  /// The key of a day's Visitor hashes: the first that anybody proposed.
+  virtual Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) = 0;
+
+  /// Of all time, whatever the retention. Answers each link in order.
   virtual Future<Result<std::vector<ClickTotals>>> totals(std::vector<LinkId> links) = 0;
+
+  virtual Future<Result<Stats>> stats(StatsQuery query) = 0;
+
+  /// By people's clicks: most first, and of equals the older link.
+  virtual Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit) = 0;
+
+  /// Newest first.
+  virtual Future<Result<Page<SpeltClick>>> raw_clicks(RawQuery query) = 0;
+
+  /// For every UTC day that the period touches.
+  virtual Future<Result<MissedCodes>> missed_codes(DomainId domain, Period period, std::size_t limit) = 0;
 };
 
 }  // namespace linnet

@@ -1,17 +1,8 @@
 #include "http/request.hpp"
 
-#include <algorithm>
+#include "base/text.hpp"
 
 namespace linnet::http {
-namespace {
-
-std::string form_decode(std::string_view encoded) {
-  std::string text(encoded);
-  std::ranges::replace(text, '+', ' ');
-  return percent_decode(text);
-}
-
-}  // namespace
 
 Request::Request(std::string_view head_bytes, const Client& client, Body body)
     : bytes_(head_bytes.begin(), head_bytes.end()), client_(client), body_(std::move(body)) {

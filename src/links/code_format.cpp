@@ -43,11 +43,7 @@ std::optional<std::uint64_t> CodeFormat::read(std::string_view text) const {
   return number;
 }
 
-CodeScheme CodeScheme::with_random_key(const CodeFormat& format) {
-  CodeScheme scheme{format};
-  std::ranges::copy(random_bytes(scheme.key.size()), scheme.key.begin());
-  return scheme;
-}
+CodeScheme CodeScheme::with_random_key(const CodeFormat& format) { return {format, random_sip_key()}; }
 
 Result<> require_same_format(const CodeFormat& stored, const CodeFormat& wanted) {
   const auto then = as_settings(stored);

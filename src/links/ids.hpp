@@ -14,6 +14,15 @@ enum class CallerId : std::uint64_t {};
 inline constexpr DomainId default_domain{1};
 inline constexpr WorkspaceId first_workspace{1};
 
+/// A link and where it belongs, none of which ever changes.
+struct LinkRef {
+  LinkId id{};
+  WorkspaceId workspace{};
+  DomainId domain{};
+
+  bool operator==(const LinkRef&) const = default;
+};
+
 /// Who is asking.
 struct Caller {
   CallerId id;

@@ -70,6 +70,7 @@ struct Link {
   /// Starts at 1, and the store raises it with each change.
   std::uint32_t version = 1;
 
+  [[nodiscard]] LinkRef ref() const { return {id, workspace, domain}; }
   bool operator==(const Link&) const = default;
 };
 

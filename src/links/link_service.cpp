@@ -174,6 +174,15 @@ Future<Result<Link>> LinkService::get(Caller caller, LinkName name) {
   co_return std::move(answers->front());
 }
 
+Future<Result<Link>> LinkService::get_even_deleted(Caller caller, LinkName name) {
+  std::vector<LinkKey> keys{key_of(name).value_or(LinkKey{})};
+  auto found = co_await store_.find(std::move(keys));
+  if (!found) co_return found.error();
+  std::optional<Link>& link = found->front();
+  if (!link || link->workspace != caller.workspace) co_return not_found(name.code);
+  co_return std::move(*link);
+}
+
 Future<Result<Page<Link>>> LinkService::list(Caller caller, LinkQuery query) {
   query.workspace = caller.workspace;
   query.tag = normalise_tag(query.tag);

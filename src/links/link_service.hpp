@@ -68,6 +68,8 @@ class LinkService {
 
   Future<Result<std::vector<Result<Link>>>> look_up(Caller caller, std::vector<LinkName> names);
   Future<Result<Link>> get(Caller caller, LinkName name);
+  /// Like `get`, and also for a link that is deleted.
+  Future<Result<Link>> get_even_deleted(Caller caller, LinkName name);
   Future<Result<Page<Link>>> list(Caller caller, LinkQuery query);
 
   Future<Result<Link>> edit(LinkName name, EditCall call);

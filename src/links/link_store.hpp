@@ -10,6 +10,7 @@
 #include "base/result.hpp"
 #include "links/code_format.hpp"
 #include "links/link.hpp"
+#include "links/page.hpp"
 
 namespace linnet {
 
@@ -78,13 +79,6 @@ struct LinkQuery {
   std::size_t limit = 100;
 };
 
-/// Part of a list. `next_cursor` is empty on the last page.
-template <class Item>
-struct Page {
-  std::vector<Item> items;
-  std::string next_cursor;
-};
-
 /// A link was created, or changed to this version.
 struct Change {
   LinkKey key;
@@ -122,6 +116,10 @@ class LinkStore {
 
   /// Answers each key in order, tombstones included.
   virtual Future<Result<std::vector<std::optional<Link>>>> find(std::vector<LinkKey> keys) = 0;
+  virtual Future<Result<std::vector<std::optional<Link>>>> find_by_id(std::vector<LinkId> ids) = 0;
+
+  /// In rising order, tombstones included.
+  virtual Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) = 0;
 
   /// Nothing if there is no such link. No other write comes between the read and the write.
   virtual Future<Result<std::optional<Link>>> edit(LinkKey key, Edit edit) = 0;

@@ -45,7 +45,7 @@ class CacheEntry {
 
   [[nodiscard]] DestinationView destination() const {
     const std::string_view code = code_size_ == 0 ? key() : std::string_view(texts() + key_size_, code_size_);
-    return {id_,
+    return {{id_, workspace_, domain_},
             {expires_at_, state_, is_deleted_},
             redirect_type_,
             code,
@@ -75,8 +75,9 @@ class CacheEntry {
 
  private:
   explicit CacheEntry(const CacheItem& item)
-      : id_(item.destination.id),
+      : id_(item.destination.link.id),
         expires_at_(item.destination.lifecycle.expires_at),
+        workspace_(item.destination.link.workspace),
         domain_(item.domain),
         refresh_at_(to_seconds(item.refresh_at)),
         version_(item.version),
@@ -102,6 +103,7 @@ class CacheEntry {
 
   LinkId id_;
   Instant expires_at_;
+  WorkspaceId workspace_;
   DomainId domain_;
   mutable std::atomic<std::uint32_t> refresh_at_;
   std::uint32_t version_;

@@ -10,7 +10,7 @@ namespace linnet {
 /// The part of a link that a visitor's request needs.
 template <class Text>
 struct BasicDestination {
-  LinkId id{};
+  LinkRef link;
   Lifecycle lifecycle;
   RedirectType redirect_type = RedirectType::found;
   /// As `encode_code` writes it.
@@ -19,7 +19,7 @@ struct BasicDestination {
 
   template <class Other>
   [[nodiscard]] BasicDestination<Other> as() const {
-    return {id, lifecycle, redirect_type, Other(code), Other(target)};
+    return {link, lifecycle, redirect_type, Other(code), Other(target)};
   }
 
   bool operator==(const BasicDestination&) const = default;
@@ -29,7 +29,7 @@ using Destination = BasicDestination<std::string>;
 using DestinationView = BasicDestination<std::string_view>;
 
 inline Destination destination_of(const Link& link) {
-  return {link.id, link.lifecycle, link.redirect_type, encode_code(link.code.text()), link.target.text()};
+  return {link.ref(), link.lifecycle, link.redirect_type, encode_code(link.code.text()), link.target.text()};
 }
 
 }  // namespace linnet

@@ -313,6 +313,17 @@ TEST_P(LinkStoreContract, TheFeedSaysWhenItNoLongerReachesBack) {
   EXPECT_EQ(page.position, must(store->feed_end()));
 }
 
+TEST_P(LinkStoreContract, FindsLinksByIdAndIdsByTag) {
+  std::vector<Link> links;
+  for (const char* tag : {"sale", "Sale", "sale"})
+    links.push_back(change(*store, key(add_link()), [&](Link& link) { link.tags = {tag}; }));
+  links[2] = change(*store, key(links[2]), [](Link& link) { link.lifecycle.is_deleted = true; });
+  EXPECT_EQ(must(store->ids_with_tag(first_workspace, "sale")), (std::vector{links[0].id, links[2].id}));
+  EXPECT_TRUE(must(store->ids_with_tag(WorkspaceId{2}, "sale")).empty());
+  EXPECT_EQ(must(store->find_by_id({links[2].id, LinkId{999}, links[0].id})),
+            (std::vector<std::optional<Link>>{links[2], std::nullopt, links[0]}));
+}
+
 INSTANTIATE_TEST_SUITE_P(Sqlite, LinkStoreContract, testing::Values(open_sqlite));
 
 }  // namespace

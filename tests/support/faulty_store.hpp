@@ -48,6 +48,12 @@ class FaultyStore final : public LinkStore {
     return real_.create(batch);
   }
   Future<Result<std::optional<Link>>> edit(LinkKey key, Edit edit) override { return real_.edit(key, edit); }
+  Future<Result<std::vector<std::optional<Link>>>> find_by_id(std::vector<LinkId> ids) override {
+    return real_.find_by_id(ids);
+  }
+  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
+    return real_.ids_with_tag(workspace, tag);
+  }
   Future<Result<Page<Link>>> list(LinkQuery query) override { return real_.list(query); }
   Future<Result<FeedPosition>> feed_end() override { return real_.feed_end(); }
 

@@ -105,6 +105,27 @@ class Server:
     def visit(self, code, headers=None, method="GET"):
         return self.request(method, "/" + code, headers=headers)
 
+    def visit_many(self, visits):
+        """Each is a path and its extra header lines. They are pipelined."""
+        with self.connect() as wire:
+            for first in range(0, len(visits), 100):
+                part = visits[first:][:100]
+                wire.send("".join(get("/" + path, fields) for path, fields in part))
+                assert [wire.reply().status for _ in part] == [302] * len(part)
+
+    def await_clicks(self, count):
+        eventually(lambda: self.metric("linnet_clicks_counted_total") >= count)
+
+    def clicks(self, code):
+        return self.api("GET", "urls/" + code).json["clicks"]
+
+    def every_item(self, path):
+        items, cursor = [], ""
+        while cursor is not None:
+            page = self.api("GET", f"{path}?limit=1000&cursor={cursor}").json
+            items, cursor = items + page["items"], page["next_cursor"]
+        return items
+
     def codes(self, query=""):
         return [link["short_code"] for link in self.api("GET", "urls?" + query).json["items"]]
 

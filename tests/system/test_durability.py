@@ -149,7 +149,7 @@ def test_a_second_server_on_the_same_data_is_refused(linnet, server):
     assert server.create()
 
 
-@pytest.mark.parametrize("name", ["links.db", "clicks.db"])
+@pytest.mark.parametrize("name", ["links.db", "clicks.db", "outbox.db"])
 def test_data_from_a_newer_version_is_refused_untouched(linnet, server, name):
     server.create()
     with closing(sqlite3.connect(linnet.data / name)) as database:
@@ -172,20 +172,3 @@ def test_a_closed_terminal_is_a_clean_stop(linnet):
     server.visit(server.create(custom_alias="link")["short_code"])
     assert server.stop(signal.SIGHUP) == 0
     assert linnet.serve().api("GET", "urls/link").json["clicks"] == 1
-
-
-def test_a_stop_that_loses_clicks_says_so(linnet, server):
-    server.create(custom_alias="link")
-    with closing(sqlite3.connect(linnet.data / "clicks.db")) as database:
-        database.execute("BEGIN IMMEDIATE")
-        assert [server.visit("link").status for _ in range(5)] == [302] * 5
-        assert server.stop() == 1 and "5 clicks were lost" in server.log()
-
-
-def test_a_damaged_click_store_stops_no_redirect(linnet, server):
-    server.create(custom_alias="link")
-    assert server.stop() == 0
-    (linnet.data / "clicks.db").write_bytes(b"junk" * 2000)
-    server = linnet.serve()
-    assert server.visit("link").status == 302 and "damaged" in server.log()
-    assert b"junk" * 2000 in [file.read_bytes() for file in linnet.data.glob("clicks.db.damaged-*")]

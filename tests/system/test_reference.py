@@ -35,6 +35,9 @@ def check_reply(operation, reply):
 
 
 def test_every_operation_answers_its_example_as_documented(server):
+    server.visit("missing")
+    server.visit(server.create()["short_code"] + "?qr")
+    server.await_clicks(1)
     for number, (method, path, operation) in enumerate(OPERATIONS):
         code = server.create(f"{TARGET}/{number}", title="t", tags=["t"], metadata={})["short_code"]
         path, body = path.replace("{code}", code), None
@@ -48,6 +51,8 @@ def test_every_operation_answers_its_example_as_documented(server):
                 refused = server.api(method, path, body, {"Authorization": header})
                 assert refused.error == (401, "UNAUTHORIZED"), (method, path)
                 check_reply(operation, refused)
+        if "text/event-stream" in operation["responses"].get("200", {}).get("content", {}):
+            method = "HEAD"
         reply = server.api(method, path, body)
         assert reply.status < 400, (method, path, reply.body)
         check_reply(operation, reply)

@@ -1,59 +1,77 @@
 #include <gtest/gtest.h>
 
-#include <random>
+#include <set>
 
-#include "backends/sqlite/stores.hpp"
-#include "clicks/bots.hpp"
 #include "clicks/click_pipeline.hpp"
-#include "support/scratch.hpp"
+#include "support/clicks.hpp"
 
 namespace linnet::test {
 namespace {
 
-/// A real outbox that can be made to refuse its writes.
+/// A real outbox that can be made to refuse its writes, or to hang.
 class FaultyOutbox final : public Outbox {
  public:
   explicit FaultyOutbox(Outbox& real) : real_(real) {}
 
   std::atomic<bool> refuses_appends = false;
   std::atomic<bool> refuses_removals = false;
+  std::optional<Future<Done>> hangs_until;
 
-  Future<Result<>> append(std::string batch) override {
-    return refuses_appends ? refusal() : real_.append(batch);
+  Future<Result<>> append(std::string batch, std::uint64_t most_bytes) override {
+    Future<Done> hang = std::exchange(hangs_until, {}).value_or(ready(Done{}));
+    co_await std::move(hang);
+    if (refuses_appends) co_return unavailable("The disk is full.");
+    co_return co_await real_.append(std::move(batch), most_bytes);
   }
   Future<Result<Shipment>> oldest(std::size_t bytes) override { return real_.oldest(bytes); }
   Future<Result<>> remove_through(std::uint64_t sequence) override {
-    return refuses_removals ? refusal() : real_.remove_through(sequence);
+    return refuses_removals ? ready<Result<>>(unavailable("The disk is full."))
+                            : real_.remove_through(sequence);
   }
 
  private:
-  static Future<Result<>> refusal() { return ready<Result<>>(unavailable("The disk is full.")); }
-
   Outbox& real_;
 };
 
 class Clicks : public testing::Test {
  protected:
   std::unique_ptr<ClickPipeline> start(ClickOptions options = {}) {
-    options.batch_interval = Milliseconds(1);
-    return std::make_unique<ClickPipeline>(outbox, *file, options, scratch.log, scratch.metrics);
+    options.batch_interval = Milliseconds(5);
+    return std::make_unique<ClickPipeline>(outbox, *store, options, scratch.clock, scratch.log,
+                                           scratch.metrics);
   }
 
-  /// Every tenth is a bot's.
-  static void record(ClickPipeline::Recorder& recorder, int count) {
-    for (int i = 0; i < count; ++i)
-      recorder.record({LinkId{255U + i % 2}, Instant(), i % 10 == 0 ? "Twitterbot/1.0" : "Firefox"});
+  /// Every tenth is a bot's, and the rest are from nine people.
+  void record(ClickPipeline::Recorder& recorder, int count) {
+    for (int i = 0; i < count; ++i) {
+      recorder.record({link_ref(255U + i % 2), scratch.clock.now(), IpAddress::from_v4(i % 10),
+                       i % 10 == 0 ? "Twitterbot/1.0" : "Firefox"});
+    }
   }
 
   void expect_totals_of(std::uint64_t count) {
     const std::vector<ClickTotals> expected{{count * 4 / 10, count / 10}, {count / 2, 0}, {0, 0}};
-    EXPECT_EQ(must(file->totals({LinkId{255}, LinkId{256}, LinkId{257}})), expected);
+    EXPECT_EQ(must(store->totals({LinkId{255}, LinkId{256}, LinkId{257}})), expected);
+    EXPECT_EQ(stats_of(*store, {first_workspace}).totals, (ClickTotals{count * 9 / 10, count / 10}));
+  }
+
+  /// Records until detail is shed, and says how many that took.
+  std::uint64_t record_until_shedding(ClickPipeline& pipeline) {
+    ClickPipeline::Recorder& recorder = pipeline.add_recorder();
+    std::uint64_t count = 0;
+    EXPECT_TRUE(eventually([&] {
+      record(recorder, 10);
+      count += 10;
+      return scratch.metric("linnet_clicks_shed_total") > 0;
+    }));
+    return count;
   }
 
   Scratch scratch;
-  std::unique_ptr<sqlite::ClickFile> file =
-      must(sqlite::open_click_file(scratch.path("clicks.db"), scratch.log, scratch.metrics));
-  FaultyOutbox outbox{*file};
+  std::unique_ptr<ClickStore> store = open_sqlite_clicks(scratch);
+  std::unique_ptr<Outbox> real_outbox =
+      must(sqlite::open_outbox(scratch.path("outbox.db"), scratch.log, scratch.metrics));
+  FaultyOutbox outbox{*real_outbox};
 };
 
 TEST_F(Clicks, AStopStoresEveryThreadsClicks) {
@@ -63,7 +81,8 @@ TEST_F(Clicks, AStopStoresEveryThreadsClicks) {
     const std::jthread second([&] { record(pipeline->add_recorder(), 30'000); });
   }
   expect_totals_of(60'000);
-  EXPECT_TRUE(must(file->oldest(1)).batches.empty());
+  EXPECT_EQ(stats_of(*store, {first_workspace}).unique_visitors, 9);
+  EXPECT_TRUE(must(outbox.oldest(1)).batches.empty());
 }
 
 TEST_F(Clicks, AFullRingShedsDetailAndKeepsCounts) {
@@ -72,54 +91,71 @@ TEST_F(Clicks, AFullRingShedsDetailAndKeepsCounts) {
   EXPECT_EQ(scratch.metric("linnet_clicks_shed_total"), 1000);
 }
 
-TEST_F(Clicks, CountsOutlastAnOutboxThatTakesNothing) {
+TEST_F(Clicks, CountsOutlastAnOutboxThatRefuses) {
   outbox.refuses_appends = true;
-  auto pipeline = start({.max_waiting = 100});
-  record(pipeline->add_recorder(), 1000);
-  ASSERT_TRUE(eventually([&] {
-    return scratch.metric("linnet_click_failures_total") > 1 &&
-           scratch.metric("linnet_clicks_shed_total") > 0;
-  }));
+  auto pipeline = start({.waiting_bytes = 1000});
+  const std::uint64_t count = record_until_shedding(*pipeline);
   outbox.refuses_appends = false;
   pipeline.reset();
-  expect_totals_of(1000);
+  expect_totals_of(count);
 }
 
-TEST_F(Clicks, ABatchLeftInTheOutboxIsNotCountedAgain) {
+TEST_F(Clicks, CountsOutlastAnOutboxThatHangs) {
+  Promise<Done> release;
+  outbox.hangs_until = release.future();
+  auto pipeline = start({.waiting_bytes = 1000});
+  const std::uint64_t count = record_until_shedding(*pipeline);
+  release.set({});
+  pipeline.reset();
+  expect_totals_of(count);
+}
+
+TEST_F(Clicks, AnOutboxStopsGrowingAtItsCapAndAStopStillStoresTheCounts) {
+  outbox.refuses_removals = true;
+  auto pipeline = start({.outbox_bytes = 1, .waiting_bytes = 1000});
+  const std::uint64_t count = record_until_shedding(*pipeline);
+  EXPECT_EQ(must(outbox.oldest(1 << 20)).batches.size(), 1);
+  EXPECT_TRUE(pipeline->stop());
+  expect_totals_of(count);
+}
+
+TEST_F(Clicks, ARestartCountsNoBatchAndNoVisitorAgain) {
   outbox.refuses_removals = true;
   record(start()->add_recorder(), 1000);
-  EXPECT_FALSE(must(file->oldest(1)).batches.empty());
+  EXPECT_FALSE(must(outbox.oldest(1)).batches.empty());
   outbox.refuses_removals = false;
   record(start()->add_recorder(), 1000);
   expect_totals_of(2000);
+  EXPECT_EQ(stats_of(*store, {first_workspace}).unique_visitors, 9);
+}
+
+TEST_F(Clicks, TheSamePeopleAreNewVisitorsOnTheNextDay) {
+  const auto pipeline = start();
+  ClickPipeline::Recorder& recorder = pipeline->add_recorder();
+  record(recorder, 10);
+  ASSERT_TRUE(eventually([&] { return scratch.metric("linnet_clicks_counted_total") == 10; }));
+  scratch.clock.advance(Days(1));
+  record(recorder, 10);
+  EXPECT_TRUE(pipeline->stop());
+  std::set<Visitor> hashes;
+  for (const SpeltClick& click : must(store->raw_clicks({link_ref(256), all_time})).items)
+    hashes.insert(click.visitor);
+  EXPECT_EQ(hashes.size(), 10);
+}
+
+TEST_F(Clicks, RetentionRunsByItself) {
+  const auto pipeline = start();
+  record(pipeline->add_recorder(), 100);
+  ASSERT_TRUE(eventually([&] { return scratch.metric("linnet_clicks_counted_total") == 100; }));
+  scratch.clock.advance(Days(31));
+  EXPECT_TRUE(eventually([&] { return stats_of(*store, {first_workspace}).grain == Grain::quarter_hour; }));
+  expect_totals_of(100);
 }
 
 TEST_F(Clicks, ADamagedBatchHoldsUpNoOther) {
-  must(file->append("not a batch"));
+  must(outbox.append("not a batch", 1 << 20));
   record(start()->add_recorder(), 10);
   expect_totals_of(10);
-}
-
-TEST(ClickBatch, ComesBackAsItWasOrNotAtAll) {
-  std::mt19937_64 random(1);
-  std::vector<Click> clicks(200);
-  for (Click& click : clicks)
-    click = {LinkId{random()}, Instant(Milliseconds(random() >> 20)), random() % 9 + 1, random() % 2 == 0};
-  const std::string bytes = encode_batch(clicks);
-  EXPECT_EQ(must(decode_batch(bytes)), clicks);
-  for (std::size_t size = 0; size < bytes.size(); size += 17)
-    ASSERT_FALSE(decode_batch(bytes.substr(0, size)));
-}
-
-TEST(Bots, AreCrawlersAndLinkPreviews) {
-  for (const char* agent : {"Twitterbot/1.0", "Slackbot-LinkExpanding 1.0", "WhatsApp/2.23",
-                            "facebookexternalhit/1.1", "TelegramBot", "WhatsApp", "Iframely/1.3.1",
-                            "(compatible; Discordbot)", "GoogleOther", "Bluesky Cardyb/1.1; +mailto:x",
-                            "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"}) {
-    EXPECT_TRUE(is_bot(agent)) << agent;
-  }
-  for (const char* agent : {"", "curl/8.0", "Mozilla/5.0 (Linux; Android 10; CUBOT X30) Chrome/120.0 Mobile"})
-    EXPECT_FALSE(is_bot(agent)) << agent;
 }
 
 }  // namespace

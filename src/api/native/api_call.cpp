@@ -22,6 +22,13 @@ Result<DomainId> ApiCall::chosen_domain() const {
                     quote(parameter("domain")));
 }
 
+Result<std::optional<DomainId>> ApiCall::domain_filter() const {
+  if (parameter("domain").empty()) return std::nullopt;
+  const auto domain = chosen_domain();
+  if (!domain) return domain.error();
+  return *domain;
+}
+
 Future<Result<Json>> ApiCall::read_object(std::size_t limit) {
   const Result<std::string> text = co_await request.body().read_all(limit);
   if (!text) co_return text.error();

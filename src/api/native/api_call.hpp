@@ -37,6 +37,8 @@ struct ApiCall {
   [[nodiscard]] std::optional<DomainId> domain_named(std::string_view host) const;
   /// The domain that ?domain= picks.
   [[nodiscard]] Result<DomainId> chosen_domain() const;
+  /// The same, and nothing if there is no ?domain=.
+  [[nodiscard]] Result<std::optional<DomainId>> domain_filter() const;
 
   /// The body, which must be a JSON object.
   Future<Result<Json>> read_object(std::size_t limit);

@@ -12,10 +12,14 @@
 
 namespace linnet::api {
 
+/// The members that say which link is meant, for an object that is open.
+void write_link_name(JsonWriter& out, const Link& link, const WebUrl& base);
+
 /// Writes links as the API shows them, with their click totals.
 class LinkJson {
  public:
   /// Fetches the totals of these links. Any other has none. If the click store is down, they are null.
+  /// `base` must outlive the result.
   static Future<LinkJson> with_totals_of(std::vector<LinkId> links, ClickStore& clicks, const WebUrl& base,
                                          Instant now);
 
@@ -27,13 +31,11 @@ class LinkJson {
   }
 
  private:
-  LinkJson(const WebUrl& base, Instant now)
-      : prefix_(base.origin() + base.rest), host_(base.host.text()), now_(now) {}
+  LinkJson(const WebUrl& base, Instant now) : base_(&base), now_(now) {}
 
   void begin(JsonWriter& out, const Link& link, Instant as_of) const;
 
-  std::string prefix_;
-  std::string host_;
+  const WebUrl* base_;
   Instant now_;
   absl::flat_hash_map<LinkId, std::optional<ClickTotals>> totals_;
 };

@@ -20,11 +20,9 @@ Result<LinkQuery> read_query(const ApiCall& call) {
     return invalid("The status {} is none of active, disabled, expired, quarantined, banned and deleted.",
                    quote(call.parameter("status")));
   }
-  if (!call.parameter("domain").empty()) {
-    const auto domain = call.chosen_domain();
-    if (!domain) return domain.error();
-    query.domain = *domain;
-  }
+  const auto domain = call.domain_filter();
+  if (!domain) return domain.error();
+  query.domain = *domain;
   return query;
 }
 
@@ -45,9 +43,7 @@ class LinkRoutes {
     JsonWriter out;
     out.begin_object().name("items").begin_array();
     for (const Link& link : page->items) json.write(out, link);
-    out.end_array().name("next_cursor");
-    page->next_cursor.empty() ? out.null() : out.string(page->next_cursor);
-    co_return json_response(200, out.end_object().take());
+    co_return end_page(out, page->next_cursor);
   }
 
   Answer look_up(ApiCall& call) const {
@@ -97,9 +93,7 @@ class LinkRoutes {
     if (!name) co_return name.error();
     const Result<Link> removed = co_await links_->remove(call.caller, *name);
     if (!removed) co_return removed.error();
-    http::Response response;
-    response.reset(204);
-    co_return response;
+    co_return no_content();
   }
 
   Answer restore(ApiCall& call) const {
@@ -136,8 +130,12 @@ Result<LinkName> named_link(const ApiCall& call) {
   return LinkName{*domain, call.arguments.front()};
 }
 
-Result<std::size_t> page_size(const ApiCall& call) {
-  constexpr std::size_t usual = 100;
+http::Response end_page(JsonWriter& out, std::string_view next_cursor) {
+  out.end_array().name("next_cursor").string_or_null(next_cursor);
+  return json_response(200, out.end_object().take());
+}
+
+Result<std::size_t> page_size(const ApiCall& call, std::size_t usual) {
   if (call.parameter("limit").empty()) return usual;
   const auto limit = parse_integer<std::size_t>(call.parameter("limit"));
   if (!limit || *limit < 1 || *limit > max_items)

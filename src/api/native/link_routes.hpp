@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/native/api_call.hpp"
+#include "base/json_writer.hpp"
 #include "clicks/click_store.hpp"
 #include "links/link_service.hpp"
 
@@ -13,6 +14,9 @@ void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks, con
 Result<LinkName> named_link(const ApiCall& call);
 
 /// ?limit=
-Result<std::size_t> page_size(const ApiCall& call);
+Result<std::size_t> page_size(const ApiCall& call, std::size_t usual = 100);
+
+/// Closes a list's "items" and its object.
+http::Response end_page(JsonWriter& out, std::string_view next_cursor);
 
 }  // namespace linnet::api

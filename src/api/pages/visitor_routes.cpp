@@ -40,6 +40,10 @@ bool is_prefetch(const http::Field& field) {
          (contains(field.value, "prefetch") || contains(field.value, "preview"));
 }
 
+bool is_a_visit(const http::RequestHead& head) {
+  return head.method == "GET" && std::ranges::none_of(head.fields, is_prefetch);
+}
+
 Meter& visit_meter(Metrics& metrics, std::string_view outcome) {
   return metrics.counter("linnet_visits_total", "Requests for short links, by their outcome.",
                          fmt::format("outcome=\"{}\"", outcome));
@@ -90,6 +94,8 @@ Future<http::Response> VisitorRoutes::answer(std::string_view code, const http::
   const std::optional<Destination>& destination = *found;
   if (!destination) {
     unknown_.add();
+    if (is_a_visit(request.head()))
+      clicks_.record({.link = {.domain = default_domain}, .at = clock_.now(), .missed_code = code});
     co_return notice_response(unknown_notice, request.head());
   }
   http::Response response;
@@ -98,7 +104,7 @@ Future<http::Response> VisitorRoutes::answer(std::string_view code, const http::
 }
 
 void VisitorRoutes::follow(const DestinationView& destination, const http::RequestHead& head,
-                           const http::Client& /*client*/, Instant now, http::Response& response) {
+                           const http::Client& client, Instant now, http::Response& response) {
   if (const LinkStatus status = destination.lifecycle.status_at(now); status != LinkStatus::active) {
     refused_.add();
     response = notice_response(notice_for(status, destination.target), head);
@@ -110,8 +116,9 @@ void VisitorRoutes::follow(const DestinationView& destination, const http::Reque
   response.add_field("X-Shortener-Code", destination.code);
   response.add_field("Cache-Control", policy_.cache_control(destination, now, buffer));
   redirected_.add();
-  if (head.method == "GET" && std::ranges::none_of(head.fields, is_prefetch)) {
-    clicks_.record({destination.id, now, head.field("User-Agent")});
+  if (is_a_visit(head)) {
+    clicks_.record({destination.link, now, client.address, head.field("User-Agent"), head.field("Referer"),
+                    source_in(head.query)});
   }
 }
 

@@ -7,6 +7,8 @@
 namespace linnet::sqlite {
 namespace {
 
+constexpr int busy_milliseconds = 2000;
+
 [[noreturn]] void fail(sqlite3* handle) {
   std::string message = sqlite3_errmsg(handle);
   const int kind = sqlite3_errcode(handle);
@@ -86,7 +88,6 @@ Connection::Connection(const std::string& path, std::span<const Function> functi
   handle_.reset(opened);
   if (status != SQLITE_OK) fail(opened);
 
-  constexpr int busy_milliseconds = 2000;
   sqlite3_busy_timeout(opened, busy_milliseconds);
   // With the log's files kept, the database can be opened and read on a disk that is full.
   int keep = 1;
@@ -107,9 +108,20 @@ void Connection::run_script(std::string_view sql) {
 
 std::int64_t Connection::last_row_id() const { return sqlite3_last_insert_rowid(handle_.get()); }
 
+std::int64_t Connection::changes() const { return sqlite3_changes64(handle_.get()); }
+
 void Connection::roll_back() {
   if (sqlite3_get_autocommit(handle_.get()) == 0)
     sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+void Connection::empty_log_if_asked() {
+  if (!wants_empty_log_) return;
+  constexpr int patience = 100;
+  sqlite3_busy_timeout(handle_.get(), patience);
+  wants_empty_log_ = sqlite3_wal_checkpoint_v2(handle_.get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr,
+                                               nullptr) != SQLITE_OK;
+  sqlite3_busy_timeout(handle_.get(), busy_milliseconds);
 }
 
 void Connection::leave_untouched() {

@@ -36,14 +36,14 @@ class Query {
  public:
   explicit Query(sqlite3_stmt* statement) : statement_(statement) {}
 
-  /// Binds the next parameter: a text, a Blob, an Instant, an integer, an enum, or an optional one of those.
+  /// Binds the next parameter: a text, a Blob, a time, an integer, an enum, or an optional one of those.
   template <class T>
   void bind(const T& value) {
     if constexpr (std::is_convertible_v<T, std::string_view>) {
       bind_text(value);
     } else if constexpr (std::is_same_v<T, Blob>) {
       bind_blob(value.bytes);
-    } else if constexpr (std::is_same_v<T, Instant>) {
+    } else if constexpr (std::is_same_v<T, Instant> || std::is_same_v<T, Day>) {
       bind_integer(value.time_since_epoch().count());
     } else {
       bind_integer(static_cast<std::int64_t>(value));
@@ -62,8 +62,8 @@ class Query {
   T read() {
     if constexpr (std::is_constructible_v<T, std::string_view>) {
       return T(read_bytes());
-    } else if constexpr (std::is_same_v<T, Instant>) {
-      return Instant(Milliseconds(read_integer()));
+    } else if constexpr (std::is_same_v<T, Instant> || std::is_same_v<T, Day>) {
+      return T(typename T::duration(read_integer()));
     } else {
       return static_cast<T>(read_integer());
     }
@@ -141,8 +141,15 @@ class Connection {
   /// Any number of statements, without parameters.
   void run_script(std::string_view sql);
   [[nodiscard]] std::int64_t last_row_id() const;
+  /// How many rows the last statement changed.
+  [[nodiscard]] std::int64_t changes() const;
   /// Ends the open transaction, if a failure left one. Does not throw.
   void roll_back();
+  /// Asks that the write-ahead log be emptied after this transaction. Until then it keeps what was deleted,
+  /// and the file keeps its size.
+  void ask_for_empty_log() { wants_empty_log_ = true; }
+  /// Call between transactions. Does not throw: if readers are in the way, the next call tries again.
+  void empty_log_if_asked();
   /// Closing normally moves the write-ahead log into the file. After this, it writes nothing.
   void leave_untouched();
 
@@ -156,6 +163,7 @@ class Connection {
 
   std::unique_ptr<sqlite3, Close> handle_;
   absl::flat_hash_map<std::string, std::unique_ptr<sqlite3_stmt, Close>> statements_;
+  bool wants_empty_log_ = false;
 };
 
 }  // namespace linnet::sqlite

@@ -12,6 +12,9 @@ constexpr std::size_t longest_queue = 50'000;
 std::vector<Connection> open_writer(const DatabaseOptions& options) {
   std::vector<Connection> opened;
   Connection& connection = opened.emplace_back(options.path, options.functions);
+  // Only a new file can be told, and telling an old one again would be a write.
+  if (options.shrinks && connection.single<int>("PRAGMA page_count") == 0)
+    connection.run_script("PRAGMA auto_vacuum = FULL");
   connection.run_script(fmt::format(R"(
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = {};
@@ -121,6 +124,7 @@ void Database::transact(const Lane& lane, Connection& connection,
     return;
   }
   if (&lane == &writer_) commits_.add();
+  connection.empty_log_if_asked();
   for (const auto& task : group) task->answer();
 }
 

@@ -15,12 +15,14 @@
 namespace linnet::sqlite {
 
 struct DatabaseOptions {
-  /// Names its threads and metrics, and the store in messages: "link" or "click".
+  /// Names its threads and metrics, and the store in messages: "link", "click" or "outbox".
   std::string name;
   std::string path;
   Schema schema;
   /// Whether a commit must survive a power cut, and not only the end of the process.
   bool syncs_commits = true;
+  /// Whether the file gives back the room of what is deleted.
+  bool shrinks = false;
   Priority writer_priority = Priority::normal;
   std::span<const Function> functions;
 };

@@ -26,8 +26,7 @@ std::int64_t mentions(const Arguments& arguments) {
 Result<std::int64_t> read_cursor(std::string_view cursor) {
   if (cursor.empty()) return std::numeric_limits<std::int64_t>::max();
   if (const auto id = parse_integer<std::int64_t>(cursor); id && *id > 0) return *id;
-  return invalid("The cursor {} is not one that a list gave. Pass \"next_cursor\" on unchanged.",
-                 quote(cursor));
+  return bad_cursor(cursor);
 }
 
 std::string cursor_at(LinkId id) { return std::to_string(static_cast<std::uint64_t>(id)); }

@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "embedded/clicks_1_sql.hpp"
 #include "embedded/links_1_sql.hpp"
+#include "embedded/outbox_1_sql.hpp"
 
 namespace linnet::sqlite {
 namespace {
@@ -20,6 +21,8 @@ std::size_t version_of(Connection& connection) {
 Schema links_schema() { return {0x4c6e744c, {embedded::links_1_sql}}; }
 
 Schema clicks_schema() { return {0x4c6e7443, {embedded::clicks_1_sql}}; }
+
+Schema outbox_schema() { return {0x4c6e744f, {embedded::outbox_1_sql}}; }
 
 Result<> check_file(const std::string& path, const Schema& schema) try {
   if (!file_exists(path)) return Done{};

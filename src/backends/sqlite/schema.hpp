@@ -19,6 +19,7 @@ struct Schema {
 
 Schema links_schema();
 Schema clicks_schema();
+Schema outbox_schema();
 
 /// Refuses a file that is of another kind or from a newer version, and writes nothing. No file is fine.
 Result<> check_file(const std::string& path, const Schema& schema);

@@ -88,6 +88,25 @@ class SqliteLinkStore final : public LinkStore {
     return is_bulk ? database_->scan(std::move(work)) : database_->read(std::move(work));
   }
 
+  Future<Result<std::vector<std::optional<Link>>>> find_by_id(std::vector<LinkId> ids) override {
+    return database_->scan([ids = std::move(ids)](Connection& connection) {
+      Result<std::vector<std::optional<Link>>> links;
+      for (const LinkId id : ids) links->push_back(link_with_id(connection, id));
+      return links;
+    });
+  }
+
+  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
+    return database_->scan([workspace, tag = std::move(tag)](Connection& connection) {
+      Result<std::vector<LinkId>> ids;
+      Query rows = connection.query(
+          "SELECT link_id FROM link_tags WHERE workspace_id = ? AND tag = ? ORDER BY link_id", workspace,
+          tag);
+      while (rows.next()) ids->push_back(rows.read<LinkId>());
+      return ids;
+    });
+  }
+
   Future<Result<std::optional<Link>>> edit(LinkKey key, Edit edit) override {
     return database_->write([this, key = std::move(key),
                              edit = std::move(edit)](Connection& connection) -> Result<std::optional<Link>> {
@@ -166,7 +185,8 @@ Result<CodeScheme> settle_scheme(Database& database, const CodeFormat& format) {
 Result<std::unique_ptr<LinkStore>> open_link_store(const LinkStoreOptions& options, const Log& log,
                                                    Metrics& metrics) {
   auto database = Database::open(
-      {"link", options.path, links_schema(), true, Priority::normal, list_functions()}, log, metrics);
+      {.name = "link", .path = options.path, .schema = links_schema(), .functions = list_functions()}, log,
+      metrics);
   if (!database) return database.error();
   const auto scheme = settle_scheme(**database, options.format);
   if (!scheme) return scheme.error();

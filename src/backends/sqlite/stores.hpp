@@ -1,6 +1,6 @@
 #pragma once
 
-// The embedded back end: links.db and clicks.db, in the data directory.
+// The embedded back end: links.db, clicks.db and outbox.db, in the data directory.
 
 #include <memory>
 #include <string>
@@ -23,9 +23,10 @@ struct LinkStoreOptions {
 Result<std::unique_ptr<LinkStore>> open_link_store(const LinkStoreOptions& options, const Log& log,
                                                    Metrics& metrics);
 
-/// One file is both a node's outbox and its click store.
-class ClickFile : public Outbox, public ClickStore {};
+Result<std::unique_ptr<ClickStore>> open_click_store(const std::string& path, const Log& log,
+                                                     Metrics& metrics);
 
-Result<std::unique_ptr<ClickFile>> open_click_file(const std::string& path, const Log& log, Metrics& metrics);
+/// A file of its own, so that a long fold or a stalled click store delays no batch.
+Result<std::unique_ptr<Outbox>> open_outbox(const std::string& path, const Log& log, Metrics& metrics);
 
 }  // namespace linnet::sqlite

@@ -1,0 +1,74 @@
+#include "api/native/click_json.hpp"
+
+#include "base/csv.hpp"
+#include "base/time_text.hpp"
+
+namespace linnet::api {
+namespace {
+
+struct TraitNames {
+  std::string_view one;
+  std::string_view many;
+};
+
+constexpr ByTrait<TraitNames> names{{{{"country", "countries"},
+                                      {"referrer", "referrers"},
+                                      {"device", "devices"},
+                                      {"browser", "browsers"},
+                                      {"system", "systems"},
+                                      {"source", "sources"}}}};
+
+/// Most clicks have no source, and that stays empty.
+std::string_view shown(Trait trait, std::string_view value) {
+  return value.empty() && trait != Trait::source ? "unknown" : value;
+}
+
+}  // namespace
+
+void write_period(JsonWriter& out, const Period& period) {
+  out.name("from").string(format_rfc3339(period.from)).name("to").string(format_rfc3339(period.to));
+}
+
+void write_report(JsonWriter& out, const Report& report) {
+  out.name("clicks")
+      .count(report.stats.totals.clicks)
+      .name("bot_clicks")
+      .count(report.stats.totals.bot_clicks);
+  out.name("unique_visitors").count(report.stats.unique_visitors);
+  out.name("series").begin_array();
+  for (std::size_t i = 0; i < report.buckets.size(); ++i) {
+    out.begin_object().name("start").string(format_rfc3339(report.buckets[i]));
+    out.name("clicks").count(report.stats.series[i].clicks).end_object();
+  }
+  out.end_array();
+  for (const Trait trait : all_traits) {
+    out.name(names[trait].many).begin_array();
+    for (const auto& [value, count] : report.stats.breakdowns[trait]) {
+      if (shown(trait, value).empty()) continue;
+      out.begin_object().name("value").string(shown(trait, value)).name("clicks").count(count).end_object();
+    }
+    out.end_array();
+  }
+}
+
+void write_click(JsonWriter& out, const SpeltClick& click) {
+  out.name("time").string(format_rfc3339(click.at));
+  for (const Trait trait : all_traits)
+    out.name(names[trait].one).string_or_null(shown(trait, click.traits[trait]));
+  out.name("bot").boolean(click.is_bot).name("weight").count(click.weight);
+}
+
+std::string click_csv_header() {
+  std::vector<std::string> cells{"time", "bot", "weight"};
+  for (const Trait trait : all_traits) cells.emplace_back(names[trait].one);
+  return csv_line(cells);
+}
+
+std::string click_csv_line(const SpeltClick& click) {
+  std::vector<std::string> cells{format_rfc3339(click.at), click.is_bot ? "true" : "false",
+                                 std::to_string(click.weight)};
+  for (const Trait trait : all_traits) cells.emplace_back(shown(trait, click.traits[trait]));
+  return csv_line(cells);
+}
+
+}  // namespace linnet::api

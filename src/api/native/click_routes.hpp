@@ -1,0 +1,12 @@
+#pragma once
+
+#include "api/native/api_call.hpp"
+#include "clicks/click_store.hpp"
+#include "links/link_service.hpp"
+
+namespace linnet::api {
+
+/// The calls that list and erase a link's raw clicks. The arguments must outlive the routes.
+void add_click_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock);
+
+}  // namespace linnet::api

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "api/native/api_call.hpp"
+#include "clicks/stats_service.hpp"
+
+namespace linnet::api {
+
+/// ?from=, ?to=, ?interval= and ?tz=. Without them, the 30 days that end with today, by day, in UTC.
+Result<Timeframe> read_timeframe(const ApiCall& call, Instant now);
+
+/// ?from=, ?to= and ?tz=. Without them, all time.
+Result<Period> read_open_period(const ApiCall& call);
+
+}  // namespace linnet::api

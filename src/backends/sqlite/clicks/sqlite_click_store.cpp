@@ -1,0 +1,123 @@
+#include "backends/sqlite/clicks/fold.hpp"
+#include "backends/sqlite/clicks/misses.hpp"
+#include "backends/sqlite/clicks/queries.hpp"
+#include "backends/sqlite/clicks/total_blocks.hpp"
+#include "backends/sqlite/clicks/upkeep.hpp"
+#include "backends/sqlite/database.hpp"
+#include "backends/sqlite/stores.hpp"
+
+namespace linnet::sqlite {
+namespace {
+
+std::optional<SipKey> stored_key(Connection& connection, Day day) {
+  const auto bytes = connection.single<std::string>("SELECT key FROM visitor_keys WHERE day = ?", day);
+  SipKey key{};
+  if (!bytes || bytes->size() != key.size()) return std::nullopt;
+  std::ranges::copy(*bytes, key.begin());
+  return key;
+}
+
+class SqliteClickStore final : public ClickStore {
+ public:
+  SqliteClickStore(std::unique_ptr<Database> database, const Log& log)
+      : log_(log), database_(std::move(database)) {}
+
+  Future<Result<std::uint64_t>> fold(Shipment shipment) override {
+    return database_->write([this, shipment = std::move(shipment)](Connection& connection) {
+      return Result<std::uint64_t>(fold_shipment(segments(connection), shipment));
+    });
+  }
+
+  Future<Result<bool>> tidy(Retention retention, Instant now) override {
+    return database_->write([this, retention, now](Connection& connection) {
+      return Result<bool>(tidy_step(segments(connection), retention, now));
+    });
+  }
+
+  Future<Result<>> erase(LinkId link, Instant now) override {
+    const auto start = [&](Connection& connection) {
+      start_erasing(connection, link, now);
+      return Result<bool>(true);
+    };
+    const auto step = [&](Connection& connection) {
+      return Result<bool>(erase_step(segments(connection), link));
+    };
+    Result<bool> has_more = co_await database_->write(start);
+    while (has_more && *has_more) has_more = co_await database_->write(step);
+    if (!has_more) co_return has_more.error();
+    co_return Done{};
+  }
+
+  /// Reading first spares a restart the wait behind a fold.
+  Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) override {
+    const auto read = [&](Connection& connection) {
+      return Result<std::optional<SipKey>>(stored_key(connection, day));
+    };
+    const auto propose = [&](Connection& connection) -> Result<SipKey> {
+      if (const auto earlier = stored_key(connection, day)) return *earlier;
+      const std::string bytes(proposal.begin(), proposal.end());
+      connection.execute("REPLACE INTO visitor_keys VALUES (?, ?)", day, Blob{bytes});
+      return proposal;
+    };
+    const auto stored = co_await database_->read(read);
+    if (!stored) co_return stored.error();
+    if (const std::optional<SipKey>& key = *stored) co_return *key;
+    co_return co_await database_->write(propose);
+  }
+
+  Future<Result<std::vector<ClickTotals>>> totals(std::vector<LinkId> links) override {
+    return database_->read([links = std::move(links)](Connection& connection) {
+      Result<std::vector<ClickTotals>> totals;
+      for (const LinkId link : links) totals->push_back(read_totals(connection, link));
+      return totals;
+    });
+  }
+
+  Future<Result<Stats>> stats(StatsQuery query) override {
+    return database_->scan([this, query = std::move(query)](Connection& connection) {
+      return Result<Stats>(read_stats(segments(connection), query));
+    });
+  }
+
+  Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit) override {
+    return database_->scan([this, scope = std::move(scope), period, limit](Connection& connection) {
+      return Result<std::vector<Share<LinkId>>>(read_top(segments(connection), scope, period, limit));
+    });
+  }
+
+  Future<Result<Page<SpeltClick>>> raw_clicks(RawQuery query) override {
+    return database_->scan([this, query = std::move(query)](Connection& connection) {
+      return read_raw_clicks(segments(connection), query);
+    });
+  }
+
+  Future<Result<MissedCodes>> missed_codes(DomainId domain, Period period, std::size_t limit) override {
+    return database_->scan([domain, period, limit](Connection& connection) {
+      return Result<MissedCodes>(read_misses(connection, domain, period, limit));
+    });
+  }
+
+ private:
+  Segments segments(Connection& connection) { return {connection, log_, damage_lines_}; }
+
+  const Log& log_;
+  LogThrottle damage_lines_;
+  std::unique_ptr<Database> database_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<ClickStore>> open_click_store(const std::string& path, const Log& log,
+                                                     Metrics& metrics) {
+  // A fold is synced, because its batches then leave the outbox.
+  auto database = Database::open({.name = "click",
+                                  .path = path,
+                                  .schema = clicks_schema(),
+                                  .shrinks = true,
+                                  .writer_priority = Priority::low},
+                                 log, metrics);
+  if (!database) return database.error();
+  return std::make_unique<SqliteClickStore>(std::move(*database), log);
+}
+
+}  // namespace linnet::sqlite

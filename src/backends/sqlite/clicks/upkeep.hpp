@@ -1,0 +1,17 @@
+#pragma once
+
+// What rewrites segments. Each function runs inside a transaction, and rewrites a few megabytes at most.
+
+#include "backends/sqlite/clicks/segments.hpp"
+
+namespace linnet::sqlite {
+
+/// ClickStore::tidy.
+bool tidy_step(const Segments& segments, const Retention& retention, Instant now);
+
+/// Clears a link's totals, and notes that its rows are to go.
+void start_erasing(Connection& connection, LinkId link, Instant now);
+/// False once none of its rows are left. After a crash, `tidy_step` goes on with it.
+bool erase_step(const Segments& segments, LinkId link);
+
+}  // namespace linnet::sqlite

@@ -1,0 +1,59 @@
+#include "backends/sqlite/database.hpp"
+#include "backends/sqlite/stores.hpp"
+
+namespace linnet::sqlite {
+namespace {
+
+class SqliteOutbox final : public Outbox {
+ public:
+  explicit SqliteOutbox(std::unique_ptr<Database> database) : database_(std::move(database)) {}
+
+  Future<Result<>> append(std::string batch, std::uint64_t most_bytes) override {
+    return database_->write([this, batch = std::move(batch), most_bytes](Connection& connection) -> Result<> {
+      const auto size = connection.single<std::uint64_t>(
+          "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size WHERE EXISTS (SELECT 1 "
+          "FROM batches)");
+      if (size >= most_bytes) return unavailable("The outbox has reached clicks.outbox_mb.");
+      connection.execute("INSERT INTO batches (run, batch) VALUES (?, ?)", run_, Blob{batch});
+      return Done{};
+    });
+  }
+
+  Future<Result<Shipment>> oldest(std::size_t bytes) override {
+    return database_->scan([bytes](Connection& connection) -> Result<Shipment> {
+      Shipment shipment;
+      Query rows = connection.query("SELECT run, sequence, batch FROM batches ORDER BY sequence");
+      for (std::size_t taken = 0; (shipment.has_more = rows.next()) && taken < bytes;) {
+        const auto run = rows.read<std::uint64_t>();
+        if (!shipment.batches.empty() && run != shipment.run) break;
+        shipment.run = run;
+        shipment.batches.push_back({rows.read<std::uint64_t>(), rows.read<std::string>()});
+        taken += shipment.batches.back().bytes.size();
+      }
+      return shipment;
+    });
+  }
+
+  Future<Result<>> remove_through(std::uint64_t sequence) override {
+    return database_->write([sequence](Connection& connection) {
+      connection.execute("DELETE FROM batches WHERE sequence <= ?", sequence);
+      return Result<>();
+    });
+  }
+
+ private:
+  std::uint64_t run_ = random_number();
+  std::unique_ptr<Database> database_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Outbox>> open_outbox(const std::string& path, const Log& log, Metrics& metrics) {
+  auto database = Database::open(
+      {.name = "outbox", .path = path, .schema = outbox_schema(), .syncs_commits = false, .shrinks = true},
+      log, metrics);
+  if (!database) return database.error();
+  return std::make_unique<SqliteOutbox>(std::move(*database));
+}
+
+}  // namespace linnet::sqlite

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include "clicks/enricher.hpp"
+#include "clicks/sampler.hpp"
+#include "clicks/visitor_keys.hpp"
+
+namespace linnet {
+
+/// Makes batches of visits. For one thread.
+class BatchBuilder {
+ public:
+  /// The keys must outlive this.
+  BatchBuilder(VisitorRules rules, VisitorKeys& keys)
+      : keys_(keys), enricher_(std::move(rules), batch_.labels), sampler_(batch_) {}
+
+  void add(const Visit& visit) {
+    if (visit.is_miss()) {
+      add_miss(visit);
+    } else {
+      sampler_.add(enricher_.enrich(visit, keys_.for_day(day_of(visit.at))));
+    }
+  }
+
+  [[nodiscard]] const ClickBatch& batch() const { return batch_; }
+  void start_batch();
+
+ private:
+  void add_miss(const Visit& visit);
+
+  VisitorKeys& keys_;
+  ClickBatch batch_;
+  Enricher enricher_;
+  Sampler sampler_;
+  /// Places in the batch, by domain, day and code.
+  absl::flat_hash_map<std::tuple<DomainId, std::int64_t, std::string>, std::size_t> misses_;
+};
+
+}  // namespace linnet

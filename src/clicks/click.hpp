@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "base/clock.hpp"
+#include "clicks/labels.hpp"
+#include "links/ids.hpp"
+
+namespace linnet {
+
+/// What clicks are broken down by. The order is stored, so a new one goes at the end.
+enum class Trait : std::uint8_t { country, referrer, device, browser, system, source };
+
+inline constexpr std::array all_traits{Trait::country, Trait::referrer, Trait::device,
+                                       Trait::browser, Trait::system,   Trait::source};
+
+template <class T>
+struct ByTrait {
+  std::array<T, all_traits.size()> values{};
+
+  T& operator[](Trait trait) { return values[static_cast<std::size_t>(trait)]; }
+  constexpr const T& operator[](Trait trait) const { return values[static_cast<std::size_t>(trait)]; }
+  bool operator==(const ByTrait&) const = default;
+};
+
+/// The keyed hash of an address and a user agent, which holds for one UTC day. Zero is nobody.
+enum class Visitor : std::uint32_t {};
+
+/// One visit, or `weight` of them. A trait is empty where it is not known.
+template <class Text>
+struct BasicClick {
+  LinkRef link;
+  Instant at;
+  std::uint64_t weight = 1;
+  Visitor visitor{};
+  bool is_bot = false;
+  ByTrait<Text> traits;
+
+  bool operator==(const BasicClick&) const = default;
+};
+
+using Click = BasicClick<Label>;
+/// A click that needs no Labels.
+using SpeltClick = BasicClick<std::string>;
+
+inline SpeltClick spell(const Click& click, const Labels& labels) {
+  SpeltClick spelt{click.link, click.at, click.weight, click.visitor, click.is_bot};
+  for (const Trait trait : all_traits) spelt.traits[trait] = labels.text(click.traits[trait]);
+  return spelt;
+}
+
+struct ClickTotals {
+  std::uint64_t clicks = 0;
+  std::uint64_t bot_clicks = 0;
+
+  void add(const Click& click) { (click.is_bot ? bot_clicks : clicks) += click.weight; }
+  bool operator==(const ClickTotals&) const = default;
+};
+
+}  // namespace linnet

@@ -1,0 +1,86 @@
+#include "clicks/click_folder.hpp"
+
+#include "clicks/outbox_writer.hpp"
+
+namespace linnet {
+namespace {
+
+using Steady = std::chrono::steady_clock;
+
+}  // namespace
+
+ClickFolder::ClickFolder(Outbox& outbox, ClickStore& store, const ClickOptions& options, const Clock& clock,
+                         const Log& log, Metrics& metrics)
+    : outbox_(outbox),
+      store_(store),
+      options_(options),
+      clock_(clock),
+      log_(log),
+      counted_(
+          metrics.counter("linnet_clicks_counted_total", "Clicks added to the click store, bots' included.")),
+      failures_(click_failure_meter(metrics)) {}
+
+Future<Done> ClickFolder::work() {
+  // Resting for a multiple of a fold's time makes busier folds larger and each click cheaper, while a quiet
+  // server's clicks show at once.
+  constexpr int rest_factor = 20;
+  constexpr Seconds longest_rest{2};
+  if (const SteadyTime start = Steady::now(); has_unfolded_ && start >= next_fold_) {
+    co_await fold_until(start + longest_rest);
+    const SteadyTime end = Steady::now();
+    const auto rest = std::max<Steady::duration>((end - start) * rest_factor, options_.batch_interval * 2);
+    if (end - start < longest_rest) next_fold_ = end + std::min<Steady::duration>(rest, longest_rest);
+    next_tidy_ = end;
+  }
+  if (Steady::now() >= next_tidy_) co_await tidy();
+  co_return Done{};
+}
+
+Future<Done> ClickFolder::finish() { return fold_until(Steady::now() + Seconds(5)); }
+
+Future<Done> ClickFolder::fold_until(SteadyTime deadline) {
+  while (Steady::now() < deadline && std::exchange(has_unfolded_, false)) {
+    const Result<bool> has_more = co_await fold_oldest();
+    if (has_more && !*has_more) break;
+    has_unfolded_ = true;
+    if (has_more) continue;
+    failures_.add();
+    if (warnings_.admit()) {
+      log_.warning("Clicks are waiting in the outbox, and their detail will be shed if it fills. {}",
+                   has_more.error().message);
+    }
+    break;
+  }
+  co_return Done{};
+}
+
+Future<Result<bool>> ClickFolder::fold_oldest() {
+  constexpr std::size_t most_bytes = std::size_t{3} << 20;
+  auto shipment = co_await outbox_.oldest(most_bytes);
+  if (!shipment) co_return shipment.error();
+  if (shipment->batches.empty()) co_return false;
+
+  const std::uint64_t last = shipment->batches.back().sequence;
+  const bool has_more = shipment->has_more;
+  const Result<std::uint64_t> folded = co_await store_.fold(std::move(*shipment));
+  if (!folded) co_return folded.error();
+  counted_.add(static_cast<std::int64_t>(*folded));
+  const Result<> removed = co_await outbox_.remove_through(last);
+  if (!removed) co_return removed.error();
+  co_return has_more;
+}
+
+/// A long backlog is done in parts, with folds between them.
+Future<Done> ClickFolder::tidy() {
+  const SteadyTime deadline = Steady::now() + options_.batch_interval;
+  while (Steady::now() < deadline) {
+    const Result<bool> has_more = co_await store_.tidy(options_.retention, clock_.now());
+    if (has_more && *has_more) continue;
+    if (!has_more) failures_.add();
+    next_tidy_ = Steady::now() + options_.batch_interval * 100;
+    break;
+  }
+  co_return Done{};
+}
+
+}  // namespace linnet

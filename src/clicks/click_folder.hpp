@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/log.hpp"
+#include "base/metrics.hpp"
+#include "clicks/click_options.hpp"
+#include "clicks/click_store.hpp"
+
+namespace linnet {
+
+/// Moves batches from the outbox into the click store, and has the store's upkeep done. For one executor's
+/// thread, and one call at a time.
+class ClickFolder {
+ public:
+  ClickFolder(Outbox& outbox, ClickStore& store, const ClickOptions& options, const Clock& clock,
+              const Log& log, Metrics& metrics);
+
+  /// Says that the outbox has a new batch. This may come during a call.
+  void notify() { has_unfolded_ = true; }
+
+  /// Does what is due, if anything.
+  Future<Done> work();
+  /// Folds what is there, for as long as a stop can wait. The next start takes the rest.
+  Future<Done> finish();
+
+ private:
+  using SteadyTime = std::chrono::steady_clock::time_point;
+
+  Future<Done> fold_until(SteadyTime deadline);
+  Future<Result<bool>> fold_oldest();
+  Future<Done> tidy();
+
+  Outbox& outbox_;
+  ClickStore& store_;
+  const ClickOptions& options_;
+  const Clock& clock_;
+  const Log& log_;
+  LogThrottle warnings_;
+  Meter& counted_;
+  Meter& failures_;
+  /// An earlier run may have left batches behind.
+  bool has_unfolded_ = true;
+  SteadyTime next_fold_;
+  SteadyTime next_tidy_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/ip_address.hpp"
+#include "base/result.hpp"
+
+struct MMDB_s;
+
+namespace linnet {
+
+/// Tells addresses' countries from a database in MaxMind's format. For one thread.
+class Countries {
+ public:
+  /// Knows none.
+  Countries() = default;
+  /// Works on a copy, so the file can be replaced meanwhile.
+  static Result<Countries> open(const std::string& path);
+
+  /// An ISO 3166-1 code, or empty if it is not known. The view ends with the next call.
+  std::string_view of(const IpAddress& address);
+
+ private:
+  struct Close {
+    void operator()(MMDB_s* database) const;
+  };
+
+  std::unique_ptr<MMDB_s, Close> database_;
+  /// By where their records lie in the database.
+  absl::flat_hash_map<std::uint32_t, std::string> codes_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace re2 {
+class FilteredRE2;
+}
+
+namespace linnet {
+
+/// Finds the first of many regular expressions that matches somewhere in a text, which may be any bytes. Only
+/// those whose literal parts are in the text are run. Any thread may use it.
+class PatternSet {
+ public:
+  /// Throws if RE2 refuses one.
+  explicit PatternSet(const std::vector<std::string>& patterns);
+  PatternSet(PatternSet&&) noexcept;
+  ~PatternSet();
+
+  [[nodiscard]] std::optional<std::size_t> first_match(std::string_view text) const;
+  /// What a pattern's first group takes of the text. Empty if it has none.
+  [[nodiscard]] std::string first_group(std::size_t pattern, std::string_view text) const;
+
+ private:
+  std::unique_ptr<re2::FilteredRE2> patterns_;
+  /// The literal parts, in lower case, and their numbers by their first letters.
+  std::vector<std::string> atoms_;
+  absl::flat_hash_map<std::string_view, std::vector<int>> atoms_by_start_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,142 @@
+#include "clicks/roll_up.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace linnet {
+namespace {
+
+using QuarterHours = std::chrono::duration<std::int64_t, std::ratio<15L * 60>>;
+
+/// Every time zone's hours start on a quarter hour. A whole day is dated at its noon, which in any zone is on
+/// the date that has most of it.
+Instant coarsen(Instant time, Grain grain) {
+  if (grain >= Grain::day) return day_of(time) + std::chrono::hours(12);
+  if (grain == Grain::quarter_hour) return std::chrono::floor<QuarterHours>(time);
+  return std::chrono::floor<std::chrono::minutes>(time);
+}
+
+/// Shares out the values among the rows, cutting a row in two where one value runs out.
+std::vector<Click> deal(const std::vector<Click>& rows, ByTrait<std::vector<Counts<Label>::Entry>> values) {
+  std::vector<Click> dealt;
+  ByTrait<std::size_t> next;
+  for (Click row : rows) {
+    for (std::uint64_t left = row.weight; left > 0; left -= row.weight) {
+      row.weight = left;
+      for (const Trait trait : all_traits)
+        row.weight = std::min(row.weight, values[trait][next[trait]].count);
+      for (const Trait trait : all_traits) {
+        auto& [label, count] = values[trait][next[trait]];
+        row.traits[trait] = label;
+        count -= row.weight;
+        if (count == 0) ++next[trait];
+      }
+      dealt.push_back(row);
+    }
+  }
+  return dealt;
+}
+
+/// A stable sort by link alone, eleven bits at a time. Ids are dense, so that takes two or three passes.
+void radix_sort(std::vector<Click>& clicks) {
+  constexpr unsigned digit_bits = 11;
+  struct Key {
+    std::uint64_t link;
+    std::size_t index;
+  };
+  std::vector<Key> keys(clicks.size());
+  std::uint64_t varying = 0;
+  for (std::size_t i = 0; i < clicks.size(); ++i) {
+    keys[i] = {static_cast<std::uint64_t>(clicks[i].link.id), i};
+    varying |= keys[i].link ^ keys.front().link;
+  }
+  if (varying == 0) return;
+
+  std::vector<Key> spare(keys.size());
+  for (unsigned shift = 0; shift < 64 && varying >> shift != 0; shift += digit_bits) {
+    std::array<std::size_t, 1U << digit_bits> starts{};
+    const auto start_of = [&](const Key& key) -> auto& {
+      return starts[(key.link >> shift) % starts.size()];
+    };
+    for (const Key& key : keys) ++start_of(key);
+    std::size_t sum = 0;
+    for (std::size_t& start : starts) sum += std::exchange(start, sum);
+    for (const Key& key : keys) spare[start_of(key)++] = key;
+    keys.swap(spare);
+  }
+  std::vector<Click> sorted;
+  sorted.reserve(clicks.size());
+  for (const Key& key : keys) sorted.push_back(clicks[key.index]);
+  clicks = std::move(sorted);
+}
+
+}  // namespace
+
+std::vector<Click> RollUp::take_times(Counts<std::uint32_t>& minutes, const LinkRef& link) const {
+  std::vector<Click> rows;
+  for (const auto& [minute, count] : minutes.take()) {
+    const Instant at = coarsen(day_ + std::chrono::minutes(minute), grain_);
+    if (rows.empty() || rows.back().at != at) rows.push_back({link, at, 0});
+    rows.back().weight += count;
+  }
+  return rows;
+}
+
+RollUp::Rows RollUp::take(const LinkRef& link, Instant at) {
+  ByTrait<std::vector<Counts<Label>::Entry>> values;
+  for (const Trait trait : all_traits) values[trait] = take_largest(traits_[trait], *labels_, most_values);
+  Rows rows{deal(take_times(minutes_, link), std::move(values))};
+  for (Click& row : take_times(bot_minutes_, link)) {
+    row.is_bot = true;
+    rows.clicks.push_back(row);
+  }
+  if (!visitors_.empty()) rows.crowds.push_back({link, at, std::exchange(visitors_, {})});
+  return rows;
+}
+
+void sort_by_link(ClickBatch& batch) {
+  radix_sort(batch.clicks);
+  // A link's clicks mostly arrive in order of time.
+  for (auto first = batch.clicks.begin(); first != batch.clicks.end();) {
+    const auto last = std::find_if(first, batch.clicks.end(),
+                                   [&](const Click& click) { return click.link.id != first->link.id; });
+    if (!std::ranges::is_sorted(first, last, {}, &Click::at)) std::ranges::sort(first, last, {}, &Click::at);
+    first = last;
+  }
+  std::ranges::sort(batch.crowds, {}, [](const Crowd& crowd) { return std::pair(crowd.link.id, crowd.at); });
+}
+
+void roll_up(ClickBatch& batch, Day day, Grain grain) {
+  // So few rows would take more room as a roll-up and a crowd.
+  constexpr std::size_t few = 4;
+  const auto group_of = [period = std::max(grain, Grain::quarter_hour)](const auto& row) {
+    return std::pair(row.link.id, coarsen(row.at, period));
+  };
+  const RollUp::Rows before{std::exchange(batch.clicks, {}), std::exchange(batch.crowds, {})};
+  std::span<const Click> clicks = before.clicks;
+  std::span<const Crowd> crowds = before.crowds;
+  RollUp sums(batch.labels, day, grain);
+
+  while (!clicks.empty() || !crowds.empty()) {
+    const bool click_is_next =
+        crowds.empty() || (!clicks.empty() && group_of(clicks[0]) <= group_of(crowds[0]));
+    const LinkRef link = click_is_next ? clicks[0].link : crowds[0].link;
+    const auto group = click_is_next ? group_of(clicks[0]) : group_of(crowds[0]);
+    const auto belongs = [&](const auto& row) { return group_of(row) == group; };
+    const auto its_clicks = take_while(clicks, belongs);
+    const auto its_crowds = take_while(crowds, belongs);
+
+    if (its_crowds.empty() && its_clicks.size() <= few) {
+      for (const Click& click : its_clicks) batch.clicks.emplace_back(click).at = coarsen(click.at, grain);
+      continue;
+    }
+    for (const Click& click : its_clicks) sums.add(click);
+    for (const Crowd& crowd : its_crowds) sums.add(crowd);
+    RollUp::Rows rows = sums.take(link, group.second);
+    std::ranges::stable_sort(rows.clicks, {}, &Click::at);
+    std::ranges::copy(rows.clicks, std::back_inserter(batch.clicks));
+    std::ranges::move(rows.crowds, std::back_inserter(batch.crowds));
+  }
+}
+
+}  // namespace linnet

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include "clicks/calendar.hpp"
+#include "clicks/click_store.hpp"
+#include "links/link_store.hpp"
+
+namespace linnet {
+
+/// The time that a caller asks about, and how it is to be cut.
+struct Timeframe {
+  Calendar calendar;
+  Period period;
+  Interval interval = Interval::day;
+};
+
+struct Report {
+  /// When each of the series' buckets starts.
+  std::vector<Instant> buckets;
+  Stats stats;
+};
+
+/// Answers questions about clicks that need the links too. Any thread may call.
+class StatsService {
+ public:
+  /// Enough for 31 days by the minute.
+  static constexpr std::size_t most_buckets = 45'000;
+
+  StatsService(ClickStore& clicks, LinkStore& links) : clicks_(clicks), links_(links) {}
+
+  /// The caller's links: all of them, or those on a domain, or with a tag, or both. An empty tag is none.
+  Future<Result<Scope>> scope_of(Caller caller, std::optional<DomainId> domain, std::string tag);
+
+  /// Refuses an interval that is shorter than the period's clicks are still kept at.
+  Future<Result<Report>> report(Scope scope, Timeframe timeframe);
+
+  Future<Result<std::vector<Share<Link>>>> top(Scope scope, Period period, std::size_t limit);
+
+  using LinksById = absl::flat_hash_map<LinkId, Link>;
+  Future<Result<LinksById>> links_with(std::vector<LinkId> ids);
+
+ private:
+  ClickStore& clicks_;
+  LinkStore& links_;
+};
+
+}  // namespace linnet

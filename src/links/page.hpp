@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet {
+
+/// Part of a list. `next_cursor` is empty on the last page.
+template <class Item>
+struct Page {
+  std::vector<Item> items;
+  std::string next_cursor;
+};
+
+inline Error bad_cursor(std::string_view cursor) {
+  return invalid("The cursor {} is not one that a list gave. Pass \"next_cursor\" on unchanged.",
+                 quote(cursor));
+}
+
+}  // namespace linnet
