@@ -5,7 +5,6 @@ import os
 import random
 import subprocess
 import tempfile
-import time
 from collections import namedtuple
 from pathlib import Path
 from statistics import median
@@ -78,8 +77,7 @@ def measure_start(data):
         with Linnet(data) as linnet:
             times.append(linnet.start_seconds * 1000)
     with Linnet(data) as linnet:
-        while not (linnet.metric("linnet_filter_ready") and linnet.metric("linnet_click_rules_ready")):
-            time.sleep(0.1)
+        linnet.finish_starting()
         idle = linnet.megabytes("Rss")
     return [("Start, ms", median(times), "<", 50), ("Idle memory, MB", idle, "<", 30)]
 

@@ -75,6 +75,11 @@ class Linnet(Server):
         lines = self.call("GET", "/metrics", key=self.key)[1].decode().splitlines()
         return next(int(line.split()[-1]) for line in lines if line.startswith(series + " "))
 
+    def finish_starting(self):
+        """Waits for what a start leaves to the background."""
+        while not (self.metric("linnet_filter_ready") and self.metric("linnet_click_rules_ready")):
+            time.sleep(0.1)
+
     def settle(self):
         while self.metric("linnet_clicks_counted_total") < self.redirects_served():
             time.sleep(0.1)

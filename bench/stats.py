@@ -22,6 +22,7 @@ def measure_history(data, clicks, links):
     subprocess.run([BUILD / "click_history", data / "clicks.db", str(clicks), str(links)], check=True)
     size = sum(file.stat().st_size for file in data.glob("clicks.db*"))
     with Linnet(data) as linnet:
+        linnet.finish_starting()
         overview = linnet.api("GET", "/api/v1/stats")
         assert overview["clicks"] + overview["bot_clicks"] == clicks
         top = linnet.api("GET", "/api/v1/stats/top?limit=100")["items"]

@@ -1,7 +1,8 @@
 #include "clicks/roll_up.hpp"
 
 #include <algorithm>
-#include <tuple>
+
+#include "base/pages.hpp"
 
 namespace linnet {
 namespace {
@@ -44,15 +45,16 @@ void radix_sort(std::vector<Click>& clicks) {
     std::uint64_t link;
     std::size_t index;
   };
-  std::vector<Key> keys(clicks.size());
+  std::vector<Key> keys = large_vector<Key>(clicks.size());
   std::uint64_t varying = 0;
   for (std::size_t i = 0; i < clicks.size(); ++i) {
-    keys[i] = {static_cast<std::uint64_t>(clicks[i].link.id), i};
+    keys.push_back({static_cast<std::uint64_t>(clicks[i].link.id), i});
     varying |= keys[i].link ^ keys.front().link;
   }
   if (varying == 0) return;
 
-  std::vector<Key> spare(keys.size());
+  std::vector<Key> spare = large_vector<Key>(keys.size());
+  spare.resize(keys.size());
   for (unsigned shift = 0; shift < 64 && varying >> shift != 0; shift += digit_bits) {
     std::array<std::size_t, 1U << digit_bits> starts{};
     const auto start_of = [&](const Key& key) -> auto& {
@@ -64,8 +66,7 @@ void radix_sort(std::vector<Click>& clicks) {
     for (const Key& key : keys) spare[start_of(key)++] = key;
     keys.swap(spare);
   }
-  std::vector<Click> sorted;
-  sorted.reserve(clicks.size());
+  std::vector<Click> sorted = large_vector<Click>(clicks.size());
   for (const Key& key : keys) sorted.push_back(clicks[key.index]);
   clicks = std::move(sorted);
 }

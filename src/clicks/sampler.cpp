@@ -20,10 +20,15 @@ void Sampler::start_batch() {
 bool Sampler::is_viral(LinkId link, Second second) {
   // Another thread's ring may still hold clicks of the second before. They are let through uncounted.
   if (second == second_ - Seconds(1)) return false;
-  // Unlike clear, this keeps the table's memory.
-  if (std::exchange(second_, second) != second)
-    clicks_in_second_.erase(clicks_in_second_.begin(), clicks_in_second_.end());
-  return ++clicks_in_second_[link] > most_in_second;
+  if (std::exchange(second_, second) != second) {
+    warmth_ = {};
+    clicks_in_second_.clear();
+  }
+  constexpr std::uint8_t warm = 64;
+  std::uint8_t& warmth = warmth_[static_cast<std::uint64_t>(link) % warmth_.size()];
+  if (warmth == warm) return ++clicks_in_second_[link] > most_in_second;
+  ++warmth;
+  return false;
 }
 
 void Sampler::merge(const Click& click, Second second) {

@@ -37,6 +37,8 @@ class Sampler {
 
   ClickBatch& batch_;
   Second second_;
+  /// A link's clicks are counted only once the slot that it shares has had a few, which keeps the map small.
+  std::array<std::uint8_t, 8192> warmth_{};
   absl::flat_hash_map<LinkId, std::uint32_t> clicks_in_second_;
   /// Each gives a place in the batch.
   absl::flat_hash_map<std::pair<Group, decltype(Click().traits.values)>, std::size_t> kinds_;

@@ -115,7 +115,7 @@ TEST_F(Sampling, KeepsEveryRowUpToTenThousandASecond) {
 }
 
 TEST_F(Sampling, MergesAViralLinksRowsAndChangesNoFigure) {
-  EXPECT_LE(send(60'000, [](int i) { return std::to_string(i % 50); }), 10'100);
+  EXPECT_LE(send(60'000, [](int i) { return std::to_string(i % 50); }), 10'200);
   for (const int days : {0, 40}) {
     tidy_up(*store, scratch.clock.now() + Days(days));
     const Stats stats = stats_of(*store, Scope::of(link_ref(1)));

@@ -2,6 +2,7 @@
 
 #include "backends/sqlite/clicks/misses.hpp"
 #include "backends/sqlite/clicks/total_blocks.hpp"
+#include "base/pages.hpp"
 #include "clicks/roll_up.hpp"
 
 namespace linnet::sqlite {
@@ -48,7 +49,7 @@ std::uint64_t fold_shipment(const Segments& segments, const Shipment& shipment) 
   ClickBatch batch;
   std::size_t bytes = 0;
   for (const Shipment::Batch& one : shipment.batches) bytes += one.bytes.size();
-  batch.clicks.reserve(bytes / usual_click_bytes);
+  batch.clicks = large_vector<Click>(bytes / usual_click_bytes);
   for (const Shipment::Batch& one : shipment.batches) {
     if (one.sequence <= mark) continue;
     mark = one.sequence;
