@@ -370,6 +370,7 @@ paths:
           content:
             text/event-stream:
               schema: { type: string }
+        "400": *error
         "401": *error
         "404": *error
         "410": *error
@@ -675,10 +676,13 @@ components:
     Stats:
       allOf:
         - $ref: "#/components/schemas/Period"
-        - required: [interval, clicks, bot_clicks, unique_visitors, series, countries, referrers, devices, browsers,
-            systems, sources]
+        - required: [interval, resolution, clicks, bot_clicks, unique_visitors, series, countries, referrers, devices,
+            browsers, systems, sources]
           properties:
             interval: { enum: [minute, hour, day, month] }
+            resolution:
+              enum: [millisecond, minute, quarter_hour, day]
+              description: How finely the period's oldest clicks are still kept, and so how exact its ends are.
             clicks: { type: integer }
             bot_clicks: { type: integer, description: Crawlers and link previews count here and nowhere else. }
             unique_visitors: { type: integer, description: A visitor is one address and user agent on one UTC day. }

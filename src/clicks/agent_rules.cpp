@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 
+#include "base/ip_address.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "clicks/bots.hpp"
@@ -40,6 +41,13 @@ bool has_tag(const Json& crawler, std::string_view tag) {
   const Json::Array* const tags = crawler["tags"].array();
   return tags != nullptr &&
          std::ranges::any_of(*tags, [&](const Json& one) { return one.string() && *one.string() == tag; });
+}
+
+/// Some rules take an app's name from the user agent, whatever it says.
+bool could_name_a_person(std::string_view name) {
+  return std::ranges::any_of(split(name, ' '), [](std::string_view word) {
+    return contains(cut(word, '@').after, '.') || IpAddress::parse(word);
+  });
 }
 
 std::string_view device_of(std::string_view user_agent) {
@@ -112,10 +120,14 @@ AgentRules AgentRules::load() {
           load_families("os_parsers", "os_replacement"), load_bots()};
 }
 
+bool AgentRules::is_bot(std::string_view user_agent) const {
+  return calls_itself_a_bot(user_agent) || bots_.patterns.first_match(user_agent);
+}
+
 Agent AgentRules::read(std::string_view user_agent) const {
   Agent agent{browsers_.name_for(user_agent), systems_.name_for(user_agent)};
-  if (agent.browser.empty()) agent.browser = unnamed;
-  if (agent.system.empty()) agent.system = unnamed;
+  if (agent.browser.empty() || could_name_a_person(agent.browser)) agent.browser = unnamed;
+  if (agent.system.empty() || could_name_a_person(agent.system)) agent.system = unnamed;
   const std::string kind = bots_.name_for(user_agent);
   agent.is_bot = !kind.empty() || calls_itself_a_bot(user_agent);
   if (agent.is_bot) {

@@ -25,6 +25,8 @@ class AgentRules {
   static AgentRules load();
 
   [[nodiscard]] Agent read(std::string_view user_agent) const;
+  /// A small part of what `read` costs.
+  [[nodiscard]] bool is_bot(std::string_view user_agent) const;
 
  private:
   /// A name for each pattern, in which $1 stands for its first group.

@@ -35,6 +35,8 @@ class BatchBuilder {
   Sampler sampler_;
   /// Places in the batch, by domain, day and code.
   absl::flat_hash_map<std::tuple<DomainId, std::int64_t, std::string>, std::size_t> misses_;
+  /// The hashes of codes that were missed lately, each in a slot that the next may take.
+  std::vector<std::uint16_t> missed_before_ = std::vector<std::uint16_t>(std::size_t{1} << 16);
 };
 
 }  // namespace linnet

@@ -33,6 +33,10 @@ Future<Done> ClickFolder::work() {
     next_tidy_ = end;
   }
   if (Steady::now() >= next_tidy_) co_await tidy();
+  if (Steady::now() >= next_scrub_) {
+    next_scrub_ = SteadyTime::max();
+    std::ignore = co_await outbox_.scrub();
+  }
   co_return Done{};
 }
 
@@ -67,6 +71,7 @@ Future<Result<bool>> ClickFolder::fold_oldest() {
   counted_.add(static_cast<std::int64_t>(*folded));
   const Result<> removed = co_await outbox_.remove_through(last);
   if (!removed) co_return removed.error();
+  next_scrub_ = std::min(next_scrub_, Steady::now() + options_.batch_interval * 25);
   co_return has_more;
 }
 

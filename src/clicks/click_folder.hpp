@@ -41,6 +41,7 @@ class ClickFolder {
   bool has_unfolded_ = true;
   SteadyTime next_fold_;
   SteadyTime next_tidy_;
+  SteadyTime next_scrub_ = SteadyTime::max();
 };
 
 }  // namespace linnet

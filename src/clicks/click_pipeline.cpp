@@ -72,6 +72,15 @@ Future<Done> ClickPipeline::start() {
 Result<> ClickPipeline::stop() {
   live_.close();
   gate_.close();
+  // Before anything waits for the click store, which may be stalled.
+  run_on(thread_,
+         [this] {
+           seal_batch();
+           return store_batches(true);
+         })
+      .wait()
+      .wait();
+  store_gate_.close();
   return run_on(thread_, [this] { return store_last_batches(); }).wait().wait();
 }
 
@@ -80,8 +89,8 @@ ClickPipeline::Recorder& ClickPipeline::add_recorder() {
 }
 
 template <class Work>
-void ClickPipeline::run_alone(bool& is_running, const Work& work) {
-  Gate::Pass pass = gate_.enter();
+void ClickPipeline::run_alone(Gate& gate, bool& is_running, const Work& work) {
+  Gate::Pass pass = gate.enter();
   if (!pass || std::exchange(is_running, true)) return;
   work().then(thread_, [&is_running, pass = std::move(pass)](const auto&) { is_running = false; });
 }
@@ -91,8 +100,8 @@ void ClickPipeline::tick() {
   if (!pass) return;
   thread_.post_after(options_.batch_interval, [this] { tick(); });
   seal_batch();
-  run_alone(is_renewing_, [this] { return keys_.renew(clock_.now()); });
-  run_alone(is_writing_, [this] { return store_batches(); });
+  run_alone(store_gate_, is_renewing_, [this] { return keys_.renew(clock_.now()); });
+  run_alone(gate_, is_writing_, [this] { return store_batches(false); });
 }
 
 void ClickPipeline::drain(Recorder& recorder) {
@@ -117,21 +126,17 @@ void ClickPipeline::seal_batch() {
   builder_->start_batch();
 }
 
-Future<Done> ClickPipeline::store_batches() {
-  const bool has_written = co_await writer_.flush(false);
+Future<Done> ClickPipeline::store_batches(bool is_last) {
+  const bool has_written = co_await writer_.flush(is_last);
   if (has_written) folder_.notify();
-  run_alone(is_folding_, [this] { return folder_.work(); });
+  if (!is_last) run_alone(store_gate_, is_folding_, [this] { return folder_.work(); });
   co_return Done{};
 }
 
 Future<Result<>> ClickPipeline::store_last_batches() {
-  seal_batch();
-  // Folding makes room for what a full disk refused the first time.
-  for (int attempt = 0; attempt < 2; ++attempt) {
-    const bool has_written = co_await writer_.flush(true);
-    if (has_written) folder_.notify();
-    if (has_written || attempt == 0) co_await folder_.finish();
-  }
+  co_await folder_.finish();
+  // Folding may have made room for what a full disk refused.
+  co_await store_batches(true);
   if (const std::uint64_t lost = writer_.abandon(); lost > 0)
     co_return unavailable("{} clicks were lost, because the outbox could not be written.", lost);
   co_return Done{};

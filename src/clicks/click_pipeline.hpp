@@ -61,10 +61,10 @@ class ClickPipeline {
   void tick();
   /// Starts `work` unless it is running already.
   template <class Work>
-  void run_alone(bool& is_running, const Work& work);
+  void run_alone(Gate& gate, bool& is_running, const Work& work);
   void drain(Recorder& recorder);
   void seal_batch();
-  Future<Done> store_batches();
+  Future<Done> store_batches(bool is_last);
   Future<Result<>> store_last_batches();
 
   const ClickOptions options_;
@@ -72,6 +72,8 @@ class ClickPipeline {
   const Log& log_;
   Meter& is_ready_;
   Gate gate_;
+  /// For work that waits on the click store.
+  Gate store_gate_;
   LiveFeed live_;
   std::deque<Recorder> recorders_;
   /// Visits wait here until the rules are loaded and there is a builder.

@@ -1,7 +1,6 @@
 #include "clicks/enricher.hpp"
 
 #include "base/unicode.hpp"
-#include "clicks/bots.hpp"
 #include "links/web_url.hpp"
 
 namespace linnet {
@@ -19,11 +18,15 @@ std::string referrer_label(std::string_view origin) {
   // Whatever the scheme, since Android names an app as android-app://com.example.
   const std::size_t slashes = origin.find("://");
   const std::string_view authority = slashes == std::string_view::npos ? origin : origin.substr(slashes + 3);
-  if (!is_utf8(authority) || has_control_character(authority)) return "";
+  if (authority.starts_with('/') || !is_utf8(authority) || has_control_character(authority)) return "";
   const auto url = WebUrl::parse("https://" + std::string(authority));
   if (!url || url->host.text().size() > longest_host) return "";
   // It may be the visitor's own.
-  return url->host.address() ? "(address)" : url->host.text();
+  if (url->host.address()) return "(address)";
+  const std::string& text = url->host.text();
+  const std::string host = text.substr(0, text.find_last_not_of('.') + 1);
+  // These two words mean something else here, so a host of that name gets its final dot.
+  return host == "direct" || host == "unknown" ? host + '.' : host;
 }
 
 std::string source_label(std::string_view encoded) { return as_label(form_decode(encoded)); }
@@ -58,7 +61,8 @@ Click Enricher::enrich(const Visit& visit, const SipKey& key) {
 
 void Enricher::start_batch() {
   constexpr std::size_t most_remembered = 50'000;
-  new_agents_ = 0;
+  constexpr std::size_t allowance_of_batch = 500;
+  allowance_ = std::min(allowance_ + allowance_of_batch, most_allowance);
   if (agents_.size() + referrers_.size() + sources_.size() + labels_.size() < most_remembered) return;
   agents_.clear();
   referrers_.clear();
@@ -67,14 +71,13 @@ void Enricher::start_batch() {
 }
 
 Enricher::KnownAgent Enricher::agent_of(std::string_view user_agent) {
-  // The rules take far longer than a redirect does, so a flood of made-up agents would outrun them.
-  constexpr std::size_t most_new_in_batch = 500;
   const std::uint64_t hash = quick_hash(user_agent, seed_);
   if (const auto known = agents_.find(hash); known != agents_.end()) return known->second;
-  if (++new_agents_ > most_new_in_batch) {
+  if (allowance_ == 0) {
     const Label other = labels_.of(other_values);
-    return {quick_hash(user_agent), other, other, other, calls_itself_a_bot(user_agent)};
+    return {quick_hash(user_agent), other, other, other, rules_.agents.is_bot(user_agent)};
   }
+  --allowance_;
   const Agent agent = rules_.agents.read(user_agent);
   return agents_[hash] = {quick_hash(user_agent), labels_.of(as_label(agent.browser)),
                           labels_.of(as_label(agent.system)), labels_.of(agent.device), agent.is_bot};

@@ -29,6 +29,8 @@ class Enricher {
   void start_batch();
 
  private:
+  static constexpr std::size_t most_allowance = 5000;
+
   struct KnownAgent {
     std::uint64_t fingerprint = 0;
     Label browser{};
@@ -49,7 +51,9 @@ class Enricher {
   absl::flat_hash_map<std::uint64_t, KnownAgent> agents_;
   absl::flat_hash_map<std::uint64_t, Label> referrers_;
   absl::flat_hash_map<std::uint64_t, Label> sources_;
-  std::size_t new_agents_ = 0;
+  /// How many more new agents get their names. That takes far longer than a redirect does, so a flood of
+  /// made-up ones would outrun it.
+  std::size_t allowance_ = most_allowance;
 };
 
 /// Any bytes as a label: printable, trimmed and at most 100 characters.

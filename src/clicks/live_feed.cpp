@@ -9,6 +9,11 @@ Future<ClickNews> LiveFeed::Listener::next() {
   return waiting_.emplace().future();
 }
 
+void LiveFeed::Listener::change_scope(Scope scope) {
+  const std::scoped_lock lock(mutex_);
+  std::swap(scope_, scope);
+}
+
 void LiveFeed::Listener::tell(const ClickBatch& batch, bool is_last) {
   constexpr std::size_t most_held = 500;
   const std::scoped_lock lock(mutex_);
@@ -32,7 +37,8 @@ Result<std::shared_ptr<LiveFeed::Listener>> LiveFeed::listen(Scope scope) {
   const std::scoped_lock lock(mutex_);
   if (is_closed_) return unavailable("The server is stopping.");
   if (listeners_.size() >= most_listeners)
-    return unavailable("{} live streams are open, which is the most. Close one first.", most_listeners);
+    return unavailable("{} live streams are open, which is the most. A closed one keeps its place for 10 s.",
+                       most_listeners);
   auto listener = std::make_shared<Listener>(std::move(scope));
   listeners_.push_back(listener);
   return listener;

@@ -28,14 +28,15 @@ class LiveFeed {
 
     /// Settles when there are clicks, or after ten quiet seconds with none. One call may wait at a time.
     Future<ClickNews> next();
+    void change_scope(Scope scope);
 
    private:
     friend LiveFeed;
 
     void tell(const ClickBatch& batch, bool is_last);
 
-    const Scope scope_;
     std::mutex mutex_;
+    Scope scope_;
     ClickNews news_;
     std::optional<Promise<ClickNews>> waiting_;
     std::chrono::steady_clock::time_point quiet_until_;

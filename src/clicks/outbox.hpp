@@ -34,6 +34,8 @@ class Outbox {
   /// Stops at the batch that takes it past `bytes`.
   virtual Future<Result<Shipment>> oldest(std::size_t bytes) = 0;
   virtual Future<Result<>> remove_through(std::uint64_t sequence) = 0;
+  /// Leaves no copy on the disk of what was removed.
+  virtual Future<Result<>> scrub() = 0;
 };
 
 }  // namespace linnet

@@ -61,7 +61,7 @@ struct Stats {
   std::vector<ClickTotals> series;
   /// People's clicks: largest first, and equals by their text.
   ByTrait<std::vector<Share<std::string>>> breakdowns;
-  /// The coarsest that any of the clicks were kept at.
+  /// The coarsest that clicks are kept at on the period's days. Its ends cut no more finely than this.
   Grain grain = Grain::raw;
 };
 

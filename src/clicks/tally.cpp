@@ -6,9 +6,8 @@ Tally::Tally(const StatsQuery& query, Labels& labels) : buckets_(query.buckets),
   stats_.series.resize(buckets_.size());
 }
 
-void Tally::start(Day day, Grain grain) {
+void Tally::start(Day day) {
   if (std::exchange(day_, day) != day) end_day();
-  grain_ = grain;
 }
 
 void Tally::add(const Click& click) {
@@ -16,7 +15,6 @@ void Tally::add(const Click& click) {
     bucket_ = std::upper_bound(buckets_.begin() + 1, buckets_.end(), click.at) - buckets_.begin() - 1;
   stats_.series[bucket_].add(click);
   stats_.totals.add(click);
-  stats_.grain = std::max(stats_.grain, grain_);
   if (click.is_bot) return;
   for (const Trait trait : all_traits) traits_[trait].add(click.traits[trait], click.weight);
   visitors_.add(click.visitor);

@@ -12,8 +12,8 @@ class Tally {
   /// Both must outlive this. `labels` are those of the clicks that will be added.
   Tally(const StatsQuery& query, Labels& labels);
 
-  /// What follows is of this day, and was kept at this grain.
-  void start(Day day, Grain grain);
+  /// What follows is of this day.
+  void start(Day day);
   void add(const Click& click);
   void add(const Crowd& crowd) { visitors_.merge(crowd.visitors); }
 
@@ -28,7 +28,6 @@ class Tally {
   ByTrait<Counts<Label>> traits_;
   VisitorSketch visitors_;
   Day day_;
-  Grain grain_ = Grain::raw;
   std::size_t bucket_ = 0;
 };
 

@@ -71,6 +71,8 @@ TEST_P(ClickStoreContract, PagesGiveEveryClickOnceNewestFirst) {
   EXPECT_TRUE(std::ranges::is_sorted(whole, std::greater(), &SpeltClick::at));
   EXPECT_EQ(every_page({one, all_time, "", 270}, [&] { must(store->tidy({}, now)); }), whole);
   EXPECT_EQ(every_page({one, {midnight - Milliseconds(1), midnight + Milliseconds(1)}, "", 5}).size(), 24);
+  EXPECT_EQ(must(store->raw_clicks({one, all_time, "9999999999999.4000000000", 1})).items.front(),
+            whole.front());
   EXPECT_TRUE(contains(error_of(store->raw_clicks({one, all_time, "nonsense"}).wait()).message, "cursor"));
 }
 
@@ -121,6 +123,7 @@ TEST_P(ClickStoreContract, EachGrainLastsItsTimeAndTotalsForEver) {
   EXPECT_EQ(clicks_in_minute(now), 100);
   EXPECT_EQ(grain_after(4), Grain::day);
   EXPECT_EQ(clicks_in_minute(day_of(now) + Hours(12)), 100);
+  EXPECT_EQ(stats_of(*store, workspace, {now, now + Hours(1)}).grain, Grain::day);
   EXPECT_EQ(grain_after(5), Grain::gone);
   EXPECT_EQ(total_of(one), 100);
 }

@@ -13,11 +13,10 @@ ANDROID = "Mozilla/5.0 (Linux; Android 15; {}) AppleWebKit/537.36 (KHTML, like G
 def read_agents(server, agents):
     """The raw click of each, which its source tells apart."""
     server.create(custom_alias="link")
-    # Few enough at a time that the server does not take them for a flood of made-up ones.
-    for first in range(0, len(agents), 400):
-        numbers = range(first, min(first + 400, len(agents)))
-        server.visit_many([(f"link?utm_source={n}", f"User-Agent: {agents[n]}\r\n") for n in numbers])
-        server.await_clicks(numbers.stop)
+    server.visit_many(
+        [(f"link?utm_source={n}", f"User-Agent: {agent}\r\n") for n, agent in enumerate(agents)]
+    )
+    server.await_clicks(len(agents))
     clicks = server.every_item("urls/link/clicks")
     return sorted(clicks, key=lambda click: int(click["source"]))
 
@@ -62,6 +61,29 @@ def test_bots_previews_and_peoples_devices_are_told_apart(server):
     clicks = read_agents(server, list(kinds))
     assert {agent: click["device"] for agent, click in zip(kinds, clicks)} == kinds
     assert all(click["bot"] == (click["device"] in ("bot", "preview")) for click in clicks)
+
+
+def test_a_name_that_could_be_a_persons_is_not_kept(server):
+    agents = [
+        f"{name}/1.0 CFNetwork/1404.0.5 Darwin/22.3.0"
+        for name in ["Notes", "a@example.com", "at 203.0.113.9"]
+    ]
+    assert [click["browser"] for click in read_agents(server, agents)] == ["Notes", "Other", "Other"]
+
+
+def test_a_referrer_is_a_host_or_unknown(server):
+    server.create(custom_alias="link")
+    referrers = [
+        "http://a.example./",
+        "https://user@A.example",
+        "a.example/x",
+        "/relative/path",
+        "http://direct/",
+    ]
+    server.visit_many([("link", f"Referer: {referrer}\r\n") for referrer in referrers])
+    server.await_clicks(len(referrers))
+    counts = {item["value"]: item["clicks"] for item in server.api("GET", "stats").json["referrers"]}
+    assert counts == {"a.example": 2, "unknown": 2, "direct.": 1}
 
 
 def database_of_one_country(code):

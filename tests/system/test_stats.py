@@ -91,6 +91,7 @@ def test_a_wrong_question_names_its_fault(server):
         "stats?from=2026-02-30": "2026-02-30",
         "stats?from=2026-02-02&to=2026-02-01": "before",
         "stats?from=2020-01-01&interval=minute": "longer interval",
+        "stats?to=0000-01-01": "year 1",
         "stats/top?limit=0": "limit",
         "urls/link/clicks?format=xml": "xml",
         "urls/link/clicks?format=csv&cursor=x": "cursor",
@@ -98,9 +99,9 @@ def test_a_wrong_question_names_its_fault(server):
         reply = server.api("GET", path)
         assert reply.error == (400, "INVALID_REQUEST") and words in reply.json["message"], path
     for query in [
-        "from=0000-01-01&to=0000-01-02&tz=Asia/Tokyo",
+        "from=0001-01-01&to=0001-01-02&tz=Asia/Tokyo",
         "to=9999-12-31&tz=America/Lima",
-        "to=0000-01-01",
+        "to=0001-01-01",
     ]:
         assert server.api("GET", "stats?" + query).json["clicks"] == 0
     assert (
@@ -151,7 +152,9 @@ def test_live_events_tell_of_clicks_and_end_at_a_stop(server):
     assert (first["short_code"], first["country"], first["bot"]) == ("plain", "JP", False)
     server.visit("tagged")
     assert [next(stream)["short_code"] for stream in streams] == ["tagged", "tagged", "plain"]
-    assert server.stop() == 0 and [list(stream) for stream in streams] == [[], [], []]
+    server.visit_many([("plain", "")] * 2000 + [("tagged", "")])
+    assert next(streams[1])["short_code"] == "tagged"
+    assert server.stop() == 0 and list(streams[1]) == []
 
 
 def test_missed_codes_are_listed_by_how_often(server):
@@ -180,6 +183,7 @@ def test_an_owner_can_erase_clicks_even_of_a_deleted_link(linnet, visited):
     assert (link["clicks"], link["bot_clicks"]) == (0, 0)
     assert visited.api("GET", "urls/spring/clicks").json["items"] == []
     assert shares(visited.api("GET", "stats").json, "countries") == [("unknown", 1)]
+    eventually(lambda: not any(b"Slackbot" in file.read_bytes() for file in linnet.data.iterdir()))
 
 
 def test_the_stats_command_draws_a_chart(linnet, visited):

@@ -28,6 +28,7 @@ class FaultyOutbox final : public Outbox {
     return refuses_removals ? ready<Result<>>(unavailable("The disk is full."))
                             : real_.remove_through(sequence);
   }
+  Future<Result<>> scrub() override { return real_.scrub(); }
 
  private:
   Outbox& real_;

@@ -30,6 +30,9 @@ void write_period(JsonWriter& out, const Period& period) {
 }
 
 void write_report(JsonWriter& out, const Report& report) {
+  constexpr auto grain_names =
+      std::to_array<std::string_view>({"millisecond", "minute", "quarter_hour", "day"});
+  out.name("resolution").string(grain_names.at(static_cast<std::size_t>(report.stats.grain)));
   out.name("clicks")
       .count(report.stats.totals.clicks)
       .name("bot_clicks")

@@ -7,13 +7,25 @@
 namespace linnet::api {
 namespace {
 
+using FindScope = std::function<Future<Result<Scope>>()>;
+
 class EventStream {
  public:
-  /// The tag is looked for at each click, so that links which get it later are heard of too.
-  EventStream(std::shared_ptr<LiveFeed::Listener> listener, StatsService& stats, WebUrl base, std::string tag)
-      : listener_(std::move(listener)), stats_(stats), base_(std::move(base)), tag_(std::move(tag)) {}
+  EventStream(std::shared_ptr<LiveFeed::Listener> listener, FindScope find_scope, StatsService& stats,
+              WebUrl base)
+      : listener_(std::move(listener)),
+        find_scope_(std::move(find_scope)),
+        stats_(stats),
+        base_(std::move(base)) {}
 
   Future<Result<http::BodyPiece>> next() {
+    // Links gain and lose tags.
+    if (const auto now = std::chrono::steady_clock::now(); now - scope_found_ > Seconds(5)) {
+      scope_found_ = now;
+      Result<Scope> scope = co_await find_scope_();
+      if (!scope) co_return scope.error();
+      listener_->change_scope(std::move(*scope));
+    }
     const ClickNews news = co_await listener_->next();
     std::vector<LinkId> ids;
     for (const SpeltClick& click : news.clicks) ids.push_back(click.link.id);
@@ -34,7 +46,6 @@ class EventStream {
 
  private:
   [[nodiscard]] std::string event(const SpeltClick& click, const Link& link) const {
-    if (!tag_.empty() && std::ranges::find(link.tags, tag_) == link.tags.end()) return "";
     JsonWriter out;
     write_link_name(out.begin_object(), link, base_);
     write_click(out, click);
@@ -42,28 +53,36 @@ class EventStream {
   }
 
   std::shared_ptr<LiveFeed::Listener> listener_;
+  FindScope find_scope_;
+  std::chrono::steady_clock::time_point scope_found_ = std::chrono::steady_clock::now();
   StatsService& stats_;
   WebUrl base_;
-  std::string tag_;
 };
+
+Future<Result<Scope>> scope_of_link(LinkService* links, Caller caller, LinkName name) {
+  const Result<Link> link = co_await links->get(caller, std::move(name));
+  if (!link) co_return link.error();
+  co_return Scope::of(link->ref());
+}
 
 Answer listen(LinkService* links, StatsService* stats, LiveFeed* feed, const ApiCall& call) {
   const auto domain = call.domain_filter();
   if (!domain) co_return domain.error();
-  Scope scope{call.caller.workspace, *domain};
-  if (const std::string_view code = call.parameter("code"); !code.empty()) {
-    LinkName name{domain->value_or(default_domain), std::string(code)};
-    const Result<Link> link = co_await links->get(call.caller, std::move(name));
-    if (!link) co_return link.error();
-    scope = Scope::of(link->ref());
-  }
-  auto listener = feed->listen(std::move(scope));
+  const std::string code(call.parameter("code"));
+  const std::string tag(call.parameter("tag"));
+  if (!code.empty() && !tag.empty()) co_return invalid(R"(Give "code" or "tag", not both.)");
+  FindScope find_scope = [=, caller = call.caller, domain = *domain] {
+    return code.empty() ? stats->scope_of(caller, domain, tag)
+                        : scope_of_link(links, caller, {domain.value_or(default_domain), code});
+  };
+  Result<Scope> scope = co_await find_scope();
+  if (!scope) co_return scope.error();
+  auto listener = feed->listen(std::move(*scope));
   if (!listener) co_return listener.error();
 
-  http::Response response =
-      streamed_response("text/event-stream", {": listening\n\n"},
-                        std::make_shared<EventStream>(std::move(*listener), *stats, call.bases.front(),
-                                                      normalise_tag(call.parameter("tag"))));
+  http::Response response = streamed_response(
+      "text/event-stream", {": listening\n\n"},
+      std::make_shared<EventStream>(std::move(*listener), std::move(find_scope), *stats, call.bases.front()));
   // nginx would otherwise hold the events back.
   response.add_field("X-Accel-Buffering", "no");
   co_return response;

@@ -26,6 +26,7 @@ Result<Instant> read_time(const ApiCall& call, std::string_view name, const Cale
                           Instant usual) {
   const std::string text = with_plus(call.parameter(name));
   if (text.empty()) return usual;
+  if (text.starts_with("0000")) return invalid("\"{}\" is before the year 1.", name);
   if (const auto time = parse_rfc3339(text)) return *time;
   if (const auto date = parse_rfc3339(text + "T00:00:00Z"))
     return calendar.start_of(day_of(*date) + days(name == "to" ? 1 : 0));

@@ -41,6 +41,13 @@ class SqliteOutbox final : public Outbox {
     });
   }
 
+  Future<Result<>> scrub() override {
+    return database_->write([](Connection& connection) {
+      connection.ask_for_empty_log();
+      return Result<>();
+    });
+  }
+
  private:
   std::uint64_t run_ = random_number();
   std::unique_ptr<Database> database_;

@@ -84,9 +84,13 @@ std::vector<SpeltClick> newest_clicks(const Segments& segments, const LinkRef& l
     std::ranges::sort(blocks, std::greater(), &Block::latest);
     for (const Block& block : blocks) {
       if (block.latest < period.from || block.earliest >= period.to) continue;
+      const auto held = std::ssize(found.clicks);
       segments.load(block, found);
-      std::erase_if(found.clicks,
-                    [&](const Click& click) { return click.link != link || !period.contains(click.at); });
+      const auto is_unwanted = [&](const Click& click) {
+        return click.link != link || !period.contains(click.at);
+      };
+      found.clicks.erase(std::remove_if(found.clicks.begin() + held, found.clicks.end(), is_unwanted),
+                         found.clicks.end());
       if (found.clicks.size() < count) continue;
       const auto oldest_needed = found.clicks.begin() + static_cast<std::ptrdiff_t>(count - 1);
       std::ranges::nth_element(found.clicks, oldest_needed, std::greater(), &Click::at);
@@ -108,7 +112,7 @@ Stats read_stats(const Segments& segments, const StatsQuery& query) {
   Tally tally(query, batch.labels);
   const auto add = [&](const auto& row) { tally.add(row); };
   for (const Segment& segment : segments.during(query.period)) {
-    tally.start(segment.day, segment.grain);
+    tally.start(segment.day);
     if (!segment.lies_within(query.period)) {
       scan(segments, segment, query.scope, query.period, batch, add);
       continue;
@@ -123,7 +127,12 @@ Stats read_stats(const Segments& segments, const StatsQuery& query) {
     scan(segments, segment, {query.scope.workspace, query.scope.domain, std::move(rest)}, query.period, batch,
          add);
   }
-  return tally.finish();
+  Stats stats = tally.finish();
+  stats.grain = segments.connection()
+                    .single<Grain>("SELECT max(grain) FROM segments WHERE day BETWEEN ? AND ?",
+                                   day_of(query.period.from), day_of(query.period.to - Milliseconds(1)))
+                    .value_or(Grain::raw);
+  return stats;
 }
 
 std::vector<Share<LinkId>> read_top(const Segments& segments, const Scope& scope, const Period& period,
@@ -151,14 +160,14 @@ std::vector<Share<LinkId>> read_top(const Segments& segments, const Scope& scope
 Result<Page<SpeltClick>> read_raw_clicks(const Segments& segments, const RawQuery& query) {
   const auto cursor = Cursor::parse(query.cursor);
   if (!cursor) return cursor.error();
-  Period period = query.period;
-  if (cursor->at < period.to) period.to = cursor->at + Milliseconds(1);
-  if (period.from >= period.to) return Page<SpeltClick>();
-  std::vector<SpeltClick> clicks =
-      newest_clicks(segments, query.link, period, cursor->given + query.limit + 1);
+  std::vector<SpeltClick> clicks;
+  if (query.period.contains(cursor->at))
+    clicks = newest_clicks(segments, query.link, {cursor->at, cursor->at + Milliseconds(1)}, 1);
+  const std::size_t first = std::min(cursor->given, clicks.size());
+  if (const Period older{query.period.from, std::min(query.period.to, cursor->at)}; older.from < older.to)
+    std::ranges::move(newest_clicks(segments, query.link, older, query.limit + 1),
+                      std::back_inserter(clicks));
 
-  const std::size_t first =
-      std::min<std::size_t>(cursor->given, std::ranges::count(clicks, cursor->at, &SpeltClick::at));
   Page<SpeltClick> page;
   if (clicks.size() > first + query.limit) {
     clicks.resize(first + query.limit);
