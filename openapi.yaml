@@ -7,6 +7,9 @@ info:
     Bodies are UTF-8 JSON of up to 1 MiB (16 MiB for bulk calls), nested at most 32 deep. An unknown field or
     query parameter is an error that names it. Times are RFC 3339, with any offset going in and UTC coming
     out, to the millisecond. Answers may gain fields, and `status` and `scan_status` may gain values.
+
+    Each call's `x-needs` is the right that its caller must have; docs/accounts.md says which roles have which.
+    Each takes `?workspace=`, and what is another workspace's is 404.
   license:
     name: MIT
     identifier: MIT
@@ -22,6 +25,7 @@ paths:
       - $ref: "#/components/parameters/workspace"
     post:
       operationId: createLink
+      x-needs: create
       summary: Create a link
       parameters:
         - $ref: "#/components/parameters/idempotencyKey"
@@ -43,6 +47,7 @@ paths:
         "503": *error
     get:
       operationId: listLinks
+      x-needs: read
       summary: List links, newest first
       parameters:
         - name: q
@@ -69,12 +74,14 @@ paths:
                   next_cursor: { type: [string, "null"], description: Null on the last page. }
         "400": *error
         "401": *error
+        "403": *error
         "404": *error
         "503": *error
 
   /api/v1/urls/bulk:
     post:
       operationId: createLinks
+      x-needs: create
       summary: Create up to 1000 links
       description: |
         Each item succeeds or fails alone. Under an idempotency key, each position in `items` is remembered by
@@ -98,6 +105,7 @@ paths:
         "200": { $ref: "#/components/responses/LinksOrErrors" }
         "400": *error
         "401": *error
+        "403": *error
         "413": *error
         "422": *error
         "503": *error
@@ -105,6 +113,7 @@ paths:
   /api/v1/lookup:
     post:
       operationId: lookUpLinks
+      x-needs: read
       summary: Get up to 1000 links
       parameters:
         - $ref: "#/components/parameters/domain"
@@ -123,6 +132,7 @@ paths:
         "200": { $ref: "#/components/responses/LinksOrErrors" }
         "400": *error
         "401": *error
+        "403": *error
         "404": *error
         "413": *error
         "503": *error
@@ -134,15 +144,18 @@ paths:
       - $ref: "#/components/parameters/workspace"
     get:
       operationId: getLink
+      x-needs: read
       summary: Get a link
       responses:
         "200": { $ref: "#/components/responses/Link" }
         "401": *error
+        "403": *error
         "404": *error
         "410": *error
         "503": *error
     patch:
       operationId: editLink
+      x-needs: edit
       summary: Edit a link
       description: |
         Fields that are left out stay. `null` clears one, and sets `redirect_type` back to the default. The
@@ -171,11 +184,13 @@ paths:
         "503": *error
     delete:
       operationId: deleteLink
+      x-needs: edit
       summary: Delete a link
       description: Its code never goes to another link, and it can be restored.
       responses:
         "204": { description: Deleted. }
         "401": *error
+        "403": *error
         "404": *error
         "410": *error
         "503": *error
@@ -184,11 +199,13 @@ paths:
     parameters: *oneLink
     post:
       operationId: restoreLink
+      x-needs: edit
       summary: Undo a delete
       description: A link that is not deleted stays as it is.
       responses:
         "200": { $ref: "#/components/responses/Link" }
         "401": *error
+        "403": *error
         "404": *error
         "503": *error
 
@@ -196,6 +213,7 @@ paths:
     parameters: *oneLink
     get:
       operationId: linkStats
+      x-needs: read
       summary: A link's clicks, over time and broken down
       parameters:
         - $ref: "#/components/parameters/from"
@@ -206,6 +224,7 @@ paths:
         "200": { $ref: "#/components/responses/Stats" }
         "400": *error
         "401": *error
+        "403": *error
         "404": *error
         "410": *error
         "503": *error
@@ -214,6 +233,7 @@ paths:
     parameters: *oneLink
     get:
       operationId: listClicks
+      x-needs: read
       summary: A link's raw clicks, newest first
       description: Without `from` and `to`, all that are kept. Bots' are among them.
       parameters:
@@ -245,22 +265,26 @@ paths:
                   with `=`, `+`, `-` or `@` has an apostrophe put before it, so that no spreadsheet runs it.
         "400": *error
         "401": *error
+        "403": *error
         "404": *error
         "410": *error
         "503": *error
     delete:
       operationId: eraseClicks
+      x-needs: manage
       summary: Erase a link's clicks, for good
       description: They leave every figure, the workspace's too. The link may be a deleted one.
       responses:
         "204": { description: Erased. }
         "401": *error
+        "403": *error
         "404": *error
         "503": *error
 
   /api/v1/stats:
     get:
       operationId: workspaceStats
+      x-needs: read
       summary: The clicks of a workspace, or of its links with a tag or on a domain
       parameters:
         - $ref: "#/components/parameters/from"
@@ -274,12 +298,14 @@ paths:
         "200": { $ref: "#/components/responses/Stats" }
         "400": *error
         "401": *error
+        "403": *error
         "404": *error
         "503": *error
 
   /api/v1/stats/top:
     get:
       operationId: topLinks
+      x-needs: read
       summary: The most clicked links, deleted ones included
       parameters:
         - $ref: "#/components/parameters/from"
@@ -310,14 +336,16 @@ paths:
                                 clicks: { type: integer, description: In the period. }
         "400": *error
         "401": *error
+        "403": *error
         "404": *error
         "503": *error
 
   /api/v1/stats/missed:
     get:
       operationId: missedCodes
+      x-needs: read
       summary: Visits to codes that no link has
-      description: For every UTC day that the period touches.
+      description: For every UTC day that the period touches. The default domain's are for admins only.
       parameters:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
@@ -351,6 +379,7 @@ paths:
   /api/v1/stats/live:
     get:
       operationId: liveClicks
+      x-needs: read
       summary: Clicks as they happen, as server-sent events
       description: |
         Each message's data is a `Click` with the fields of `LinkName`. Past 2,500 clicks a second, or if the
@@ -372,30 +401,734 @@ paths:
               schema: { type: string }
         "400": *error
         "401": *error
+        "403": *error
         "404": *error
         "410": *error
+        "503": *error
+
+  /api/v1/urls/{code}/qr:
+    parameters: *oneLink
+    get:
+      operationId: qrCode
+      x-needs: read
+      summary: A link's QR code
+      description: |
+        It holds the short URL and `?qr`, so that its clicks have the source `qr`. `marker=false` leaves that out.
+      parameters:
+        - { name: format, in: query, schema: { enum: [svg, png], default: svg } }
+        - { name: size, in: query, schema: { type: integer, minimum: 64, maximum: 2048, default: 512 } }
+        - { name: marker, in: query, schema: { type: boolean, default: true } }
+      responses:
+        "200":
+          description: The image.
+          content:
+            image/svg+xml: {}
+            image/png: {}
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "410": *error
+        "503": *error
+
+  /api/v1/urls/{code}/history:
+    parameters: *oneLink
+    get:
+      operationId: linkHistory
+      x-needs: read
+      summary: A link's entries in the audit log, newest first
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/AuditEntry" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/audit:
+    parameters:
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: auditLog
+      x-needs: manage
+      summary: Every change in the workspace, newest first
+      description: |
+        Changes to users and workspaces are in the first workspace's log.
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/AuditEntry" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+        "503": *error
+
+  /api/v1/me:
+    parameters:
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: describeCaller
+      x-needs: known
+      summary: Who the caller is
+      responses:
+        "200":
+          description: The caller.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Caller" }
+        "401": *error
+    patch:
+      operationId: editCaller
+      x-needs: known
+      summary: Change the signed-in user's name or password
+      description: |
+        A new password needs `current_password`, and ends all of their sessions.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name: { type: [string, "null"] }
+                password: { type: string, minLength: 8 }
+                current_password: { type: string }
+            example: { name: Ada }
+      responses:
+        "200":
+          description: The user.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/User" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "429": *error
+        "503": *error
+
+  /api/v1/sessions:
+    post:
+      operationId: signIn
+      x-needs: none
+      summary: Sign in with a password
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [email, password]
+              properties:
+                email: { type: string }
+                password: { type: string }
+            example: { email: ada@example.com, password: a long passphrase }
+      responses:
+        "201":
+          description: A bearer token for 30 days.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Session" }
+        "400": *error
+        "401": *error
+        "429": *error
+        "503": *error
+
+  /api/v1/sessions/current:
+    delete:
+      operationId: signOut
+      x-needs: known
+      summary: End the session whose token this is
+      responses:
+        "204": { description: Ended. }
+        "400": *error
+        "401": *error
+        "503": *error
+
+  /api/v1/keys:
+    parameters:
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: listKeys
+      x-needs: manage
+      summary: List API keys
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/Key" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+    post:
+      operationId: createKey
+      x-needs: manage
+      summary: Create an API key
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              properties:
+                name: { type: string, maxLength: 200 }
+                role: { enum: [owner, editor, viewer, creator, admin], default: editor }
+                domain: { type: [string, "null"], description: The only domain whose links it can reach. }
+                expires_at: { type: [string, "null"], format: date-time }
+            example: { name: deploy, role: creator }
+      responses:
+        "201":
+          description: "The key, with `key` this once."
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Key" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "503": *error
+
+  /api/v1/keys/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/workspace"
+    delete:
+      operationId: revokeKey
+      x-needs: manage
+      summary: Revoke an API key
+      responses:
+        "204": { description: Nothing that starts after this can use it. }
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/users:
+    parameters:
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: listUsers
+      x-needs: manage
+      summary: List the workspace's members
+      description: |
+        An admin who names no workspace gets every user.
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/User" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+    post:
+      operationId: createUser
+      x-needs: administer
+      summary: Create a user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/UserFields" }
+            example: { email: bob@example.com, password: a long passphrase, role: editor }
+      responses:
+        "201":
+          description: The user.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/User" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "409": *error
+        "503": *error
+
+  /api/v1/users/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/workspace"
+    patch:
+      operationId: editUser
+      x-needs: manage
+      summary: Change a user
+      description: |
+        An owner can change only the `role` of a member. An admin can change anything, of anybody.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/UserFields" }
+            example: { role: viewer }
+      responses:
+        "200":
+          description: The user.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/User" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "409": *error
+        "503": *error
+    delete:
+      operationId: eraseUser
+      x-needs: administer
+      summary: Erase a user, for good
+      description: |
+        Their personal data and the keys that they made go. Of the links that they created, only tombstones are
+        left, unless `links=keep`. If the call fails, repeat it.
+      parameters:
+        - { name: links, in: query, schema: { enum: [erase, keep], default: erase } }
+      responses:
+        "204": { description: Erased. }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/invitations:
+    parameters:
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: listInvitations
+      x-needs: manage
+      summary: List open invitations
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/Invitation" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+    post:
+      operationId: invite
+      x-needs: manage
+      summary: Invite somebody to the workspace
+      description: |
+        Linnet sends no mail: pass the link on. It works once, for 7 days, and replaces any earlier one for the address.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [email]
+              properties:
+                email: { type: string }
+                role: { enum: [owner, editor, viewer], default: editor }
+            example: { email: cy@example.com, role: viewer }
+      responses:
+        "201":
+          description: "The invitation, with `url` and `token` this once."
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Invitation" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "503": *error
+
+  /api/v1/invitations/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/workspace"
+    delete:
+      operationId: withdrawInvitation
+      x-needs: manage
+      summary: Withdraw an invitation
+      responses:
+        "204": { description: Withdrawn. }
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/join:
+    post:
+      operationId: join
+      x-needs: none
+      summary: Accept an invitation
+      description: |
+        A user who sends their own token joins as themselves. Otherwise `password` is that of the user who has the
+        invited address, or of the new user that is made for it.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [token]
+              properties:
+                token: { type: string }
+                name: { type: string }
+                password: { type: string, minLength: 8 }
+            example: { token: lni_0123, name: Cy, password: a long passphrase }
+      responses:
+        "200":
+          description: The user who joined.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/User" }
+        "400": *error
+        "401": *error
+        "404": *error
+        "409": *error
+        "429": *error
+        "503": *error
+
+  /app/join:
+    parameters:
+      - { name: token, in: query, required: true, schema: { type: string } }
+    get:
+      operationId: joinPage
+      x-needs: none
+      summary: The page that an invitation's link opens
+      security: []
+      responses:
+        "200":
+          description: A form.
+          content:
+            text/html: {}
+    post:
+      operationId: joinByForm
+      x-needs: none
+      summary: Where that page's form is sent
+      security: []
+      responses:
+        "200":
+          description: A page that says so.
+          content:
+            text/html: {}
+
+  /api/v1/workspaces:
+    get:
+      operationId: listWorkspaces
+      x-needs: known
+      summary: List the caller's workspaces
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/Workspace" } } }
+        "400": *error
+        "401": *error
+    post:
+      operationId: createWorkspace
+      x-needs: administer
+      summary: Create a workspace
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              properties:
+                name: { type: string, pattern: "^[a-z0-9_-]{1,64}$" }
+            example: { name: marketing }
+      responses:
+        "201":
+          description: The workspace.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Workspace" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "409": *error
+        "503": *error
+
+  /api/v1/workspaces/{name}:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    delete:
+      operationId: eraseWorkspace
+      x-needs: administer
+      summary: Erase a workspace, for good
+      description: |
+        All that it has goes, but for tombstones of its links. Its members stay users. If the call fails, repeat it.
+      responses:
+        "204": { description: Erased. }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/domains:
+    parameters:
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: listDomains
+      x-needs: read
+      summary: List the default domain and the workspace's own
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/Domain" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+    post:
+      operationId: addDomain
+      x-needs: manage
+      summary: Add a custom domain
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [host]
+              properties:
+                host: { type: string }
+            example: { host: go.example.com }
+      responses:
+        "201":
+          description: An admin's is verified at once. Anybody else's has `verification`.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Domain" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "409": *error
+        "503": *error
+
+  /api/v1/domains/{host}:
+    parameters:
+      - $ref: "#/components/parameters/host"
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: getDomain
+      x-needs: read
+      summary: Get a domain
+      responses:
+        "200":
+          description: The domain.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Domain" }
+        "401": *error
+        "403": *error
+        "404": *error
+    patch:
+      operationId: editDomain
+      x-needs: manage
+      summary: Change a domain
+      description: |
+        Only an admin can change the default domain.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/DomainSettings" }
+            example: { not_found_url: "https://old.example.com/{path}" }
+      responses:
+        "200":
+          description: The domain.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Domain" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "409": *error
+        "503": *error
+    delete:
+      operationId: removeDomain
+      x-needs: manage
+      summary: Remove a domain that has no links left
+      responses:
+        "204": { description: Removed. Its codes stay taken. }
+        "401": *error
+        "403": *error
+        "404": *error
+        "409": *error
+        "503": *error
+
+  /api/v1/domains/{host}/verify:
+    parameters:
+      - $ref: "#/components/parameters/host"
+      - $ref: "#/components/parameters/workspace"
+    post:
+      operationId: verifyDomain
+      x-needs: manage
+      summary: Look for a domain's TXT record
+      description: |
+        403 says which record is missing.
+      responses:
+        "200":
+          description: It is verified.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Domain" }
+        "401": *error
+        "403": *error
+        "404": *error
+        "409": *error
+        "503": *error
+
+  /api/v1/webhooks:
+    parameters:
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: listWebhooks
+      x-needs: manage
+      summary: List webhooks
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/Webhook" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+    post:
+      operationId: addWebhook
+      x-needs: manage
+      summary: Add a webhook
+      description: |
+        docs/webhooks.md has what it is sent.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [url]
+              properties:
+                url: { type: string }
+                events: { type: array, items: { $ref: "#/components/schemas/Event" }, description: All by default. }
+            example: { url: "https://example.com/hooks/linnet", events: [link.deleted] }
+      responses:
+        "201":
+          description: "The webhook, with `secret` this once."
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Webhook" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "503": *error
+
+  /api/v1/webhooks/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: getWebhook
+      x-needs: manage
+      summary: Get a webhook and the state of its queue
+      responses:
+        "200":
+          description: The webhook.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Webhook" }
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+    delete:
+      operationId: removeWebhook
+      x-needs: manage
+      summary: Remove a webhook and its queue
+      responses:
+        "204": { description: Removed. }
+        "401": *error
+        "403": *error
+        "404": *error
         "503": *error
 
   /api/v1/server:
     get:
       operationId: describeServer
-      summary: The server's version, and what its short URLs start with
+      x-needs: known
+      summary: The server's version, what its short URLs start with, and the calls that it has
       responses:
         "200":
-          description: Both.
+          description: All three.
           content:
             application/json:
               schema:
                 type: object
-                required: [version, base_url]
+                required: [version, base_url, calls]
                 properties:
                   version: { type: string }
                   base_url: { type: string, description: It ends in a slash. }
+                  calls: { type: array, items: { type: string, examples: [GET /api/v1/urls] } }
         "401": *error
 
   /v1/links:
     post:
       operationId: createLinkWithKeyInBody
+      x-needs: create
       summary: Create a link, with the idempotency key in the body
       description: The answer also has `code`, which equals `short_code`.
       requestBody:
@@ -413,6 +1146,7 @@ paths:
   /shorten:
     post:
       operationId: shorten
+      x-needs: create
       summary: Create a link, or get the earlier one for the same URL
       description: Takes a create's options too. Here `reuse_existing` is true unless it is given.
       requestBody:
@@ -434,18 +1168,19 @@ paths:
       summary: Follow a link
       description: |
         Here a `/` in the code is sent as it is. `HEAD` gives the same fields and is no click. Errors are pages,
-        or JSON if `Accept` prefers `application/json` to `text/html`.
+        or JSON if `Accept` prefers `application/json` to `text/html`. `/{code}+` is the preview page. The forms for
+        a password and for `max_clicks` post to this same path, and get a 303.
       security: []
       parameters:
         - $ref: "#/components/parameters/code"
       responses:
-        "200": { description: The link is quarantined. A warning page with no `Location`. }
+        "200": { description: "A warning, a form or a preview, with no `Location`." }
         "301": &redirect { $ref: "#/components/responses/Redirect" }
         "302": *redirect
         "307": *redirect
         "308": *redirect
-        "403": { description: "The link is expired, disabled or banned. The page says which." }
-        "404": { description: There is no such link. }
+        "403": { description: "The link is expired, used up, disabled or banned. The page says which." }
+        "404": { description: "There is no such link, or it has not started." }
         "410": { description: The link was deleted. }
         "503": { description: "The store is down, and the link is not cached. Has `Retry-After`." }
 
@@ -467,6 +1202,7 @@ paths:
   /metrics:
     get:
       operationId: metrics
+      x-needs: administer
       summary: Metrics in Prometheus's text format
       responses:
         "200":
@@ -475,13 +1211,14 @@ paths:
             text/plain:
               schema: { type: string }
         "401": *error
+        "403": *error
 
 components:
   securitySchemes:
     key:
       type: http
       scheme: bearer
-      description: The admin key, from `admin.key` in the data directory or from `auth.admin_key`.
+      description: The admin key, an API key, a session's token or a JWT.
 
   parameters:
     code:
@@ -493,12 +1230,23 @@ components:
     domain:
       name: domain
       in: query
-      description: The host of the link's domain. The default is the base URL's.
+      description: The host of the link's domain. The default is the base URL's, or the key's own.
       schema: { type: string }
     workspace:
       name: workspace
       in: query
-      schema: { type: string, default: default }
+      description: The name of one of the caller's workspaces. The default is their first.
+      schema: { type: string }
+    id:
+      name: id
+      in: path
+      required: true
+      schema: { type: integer }
+    host:
+      name: host
+      in: path
+      required: true
+      schema: { type: string }
     domainFilter:
       name: domain
       in: query
@@ -547,7 +1295,8 @@ components:
       in: header
       description: |
         For 24 hours, across restarts, a repeat of the request gets the link as it was first answered. A
-        different request under the same key gets 422. A refusal or an outage is not remembered.
+        different request under the same key gets 422. A refusal or an outage is not remembered. Of a `password`,
+        only that there is one is compared.
       schema: { type: string, maxLength: 255 }
 
   responses:
@@ -602,7 +1351,7 @@ components:
       type: string
       description: An absolute URL. docs/links.md has the rules.
     Status:
-      enum: [active, disabled, expired, quarantined, banned, deleted]
+      enum: [active, scheduled, disabled, expired, exhausted, quarantined, banned, deleted]
     Details:
       type: object
       properties:
@@ -616,6 +1365,34 @@ components:
           format: date-time
           description: A create refuses a time in the past. An edit takes one, and the link ends at once.
         redirect_type: { enum: [301, 302, 307, 308, null] }
+        starts_at: { type: [string, "null"], format: date-time }
+        max_clicks: { type: [integer, "null"], minimum: 1 }
+        password: { type: [string, "null"], minLength: 1, writeOnly: true }
+        forward_query: { type: [boolean, "null"] }
+        forward_path: { type: [boolean, "null"] }
+        rules:
+          type: [array, "null"]
+          maxItems: 100
+          items:
+            required: [if, long_url]
+            properties:
+              long_url: { $ref: "#/components/schemas/Target" }
+              if:
+                properties:
+                  countries: &strings { type: array, items: { type: string } }
+                  devices: *strings
+                  systems: *strings
+                  languages: *strings
+                  from: { type: string, format: date-time }
+                  until: { type: string, format: date-time }
+        split:
+          type: [array, "null"]
+          maxItems: 100
+          items:
+            required: [long_url]
+            properties:
+              long_url: { $ref: "#/components/schemas/Target" }
+              weight: { type: integer, minimum: 0, maximum: 1000000, default: 1 }
     CreateOptions:
       allOf:
         - $ref: "#/components/schemas/Details"
@@ -628,7 +1405,9 @@ components:
               type: [boolean, "null"]
               description: |
                 Answer with the workspace's earliest active link that has this target and domain, and also the
-                alias, expiry and redirect type where those are given. Its title, tags and metadata stay.
+                alias, expiry and redirect type where those are given, and the same other options. Its title, tags
+                and metadata stay. A link with a password or `max_clicks` is never reused. The role `creator` gets
+                only its own links, and an anonymous caller none.
     NewLink:
       allOf:
         - $ref: "#/components/schemas/CreateOptions"
@@ -649,7 +1428,8 @@ components:
         - $ref: "#/components/schemas/LinkName"
         - $ref: "#/components/schemas/Details"
         - required: [workspace, status, tags, metadata, redirect_type, expires_at, created_at, updated_at, clicks,
-            bot_clicks, scan_status, has_password]
+            bot_clicks, scan_status, has_password, starts_at, max_clicks, clicks_left, forward_query, forward_path,
+            rules, split]
           properties:
             workspace: { type: string }
             status: { $ref: "#/components/schemas/Status" }
@@ -657,6 +1437,7 @@ components:
             updated_at: { type: string, format: date-time }
             clicks: { type: [integer, "null"], description: Of all time. Null only while the click store cannot be read. }
             bot_clicks: { type: [integer, "null"] }
+            clicks_left: { type: [integer, "null"], description: Of `max_clicks`. }
             scan_status: { enum: [not_scanned] }
             has_password: { type: boolean }
     Period:
@@ -677,7 +1458,7 @@ components:
       allOf:
         - $ref: "#/components/schemas/Period"
         - required: [interval, resolution, clicks, bot_clicks, unique_visitors, series, countries, referrers, devices,
-            browsers, systems, sources]
+            browsers, systems, sources, variants]
           properties:
             interval: { enum: [minute, hour, day, month] }
             resolution:
@@ -700,9 +1481,10 @@ components:
             browsers: *breakdown
             systems: *breakdown
             sources: *breakdown
+            variants: *breakdown
     Click:
       type: object
-      required: [time, country, referrer, device, browser, system, source, bot, weight]
+      required: [time, country, referrer, device, browser, system, source, variant, bot, weight]
       properties:
         time: { type: string, format: date-time }
         country: { type: string }
@@ -711,8 +1493,136 @@ components:
         browser: { type: string }
         system: { type: string }
         source: { type: [string, "null"] }
+        variant: { type: [string, "null"] }
         bot: { type: boolean }
         weight: { type: integer, description: "How many clicks it stands for: 1, unless it was sampled or shed." }
+    Page:
+      type: object
+      required: [items, next_cursor]
+      properties:
+        items: { type: array }
+        next_cursor: { type: [string, "null"], description: Null on the last page. }
+    Role:
+      enum: [owner, editor, viewer, creator, null]
+    Caller:
+      type: object
+      required: [workspace, role, is_admin, domain, user]
+      properties:
+        workspace: { type: [string, "null"] }
+        role: { $ref: "#/components/schemas/Role" }
+        is_admin: { type: boolean }
+        domain: { type: [string, "null"], description: The one that the key is limited to. }
+        user: { oneOf: [{ $ref: "#/components/schemas/User" }, { type: "null" }] }
+    Session:
+      type: object
+      required: [token, expires_at]
+      properties:
+        token: { type: string }
+        expires_at: { type: string, format: date-time }
+    Key:
+      type: object
+      required: [id, created_at, name, role, prefix, workspace, domain, expires_at]
+      properties:
+        id: { type: integer }
+        created_at: { type: string, format: date-time }
+        name: { type: string }
+        role: { enum: [owner, editor, viewer, creator, admin] }
+        prefix: { type: string, description: The key's first letters. }
+        workspace: { type: string }
+        domain: { type: [string, "null"] }
+        expires_at: { type: [string, "null"], format: date-time }
+        user_id: { type: [integer, "null"], description: "Who made it, or made the key that did." }
+        key: { type: string }
+    UserFields:
+      type: object
+      properties:
+        email: { type: [string, "null"], description: "A user needs this, or a `subject`." }
+        name: { type: [string, "null"] }
+        password: { type: string, minLength: 8, writeOnly: true }
+        subject: { type: [string, "null"], description: The `sub` of their JWTs. }
+        is_admin: { type: boolean }
+        role: { $ref: "#/components/schemas/Role", description: In the workspace. Null is no member. }
+    User:
+      allOf:
+        - $ref: "#/components/schemas/UserFields"
+        - required: [id, created_at, email, name, subject, is_admin, role]
+          properties:
+            id: { type: integer }
+            created_at: { type: string, format: date-time }
+    Invitation:
+      type: object
+      required: [id, created_at, email, role, expires_at]
+      properties:
+        id: { type: integer }
+        created_at: { type: string, format: date-time }
+        email: { type: string }
+        role: { $ref: "#/components/schemas/Role" }
+        expires_at: { type: string, format: date-time }
+        token: { type: string }
+        url: { type: string }
+    Workspace:
+      type: object
+      required: [id, created_at, name, role]
+      properties:
+        id: { type: integer }
+        created_at: { type: string, format: date-time }
+        name: { type: string }
+        role: { $ref: "#/components/schemas/Role", description: The caller's. }
+    DomainSettings:
+      type: object
+      description: docs/domains.md explains them.
+      properties:
+        root_url: { type: [string, "null"] }
+        not_found_url: { type: [string, "null"] }
+        expired_url: { type: [string, "null"] }
+        alias_policy: { enum: [open, owners, none, null] }
+    Domain:
+      allOf:
+        - $ref: "#/components/schemas/DomainSettings"
+        - required: [host, is_default, verified, verification, created_at]
+          properties:
+            host: { type: string }
+            is_default: { type: boolean }
+            verified: { type: boolean }
+            created_at: { type: string, format: date-time }
+            verification:
+              type: [object, "null"]
+              description: The DNS record that would verify it.
+              properties: { type: { const: TXT }, name: { type: string }, value: { type: string } }
+    Event:
+      enum: [link.created, link.updated, link.deleted, link.restored, link.erased, clicks]
+    Webhook:
+      type: object
+      required: [id, created_at, url, events]
+      properties:
+        id: { type: integer }
+        created_at: { type: string, format: date-time }
+        url: { type: string }
+        events: { type: array, items: { $ref: "#/components/schemas/Event" } }
+        secret: { type: string }
+        waiting: { type: integer, description: "Deliveries in its queue. This and the rest come only with one webhook." }
+        failed_attempts: { type: integer, description: Of the first delivery. }
+        last_error: { type: [string, "null"] }
+        retry_at: { type: [string, "null"], format: date-time }
+    AuditEntry:
+      type: object
+      required: [id, time, action, actor, link, record_id, before, after]
+      properties:
+        id: { type: integer }
+        time: { type: string, format: date-time }
+        action: { type: string, examples: [link.updated, key.created, membership.deleted] }
+        actor:
+          required: [id, kind, name]
+          properties:
+            id: { type: integer }
+            kind: { enum: [admin_key, key, user, anonymous, removed] }
+            name: { type: [string, "null"] }
+        link:
+          description: The link as it is now.
+          oneOf: [{ $ref: "#/components/schemas/LinkName" }, { type: "null" }]
+        record_id: { type: [integer, "null"], description: "The id of the key, user or the like." }
+        before: { type: [object, "null"], description: The fields that changed. Secret and personal ones are `(hidden)`. }
+        after: { type: [object, "null"] }
     Error:
       type: object
       required: [error, message]
@@ -725,11 +1635,13 @@ components:
             | 401 | `UNAUTHORIZED` |
             | 403 | `FORBIDDEN`, `RESERVED_ALIAS` |
             | 404, 405 | `NOT_FOUND`, `METHOD_NOT_ALLOWED` |
-            | 409, 410 | `ALIAS_TAKEN`, `GONE` |
+            | 409, 410 | `ALIAS_TAKEN`, `CONFLICT`; `GONE` |
             | 413 | `TOO_LARGE` (with 431 for a request's head) |
             | 422 | `IDEMPOTENCY_MISMATCH` |
+            | 429 | `RATE_LIMITED`, with `Retry-After` |
             | 500 | `INTERNAL`, which is a bug |
             | 503 | `UNAVAILABLE`, with `Retry-After` |
           enum: [INVALID_URL, INVALID_ALIAS, INVALID_REQUEST, UNAUTHORIZED, FORBIDDEN, RESERVED_ALIAS, NOT_FOUND,
-            METHOD_NOT_ALLOWED, ALIAS_TAKEN, GONE, TOO_LARGE, IDEMPOTENCY_MISMATCH, INTERNAL, UNAVAILABLE]
+            METHOD_NOT_ALLOWED, ALIAS_TAKEN, CONFLICT, GONE, TOO_LARGE, IDEMPOTENCY_MISMATCH, RATE_LIMITED, INTERNAL,
+            UNAVAILABLE]
         message: { type: string, description: What is wrong and what to do. Its wording may change. }

@@ -19,7 +19,7 @@ class Traffic {
 
   /// Each is a new visitor's, which is the most that the store can be asked to keep.
   ClickBatch clicks(std::size_t count, Instant start, Milliseconds span) {
-    constexpr ByTrait<std::uint64_t> value_counts{{200, 400, 4, 60, 12, 20}};
+    constexpr ByTrait<std::uint64_t> value_counts{{200, 400, 4, 60, 12, 20, 1}};
     ClickBatch batch;
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint64_t id = (zipf(links_) - 1) * scatter % links_ + 1;

@@ -120,6 +120,31 @@ def measure_redirects(scratch, links, options):
         ]
 
 
+def measure_rules(scratch, options):
+    """Each visitor is held against three rules, of which the last needs their country."""
+    print("Redirects, a link with rules")
+    conditions = [
+        {"languages": ["de", "fr"]},
+        {"systems": ["iOS"], "devices": ["mobile"]},
+        {"countries": ["JP", "BR"]},
+    ]
+    target = "https://www.example.com/" + "x" * 86
+    kinds = {"plain": [], "rules": [{"if": condition, "long_url": target} for condition in conditions]}
+    rounds = {kind: [] for kind in kinds}
+    with Linnet(scratch / "data") as linnet:
+        linnet.finish_starting()
+        for kind, rules in kinds.items():
+            link = linnet.api("POST", "/api/v1/urls", {"long_url": target, "rules": rules})
+            (scratch / kind).write_text(link["short_code"] + "\n")
+        for number in range(options.rounds):
+            for kind in list(kinds)[:: -1 if number % 2 else 1]:
+                rounds[kind].append(measure(linnet, options.seconds, "one", scratch / kind, number))
+    for kind in kinds:
+        show(f"{kind}, median", middle(rounds[kind]))
+    ratio = median(ruled.cpu / plain.cpu for plain, ruled in zip(*rounds.values()))
+    return [("CPU with rules, of a plain link's", ratio, "<=", 1.2)]
+
+
 def measure_creates(scratch, options):
     print("Durable creates")
     command = pinned(
@@ -143,7 +168,7 @@ def main():
     parser.add_argument("--clicks", type=int, default=10_000_000, help="how many the stats are of")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
-    parser.add_argument("--only", choices=["start", "redirects", "delay", "stats", "creates"])
+    parser.add_argument("--only", choices=["start", "redirects", "rules", "delay", "stats", "creates"])
     options = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
 
@@ -155,6 +180,7 @@ def main():
         parts = {
             "start": lambda: measure_start(scratch / "data"),
             "redirects": lambda: measure_redirects(scratch, links, options),
+            "rules": lambda: measure_rules(scratch, options),
             "delay": lambda: measure_delay(scratch / "data", links[-1][0]),
             "stats": lambda: measure_stats(scratch, options),
             "creates": lambda: measure_creates(scratch, options),

@@ -17,7 +17,9 @@ if(LINNET_WERROR)
 endif()
 
 if(LINNET_SANITIZE)
-  add_compile_options(-fsanitize=${LINNET_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # The vptr check opens a pipe, so it reports falsely in a process that has run out of descriptors.
+  add_compile_options(-fsanitize=${LINNET_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${LINNET_SANITIZE})
 endif()
 

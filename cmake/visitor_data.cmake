@@ -12,7 +12,10 @@ if(NOT EXISTS ${npm_root}/node_modules/.${lock_hash})
   foreach(file package.json package-lock.json)
     file(COPY_FILE ${PROJECT_SOURCE_DIR}/${file} ${npm_root}/${file})
   endforeach()
-  execute_process(COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --prefer-offline
+  if(NOT LINNET_TESTS)
+    set(omit --omit=dev)
+  endif()
+  execute_process(COMMAND ${NPM} ci ${omit} --ignore-scripts --no-audit --no-fund --prefer-offline
                   WORKING_DIRECTORY ${npm_root} OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   file(TOUCH ${npm_root}/node_modules/.${lock_hash})
 endif()

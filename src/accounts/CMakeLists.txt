@@ -1,3 +1,5 @@
 linnet_library(accounts
-  SOURCES admin_key.cpp
-  PUBLIC linnet_base linnet_links)
+  SOURCES accounts.cpp admin_key.cpp authenticator.cpp directory.cpp domains.cpp jwt_verifier.cpp key_set.cpp
+          keys.cpp people.cpp
+  PUBLIC absl::flat_hash_map linnet_base linnet_links
+  PRIVATE OpenSSL::Crypto)

@@ -34,9 +34,6 @@ Result<AdminKey> AdminKey::read_or_create(const std::string& path) {
   return read(path);
 }
 
-std::optional<Caller> AdminKey::authenticate(std::string_view token) const {
-  if (!secrets_match(token, text_)) return std::nullopt;
-  return Caller{CallerId{1}, first_workspace, true};
-}
+bool AdminKey::matches(std::string_view token) const { return secrets_match(token, text_); }
 
 }  // namespace linnet

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/result.hpp"
-#include "links/ids.hpp"
 
 namespace linnet {
 
@@ -18,7 +16,7 @@ class AdminKey {
   static Result<AdminKey> read_or_create(const std::string& path);
 
   [[nodiscard]] const std::string& text() const { return text_; }
-  [[nodiscard]] std::optional<Caller> authenticate(std::string_view token) const;
+  [[nodiscard]] bool matches(std::string_view token) const;
 
  private:
   explicit AdminKey(std::string_view text) : text_(text) {}

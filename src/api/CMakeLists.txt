@@ -1,8 +1,15 @@
 linnet_library(api
   SOURCES base_url.cpp errors.cpp site.cpp
-          native/api_call.cpp native/click_json.cpp native/click_routes.cpp native/create_routes.cpp
-          native/link_fields.cpp native/link_json.cpp native/link_routes.cpp native/live_routes.cpp
-          native/native_api.cpp native/server_routes.cpp native/stats_parameters.cpp native/stats_routes.cpp
-          pages/notice.cpp pages/service_pages.cpp pages/visitor_routes.cpp
-  PUBLIC linnet_accounts linnet_base linnet_clicks linnet_http linnet_links linnet_resolve
-  EMBED pages/icon.svg pages/notice.html)
+          native/api_call.cpp native/audit_json.cpp native/click_json.cpp native/click_routes.cpp
+          native/create_routes.cpp native/link_fields.cpp native/link_json.cpp native/link_routes.cpp
+          native/live_routes.cpp native/native_api.cpp native/qr_routes.cpp native/server_routes.cpp
+          native/stats_parameters.cpp native/stats_routes.cpp native/webhook_parts.cpp
+          native/accounts/account_calls.cpp native/accounts/audit_routes.cpp native/accounts/domain_routes.cpp
+          native/accounts/erasure_routes.cpp native/accounts/invitation_routes.cpp native/accounts/key_routes.cpp
+          native/accounts/user_routes.cpp native/accounts/webhook_routes.cpp native/accounts/workspace_routes.cpp
+          pages/link_notices.cpp pages/notice.cpp pages/service_pages.cpp pages/targeting.cpp
+          pages/visitor_routes.cpp
+  PUBLIC linnet_accounts linnet_base linnet_clicks linnet_http linnet_links linnet_resolve linnet_safety
+         linnet_webhooks
+  PRIVATE PkgConfig::qrencode PNG::PNG
+  EMBED pages/button_form.html pages/icon.svg pages/join_form.html pages/notice.html pages/password_form.html)

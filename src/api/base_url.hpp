@@ -21,6 +21,9 @@ class BaseUrl {
         authority_(url_.origin().substr(url_.scheme.size() + 3)),
         follows_host_(follows_host) {}
 
+  /// For where there is no request.
+  [[nodiscard]] const WebUrl& url() const { return url_; }
+
   /// Every base that is known to reach this service. Short URLs use the first.
   [[nodiscard]] std::vector<WebUrl> bases_for(const http::Request& request) const;
 

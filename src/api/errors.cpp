@@ -21,9 +21,11 @@ Kind kind_of(ErrorCode code) {
     case ErrorCode::not_found: return {404, "NOT_FOUND"};
     case ErrorCode::method_not_allowed: return {405, "METHOD_NOT_ALLOWED"};
     case ErrorCode::alias_taken: return {409, "ALIAS_TAKEN"};
+    case ErrorCode::conflict: return {409, "CONFLICT"};
     case ErrorCode::gone: return {410, "GONE"};
     case ErrorCode::too_large: return {413, "TOO_LARGE"};
     case ErrorCode::idempotency_mismatch: return {422, "IDEMPOTENCY_MISMATCH"};
+    case ErrorCode::rate_limited: return {429, "RATE_LIMITED"};
     case ErrorCode::unavailable: return {503, "UNAVAILABLE"};
     case ErrorCode::internal: break;
   }
@@ -66,6 +68,7 @@ http::Response error_response(const Error& error, int status) {
 
 void add_error_fields(http::Response& response, ErrorCode code) {
   if (code == ErrorCode::unavailable) response.add_field("Retry-After", "5");
+  if (code == ErrorCode::rate_limited) response.add_field("Retry-After", "60");
   if (code == ErrorCode::unauthorized) response.add_field("WWW-Authenticate", "Bearer");
 }
 

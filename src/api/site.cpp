@@ -1,6 +1,7 @@
 #include "api/site.hpp"
 
 #include "api/errors.hpp"
+#include "api/pages/link_notices.hpp"
 #include "links/reserved_codes.hpp"
 
 namespace linnet::api {
@@ -27,34 +28,61 @@ class JsonRefusals : public http::Handler {
 
 class Site final : public JsonRefusals {
  public:
-  Site(const BaseUrl& base_url, VisitorRoutes visitors, const ServicePages& pages, NativeApi& api)
-      : base_url_(base_url), visitors_(std::move(visitors)), pages_(pages), api_(api) {}
+  Site(const BaseUrl& base_url, const Accounts& accounts, VisitorRoutes visitors, const ServicePages& pages,
+       NativeApi& api)
+      : base_url_(base_url), accounts_(accounts), visitors_(std::move(visitors)), pages_(pages), api_(api) {}
 
   /// No link has a route as its code, so the cache can be asked before anything is routed.
   bool answer_now(const http::RequestHead& head, const http::Client& client,
                   http::Response& response) override {
-    const auto code = base_url_.code_in(head.path);
-    return code && only_reads(head) && visitors_.answer_from_cache(*code, head, client, response);
+    const Domain& domain = domain_of(head, *accounts_.directory());
+    const auto path = link_path(domain, head);
+    return path && only_reads(head) && visitors_.answer_from_cache(domain, *path, head, client, response);
   }
 
   Future<http::Response> answer(http::Request request) override {
-    const std::string path = base_url_.route_path(request.head().path);
-    if (auto page = pages_.answer(path, request.head()))
-      return ready(only_reads(request.head()) ? std::move(*page) : method_refusal());
-    if (is_route(path.substr(1))) return api_.answer(std::move(request));
-    if (!only_reads(request.head())) return ready(method_refusal());
-    return follow_link(std::move(request));
+    const http::RequestHead& head = request.head();
+    const Domain& domain = domain_of(head, *accounts_.directory());
+    const bool is_default = domain.domain_id() == default_domain;
+    const std::string path = is_default ? base_url_.route_path(head.path) : std::string(head.path);
+    std::optional<http::Response> page = path == "/" ? root_response(domain) : std::nullopt;
+    if (!page && (is_default || path == "/" || is_route_everywhere(path.substr(1))))
+      page = pages_.answer(path, head);
+    if (page) return ready(only_reads(head) ? std::move(*page) : method_refusal());
+    if (is_default && is_route(path.substr(1))) return api_.answer(std::move(request));
+    if (!only_reads(head) && head.method != "POST") return ready(method_refusal());
+    return follow_link(accounts_.directory(), std::move(request));
   }
 
  private:
-  Future<http::Response> follow_link(http::Request request) {
-    co_return co_await visitors_.answer(base_url_.code_in(request.head().path).value_or(""), request);
+  /// Any host that is not a custom domain means the default one.
+  const Domain& domain_of(const http::RequestHead& head, const Directory& directory) {
+    if (!directory.has_custom_domains()) return directory.the_default_domain();
+    host_ = cut(head.host, ':').before;
+    if (host_.ends_with('.')) host_.pop_back();
+    for (char& c : host_) c = to_lower(c);
+    const Domain* const domain = directory.custom_domain(host_);
+    return domain == nullptr ? directory.the_default_domain() : *domain;
+  }
+
+  [[nodiscard]] std::optional<std::string_view> link_path(const Domain& domain,
+                                                          const http::RequestHead& head) const {
+    return domain.domain_id() == default_domain ? base_url_.code_in(head.path) : head.path.substr(1);
+  }
+
+  Future<http::Response> follow_link(std::shared_ptr<const Directory> directory, http::Request request) {
+    const Domain& domain = domain_of(request.head(), *directory);
+    auto response =
+        co_await visitors_.answer(domain, link_path(domain, request.head()).value_or(""), request);
+    co_return response ? std::move(*response) : method_refusal();
   }
 
   const BaseUrl& base_url_;
+  Accounts::Reader accounts_;
   VisitorRoutes visitors_;
   const ServicePages& pages_;
   NativeApi& api_;
+  std::string host_;
 };
 
 class MetricsSite final : public JsonRefusals {
@@ -81,9 +109,9 @@ class MetricsSite final : public JsonRefusals {
 
 }  // namespace
 
-std::unique_ptr<http::Handler> make_site(const BaseUrl& base_url, VisitorRoutes visitors,
-                                         const ServicePages& pages, NativeApi& api) {
-  return std::make_unique<Site>(base_url, std::move(visitors), pages, api);
+std::unique_ptr<http::Handler> make_site(const BaseUrl& base_url, const Accounts& accounts,
+                                         VisitorRoutes visitors, const ServicePages& pages, NativeApi& api) {
+  return std::make_unique<Site>(base_url, accounts, std::move(visitors), pages, api);
 }
 
 std::unique_ptr<http::Handler> make_metrics_site(const Metrics& metrics, const ServicePages& pages) {

@@ -11,8 +11,8 @@
 namespace linnet::api {
 
 /// What one HTTP thread serves: links, the service's own pages and the API.
-std::unique_ptr<http::Handler> make_site(const BaseUrl& base_url, VisitorRoutes visitors,
-                                         const ServicePages& pages, NativeApi& api);
+std::unique_ptr<http::Handler> make_site(const BaseUrl& base_url, const Accounts& accounts,
+                                         VisitorRoutes visitors, const ServicePages& pages, NativeApi& api);
 
 /// What the metrics' own listener serves, to anyone: /metrics and the health checks.
 std::unique_ptr<http::Handler> make_metrics_site(const Metrics& metrics, const ServicePages& pages);

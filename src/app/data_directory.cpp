@@ -23,7 +23,8 @@ Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& l
   if (!lock || flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK)
       return unavailable("Cannot use the data directory {}: {}.", path, last_system_error());
-    return unavailable(
+    return make_error(
+        ErrorCode::conflict,
         "The data directory {} is in use by another server. Stop that one, or choose another directory with "
         "--data.",
         path);

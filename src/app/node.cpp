@@ -2,15 +2,20 @@
 
 #include "app/node.hpp"
 
+#include "api/native/accounts/account_routes.hpp"
 #include "api/native/click_routes.hpp"
 #include "api/native/create_routes.hpp"
 #include "api/native/link_routes.hpp"
 #include "api/native/live_routes.hpp"
+#include "api/native/qr_routes.hpp"
 #include "api/native/server_routes.hpp"
 #include "api/native/stats_routes.hpp"
+#include "api/native/webhook_parts.hpp"
 #include "api/site.hpp"
 #include "app/data_directory.hpp"
 #include "backends/sqlite/stores.hpp"
+#include "base/periodic.hpp"
+#include "http/client.hpp"
 #include "http/server.hpp"
 
 namespace linnet {
@@ -21,7 +26,8 @@ struct Resources {
   std::unique_ptr<Metrics> metrics;
   DataDirectory directory;
   AdminKey admin_key;
-  std::unique_ptr<LinkStore> links;
+  sqlite::MainStores stores;
+  std::unique_ptr<Accounts> accounts;
   FeedPosition feed_position;
   std::unique_ptr<ClickStore> clicks;
   std::unique_ptr<Outbox> outbox;
@@ -42,9 +48,11 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   }
 
   auto metrics = std::make_unique<Metrics>();
-  auto links = sqlite::open_link_store({directory->links_path(), settings.codes}, log, *metrics);
-  if (!links) return links.error();
-  const auto feed_position = (*links)->feed_end().wait();
+  auto stores = sqlite::open_main_stores({directory->links_path(), settings.codes}, log, *metrics);
+  if (!stores) return stores.error();
+  auto accounts = Accounts::open(*stores->accounts);
+  if (!accounts) return accounts.error();
+  const auto feed_position = stores->links->feed_end().wait();
   if (!feed_position) return feed_position.error();
   auto clicks = sqlite::open_click_store(directory->clicks_path(), log, *metrics);
   if (!clicks) return clicks.error();
@@ -54,9 +62,10 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
                                       : AdminKey::read_or_create(admin_key_path(settings.data_directory));
   if (!admin_key) return admin_key.error();
 
-  return Resources{std::move(metrics), std::move(*directory), std::move(*admin_key),
-                   std::move(*links),  *feed_position,        std::move(*clicks),
-                   std::move(*outbox), std::move(*listener),  std::move(metrics_listener)};
+  return Resources{std::move(metrics),         std::move(*directory), std::move(*admin_key),
+                   std::move(*stores),         std::move(*accounts),  *feed_position,
+                   std::move(*clicks),         std::move(*outbox),    std::move(*listener),
+                   std::move(metrics_listener)};
 }
 
 api::BaseUrl choose_base_url(const Settings& settings, const http::Endpoint& endpoint, const Log& log) {
@@ -67,28 +76,65 @@ api::BaseUrl choose_base_url(const Settings& settings, const http::Endpoint& end
   return {api::BaseUrl::parse("http://" + endpoint.text()).value(), is_wildcard};
 }
 
+Countries open_countries(const std::string& path, const Log& log) {
+  Result<Countries> countries = path.empty() ? Countries() : Countries::open(path);
+  if (!countries) log.warning("{} Visitors' countries will be unknown.", countries.error().message);
+  return std::move(countries).value_or(Countries());
+}
+
+Result<std::string> fetch_key_set(const std::string& url) {
+  auto reply = http::fetch(
+      {.method = "GET", .url = url, .timeout = Seconds(5), .most_reply_bytes = std::size_t{1} << 20});
+  if (!reply) return reply.error();
+  if (reply->status != 200) return unavailable("the answer's status was {}", reply->status);
+  return std::move(reply->body);
+}
+
+LinkPolicy with_custom_domains(LinkPolicy policy, const Accounts& accounts) {
+  policy.targets.is_custom_domain = [&accounts](const Host& host) {
+    const std::string_view name = host.text();
+    return accounts.directory()->custom_domain(name.substr(0, name.find_last_not_of('.') + 1)) != nullptr;
+  };
+  return policy;
+}
+
 /// Members stop in the reverse of their order here: first the servers, and last the stores.
 class EmbeddedNode final : public Node {
  public:
   EmbeddedNode(Resources resources, const Settings& settings, const Log& log)
       : resources_(std::move(resources)),
         metrics_(*resources_.metrics),
+        store_(*resources_.stores.links),
+        accounts_(*resources_.accounts),
         endpoint_(resources_.listener.endpoint()),
         base_url_(choose_base_url(settings, endpoint_, log)),
-        resolver_(*resources_.links, resources_.feed_position, settings.cache, clock_, log, metrics_),
-        clicks_(*resources_.outbox, *resources_.clicks, settings.clicks, clock_, log, metrics_),
-        stats_(*resources_.clicks, *resources_.links),
-        links_(*resources_.links, settings.links, std::bind_front(&Resolver::evict, &resolver_), clock_,
-               metrics_),
-        api_(make_routes(), resources_.admin_key, base_url_, settings.server.threads) {
+        countries_(open_countries(settings.country_database, log)),
+        passwords_(clock_),
+        dns_(settings.dns_servers),
+        jwts_(settings.jwts, fetch_key_set, clock_, log),
+        authenticator_(resources_.admin_key, accounts_, jwts_, clock_),
+        resolver_(store_, resources_.feed_position, settings.cache, clock_, log, metrics_),
+        stats_(*resources_.clicks, store_),
+        webhooks_(
+            accounts_, store_, *resources_.stores.deliveries,
+            api::make_webhook_parts(accounts_, stats_, base_url_.url(), settings.webhooks_may_be_private),
+            clock_, log, metrics_),
+        clicks_(*resources_.outbox, *resources_.clicks, settings.clicks, countries_,
+                std::bind_front(&Dispatcher::observe, &webhooks_), clock_, log, metrics_),
+        links_(store_, with_custom_domains(settings.links, accounts_),
+               std::bind_front(&Resolver::evict, &resolver_), passwords_, clock_, metrics_),
+        archiver_("archiver", std::chrono::minutes(10), std::bind_front(&LinkService::archive_some, &links_)),
+        api_(make_routes(settings), authenticator_, accounts_,
+             {settings.allows_anonymous, settings.cors_origins}, base_url_, clock_, settings.server.threads) {
     metrics_.gauge("linnet_build_info", "The running version.", "version=\"" LINNET_VERSION "\"").set(1);
     metrics_.gauge("linnet_start_time_seconds", "When the server started, in Unix time.")
         .set(clock_.now().time_since_epoch() / Seconds(1));
 
     const auto make_site = [&] {
-      return api::make_site(
-          base_url_, {resolver_, clicks_, settings.redirects, settings.codes.letter_case, clock_, metrics_},
-          pages_, api_);
+      return api::make_site(base_url_, accounts_,
+                            {resolver_, clicks_, links_, passwords_, countries_, settings.redirects,
+                             settings.codes.letter_case, clock_, metrics_},
+                            pages_, api_);
     };
     server_.emplace(std::move(resources_.listener), settings.server, make_site, log, metrics_);
     if (auto& listener = resources_.metrics_listener) {
@@ -108,13 +154,24 @@ class EmbeddedNode final : public Node {
   }
 
  private:
-  api::Routes make_routes() {
+  api::Routes make_routes(const Settings& settings) {
+    ClickStore& click_store = *resources_.clicks;
     api::Routes routes;
-    api::add_create_routes(routes, links_, *resources_.clicks, clock_);
-    api::add_link_routes(routes, links_, *resources_.clicks, clock_);
-    api::add_stats_routes(routes, links_, stats_, *resources_.clicks, clock_);
-    api::add_click_routes(routes, links_, *resources_.clicks, clock_);
-    api::add_live_routes(routes, links_, stats_, clicks_.live());
+    api::add_create_routes(routes, links_, click_store);
+    api::add_link_routes(routes, links_, click_store);
+    api::add_qr_routes(routes, links_);
+    api::add_stats_routes(routes, links_, stats_, click_store);
+    api::add_click_routes(routes, links_, click_store, accounts_);
+    api::add_live_routes(routes, links_, stats_, clicks_.live(), accounts_);
+    api::add_key_routes(routes, accounts_);
+    api::add_user_routes(routes, accounts_, passwords_);
+    api::add_invitation_routes(routes, accounts_, passwords_);
+    api::add_workspace_routes(routes, accounts_);
+    api::add_erasure_routes(routes, accounts_, links_, click_store);
+    api::add_domain_routes(routes, accounts_, links_, click_store, dns_);
+    api::add_webhook_routes(routes, accounts_, *resources_.stores.deliveries,
+                            settings.webhooks_may_be_private);
+    api::add_audit_routes(routes, links_, store_, stats_);
     api::add_server_routes(routes, LINNET_VERSION, metrics_);
     return routes;
   }
@@ -122,13 +179,22 @@ class EmbeddedNode final : public Node {
   SystemClock clock_;
   Resources resources_;
   Metrics& metrics_;
+  LinkStore& store_;
+  Accounts& accounts_;
   http::Endpoint endpoint_;
   api::BaseUrl base_url_;
   api::ServicePages pages_;
+  Countries countries_;
+  Passwords passwords_;
+  Dns dns_;
+  JwtVerifier jwts_;
+  Authenticator authenticator_;
   Resolver resolver_;
-  ClickPipeline clicks_;
   StatsService stats_;
+  Dispatcher webhooks_;
+  ClickPipeline clicks_;
   LinkService links_;
+  Periodic archiver_;
   api::NativeApi api_;
   std::optional<http::Server> metrics_server_;
   std::optional<http::Server> server_;

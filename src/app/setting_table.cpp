@@ -42,6 +42,13 @@ SettingDefinition boolean(std::string_view key, bool usual, Setter<bool> set) {
           }};
 }
 
+SettingDefinition text(std::string_view key, const std::string& usual, Setter<const std::string&> set) {
+  return {key, SettingKind::text, {usual}, [=](const SettingValue& value, Settings& settings) {
+            set(settings, value.front());
+            return Result<>();
+          }};
+}
+
 /// For something that this version never does. A configuration may say so, but must not count on it.
 SettingDefinition always_off(std::string_view key, std::string_view what) {
   return {key, SettingKind::boolean, {"false"}, [=](const SettingValue& value, Settings&) -> Result<> {
@@ -88,8 +95,39 @@ Result<> set_data_directory(const SettingValue& value, Settings& settings) {
   return Done{};
 }
 
-Result<> set_countries(const SettingValue& value, Settings& settings) {
-  settings.clicks.countries_path = value.front();
+Result<> set_jwks_url(const SettingValue& value, Settings& settings) {
+  JwtOptions& jwts = settings.jwts;
+  jwts.jwks_url = value.front();
+  if (jwts.jwks_url.empty()) return Done{};
+  if (const auto url = WebUrl::parse(printable(jwts.jwks_url)); !url || !url->scheme.starts_with("http"))
+    return invalid("{} is not an http or https URL.", quote(jwts.jwks_url));
+  if (jwts.issuer.empty() || jwts.audience.empty())
+    return invalid(
+        "Set auth.issuer and auth.audience too, or tokens that are meant for other services would be taken.");
+  return Done{};
+}
+
+Result<> set_origins(const SettingValue& value, Settings& settings) {
+  for (const std::string& origin : value) {
+    const auto url = WebUrl::parse(printable(origin));
+    if (origin != "*" && (!url || url->rest != "/"))
+      return invalid("{} is not an origin, such as https://app.example.com, or *.", quote(origin));
+    // As a browser writes it, without the scheme's own port.
+    std::string text = url ? url->origin() : origin;
+    if (const std::string port = text.starts_with("https") ? ":443" : ":80"; text.ends_with(port))
+      text.resize(text.size() - port.size());
+    settings.cors_origins.push_back(std::move(text));
+  }
+  return Done{};
+}
+
+Result<> set_dns_servers(const SettingValue& value, Settings& settings) {
+  for (const std::string& server : value) {
+    const auto address = IpAddress::parse(server);
+    const auto endpoint = address ? http::Endpoint{*address, 53} : http::Endpoint::parse(server);
+    if (!endpoint) return invalid("{} is not an IP address, with a port or without.", quote(server));
+    settings.dns_servers.push_back(endpoint->text());
+  }
   return Done{};
 }
 
@@ -150,16 +188,18 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
   constexpr Count most_threads = 256;
   return {
       optional("auth.admin_key", SettingKind::secret, &Settings::admin_key, AdminKey::from_text),
+      boolean("auth.anonymous", false, [](Settings& s, bool on) { s.allows_anonymous = on; }),
+      text("auth.audience", "", [](Settings& s, const std::string& name) { s.jwts.audience = name; }),
+      text("auth.issuer", "", [](Settings& s, const std::string& name) { s.jwts.issuer = name; }),
+      {"auth.jwks_url", SettingKind::text, {""}, set_jwks_url},
       number("cache.filter_mb", 512, 0, tebibyte,
              [](Settings& s, Count n) { s.cache.filter_bytes = std::size_t{n} << 20; }),
       number("cache.max_age_seconds", hour, 1, year,
              [](Settings& s, Count n) { s.cache.max_age = Seconds(n); }),
       number("cache.memory_mb", 256, 0, tebibyte,
              [](Settings& s, Count n) { s.cache.memory_bytes = std::size_t{n} << 20; }),
-      {"clicks.country_database",
-       SettingKind::text,
-       {program_directory() + "/countries.mmdb"},
-       set_countries},
+      text("clicks.country_database", program_directory() + "/countries.mmdb",
+           [](Settings& s, const std::string& path) { s.country_database = path; }),
       number("clicks.outbox_mb", 1024, 1, tebibyte,
              [](Settings& s, Count n) { s.clicks.outbox_bytes = std::uint64_t{n} << 20; }),
       choice("codes.alphabet", {"base62", "base58"},
@@ -170,6 +210,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
              [](Settings& s, Count n) { s.codes.length = n; }),
       {"data.dir", SettingKind::text, {default_data_directory(environment)}, set_data_directory},
       optional("http.base_url", SettingKind::text, &Settings::base_url, api::BaseUrl::parse),
+      {"http.cors_origins", SettingKind::list, {}, set_origins},
       number("http.drain_delay_seconds", 0, 0, hour,
              [](Settings& s, Count n) { s.drain_delay = Seconds(n); }),
       number("http.head_timeout_seconds", 10, 1, hour,
@@ -181,9 +222,12 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
              [](Settings& s, Count n) { s.server.threads = n; }),
       {"http.trusted_proxies", SettingKind::list, {"loopback"}, set_proxies},
       always_off("limits.enabled", "rate limits"),
+      number("links.archive_after_days", 30, 0, century,
+             [](Settings& s, Count n) { s.links.archive_after = Days(n); }),
       boolean(
           "links.case_insensitive", false,
           [](Settings& s, bool on) { s.codes.letter_case = on ? LetterCase::ignored : LetterCase::matters; }),
+      boolean("links.forward_query", false, [](Settings& s, bool on) { s.links.forwards_query = on; }),
       number("links.max_url_length", 2048, 16, TargetPolicy::greatest_max_length,
              [](Settings& s, Count n) { s.links.targets.max_length = n; }),
       {"links.schemes", SettingKind::list, {"http", "https"}, set_schemes},
@@ -206,6 +250,8 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       boolean("safety.allow_private_targets", false,
               [](Settings& s, bool on) { s.links.targets.allow_private = on; }),
       always_off("safety.dns_check", "DNS check of targets"),
+      {"safety.dns_servers", SettingKind::list, {}, set_dns_servers},
+      boolean("webhooks.allow_private", false, [](Settings& s, bool on) { s.webhooks_may_be_private = on; }),
   };
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "accounts/admin_key.hpp"
+#include "accounts/jwt_verifier.hpp"
 #include "base/log.hpp"
 #include "clicks/click_options.hpp"
 #include "http/endpoint.hpp"
@@ -25,11 +26,17 @@ struct Settings {
   http::ServerOptions server;
   Seconds drain_delay{};
   std::optional<AdminKey> admin_key;
+  bool allows_anonymous = false;
+  JwtOptions jwts;
+  std::vector<std::string> cors_origins;
   LinkPolicy links;
   CodeFormat codes;
   RedirectPolicy redirects;
   CacheOptions cache;
   ClickOptions clicks;
+  std::string country_database;
+  std::vector<std::string> dns_servers;
+  bool webhooks_may_be_private = false;
   LogLevel log_level = LogLevel::info;
 };
 

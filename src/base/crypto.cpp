@@ -22,6 +22,16 @@ const unsigned char* bytes_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
 }
 
+std::optional<std::string> decode(std::string_view text, int variant) {
+  std::string bytes(text.size(), '\0');
+  std::size_t size = 0;
+  if (sodium_base642bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(),
+                        std::string(text).c_str(), text.size(), nullptr, &size, nullptr, variant) != 0) {
+    return std::nullopt;
+  }
+  return bytes.substr(0, size);
+}
+
 }  // namespace
 
 std::string random_bytes(std::size_t count) {
@@ -38,11 +48,36 @@ std::uint64_t random_number() {
   return number;
 }
 
-std::string random_token() {
-  const std::string bytes = random_bytes(32);
+std::string random_token() { return to_hex(random_bytes(32)); }
+
+std::string hmac_sha256(std::string_view key, std::string_view text) {
+  crypto_auth_hmacsha256_state state{};
+  std::array<unsigned char, crypto_auth_hmacsha256_BYTES> mac{};
+  crypto_auth_hmacsha256_init(&state, bytes_of(key), key.size());
+  crypto_auth_hmacsha256_update(&state, bytes_of(text), text.size());
+  crypto_auth_hmacsha256_final(&state, mac.data());
+  return {mac.begin(), mac.end()};
+}
+
+std::string to_hex(std::string_view bytes) {
   std::string hex(bytes.size() * 2, '\0');
   sodium_bin2hex(hex.data(), hex.size() + 1, bytes_of(bytes), bytes.size());
   return hex;
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL) - 1, '\0');
+  sodium_bin2base64(text.data(), text.size() + 1, bytes_of(bytes), bytes.size(),
+                    sodium_base64_VARIANT_ORIGINAL);
+  return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+  return decode(text, sodium_base64_VARIANT_ORIGINAL);
+}
+
+std::optional<std::string> from_base64url(std::string_view text) {
+  return decode(text, sodium_base64_VARIANT_URLSAFE_NO_PADDING);
 }
 
 bool secrets_match(std::string_view a, std::string_view b) {

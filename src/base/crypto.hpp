@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,14 @@ bool secrets_match(std::string_view a, std::string_view b);
 
 /// 16 bytes of BLAKE2b: nobody can find two texts that share them.
 std::string digest(std::string_view text);
+
+std::string hmac_sha256(std::string_view key, std::string_view text);
+
+std::string to_hex(std::string_view bytes);
+std::string to_base64(std::string_view bytes);
+/// Each gives nothing for a text that is not in its form. The one for URLs has no padding.
+std::optional<std::string> from_base64(std::string_view text);
+std::optional<std::string> from_base64url(std::string_view text);
 
 using SipKey = std::array<unsigned char, 16>;
 /// SipHash-2-4 of the value's little-endian bytes.

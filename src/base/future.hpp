@@ -60,13 +60,13 @@ class [[nodiscard]] Future {
   Future& operator=(Future&&) noexcept = default;
 
   [[nodiscard]] bool await_ready() const { return state_->one_arrived.load(std::memory_order_acquire); }
-  bool await_suspend(std::coroutine_handle<> waiter) {
+  [[nodiscard]] bool await_suspend(std::coroutine_handle<> waiter) const {
     return state_->subscribe(Executor::current(), [waiter] { waiter.resume(); });
   }
-  T await_resume() { return take(); }
+  T await_resume() const { return take(); }  // NOLINT(modernize-use-nodiscard): Done is there to be dropped.
 
   /// The value of a future that is ready. Throws what its producer threw.
-  T take() {
+  T take() const {  // NOLINT(modernize-use-nodiscard)
     std::optional<T>& value = state_->value;
     if (!value) std::rethrow_exception(state_->bug);
     return std::move(*value);

@@ -65,6 +65,19 @@ bool IpAddress::is_loopback() const { return is_within(*this, loopback_ranges); 
 
 bool IpAddress::is_private() const { return is_loopback() || is_within(*this, private_network_ranges); }
 
+bool IpAddress::is_public() const {
+  constexpr auto reserved = std::to_array<std::string_view>(
+      {"0.0.0.0/8", "192.0.0.0/24", "198.18.0.0/15", "224.0.0.0/3", "2001::/32", "2002::/16"});
+  constexpr auto global = std::to_array<std::string_view>({"2000::/3"});
+  constexpr auto translated = std::to_array<std::string_view>({"64:ff9b::/96"});
+  if (is_within(*this, translated)) {
+    IpAddress v4 = from_v4(0);
+    std::copy(bytes.begin() + v4_start, bytes.end(), v4.bytes.begin() + v4_start);
+    return v4.is_public();
+  }
+  return (is_v4() || is_within(*this, global)) && !is_private() && !is_within(*this, reserved);
+}
+
 std::string IpAddress::to_host() const {
   std::array<char, INET6_ADDRSTRLEN> text{};
   if (is_v4()) return inet_ntop(AF_INET, &bytes[v4_start], text.data(), text.size());

@@ -23,6 +23,9 @@ struct IpAddress {
   /// Loopback, link-local, or set aside for private networks.
   [[nodiscard]] bool is_private() const;
 
+  /// One that any host on the internet could reach: not private, multicast, reserved or a way to one that is.
+  [[nodiscard]] bool is_public() const;
+
   /// As a URL spells it: IPv6 is in brackets.
   [[nodiscard]] std::string to_host() const;
 

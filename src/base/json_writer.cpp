@@ -1,5 +1,7 @@
 #include "base/json_writer.hpp"
 
+#include "base/time_text.hpp"
+
 #include <fmt/core.h>
 
 #include "base/text.hpp"
@@ -44,6 +46,10 @@ JsonWriter& JsonWriter::string(std::string_view text) {
     }
     text.remove_prefix(plain + 1);
   }
+}
+
+JsonWriter& JsonWriter::time(Instant value) {
+  return value == Instant::min() || value == Instant::max() ? null() : string(format_rfc3339(value));
 }
 
 JsonWriter& JsonWriter::strings(const std::vector<std::string>& texts) {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/clock.hpp"
+
 namespace linnet {
 
 /// Writes JSON from left to right, and puts in the commas. Strings must be valid UTF-8.
@@ -23,6 +25,8 @@ class JsonWriter {
   JsonWriter& string(std::string_view text);
   /// Null if it is empty.
   JsonWriter& string_or_null(std::string_view text) { return text.empty() ? null() : string(text); }
+  /// RFC 3339, or null for the first and the last Instant, which stand for no time.
+  JsonWriter& time(Instant value);
   JsonWriter& strings(const std::vector<std::string>& texts);
   JsonWriter& number(std::int64_t value) { return raw(std::to_string(value)); }
   JsonWriter& count(std::uint64_t value) { return raw(std::to_string(value)); }

@@ -20,9 +20,11 @@ enum class ErrorCode : std::uint8_t {
   not_found,
   method_not_allowed,
   alias_taken,
+  conflict,
   gone,
   too_large,
   idempotency_mismatch,
+  rate_limited,
   unavailable,
   internal,
 };
@@ -46,6 +48,11 @@ Error invalid(fmt::format_string<Args...> format, Args&&... args) {
 template <class... Args>
 Error unavailable(fmt::format_string<Args...> format, Args&&... args) {
   return make_error(ErrorCode::unavailable, format, std::forward<Args>(args)...);
+}
+
+template <class... Args>
+Error forbidden(fmt::format_string<Args...> format, Args&&... args) {
+  return make_error(ErrorCode::forbidden, format, std::forward<Args>(args)...);
 }
 
 /// The value of work that has none.

@@ -49,14 +49,25 @@ Result<ApiClient> ApiClient::connect(const ClientFlags& flags) {
   if (!key) return key.error();
   if (trim(*key).empty()) return invalid("The API key, or the file that should hold it, is empty.");
   if (has_control_character(trim(*key))) return invalid("The API key must be one line.");
-  return ApiClient(std::move(*server), std::string(trim(*key)));
+  return ApiClient(std::move(*server), std::string(trim(*key)), flags.workspace);
 }
 
 Result<Json> ApiClient::call(std::string_view method, std::string_view path, std::string body) const {
+  const auto text = fetch(method, path, std::move(body));
+  if (!text) return text.error();
+  // A link's metadata lies deeper in an answer than it did in its request.
+  Result<Json> answer = text->empty() ? Json() : Json::parse(*text, 2 * Json::max_depth);
+  if (!answer) return unavailable("{} did not answer as Linnet's API does.", server_.origin());
+  return answer;
+}
+
+Result<std::string> ApiClient::fetch(std::string_view method, std::string_view path, std::string body) const {
+  std::string workspace = query_string({{"workspace", workspace_}});
+  if (!workspace.empty() && contains(path, '?')) workspace.front() = '&';
   const std::string server = server_.origin() + server_.rest;
   const auto reply = http::fetch(
       {std::string(method),
-       server + std::string(path),
+       server + std::string(path) + workspace,
        {"Authorization: Bearer " + key_, "Content-Type: application/json", "Accept: application/json"},
        std::move(body),
        is_local(server_.host)});
@@ -65,31 +76,32 @@ Result<Json> ApiClient::call(std::string_view method, std::string_view path, std
         "Cannot reach {}: {}. Start the server with \"linnet serve\", or name another with --server.", server,
         reply.error().message);
   }
-  if (reply->status == 204) return Json();
-  // A link's metadata lies deeper in an answer than it did in its request.
-  Result<Json> answer = Json::parse(reply->body, 2 * Json::max_depth);
-  if (answer && reply->status / 100 == 2) return answer;
+  if (reply->status / 100 == 2) return reply->body;
+  const Result<Json> answer = Json::parse(reply->body);
   if (answer && (*answer)["message"].string() != nullptr)
     return invalid("{} ({})", plain_text((*answer)["message"]), plain_text((*answer)["error"]));
   return unavailable("{} answered with status {}, and not as Linnet's API does.", server, reply->status);
 }
 
-Result<std::string> ApiClient::link_path(std::string_view code_or_url) const {
+Result<ApiClient::LinkPath> ApiClient::link_path(std::string_view code_or_url,
+                                                 const std::string& domain) const {
   const auto path_of = [](std::string_view code) {
     return "/api/v1/urls/" + percent_encode(code, is_unreserved);
   };
-  if (!contains(code_or_url, "://")) return path_of(code_or_url);
+  if (!contains(code_or_url, "://")) return LinkPath{path_of(code_or_url), domain};
 
   // Only the server knows where its base URL ends and a code begins.
   const auto root = call("GET", "/api/v1/server");
   if (!root) return root.error();
   const auto base = WebUrl::parse(printable(plain_text((*root)["base_url"])));
   const auto url = WebUrl::parse(printable(code_or_url));
-  const auto code = base && url ? url->path_below(*base) : std::nullopt;
-  if (!code)
-    return invalid("{} is not a short URL of this server, whose base is {}.", quote(code_or_url),
-                   plain_text((*root)["base_url"]));
-  return path_of(*code);
+  if (base && url) {
+    const WebUrl custom{url->scheme, url->host, url->port, "/"};
+    if (const auto code = url->path_below(url->host == base->host ? *base : custom))
+      return LinkPath{path_of(*code), url->host.text()};
+  }
+  return invalid("{} is not a short URL of this server, whose base is {}.", quote(code_or_url),
+                 plain_text((*root)["base_url"]));
 }
 
 std::string query_string(const std::vector<std::pair<std::string_view, std::string>>& parameters) {

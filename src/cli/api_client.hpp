@@ -15,6 +15,7 @@ inline constexpr std::string_view default_server = "http://127.0.0.1:8080";
 struct ClientFlags {
   std::string server;
   std::string key;
+  std::string workspace;
   /// Where to look for the admin key, if no key is given.
   SettingSources sources;
   bool json = false;
@@ -29,14 +30,24 @@ class ApiClient {
   [[nodiscard]] Result<Json> call(std::string_view method, std::string_view path,
                                   std::string body = {}) const;
 
-  /// The API's path for a link, given its code or its short URL.
-  [[nodiscard]] Result<std::string> link_path(std::string_view code_or_url) const;
+  /// The same, for an answer that need not be JSON.
+  [[nodiscard]] Result<std::string> fetch(std::string_view method, std::string_view path,
+                                          std::string body = {}) const;
+
+  struct LinkPath {
+    std::string path;
+    std::string domain;
+  };
+  /// Where the API has a link, given its short URL, or its code and perhaps its domain.
+  [[nodiscard]] Result<LinkPath> link_path(std::string_view code_or_url, const std::string& domain) const;
 
  private:
-  ApiClient(WebUrl server, std::string key) : server_(std::move(server)), key_(std::move(key)) {}
+  ApiClient(WebUrl server, std::string key, std::string workspace)
+      : server_(std::move(server)), key_(std::move(key)), workspace_(std::move(workspace)) {}
 
   WebUrl server_;
   std::string key_;
+  std::string workspace_;
 };
 
 /// "?name=value&…", without those whose value is empty.

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "cli/account_commands.hpp"
 #include "cli/link_commands.hpp"
 #include "cli/serve_command.hpp"
 #include "cli/stats_command.hpp"
@@ -23,6 +24,7 @@ class CommandLine {
     add_shorten();
     add_links();
     add_stats();
+    for (const AccountCommand& command : account_commands()) add_account_command(command);
   }
 
   Exit run(std::vector<std::string> arguments) {
@@ -82,6 +84,12 @@ class CommandLine {
       return client ? action(*client) : fail(client.error().message);
     });
     command.add_option("--domain", domain_, "The link's domain (the default one)")->type_name("HOST");
+    add_client_flags(command);
+    return command;
+  }
+
+  void add_client_flags(CLI::App& command) {
+    command.add_option("--workspace", client_.workspace, "Another of your workspaces")->type_name("NAME");
     command.add_flag("--json", client_.json, "Print JSON");
     command.add_option("--server", client_.server, "The server (LINNET_SERVER, or http://127.0.0.1:8080)")
         ->type_name("URL");
@@ -89,7 +97,27 @@ class CommandLine {
         .add_option("--key", client_.key, "An API key (LINNET_API_KEY, or the data directory's admin.key)")
         ->type_name("KEY");
     add_setting_flag(command, "--data", "data.dir", "DIR", "The data directory to take admin.key from");
-    return command;
+  }
+
+  void add_account_command(const AccountCommand& spec) {
+    CLI::App*& group = groups_[spec.group];
+    if (group == nullptr && !spec.name.empty())
+      group = app_.add_subcommand(spec.group, "Manage " + spec.group + 's')->require_subcommand(1);
+    CLI::App& command =
+        add_command(group == nullptr ? app_ : *group, spec.name.empty() ? spec.group : spec.name,
+                    spec.summary, [this, &spec] { return run_account_command(spec, given_, client_); });
+    for (const Argument& argument : spec.arguments) {
+      const auto take = [this, &argument](const std::string& value) { given_[argument.field] = value; };
+      if (argument.kind == Argument::Kind::truth) {
+        command.add_flag_function(
+            argument.name + ",!--no" + argument.name.substr(1),
+            [take](std::int64_t count) { take(count > 0 ? "true" : "false"); }, argument.help);
+      } else {
+        command.add_option_function<std::string>(argument.name, take, argument.help)
+            ->required(!argument.name.starts_with('-'));
+      }
+    }
+    add_client_flags(command);
   }
 
   CLI::App& add_link_command(CLI::App& parent, const std::string& name, const std::string& summary,
@@ -104,6 +132,18 @@ class CommandLine {
     command.add_option("--tag", link_.tags, "A tag; may be repeated")->allow_extra_args(false);
     command.add_option("--expires", link_.expires, "A span (12h, 7d), a date, an RFC 3339 time, or never")
         ->type_name("WHEN");
+    command.add_option("--starts", link_.starts, "A span, a date, an RFC 3339 time, or now")
+        ->type_name("WHEN");
+    command.add_option("--max-clicks", link_.max_clicks, "How many visits it is for; 0 for no limit")
+        ->check(CLI::NonNegativeNumber.description(""));
+    command.add_option("--password", link_.password,
+                       "What visitors must give; - reads it from standard input, and \"\" removes it");
+    command.add_flag_function(
+        "--forward-query,!--no-forward-query",
+        [this](std::int64_t count) { link_.forward_query = count > 0; }, "Pass the short URL's query on");
+    command.add_flag_function(
+        "--forward-path,!--no-forward-path", [this](std::int64_t count) { link_.forward_path = count > 0; },
+        "Pass on what follows the code in the path");
     command.add_option("--redirect-type", link_.redirect_type, "301, 302, 307 or 308");
   }
 
@@ -127,7 +167,7 @@ class CommandLine {
                     "Only those with this text in their code, target, title or tags");
     list.add_option("--tag", list_.tag, "Only those with this tag");
     list.add_option("--status", list_.status,
-                    "Only those that are active, disabled, expired, quarantined, banned or deleted");
+                    "Only those with this status, such as active, expired or deleted");
     list.add_option("--limit", list_.limit, "How many to list (50)")
         ->check(CLI::Range(1, INT32_MAX).description(""));
     list.add_flag("--all", list_.all, "List them all");
@@ -135,6 +175,15 @@ class CommandLine {
     add_link_command(group, "show", "Show one link", [this](const auto& links) { return links.show(code_); })
         .add_option("code", code_, code_help)
         ->required();
+
+    add_link_command(group, "history", "Show a link's latest changes",
+                     [this](const auto& links) { return links.history(code_); })
+        .add_option("code", code_, code_help)
+        ->required();
+    CLI::App& qr = add_link_command(group, "qr", "Write a link's QR code to standard output",
+                                    [this](const auto& links) { return links.draw_qr(code_, format_); });
+    qr.add_option("code", code_, code_help)->required();
+    qr.add_option("--format", format_, "svg or png (svg)");
 
     CLI::App& edit = add_link_command(group, "edit", "Change a link; --tag replaces its tags",
                                       [this](const auto& links) { return links.edit(code_, link_); });
@@ -183,6 +232,9 @@ class CommandLine {
   LinkFlags link_;
   ListFlags list_;
   StatsFlags stats_;
+  std::string format_;
+  GivenArguments given_;
+  std::map<std::string, CLI::App*> groups_;
 };
 
 }  // namespace

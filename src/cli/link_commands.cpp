@@ -3,6 +3,7 @@
 #include "base/json_writer.hpp"
 #include "base/time_text.hpp"
 #include "base/unicode.hpp"
+#include "cli/json_tables.hpp"
 #include "cli/when.hpp"
 
 namespace linnet::cli {
@@ -18,12 +19,19 @@ Result<std::string> link_body(const LinkFlags& flags) {
   if (flags.redirect_type) out.name("redirect_type").number(*flags.redirect_type);
   if (flags.clear_tags || !flags.tags.empty()) out.name("tags").strings(flags.tags);
   if (flags.reuse) out.name("reuse_existing").boolean(true);
-  if (flags.expires == "never") {
-    out.name("expires_at").null();
-  } else if (flags.expires) {
-    const auto time = parse_when(*flags.expires, SystemClock().now());
-    if (!time) return invalid("--expires: {}", time.error().message);
-    out.name("expires_at").string(format_rfc3339(*time));
+  if (flags.forward_query) out.name("forward_query").boolean(*flags.forward_query);
+  if (flags.forward_path) out.name("forward_path").boolean(*flags.forward_path);
+  if (flags.password) out.name("password").string_or_null(secret_from(*flags.password));
+  if (flags.max_clicks)
+    *flags.max_clicks == 0 ? out.name("max_clicks").null() : out.name("max_clicks").count(*flags.max_clicks);
+  for (const auto& [flag, field, when] : {std::tuple("--starts", "starts_at", flags.starts),
+                                          std::tuple("--expires", "expires_at", flags.expires)}) {
+    if (!when) continue;
+    const auto time = when == (flag == std::string_view("--starts") ? "now" : "never")
+                          ? Instant::max()
+                          : parse_when(*when, SystemClock().now());
+    if (!time) return invalid("{}: {}", flag, time.error().message);
+    out.name(field).time(*time);
   }
   return out.end_object().take();
 }
@@ -77,6 +85,20 @@ Exit LinkCommands::list(const ListFlags& flags) const {
 
 Exit LinkCommands::show(std::string_view code) const { return print_link(call("GET", code)); }
 
+Exit LinkCommands::history(std::string_view code) const {
+  const Result<Json> page = call("GET", code, "/history");
+  if (!page) return fail(page.error().message);
+  return print(json_ ? page->text() + '\n' : item_table(*page, {"time", "actor", "action", "after"}));
+}
+
+Exit LinkCommands::draw_qr(std::string_view code, const std::string& format) const {
+  const auto link = client_.link_path(code, domain_);
+  if (!link) return fail(link.error().message);
+  const auto image =
+      client_.fetch("GET", link->path + "/qr" + query_string({{"format", format}, {"domain", link->domain}}));
+  return image ? print(*image) : fail(image.error().message);
+}
+
 Exit LinkCommands::edit(std::string_view code, const LinkFlags& flags) const {
   const auto body = link_body(flags);
   if (!body) return misused(body.error().message);
@@ -114,19 +136,16 @@ Exit LinkCommands::restore(const std::vector<std::string>& codes) const {
 
 Result<Json> LinkCommands::call(std::string_view method, std::string_view code, const std::string& action,
                                 std::string body) const {
-  const auto path = client_.link_path(code);
-  if (!path) return path.error();
-  return client_.call(method, *path + action + query_string({{"domain", domain_}}), std::move(body));
+  const auto link = client_.link_path(code, domain_);
+  if (!link) return link.error();
+  return client_.call(method, link->path + action + query_string({{"domain", link->domain}}),
+                      std::move(body));
 }
 
 Exit LinkCommands::print_link(const Result<Json>& link) const {
   if (!link) return fail(link.error().message);
   if (json_ || link->object() == nullptr) return print(link->text() + '\n');
-  std::vector<Row> rows;
-  for (const auto& [name, value] : *link->object()) {
-    if (std::string text = plain_text(value); !text.empty()) rows.push_back({name, std::move(text)});
-  }
-  return print(table(rows));
+  return print(field_table(*link));
 }
 
 Exit LinkCommands::print_short_url(const Result<Json>& link) const {

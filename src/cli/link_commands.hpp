@@ -15,6 +15,11 @@ struct LinkFlags {
   std::optional<std::string> alias;
   std::optional<std::string> title;
   std::optional<std::string> expires;
+  std::optional<std::string> starts;
+  std::optional<std::string> password;
+  std::optional<std::uint64_t> max_clicks;
+  std::optional<bool> forward_query;
+  std::optional<bool> forward_path;
   std::optional<std::string> status;
   std::optional<int> redirect_type;
   std::vector<std::string> tags;
@@ -39,6 +44,8 @@ class LinkCommands {
   [[nodiscard]] Exit shorten(const LinkFlags& flags) const;
   [[nodiscard]] Exit list(const ListFlags& flags) const;
   [[nodiscard]] Exit show(std::string_view code) const;
+  [[nodiscard]] Exit history(std::string_view code) const;
+  [[nodiscard]] Exit draw_qr(std::string_view code, const std::string& format) const;
   [[nodiscard]] Exit edit(std::string_view code, const LinkFlags& flags) const;
   /// These go on past a code that fails.
   [[nodiscard]] Exit remove(const std::vector<std::string>& codes) const;

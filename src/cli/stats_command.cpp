@@ -61,7 +61,8 @@ std::string describe(const Json& stats, const StatsFlags& flags) {
                              "(one address and user agent on one UTC day)"},
                             {"Bots and previews", plain_text(stats["bot_clicks"])}});
   text += '\n' + series_chart(stats, flags.zone);
-  for (const char* const title : {"Countries", "Referrers", "Devices", "Browsers", "Systems", "Sources"})
+  for (const char* const title :
+       {"Countries", "Referrers", "Devices", "Browsers", "Systems", "Sources", "Variants"})
     text += ranking(title, stats[fold_case(title)], "value", "clicks", clicks);
   return text;
 }
@@ -69,17 +70,18 @@ std::string describe(const Json& stats, const StatsFlags& flags) {
 }  // namespace
 
 Exit print_stats(const ApiClient& client, const StatsFlags& flags, const std::string& domain, bool json) {
+  const auto link =
+      flags.code.empty() ? ApiClient::LinkPath{"/api/v1", domain} : client.link_path(flags.code, domain);
+  if (!link) return fail(link.error().message);
   const auto query = [&](const std::string& tag) {
     return query_string({{"from", flags.from},
                          {"to", flags.to},
                          {"interval", flags.interval},
                          {"tz", flags.zone},
                          {"tag", tag},
-                         {"domain", domain}});
+                         {"domain", link->domain}});
   };
-  const Result<std::string> path = flags.code.empty() ? "/api/v1" : client.link_path(flags.code);
-  if (!path) return fail(path.error().message);
-  const Result<Json> stats = client.call("GET", *path + "/stats" + query(flags.tag));
+  const Result<Json> stats = client.call("GET", link->path + "/stats" + query(flags.tag));
   if (!stats) return fail(stats.error().message);
   if (json) return print(stats->text() + '\n');
 

@@ -1,6 +1,7 @@
 #include "cli/terminal.hpp"
 
 #include <cstdio>
+#include <iostream>
 
 #include "base/file.hpp"
 #include "base/text.hpp"
@@ -29,6 +30,15 @@ Exit fail(std::string_view message) {
 Exit misused(std::string_view message) {
   warn(message);
   return Exit::wrong_usage;
+}
+
+std::string secret_from(const std::string& value) {
+  if (value != "-") return value;
+  std::string line;
+  std::getline(std::cin, line);
+  if (line.ends_with('\r')) line.pop_back();
+  if (line.empty() || !is_utf8(line)) throw std::runtime_error("Standard input has no password in UTF-8.");
+  return line;
 }
 
 std::string table(const std::vector<Row>& rows) {

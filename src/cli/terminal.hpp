@@ -17,6 +17,9 @@ void warn(std::string_view message);
 Exit fail(std::string_view message);
 Exit misused(std::string_view message);
 
+/// A flag's value, or for "-" a line of standard input, which other users cannot see as they can a flag.
+std::string secret_from(const std::string& value);
+
 using Row = std::vector<std::string>;
 
 /// Rows in aligned columns. A cell's control characters are replaced, so that none can steer the terminal.

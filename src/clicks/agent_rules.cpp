@@ -11,6 +11,7 @@
 #include "clicks/bots.hpp"
 #include "embedded/crawler_user_agents_json.hpp"
 #include "embedded/regexes_yaml.hpp"
+#include "links/rules.hpp"
 
 namespace linnet {
 namespace {
@@ -48,22 +49,6 @@ bool could_name_a_person(std::string_view name) {
   return std::ranges::any_of(split(name, ' '), [](std::string_view word) {
     return contains(cut(word, '@').after, '.') || IpAddress::parse(word);
   });
-}
-
-std::string_view device_of(std::string_view user_agent) {
-  const auto has = [&](std::initializer_list<std::string_view> signs) {
-    return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(user_agent, sign); });
-  };
-  if (has({"PlayStation", "PLAYSTATION", "Xbox", "Nintendo"})) return "console";
-  if (has({"SmartTV", "SMART-TV", "Smart TV", "Android TV", "GoogleTV", "AppleTV", "HbbTV", "BRAVIA", "CrKey",
-           "Roku", "Web0S", "; AFT"})) {
-    return "tv";
-  }
-  if (has({"iPad", "Tablet;", "Kindle", "Silk/", "PlayBook"})) return "tablet";
-  if (has({"Mobi", "iPhone", "iPod", "Windows Phone", "BlackBerry", "Opera Mini", "MIDP"})) return "mobile";
-  // An Android browser says "Mobile" on a phone, and nothing on a tablet. Apps say nothing on either.
-  if (has({"Android"})) return user_agent.starts_with("Mozilla/") ? "tablet" : "mobile";
-  return has({"Windows", "Macintosh", "X11", "CrOS"}) ? "desktop" : "";
 }
 
 }  // namespace

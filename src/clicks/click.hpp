@@ -11,10 +11,10 @@
 namespace linnet {
 
 /// What clicks are broken down by. The order is stored, so a new one goes at the end.
-enum class Trait : std::uint8_t { country, referrer, device, browser, system, source };
+enum class Trait : std::uint8_t { country, referrer, device, browser, system, source, variant };
 
-inline constexpr std::array all_traits{Trait::country, Trait::referrer, Trait::device,
-                                       Trait::browser, Trait::system,   Trait::source};
+inline constexpr std::array all_traits{Trait::country, Trait::referrer, Trait::device, Trait::browser,
+                                       Trait::system,  Trait::source,   Trait::variant};
 
 template <class T>
 struct ByTrait {

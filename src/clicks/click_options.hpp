@@ -1,15 +1,11 @@
 #pragma once
 
-#include <string>
-
 #include "clicks/retention.hpp"
 
 namespace linnet {
 
 struct ClickOptions {
   Retention retention;
-  /// A database in MaxMind's format. Empty for none.
-  std::string countries_path;
   std::uint64_t outbox_bytes = std::uint64_t{1} << 30;
   /// How much waits in memory while the outbox takes nothing, before detail is shed.
   std::size_t waiting_bytes = std::size_t{16} << 20;

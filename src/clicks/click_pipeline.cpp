@@ -4,17 +4,6 @@
 #include "clicks/bots.hpp"
 
 namespace linnet {
-namespace {
-
-VisitorRules load_rules(const std::string& countries_path, const Log& log) {
-  Result<Countries> countries = countries_path.empty() ? Countries() : Countries::open(countries_path);
-  if (!countries) log.warning("{} Clicks' countries will be unknown.", countries.error().message);
-  VisitorRules rules{AgentRules::load(), countries ? std::move(*countries) : Countries()};
-  return_free_memory();
-  return rules;
-}
-
-}  // namespace
 
 void ClickPipeline::Recorder::count_only(const Visit& visit) {
   if (visit.is_miss()) return;
@@ -36,11 +25,11 @@ ClickBatch ClickPipeline::Recorder::take_overflow() {
   return taken.take();
 }
 
-ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, const Clock& clock,
-                             const Log& log, Metrics& metrics)
+ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, Countries countries,
+                             Observer observer, const Clock& clock, const Log& log, Metrics& metrics)
     : options_(std::move(options)),
       clock_(clock),
-      log_(log),
+      observer_(std::move(observer)),
       is_ready_(metrics.gauge("linnet_click_rules_ready", "1 once the rules for user agents are loaded.")),
       early_visits_(options_.ring_bytes * 8),
       keys_(store),
@@ -48,20 +37,25 @@ ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions opt
       folder_(outbox, store, options_, clock, log, metrics),
       thread_("clicks", 1),
       loader_("click-rules", 1) {
-  run_on(thread_, [this] {
-    start().then(thread_, [pass = gate_.enter()](Future<Done> started) { started.take(); });
+  run_on(thread_, [&] {
+    start(std::move(countries)).then(thread_, [pass = gate_.enter()](const Future<Done>& started) {
+      started.take();
+    });
     tick();
     return Done{};
   }).wait();
 }
 
-Future<Done> ClickPipeline::start() {
-  Future<VisitorRules> loading = run_on(loader_, [this] {
+Future<Done> ClickPipeline::start(Countries countries) {
+  const auto loading = run_on(loader_, [this] {
     // With one core, the rest of the start goes first.
     std::this_thread::sleep_for(options_.batch_interval / 8);
-    return load_rules(options_.countries_path, log_);
+    agents_ = std::make_shared<const AgentRules>(AgentRules::load());
+    return_free_memory();
+    return agents_;
   });
-  VisitorRules rules = co_await loading;
+  VisitorRules rules{nullptr, std::move(countries)};
+  rules.agents = co_await loading;
   BatchBuilder& builder = builder_.emplace(std::move(rules), keys_);
   if (early_visits_) early_visits_->drain([&](const Visit& visit) { builder.add(visit); });
   early_visits_.reset();
@@ -82,6 +76,11 @@ Result<> ClickPipeline::stop() {
       .wait();
   store_gate_.close();
   return run_on(thread_, [this] { return store_last_batches(); }).wait().wait();
+}
+
+Future<bool> ClickPipeline::is_bot(std::string user_agent) {
+  user_agent.resize(std::min(user_agent.size(), ClickRing::max_text_bytes));
+  return run_on(loader_, [this, user_agent = std::move(user_agent)] { return agents_->is_bot(user_agent); });
 }
 
 ClickPipeline::Recorder& ClickPipeline::add_recorder() {
@@ -123,6 +122,7 @@ void ClickPipeline::seal_batch() {
   if (!builder_) return;
   writer_.add(builder_->batch());
   live_.publish(builder_->batch());
+  if (observer_) observer_(builder_->batch());
   builder_->start_batch();
 }
 

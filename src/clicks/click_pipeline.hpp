@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <optional>
 
@@ -44,8 +45,11 @@ class ClickPipeline {
     BareCounts overflow_;
   };
 
-  ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, const Clock& clock, const Log& log,
-                Metrics& metrics);
+  /// Sees each batch, on the pipeline's thread. It may be null.
+  using Observer = std::function<void(const ClickBatch&)>;
+
+  ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, Countries countries,
+                Observer observer, const Clock& clock, const Log& log, Metrics& metrics);
   ~ClickPipeline() { std::ignore = stop(); }
 
   /// Call once nothing records any more. Blocks until every click is stored, and fails if some are lost.
@@ -54,10 +58,13 @@ class ClickPipeline {
   /// Any thread but the pipeline's may call. The recorder lives as long as the pipeline.
   Recorder& add_recorder();
 
+  /// As its click would be counted. Any thread may call.
+  Future<bool> is_bot(std::string user_agent);
+
   LiveFeed& live() { return live_; }
 
  private:
-  Future<Done> start();
+  Future<Done> start(Countries countries);
   void tick();
   /// Starts `work` unless it is running already.
   template <class Work>
@@ -69,7 +76,7 @@ class ClickPipeline {
 
   const ClickOptions options_;
   const Clock& clock_;
-  const Log& log_;
+  Observer observer_;
   Meter& is_ready_;
   Gate gate_;
   /// For work that waits on the click store.
@@ -79,6 +86,8 @@ class ClickPipeline {
   /// Visits wait here until the rules are loaded and there is a builder.
   std::optional<ClickRing> early_visits_;
   std::optional<BatchBuilder> builder_;
+  /// For the loader's thread, which is free once it has set this.
+  std::shared_ptr<const AgentRules> agents_;
   VisitorKeys keys_;
   OutboxWriter writer_;
   ClickFolder folder_;

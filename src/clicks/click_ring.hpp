@@ -63,8 +63,8 @@ class ClickRing {
   }
 
  private:
-  static constexpr std::array texts{&Visit::user_agent, &Visit::referrer, &Visit::source,
-                                    &Visit::missed_code};
+  static constexpr std::array texts{&Visit::user_agent, &Visit::referrer, &Visit::source, &Visit::missed_code,
+                                    &Visit::variant};
 
   struct Header {
     LinkRef link;

@@ -21,8 +21,8 @@ class ClickStore {
   /// days' keys, or packs. True if there may be more to do.
   virtual Future<Result<bool>> tidy(Retention retention, Instant now) = 0;
 
-  /// Takes a link's clicks out of every figure, with those up to `now` that have yet to be folded.
-  virtual Future<Result<>> erase(LinkId link, Instant now) = 0;
+  /// Takes links' clicks out of every figure, with those up to `now` that have yet to be folded.
+  virtual Future<Result<>> erase(std::vector<LinkId> links, Instant now) = 0;
 
   /// The key of a day's Visitor hashes: the first that anybody proposed.
   virtual Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) = 0;
@@ -40,6 +40,7 @@ class ClickStore {
 
   /// For every UTC day that the period touches.
   virtual Future<Result<MissedCodes>> missed_codes(DomainId domain, Period period, std::size_t limit) = 0;
+  virtual Future<Result<>> forget_misses(DomainId domain) = 0;
 };
 
 }  // namespace linnet

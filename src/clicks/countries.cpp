@@ -66,10 +66,6 @@ std::string code_in(MMDB_entry_s record) {
 
 }  // namespace
 
-void Countries::Close::operator()(MMDB_s* database) const {
-  MMDB_close(std::unique_ptr<MMDB_s>(database).get());
-}
-
 Result<Countries> Countries::open(const std::string& path) {
   const auto copy = copy_to_memory(path);
   if (!copy) return unavailable("Cannot read {}: {}.", path, copy.error().message);
@@ -78,7 +74,8 @@ Result<Countries> Countries::open(const std::string& path) {
   if (MMDB_open(copy_path.c_str(), MMDB_MODE_MMAP, database.get()) != MMDB_SUCCESS)
     return unavailable("{} is not a whole, unpacked database in MaxMind's format (.mmdb).", path);
   Countries countries;
-  countries.database_.reset(database.release());
+  countries.database_.reset(database.release(),
+                            [](MMDB_s* opened) { MMDB_close(std::unique_ptr<MMDB_s>(opened).get()); });
   return countries;
 }
 

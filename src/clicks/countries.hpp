@@ -13,7 +13,8 @@ struct MMDB_s;
 
 namespace linnet {
 
-/// Tells addresses' countries from a database in MaxMind's format. For one thread.
+/// Tells addresses' countries from a database in MaxMind's format. Each thread takes a copy, and they share
+/// the database.
 class Countries {
  public:
   /// Knows none.
@@ -25,11 +26,7 @@ class Countries {
   std::string_view of(const IpAddress& address);
 
  private:
-  struct Close {
-    void operator()(MMDB_s* database) const;
-  };
-
-  std::unique_ptr<MMDB_s, Close> database_;
+  std::shared_ptr<const MMDB_s> database_;
   /// By where their records lie in the database.
   absl::flat_hash_map<std::uint32_t, std::string> codes_;
 };

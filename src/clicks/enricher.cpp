@@ -56,6 +56,7 @@ Click Enricher::enrich(const Visit& visit, const SipKey& key) {
   click.traits[Trait::browser] = agent.browser;
   click.traits[Trait::system] = agent.system;
   if (!visit.source.empty()) click.traits[Trait::source] = remembered(sources_, visit.source, source_label);
+  if (!visit.variant.empty()) click.traits[Trait::variant] = labels_.of(visit.variant);
   return click;
 }
 
@@ -75,10 +76,10 @@ Enricher::KnownAgent Enricher::agent_of(std::string_view user_agent) {
   if (const auto known = agents_.find(hash); known != agents_.end()) return known->second;
   if (allowance_ == 0) {
     const Label other = labels_.of(other_values);
-    return {quick_hash(user_agent), other, other, other, rules_.agents.is_bot(user_agent)};
+    return {quick_hash(user_agent), other, other, other, rules_.agents->is_bot(user_agent)};
   }
   --allowance_;
-  const Agent agent = rules_.agents.read(user_agent);
+  const Agent agent = rules_.agents->read(user_agent);
   return agents_[hash] = {quick_hash(user_agent), labels_.of(as_label(agent.browser)),
                           labels_.of(as_label(agent.system)), labels_.of(agent.device), agent.is_bot};
 }

@@ -10,9 +10,8 @@
 
 namespace linnet {
 
-/// What takes time to load.
 struct VisitorRules {
-  AgentRules agents;
+  std::shared_ptr<const AgentRules> agents;
   Countries countries;
 };
 

@@ -19,8 +19,8 @@ inline constexpr std::string_view other_values = "(other)";
 class Labels {
  public:
   Labels() { of(""); }
-  Labels(Labels&&) = default;
-  Labels& operator=(Labels&&) = default;
+  Labels(Labels&&) noexcept = default;
+  Labels& operator=(Labels&&) noexcept = default;
 
   Label of(std::string_view text) {
     if (const auto known = labels_.find(text); known != labels_.end()) return known->second;

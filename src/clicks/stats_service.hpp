@@ -4,6 +4,7 @@
 
 #include "clicks/calendar.hpp"
 #include "clicks/click_store.hpp"
+#include "links/caller.hpp"
 #include "links/link_store.hpp"
 
 namespace linnet {

@@ -20,6 +20,8 @@ struct Visit {
   std::string_view source;
   /// What was asked for, if no link has it. `link` then has only a domain.
   std::string_view missed_code;
+  /// The target that a split chose.
+  std::string_view variant;
 
   [[nodiscard]] bool is_miss() const { return link.id == LinkId{}; }
 };

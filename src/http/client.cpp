@@ -1,9 +1,13 @@
 #include "http/client.hpp"
 
 #include <curl/curl.h>
+#include <netinet/in.h>
 
 #include <array>
+#include <cstring>
 #include <memory>
+
+#include "base/ip_address.hpp"
 
 namespace linnet::http {
 namespace {
@@ -11,9 +15,36 @@ namespace {
 using Handle = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
 using FieldList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
-std::size_t append_to_body(const char* bytes, std::size_t size, std::size_t count, void* body) {
-  static_cast<std::string*>(body)->append(bytes, size * count);
+struct Transfer {
+  const OutboundRequest& request;
+  Reply reply;
+  bool met_private_address = false;
+};
+
+std::size_t append_to_body(const char* bytes, std::size_t size, std::size_t count, Transfer* transfer) {
+  if (transfer->reply.body.size() >= transfer->request.most_reply_bytes) return 0;
+  transfer->reply.body.append(bytes, size * count);
   return size * count;
+}
+
+IpAddress address_in(const curl_sockaddr& peer) {
+  IpAddress address = IpAddress::from_v4(0);
+  const auto* const bytes = reinterpret_cast<const char*>(&peer.addr);
+  if (peer.family == AF_INET6)
+    std::memcpy(address.bytes.data(), bytes + offsetof(sockaddr_in6, sin6_addr), sizeof(in6_addr));
+  if (peer.family == AF_INET) {
+    std::memcpy(&address.bytes[sizeof(in6_addr) - sizeof(in_addr)], bytes + offsetof(sockaddr_in, sin_addr),
+                sizeof(in_addr));
+  }
+  return address;
+}
+
+curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const curl_sockaddr* peer) {
+  if (transfer->request.is_public_only && !address_in(*peer).is_public()) {
+    transfer->met_private_address = true;
+    return CURL_SOCKET_BAD;
+  }
+  return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
 }
 
 }  // namespace
@@ -25,7 +56,7 @@ Result<Reply> fetch(const OutboundRequest& request) {
   for (const std::string& field : request.fields)
     fields.reset(curl_slist_append(fields.release(), field.c_str()));
 
-  Reply reply;
+  Transfer transfer{request};
   std::array<char, CURL_ERROR_SIZE> cause{};
   CURL* const curl = handle.get();
   curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
@@ -37,18 +68,21 @@ Result<Reply> fetch(const OutboundRequest& request) {
   curl_easy_setopt(curl, CURLOPT_TIMEOUT, static_cast<long>(request.timeout.count()));
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause.data());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to_body);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply.body);
-  if (request.goes_direct) curl_easy_setopt(curl, CURLOPT_PROXY, "");
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
+  curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+  curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, &transfer);
+  if (request.goes_direct || request.is_public_only) curl_easy_setopt(curl, CURLOPT_PROXY, "");
   if (!request.body.empty()) {
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data());
     curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
   }
 
-  if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
+  if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK && code != CURLE_WRITE_ERROR) {
+    if (transfer.met_private_address) return unavailable("The host has a private address");
     return unavailable("{}", cause[0] != '\0' ? cause.data() : curl_easy_strerror(code));
   }
-  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
-  return reply;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer.reply.status);
+  return std::move(transfer.reply);
 }
 
 }  // namespace linnet::http

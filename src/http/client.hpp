@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,10 @@ struct OutboundRequest {
   /// Ignore the proxy that the environment names.
   bool goes_direct = true;
   std::chrono::seconds timeout{60};
+  /// Connect only to a public address, whatever the host resolves to by then.
+  bool is_public_only = false;
+  /// The rest of a longer body is not read.
+  std::size_t most_reply_bytes = std::numeric_limits<std::size_t>::max();
 };
 
 struct Reply {

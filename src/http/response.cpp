@@ -12,6 +12,7 @@ std::string_view status_text(int status) {
     case 204: return "204 No Content";
     case 301: return "301 Moved Permanently";
     case 302: return "302 Found";
+    case 303: return "303 See Other";
     case 307: return "307 Temporary Redirect";
     case 308: return "308 Permanent Redirect";
     case 400: return "400 Bad Request";
@@ -25,6 +26,7 @@ std::string_view status_text(int status) {
     case 413: return "413 Content Too Large";
     case 417: return "417 Expectation Failed";
     case 422: return "422 Unprocessable Content";
+    case 429: return "429 Too Many Requests";
     case 431: return "431 Request Header Fields Too Large";
     case 503: return "503 Service Unavailable";
     case 505: return "505 HTTP Version Not Supported";

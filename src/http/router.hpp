@@ -24,7 +24,11 @@ class Router {
   /// In a pattern, {name} stands for one segment. The texts must outlive the router.
   void add(std::string_view method, std::string_view pattern, Action action) {
     routes_.push_back({method, split(pattern, '/'), std::move(action)});
+    names_.push_back(std::string(method).append(" ").append(pattern));
   }
+
+  /// Each is a method, a space and a pattern.
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
   /// HEAD is served as GET. The first route that fits wins.
   [[nodiscard]] Match match(std::string_view method, std::string_view path) const {
@@ -58,6 +62,7 @@ class Router {
   }
 
   std::vector<Route> routes_;
+  std::vector<std::string> names_;
 };
 
 }  // namespace linnet::http

@@ -32,7 +32,7 @@ CodeGenerator::CodeGenerator(LinkStore& store)
 Future<Result<std::vector<LinkId>>> CodeGenerator::take_ids(std::size_t count) {
   std::vector<LinkId> ids;
   while (auto lease_ended = fill(ids, count)) {
-    Future<Result<>>& lease = *lease_ended;
+    const Future<Result<>>& lease = *lease_ended;
     const Result<> leased = co_await lease;
     if (!leased) co_return leased.error();
   }

@@ -23,11 +23,4 @@ struct LinkRef {
   bool operator==(const LinkRef&) const = default;
 };
 
-/// Who is asking.
-struct Caller {
-  CallerId id;
-  WorkspaceId workspace;
-  bool is_admin;
-};
-
 }  // namespace linnet

@@ -6,8 +6,8 @@
 namespace linnet {
 namespace {
 
-constexpr std::array<std::string_view, 6> status_names{"active",      "disabled", "expired",
-                                                       "quarantined", "banned",   "deleted"};
+constexpr auto status_names = std::to_array<std::string_view>(
+    {"active", "disabled", "expired", "quarantined", "banned", "deleted", "scheduled", "exhausted"});
 
 }  // namespace
 

@@ -9,6 +9,7 @@
 #include "base/clock.hpp"
 #include "links/code.hpp"
 #include "links/ids.hpp"
+#include "links/link_options.hpp"
 #include "links/target_url.hpp"
 
 namespace linnet {
@@ -17,7 +18,16 @@ namespace linnet {
 enum class LinkState : std::uint8_t { active = 0, disabled = 1, quarantined = 2, banned = 3 };
 
 /// What a link is at some moment: its state, its dates and its tombstone taken together.
-enum class LinkStatus : std::uint8_t { active, disabled, expired, quarantined, banned, deleted };
+enum class LinkStatus : std::uint8_t {
+  active,
+  disabled,
+  expired,
+  quarantined,
+  banned,
+  deleted,
+  scheduled,
+  exhausted
+};
 
 std::string_view name_of(LinkStatus status);
 std::optional<LinkStatus> parse_status(std::string_view name);
@@ -31,7 +41,7 @@ enum class RedirectType : std::uint16_t {
 
 std::optional<RedirectType> to_redirect_type(std::int64_t status);
 
-/// All that decides whether a link redirects.
+/// All that decides whether a link redirects, but for its start.
 struct Lifecycle {
   static constexpr Instant never = Instant::max();
 
@@ -39,12 +49,16 @@ struct Lifecycle {
   LinkState state = LinkState::active;
   /// A deleted link stays as a tombstone, which keeps its code and can be restored.
   bool is_deleted = false;
+  /// Whether it has had its `max_clicks`.
+  bool is_exhausted = false;
 
-  [[nodiscard]] constexpr LinkStatus status_at(Instant now) const {
+  [[nodiscard]] constexpr LinkStatus status_at(Instant now, Instant starts_at) const {
     if (is_deleted) return LinkStatus::deleted;
     if (state == LinkState::banned) return LinkStatus::banned;
     if (state == LinkState::disabled) return LinkStatus::disabled;
     if (now >= expires_at) return LinkStatus::expired;
+    if (is_exhausted) return LinkStatus::exhausted;
+    if (now < starts_at) return LinkStatus::scheduled;
     return state == LinkState::quarantined ? LinkStatus::quarantined : LinkStatus::active;
   }
 
@@ -69,6 +83,19 @@ struct Link {
   Instant updated_at;
   /// Starts at 1, and the store raises it with each change.
   std::uint32_t version = 1;
+  LinkOptions options;
+  /// How many of `max_clicks` it has had.
+  std::uint64_t clicks_spent = 0;
+
+  [[nodiscard]] LinkStatus status_at(Instant now) const {
+    return lifecycle.status_at(now, options.starts_at);
+  }
+  /// Only its tombstone is left, which cannot be restored.
+  [[nodiscard]] bool is_erased() const { return target.text().empty(); }
+  void set_clicks_spent(std::uint64_t count) {
+    clicks_spent = options.max_clicks == 0 ? 0 : count;
+    lifecycle.is_exhausted = options.max_clicks > 0 && count >= options.max_clicks;
+  }
 
   [[nodiscard]] LinkRef ref() const { return {id, workspace, domain}; }
   bool operator==(const Link&) const = default;

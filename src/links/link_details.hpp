@@ -10,7 +10,7 @@
 namespace linnet {
 
 /// What a caller wants a link to have, not yet checked. A field that is absent stays as it is, and one that
-/// is empty (or `Lifecycle::never`) is cleared. Texts are UTF-8.
+/// is empty (or zero, `Lifecycle::never` or `LinkOptions::always`) is cleared. Texts are UTF-8.
 struct LinkDetails {
   std::optional<std::string> target;
   std::optional<std::string> title;
@@ -18,6 +18,14 @@ struct LinkDetails {
   std::optional<std::string> metadata;
   std::optional<Instant> expires_at;
   std::optional<RedirectType> redirect_type;
+  std::optional<Instant> starts_at;
+  std::optional<std::uint64_t> max_clicks;
+  /// As it was typed, until LinkService puts its hash here.
+  std::optional<std::string> password;
+  std::optional<bool> forward_query;
+  std::optional<bool> forward_path;
+  std::optional<std::vector<Rule>> rules;
+  std::optional<std::vector<Variant>> split;
 };
 
 /// LinkDetails that passed. Creates and edits both go through here, so they share every rule.
@@ -26,7 +34,8 @@ class CheckedDetails {
   static Result<CheckedDetails> check(LinkDetails details, const TargetPolicy& policy,
                                       std::span<const WebUrl> own_bases);
 
-  void apply_to(Link& link) const;
+  /// Refuses what does not go with the rest of the link.
+  Result<> apply_to(Link& link) const;
 
  private:
   CheckedDetails(LinkDetails details, std::optional<TargetUrl> target)

@@ -14,6 +14,8 @@ Error not_found(std::string_view code) {
 }
 
 Error gone(const Link& link) {
+  if (link.is_erased())
+    return make_error(ErrorCode::gone, "The link {} was erased, for good.", quote(link.code.text()));
   return make_error(ErrorCode::gone, "The link {} was deleted. Restore it to use it again.",
                     quote(link.code.text()));
 }
@@ -24,13 +26,14 @@ Error alias_taken(const Code& alias) {
                     quote(alias.text()));
 }
 
-Result<Code> check_alias(std::string_view text, const Caller& caller) {
-  if (is_utf8(text) && is_route(fold_case(text))) {
+Result<Code> check_alias(std::string_view text, DomainId domain, const Caller& caller) {
+  const bool is_default = domain == default_domain;
+  if (is_utf8(text) && (is_default ? is_route : is_route_everywhere)(fold_case(text))) {
     return make_error(ErrorCode::reserved_alias,
                       "{} is one of this service's own paths. Choose another alias.", quote(text));
   }
   auto alias = Code::from_alias(text);
-  if (alias && !caller.is_admin && is_reserved_word(alias->text())) {
+  if (alias && is_default && !caller.is_admin && is_reserved_word(alias->text())) {
     return make_error(ErrorCode::reserved_alias, "The alias {} is reserved. Choose another, or ask an admin.",
                       quote(text));
   }
@@ -45,16 +48,20 @@ bool is_moderated(LinkState state) { return state == LinkState::quarantined || s
 
 }  // namespace
 
-LinkService::LinkService(LinkStore& store, LinkPolicy policy, Evict evict, const Clock& clock,
-                         Metrics& metrics)
+LinkService::LinkService(LinkStore& store, LinkPolicy policy, Evict evict, Passwords& passwords,
+                         const Clock& clock, Metrics& metrics)
     : store_(store),
       policy_(std::move(policy)),
       evict_(std::move(evict)),
+      passwords_(passwords),
       clock_(clock),
       generator_(store),
-      created_(metrics.counter("linnet_links_created_total", "Links created.")) {}
+      created_(metrics.counter("linnet_links_created_total", "Links created.")),
+      archived_(metrics.counter("linnet_links_archived_total", "Expired links moved into the archive.")) {}
 
 Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call) {
+  const Result<> hashed = co_await hash_passwords(call);
+  if (!hashed) co_return hashed.error();
   const Instant now = clock_.now();
   std::vector<Result<Created>> answers;
   std::vector<CreateItem> pending;
@@ -104,7 +111,7 @@ Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall&
     return invalid("\"long_url\" is missing. Give the URL that the link leads to.");
   const auto details = CheckedDetails::check(request.details, policy_.targets, call.own_bases);
   if (!details) return details.error();
-  auto code = request.alias ? check_alias(*request.alias, call.caller) : Code::trusted({});
+  auto code = request.alias ? check_alias(*request.alias, request.domain, call.caller) : Code::trusted({});
   if (!code) return code.error();
 
   Link link{.domain = request.domain,
@@ -114,14 +121,36 @@ Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall&
             .target = TargetUrl::trusted({}),
             .redirect_type = policy_.default_redirect_type,
             .created_at = now,
-            .updated_at = now};
-  details->apply_to(link);
+            .updated_at = now,
+            .options = {.forward_query = policy_.forwards_query}};
+  if (const auto applied = details->apply_to(link); !applied) return applied.error();
   if (link.lifecycle.expires_at <= now) {
     return invalid("\"expires_at\" is in the past ({}), so the link would never work.",
                    format_rfc3339(link.lifecycle.expires_at));
   }
-  return NewLink{std::move(link), request.alias.has_value(), request.reuse_existing,
-                 request.details.redirect_type.has_value()};
+  return NewLink{std::move(link), request.alias.has_value(),
+                 request.reuse_existing && call.caller.may(Right::known),
+                 request.details.redirect_type.has_value(), !call.caller.may(Right::read)};
+}
+
+Future<Result<>> LinkService::hash_password(LinkDetails& details) {
+  std::string password = details.password.value_or("");
+  if (password.empty()) co_return Done{};
+  auto hash = co_await passwords_.hash(std::move(password));
+  if (!hash) co_return hash.error();
+  details.password = std::move(*hash);
+  co_return Done{};
+}
+
+Future<Result<>> LinkService::hash_passwords(CreateCall& call) {
+  for (CreateCall::Item& item : call.items) {
+    if (!item.request || !item.request->details.password) continue;
+    const Result<> hashed = co_await hash_password(item.request->details);
+    if (hashed) continue;
+    if (hashed.error().code == ErrorCode::unavailable) co_return hashed;
+    item.request = hashed.error();
+  }
+  co_return Done{};
 }
 
 Future<Result<>> LinkService::assign_codes(std::vector<CreateItem>& items, Instant now) {
@@ -191,21 +220,21 @@ Future<Result<Page<Link>>> LinkService::list(Caller caller, LinkQuery query) {
 }
 
 Future<Result<Link>> LinkService::edit(LinkName name, EditCall call) {
-  auto details = CheckedDetails::check(std::move(call.details), policy_.targets, call.own_bases);
-  if (!details) return ready<Result<Link>>(details.error());
-  return change(
-      call.caller, std::move(name),
-      [details = std::move(*details), state = call.state, caller = call.caller](Link link) -> Result<Link> {
-        if (link.lifecycle.is_deleted) return gone(link);
-        if (state && *state != link.lifecycle.state) {
-          if (!caller.is_admin && (is_moderated(*state) || is_moderated(link.lifecycle.state))) {
-            return make_error(ErrorCode::forbidden, "Only an admin can set or lift a quarantine or a ban.");
-          }
-          link.lifecycle.state = *state;
-        }
-        details.apply_to(link);
-        return link;
-      });
+  const Result<> hashed = co_await hash_password(call.details);
+  if (!hashed) co_return hashed.error();
+  const auto details = CheckedDetails::check(std::move(call.details), policy_.targets, call.own_bases);
+  if (!details) co_return details.error();
+  LinkStore::Edit apply = [&](Link link) -> Result<Link> {
+    if (link.lifecycle.is_deleted) return gone(link);
+    const LinkState state = call.state.value_or(link.lifecycle.state);
+    if (state != link.lifecycle.state && !call.caller.is_admin &&
+        (is_moderated(state) || is_moderated(link.lifecycle.state)))
+      return forbidden("Only an admin can set or lift a quarantine or a ban.");
+    link.lifecycle.state = state;
+    if (const auto applied = details->apply_to(link); !applied) return applied.error();
+    return link;
+  };
+  co_return co_await change(call.caller, std::move(name), std::move(apply));
 }
 
 Future<Result<Link>> LinkService::remove(Caller caller, LinkName name) {
@@ -218,21 +247,62 @@ Future<Result<Link>> LinkService::remove(Caller caller, LinkName name) {
 
 Future<Result<Link>> LinkService::restore(Caller caller, LinkName name) {
   return change(caller, std::move(name), [](Link link) -> Result<Link> {
+    if (link.is_erased()) return gone(link);
     link.lifecycle.is_deleted = false;
     return link;
   });
 }
 
+Future<Result<LinkStatus>> LinkService::spend_click(LinkName name) {
+  const Instant now = clock_.now();
+  Change changed{key_of(name).value_or(LinkKey{})};
+  const auto outcome = co_await store_.spend_click(changed.key, now);
+  if (!outcome) co_return outcome.error();
+  const std::optional<Spending>& spending = *outcome;
+  if (!spending) co_return not_found(name.code);
+  const LinkStatus status = spending->link.status_at(now);
+  const bool is_granted = spending->is_granted;
+  changed.version = spending->link.version;
+  if (status != LinkStatus::active) co_await evict_(std::move(changed));
+  co_return is_granted ? LinkStatus::active : status;
+}
+
+Future<Result<bool>> LinkService::archive_some() {
+  const Result<std::size_t> count = co_await store_.archive(clock_.now() - policy_.archive_after);
+  if (!count) co_return count.error();
+  archived_.add(static_cast<std::int64_t>(*count));
+  co_return *count > 0;
+}
+
+Future<Result<std::vector<LinkId>>> LinkService::erase_all(Caller caller, ErasureQuery query) {
+  std::vector<LinkId> ids;
+  for (bool has_more = true; has_more;) {
+    const Actor actor{caller.id, clock_.now()};
+    const Result<ErasureStep> step = co_await store_.erase(query, actor);
+    if (!step) co_return step.error();
+    for (const Link& link : step->links) {
+      ids.push_back(link.id);
+      Change changed{LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case),
+                     link.version};
+      co_await evict_(std::move(changed));
+    }
+    has_more = step->past.has_value();
+    query.past = step->past.value_or(LinkId{});
+  }
+  co_return ids;
+}
+
 Future<Result<Link>> LinkService::change(Caller caller, LinkName name, LinkStore::Edit edit) {
   const std::optional<LinkKey> key = key_of(name);
   if (!key) co_return not_found(name.code);
-  LinkStore::Edit guarded = [&, now = clock_.now()](const Link& link) -> Result<Link> {
+  const Actor actor{caller.id, clock_.now()};
+  LinkStore::Edit guarded = [&](const Link& link) -> Result<Link> {
     if (link.workspace != caller.workspace) return not_found(name.code);
     Result<Link> edited = edit(link);
-    if (edited && *edited != link) edited->updated_at = now;
+    if (edited && *edited != link) edited->updated_at = actor.at;
     return edited;
   };
-  auto stored = co_await store_.edit(*key, std::move(guarded));
+  auto stored = co_await store_.edit(*key, actor, std::move(guarded));
   if (!stored) co_return stored.error();
   std::optional<Link>& link = *stored;
   if (!link) co_return not_found(name.code);

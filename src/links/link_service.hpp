@@ -8,6 +8,8 @@
 #include "base/clock.hpp"
 #include "base/future.hpp"
 #include "base/metrics.hpp"
+#include "base/passwords.hpp"
+#include "links/caller.hpp"
 #include "links/code_generator.hpp"
 #include "links/link_details.hpp"
 #include "links/link_store.hpp"
@@ -17,6 +19,8 @@ namespace linnet {
 struct LinkPolicy {
   TargetPolicy targets;
   RedirectType default_redirect_type = RedirectType::found;
+  bool forwards_query = false;
+  std::chrono::days archive_after{30};
 };
 
 struct LinkRequest {
@@ -59,9 +63,11 @@ class LinkService {
   /// Settles once this node will no longer serve an older version of the link.
   using Evict = std::function<Future<Done>(Change)>;
 
-  LinkService(LinkStore& store, LinkPolicy policy, Evict evict, const Clock& clock, Metrics& metrics);
+  LinkService(LinkStore& store, LinkPolicy policy, Evict evict, Passwords& passwords, const Clock& clock,
+              Metrics& metrics);
 
   [[nodiscard]] const LinkPolicy& policy() const { return policy_; }
+  [[nodiscard]] Instant now() const { return clock_.now(); }
 
   /// Answers each item in order. Only an outage or a misused idempotency key fails the whole call.
   Future<Result<std::vector<Result<Created>>>> create(CreateCall call);
@@ -76,8 +82,19 @@ class LinkService {
   Future<Result<Link>> remove(Caller caller, LinkName name);
   Future<Result<Link>> restore(Caller caller, LinkName name);
 
+  /// Takes one of a link's `max_clicks`, durably. Answers with the status that the visit met.
+  Future<Result<LinkStatus>> spend_click(LinkName name);
+
+  /// Archives some of the links that expired long ago. True if there may be more.
+  Future<Result<bool>> archive_some();
+
+  /// Answers with their ids, in rising order.
+  Future<Result<std::vector<LinkId>>> erase_all(Caller caller, ErasureQuery query);
+
  private:
   [[nodiscard]] Result<NewLink> draft(const LinkRequest& request, const CreateCall& call, Instant now) const;
+  Future<Result<>> hash_password(LinkDetails& details);
+  Future<Result<>> hash_passwords(CreateCall& call);
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);
   Future<Result<Link>> change(Caller caller, LinkName name, LinkStore::Edit edit);
   [[nodiscard]] std::optional<LinkKey> key_of(const LinkName& name) const;
@@ -85,9 +102,11 @@ class LinkService {
   LinkStore& store_;
   LinkPolicy policy_;
   Evict evict_;
+  Passwords& passwords_;
   const Clock& clock_;
   CodeGenerator generator_;
   Meter& created_;
+  Meter& archived_;
 };
 
 }  // namespace linnet

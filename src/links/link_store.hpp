@@ -8,6 +8,7 @@
 
 #include "base/future.hpp"
 #include "base/result.hpp"
+#include "links/audit.hpp"
 #include "links/code_format.hpp"
 #include "links/link.hpp"
 #include "links/page.hpp"
@@ -27,14 +28,17 @@ struct NewLink {
   bool reuse_existing = false;
   /// Otherwise it has the default, and any type would do.
   bool chose_redirect_type = false;
+  /// For a caller who may not read what others made.
+  bool reuses_only_own = false;
 };
 
 /// Whether an earlier link does all that a new one was asked to.
 inline bool can_stand_in(const Link& earlier, const NewLink& wanted) {
   const Link& link = wanted.link;
   return earlier.workspace == link.workspace && earlier.domain == link.domain &&
-         earlier.target == link.target &&
-         earlier.lifecycle.status_at(link.created_at) == LinkStatus::active &&
+         earlier.target == link.target && earlier.status_at(link.created_at) == LinkStatus::active &&
+         earlier.options == link.options && link.options.max_clicks == 0 &&
+         (!wanted.reuses_only_own || earlier.creator == link.creator) &&
          (link.lifecycle.expires_at == Lifecycle::never ||
           earlier.lifecycle.expires_at == link.lifecycle.expires_at) &&
          (!wanted.chose_redirect_type || earlier.redirect_type == link.redirect_type) &&
@@ -85,6 +89,26 @@ struct Change {
   std::uint32_t version = 0;
 };
 
+struct Spending {
+  bool is_granted = false;
+  /// As it is afterwards.
+  Link link;
+};
+
+/// The links of a workspace, or those that one caller created, past an id.
+struct ErasureQuery {
+  std::optional<WorkspaceId> workspace;
+  std::optional<CallerId> creator;
+  LinkId past{};
+};
+
+struct ErasureStep {
+  /// Those that were erased before are among them.
+  std::vector<Link> links;
+  /// Where to go on from. Absent at the end.
+  std::optional<LinkId> past;
+};
+
 enum class FeedPosition : std::uint64_t {};
 
 struct FeedPage {
@@ -122,7 +146,20 @@ class LinkStore {
   virtual Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) = 0;
 
   /// Nothing if there is no such link. No other write comes between the read and the write.
-  virtual Future<Result<std::optional<Link>>> edit(LinkKey key, Edit edit) = 0;
+  virtual Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) = 0;
+
+  /// Takes one of an active link's `max_clicks`. Nothing if there is no such link.
+  virtual Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) = 0;
+
+  /// Leaves only tombstones, here and in the audit log, of some of the links.
+  virtual Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) = 0;
+
+  /// Compresses some of the links that expired before a time, and says how many. They read as before, except
+  /// that a search no longer looks into their targets and titles.
+  virtual Future<Result<std::size_t>> archive(Instant expired_before) = 0;
+
+  /// Each create and edit has an entry, made in its own transaction.
+  virtual Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) = 0;
 
   /// Newest first.
   virtual Future<Result<Page<Link>>> list(LinkQuery query) = 0;

@@ -38,6 +38,10 @@ bool is_route(std::string_view path) {
          std::ranges::find(route_files, path) != route_files.end();
 }
 
+bool is_route_everywhere(std::string_view path) {
+  return path == "robots.txt" || path == "favicon.ico" || cut(path, '/').before == ".well-known";
+}
+
 bool is_reserved_word(std::string_view code) {
   static const std::unordered_set<std::string> words = load_reserved_words();
   const std::string folded = fold_case(cut(code, '/').before);

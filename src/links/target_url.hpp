@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ struct TargetPolicy {
   std::size_t max_length = 2048;
   std::vector<std::string> schemes{"http", "https"};
   bool allow_private = false;
+  /// Whether a host is one of this service's custom domains. It may be null.
+  std::function<bool(const Host&)> is_custom_domain;
 };
 
 /// Whether a scheme runs code or reads the visitor's own files. No setting can allow one.

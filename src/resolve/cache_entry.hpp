@@ -24,20 +24,22 @@ struct CacheItem {
 class CacheEntry {
  public:
   static std::size_t bytes_for(const CacheItem& item) {
-    return padded(item.key.size() + own_code(item).size() + item.destination.target.size());
+    return padded(item.key.size() + own_code(item).size() + item.destination.target.size() +
+                  item.destination.options.size());
   }
 
   /// `room` is aligned, and has `bytes_for(item)` bytes.
   static const CacheEntry& write(std::span<char> room, const CacheItem& item) {
     auto text = room.begin() + sizeof(CacheEntry);
-    for (const std::string_view part : {item.key, own_code(item), item.destination.target}) {
+    for (const std::string_view part :
+         {item.key, own_code(item), item.destination.target, item.destination.options}) {
       text = std::ranges::copy(part, text).out;
     }
     return *new (room.data()) CacheEntry(item);
   }
 
   [[nodiscard]] std::size_t bytes() const {
-    return padded(std::size_t{key_size_} + code_size_ + target_size_);
+    return padded(std::size_t{key_size_} + code_size_ + target_size_ + options_size_);
   }
   [[nodiscard]] DomainId domain() const { return domain_; }
   [[nodiscard]] std::string_view key() const { return {texts(), key_size_}; }
@@ -46,10 +48,11 @@ class CacheEntry {
   [[nodiscard]] DestinationView destination() const {
     const std::string_view code = code_size_ == 0 ? key() : std::string_view(texts() + key_size_, code_size_);
     return {{id_, workspace_, domain_},
-            {expires_at_, state_, is_deleted_},
+            {expires_at_, state_, is_deleted_, is_exhausted_},
             redirect_type_,
             code,
-            {texts() + key_size_ + code_size_, target_size_}};
+            {texts() + key_size_ + code_size_, target_size_},
+            {texts() + key_size_ + code_size_ + target_size_, options_size_}};
   }
 
   [[nodiscard]] CacheItem item() const {
@@ -85,8 +88,10 @@ class CacheEntry {
         key_size_(static_cast<std::uint16_t>(item.key.size())),
         code_size_(static_cast<std::uint16_t>(own_code(item).size())),
         target_size_(static_cast<std::uint16_t>(item.destination.target.size())),
+        options_size_(static_cast<std::uint16_t>(item.destination.options.size())),
         state_(item.destination.lifecycle.state),
-        is_deleted_(item.destination.lifecycle.is_deleted) {}
+        is_deleted_(item.destination.lifecycle.is_deleted),
+        is_exhausted_(item.destination.lifecycle.is_exhausted) {}
 
   /// The code is nearly always spelt as its key is, and is then kept once.
   static std::string_view own_code(const CacheItem& item) {
@@ -111,8 +116,10 @@ class CacheEntry {
   std::uint16_t key_size_;
   std::uint16_t code_size_;
   std::uint16_t target_size_;
+  std::uint16_t options_size_;
   LinkState state_;
   bool is_deleted_;
+  bool is_exhausted_;
   mutable std::atomic<std::uint8_t> hits_{0};
 };
 

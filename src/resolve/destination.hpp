@@ -16,10 +16,12 @@ struct BasicDestination {
   /// As `encode_code` writes it.
   Text code;
   Text target;
+  /// Encoded LinkOptions.
+  Text options;
 
   template <class Other>
   [[nodiscard]] BasicDestination<Other> as() const {
-    return {link, lifecycle, redirect_type, Other(code), Other(target)};
+    return {link, lifecycle, redirect_type, Other(code), Other(target), Other(options)};
   }
 
   bool operator==(const BasicDestination&) const = default;
@@ -29,7 +31,8 @@ using Destination = BasicDestination<std::string>;
 using DestinationView = BasicDestination<std::string_view>;
 
 inline Destination destination_of(const Link& link) {
-  return {link.ref(), link.lifecycle, link.redirect_type, encode_code(link.code.text()), link.target.text()};
+  return {link.ref(),         link.lifecycle,       link.redirect_type, encode_code(link.code.text()),
+          link.target.text(), link.options.encode()};
 }
 
 }  // namespace linnet

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t fewest_slots = 512;
 /// It holds the largest entry.
-constexpr std::size_t smallest_segment = 32 * std::size_t{1024};
+constexpr std::size_t smallest_segment = 64 * std::size_t{1024};
 /// Linux gives a process no address above 48 bits unless it asks for one.
 constexpr std::uint64_t address_mask = (std::uint64_t{1} << 48) - 1;
 

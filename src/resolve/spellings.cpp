@@ -12,6 +12,13 @@ bool is_stray(char32_t c) {
   return is_punctuation_or_space(c) || (c < 0x80 && is_one_of(static_cast<char>(c), "<>|~^`\r\n\t"));
 }
 
+/// A browser would resolve it, and so leave the target's path.
+bool climbs(std::string_view rest) {
+  std::string decoded = percent_decode(rest);
+  std::ranges::replace(decoded, '\\', '/');
+  return contains(decoded + '/', "/../");
+}
+
 }  // namespace
 
 std::vector<LinkKey> keys_for_path(DomainId domain, std::string_view path, LetterCase letter_case) {
@@ -27,6 +34,26 @@ std::vector<LinkKey> keys_for_path(DomainId domain, std::string_view path, Lette
     if (is_bare) break;
   }
   return keys;
+}
+
+std::vector<Spelling> spellings_of(DomainId domain, std::string_view path, LetterCase letter_case) {
+  constexpr std::size_t most_prefixes = 8;
+  std::vector<Spelling> spellings;
+  const std::string decoded = percent_decode(path);
+  for (LinkKey& key : keys_for_path(domain, decoded, letter_case)) spellings.push_back({std::move(key)});
+  if (decoded.ends_with('+')) {
+    if (auto key = LinkKey::parse(domain, decoded.substr(0, decoded.size() - 1), letter_case))
+      spellings.push_back({std::move(*key), true});
+  }
+  if (climbs(path)) return spellings;
+  const auto first_prefix = std::ssize(spellings);
+  std::size_t slash = path.find('/');
+  for (std::size_t i = 0; i < most_prefixes && slash != std::string_view::npos;
+       ++i, slash = path.find('/', slash + 1)) {
+    if (auto key = LinkKey::parse(domain, percent_decode(path.substr(0, slash)), letter_case))
+      spellings.insert(spellings.begin() + first_prefix, {std::move(*key), false, path.substr(slash)});
+  }
+  return spellings;
 }
 
 }  // namespace linnet

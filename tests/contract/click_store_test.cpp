@@ -62,7 +62,7 @@ TEST_P(ClickStoreContract, CountsABatchOnceHoweverOftenItComes) {
 TEST_P(ClickStoreContract, PagesGiveEveryClickOnceNewestFirst) {
   // Many share a millisecond, lie on both sides of midnight, and are repacked between pages.
   const Instant midnight = day_of(now);
-  for (int i = 0; i < 12; ++i) fold(clicks_on(one, 100, midnight - Milliseconds(50)));
+  for (const Instant first : std::vector(12, midnight - Milliseconds(50))) fold(clicks_on(one, 100, first));
   fold(clicks_on(one, 1500, midnight + Seconds(1), Milliseconds(0)));
   fold(clicks_on(other, 100, midnight));
 
@@ -83,7 +83,7 @@ TEST_P(ClickStoreContract, ErasingLeavesNoTraceOfALinkAndKeepsTheOthers) {
   }
   tidy_up(*store, now);
   const Shipment on_its_way = shipment_of(clicks_on(one, 7, now - Seconds(1)));
-  must(store->erase(one.id, now));
+  must(store->erase({one.id}, now));
   must(store->fold(on_its_way));
 
   EXPECT_EQ(total_of(one), 0);

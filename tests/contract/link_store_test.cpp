@@ -139,7 +139,7 @@ TEST_P(LinkStoreContract, AWriteThatFailsTakesNoOtherWithIt) {
   Promise<Done> go;
   Future<Done> gone = go.future();
   std::atomic<bool> is_waiting = false;
-  auto blocker = store->edit(key(existing), [&](Link link) -> Result<Link> {
+  auto blocker = store->edit(key(existing), {}, [&](Link link) -> Result<Link> {
     if (!is_waiting.exchange(true)) gone.wait();
     return link;
   });
@@ -167,8 +167,8 @@ TEST_P(LinkStoreContract, OnlyARealChangeRaisesTheVersion) {
   EXPECT_EQ(retarget(*store, key(link), link.target.text()).version, 1);
   EXPECT_EQ(retarget(*store, key(link), "https://example.org/").version, 2);
   const auto refuse = [](const Link&) -> Result<Link> { return invalid("No."); };
-  EXPECT_EQ(error_of(store->edit(key(link), refuse).wait()).message, "No.");
-  EXPECT_FALSE(must(store->edit(key("absent"), refuse)));
+  EXPECT_EQ(error_of(store->edit(key(link), {}, refuse).wait()).message, "No.");
+  EXPECT_FALSE(must(store->edit(key("absent"), {}, refuse)));
   EXPECT_EQ(must(find(*store, key(link))).version, 2);
 }
 

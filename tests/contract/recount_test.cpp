@@ -79,7 +79,8 @@ class Recount : public testing::TestWithParam<std::unique_ptr<ClickStore> (*)(Sc
     // With fixed keys, the estimates are the same in every run.
     for (Day day = day_of(start); day <= end; ++day)
       must(store->agree_on_key(day, {static_cast<unsigned char>(day.time_since_epoch().count())}));
-    BatchBuilder builder({AgentRules::load(), must(Countries::open(COUNTRY_DATABASE))}, keys);
+    BatchBuilder builder(
+        {std::make_shared<AgentRules>(AgentRules::load()), must(Countries::open(COUNTRY_DATABASE))}, keys);
     for (Instant day = start; day < end; day += Days(1)) {
       must(keys.renew(day));
       const bool is_busy = day == busy_day;

@@ -47,7 +47,19 @@ class FaultyStore final : public LinkStore {
   Future<Result<std::vector<std::optional<Created>>>> create(CreateBatch batch) override {
     return real_.create(batch);
   }
-  Future<Result<std::optional<Link>>> edit(LinkKey key, Edit edit) override { return real_.edit(key, edit); }
+  Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override {
+    return real_.edit(key, actor, edit);
+  }
+  Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) override {
+    return real_.spend_click(key, now);
+  }
+  Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) override {
+    return real_.erase(query, actor);
+  }
+  Future<Result<std::size_t>> archive(Instant expired_before) override {
+    return real_.archive(expired_before);
+  }
+  Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) override { return real_.audit(query); }
   Future<Result<std::vector<std::optional<Link>>>> find_by_id(std::vector<LinkId> ids) override {
     return real_.find_by_id(ids);
   }

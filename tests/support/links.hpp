@@ -10,8 +10,9 @@ inline constexpr Caller admin{CallerId{1}, first_workspace, true};
 
 inline std::unique_ptr<LinkStore> open_sqlite(Scratch& scratch, const CodeFormat& format = {},
                                               std::uint64_t feed_length = 10'000) {
-  return must(
-      sqlite::open_link_store({scratch.path("links.db"), format, feed_length}, scratch.log, scratch.metrics));
+  return must(sqlite::open_main_stores({scratch.path("links.db"), format, feed_length}, scratch.log,
+                                       scratch.metrics))
+      .links;
 }
 
 /// With a fresh id, and the generated code for it unless it is given an alias.
@@ -43,7 +44,7 @@ inline std::optional<Link> find(LinkStore& store, const LinkKey& wanted) {
 
 template <class Edit>
 Link change(LinkStore& store, const LinkKey& wanted, const Edit& edit) {
-  return must(must(store.edit(wanted, [&](Link link) -> Result<Link> {
+  return must(must(store.edit(wanted, {admin.id}, [&](Link link) -> Result<Link> {
     edit(link);
     return link;
   })));

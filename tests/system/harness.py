@@ -1,5 +1,6 @@
 """Runs the real binary, and talks to it as its users do."""
 
+import copy
 import http.client
 import json
 import os
@@ -7,6 +8,7 @@ import signal
 import socket
 import subprocess
 import time
+import urllib.parse
 from collections import namedtuple
 from contextlib import closing
 from pathlib import Path
@@ -40,9 +42,13 @@ class Linnet:
         self.data = home / ".local/share/linnet"
         self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
 
-    def run(self, *arguments, **variables):
+    def stored_bytes(self):
+        return b"".join(file.read_bytes() for file in self.data.iterdir())
+
+    def run(self, *arguments, stdin="", **variables):
         return subprocess.run(
             [self.binary, *arguments],
+            input=stdin,
             env=self.environment | variables,
             timeout=PATIENCE,
             capture_output=True,
@@ -95,7 +101,37 @@ class Server:
         """`path` is under /api/v1/ unless it starts with a slash."""
         path = path if path.startswith("/") else "/api/v1/" + path
         body = body if body is None or isinstance(body, bytes) else json.dumps(body)
-        return self.request(method, path, body, {"Authorization": "Bearer " + self.key} | (headers or {}))
+        return self.request(
+            method,
+            path,
+            body,
+            ({"Authorization": "Bearer " + self.key} if self.key else {}) | (headers or {}),
+        )
+
+    def made(self, path, **fields):
+        reply = self.api("POST", path, fields)
+        assert reply.status == 201, reply.body
+        return reply.json
+
+    def using(self, key):
+        """The same server, as another caller."""
+        other = copy.copy(self)
+        other.key = key
+        return other
+
+    def new_key(self, role, workspace="default", **fields):
+        return self.using(self.made("keys?workspace=" + workspace, name=role, role=role, **fields)["key"])
+
+    def new_team(self, name):
+        """As its owner."""
+        self.made("workspaces", name=name)
+        return self.new_key("owner", name)
+
+    def sign_in(self, email, password):
+        return self.using(self.made("sessions", email=email, password=password)["token"])
+
+    def submit(self, path, headers=None, **fields):
+        return self.request("POST", "/" + path, urllib.parse.urlencode(fields), headers)
 
     def create(self, long_url=TARGET, **fields):
         reply = self.api("POST", "urls", {"long_url": long_url} | fields)
@@ -122,7 +158,7 @@ class Server:
     def every_item(self, path):
         items, cursor = [], ""
         while cursor is not None:
-            page = self.api("GET", f"{path}?limit=1000&cursor={cursor}").json
+            page = self.api("GET", f"{path}{'&' if '?' in path else '?'}limit=1000&cursor={cursor}").json
             items, cursor = items + page["items"], page["next_cursor"]
         return items
 

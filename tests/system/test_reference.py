@@ -4,28 +4,9 @@ import re
 import tomllib
 
 import jsonschema
-import yaml
 
 from harness import ROOT, TARGET
-
-SPEC = yaml.safe_load((ROOT / "openapi.yaml").read_text())
-OPERATIONS = [
-    (method.upper(), path, operation)
-    for path, item in SPEC["paths"].items()
-    for method, operation in item.items()
-    if method != "parameters"
-]
-
-
-def resolved(node):
-    if isinstance(node, list):
-        return [resolved(item) for item in node]
-    if not isinstance(node, dict):
-        return node
-    if "$ref" in node:
-        _, _, kind, name = node["$ref"].split("/")
-        return resolved(SPEC["components"][kind][name])
-    return {key: resolved(value) for key, value in node.items()}
+from spec import OPERATIONS, example_of, json_body_of, resolved
 
 
 def check_reply(operation, reply):
@@ -34,26 +15,49 @@ def check_reply(operation, reply):
         jsonschema.validate(reply.json, content["application/json"]["schema"])
 
 
-def test_every_operation_answers_its_example_as_documented(server):
+def test_every_operation_answers_its_example_as_documented(linnet):
+    server = linnet.serve("--set", "webhooks.allow_private=true")
     server.visit("missing")
     server.visit(server.create()["short_code"] + "?qr")
     server.await_clicks(1)
-    for number, (method, path, operation) in enumerate(OPERATIONS):
-        code = server.create(f"{TARGET}/{number}", title="t", tags=["t"], metadata={})["short_code"]
-        path, body = path.replace("{code}", code), None
-        if "requestBody" in operation:
-            content = resolved(operation["requestBody"])["content"]["application/json"]
-            body = content["example"]
-            jsonschema.validate(body, content["schema"])
+    account = {"email": "ada@example.com", "password": "a long passphrase"}
+    server.made("users", **account, is_admin=True)
+    receiver = server.url + "/api/nothing"
 
-        if operation.get("security") != []:
+    def invite(number):
+        return server.made("invitations", email=f"{number}@example.com")
+
+    makers = {
+        "urls": lambda number: server.create(f"{TARGET}/{number}", title="t", tags=["t"], metadata={})[
+            "short_code"
+        ],
+        "keys": lambda number: server.made("keys", name="k")["id"],
+        "users": lambda number: server.made("users", email=f"{number}@example.com")["id"],
+        "invitations": lambda number: invite(number)["id"],
+        "webhooks": lambda number: server.made("webhooks", url=receiver, events=["link.erased"])["id"],
+        "domains": lambda number: server.made("domains", host=f"{number}.example")["host"],
+        "workspaces": lambda number: server.made("workspaces", name=str(number))["name"],
+    }
+    for number, (method, path, operation) in enumerate(OPERATIONS):
+        kind = re.search(r"(\w*)/\{", path)
+        path = re.sub(r"\{\w+\}", lambda _: str(makers[kind[1] or "urls"](number)), path)
+        body = example_of(operation)
+        if body is not None:
+            jsonschema.validate(body, json_body_of(operation)["schema"])
+        if path == "/api/v1/join":
+            body["token"] = invite(number)["token"]
+        if path == "/app/join":
+            path += "?token=" + invite(number)["token"]
+        if path == "/api/v1/webhooks" and body:
+            body["url"] = receiver
+
+        user = server.sign_in(**account)
+        if operation.get("x-needs", "none") != "none":
             for header in ["", "Bearer wrong", "Basic " + server.key]:
                 refused = server.api(method, path, body, {"Authorization": header})
                 assert refused.error == (401, "UNAUTHORIZED"), (method, path)
                 check_reply(operation, refused)
-        if "text/event-stream" in operation["responses"].get("200", {}).get("content", {}):
-            method = "HEAD"
-        reply = server.api(method, path, body)
+        reply = user.api("HEAD" if path.endswith("/live") else method, path, body)
         assert reply.status < 400, (method, path, reply.body)
         check_reply(operation, reply)
 

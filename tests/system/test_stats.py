@@ -170,7 +170,7 @@ def test_missed_codes_are_listed_by_how_often(server):
 def test_no_address_or_user_agent_is_stored_or_logged(linnet, visited):
     told = visited.api("GET", "urls/spring/clicks").body + visited.api("GET", "urls/other/clicks").body
     assert visited.stop() == 0
-    kept = b"".join(file.read_bytes() for file in linnet.data.iterdir()) + visited.log().encode() + told
+    kept = linnet.stored_bytes() + visited.log().encode() + told
     for secret in [IN_JAPAN.encode(), bytes([133, 11, 93, 201]), b"2001:638", b"15E148", b"who=me"]:
         assert secret not in kept
 
@@ -179,11 +179,12 @@ def test_an_owner_can_erase_clicks_even_of_a_deleted_link(linnet, visited):
     visited.api("DELETE", "urls/spring")
     erased = linnet.run("links", "erase-clicks", "spring", LINNET_SERVER=visited.url)
     assert (erased.returncode, erased.stdout) == (0, "Erased the clicks of spring\n")
+    assert visited.api("GET", "audit").json["items"][0]["action"] == "clicks.erased"
     link = visited.api("POST", "urls/spring/restore").json
     assert (link["clicks"], link["bot_clicks"]) == (0, 0)
     assert visited.api("GET", "urls/spring/clicks").json["items"] == []
     assert shares(visited.api("GET", "stats").json, "countries") == [("unknown", 1)]
-    eventually(lambda: not any(b"Slackbot" in file.read_bytes() for file in linnet.data.iterdir()))
+    eventually(lambda: b"Slackbot" not in linnet.stored_bytes())
 
 
 def test_the_stats_command_draws_a_chart(linnet, visited):

@@ -12,7 +12,7 @@ class Flood : public testing::Test {
   Scratch scratch;
   std::unique_ptr<ClickStore> store = open_sqlite_clicks(scratch);
   VisitorKeys keys{*store};
-  BatchBuilder builder{{AgentRules::load()}, keys};
+  BatchBuilder builder{{std::make_shared<AgentRules>(AgentRules::load())}, keys};
   const Instant now = scratch.clock.now();
 };
 

@@ -192,7 +192,7 @@ TEST_F(ClickFile, KeepsNothingOfErasedClicks) {
   fold_clicks(link_ref(1), 1, "private.example");
   fold_clicks(link_ref(2), 1, "t.co");
   EXPECT_TRUE(contains(bytes_on_disk(), "private.example"));
-  must(store->erase(LinkId{1}, now));
+  must(store->erase({LinkId{1}}, now));
   EXPECT_FALSE(contains(bytes_on_disk(), "private.example"));
 }
 

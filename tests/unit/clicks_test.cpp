@@ -18,8 +18,8 @@ class FaultyOutbox final : public Outbox {
   std::optional<Future<Done>> hangs_until;
 
   Future<Result<>> append(std::string batch, std::uint64_t most_bytes) override {
-    Future<Done> hang = std::exchange(hangs_until, {}).value_or(ready(Done{}));
-    co_await std::move(hang);
+    const Future<Done> hang = std::exchange(hangs_until, {}).value_or(ready(Done{}));
+    co_await hang;
     if (refuses_appends) co_return unavailable("The disk is full.");
     co_return co_await real_.append(std::move(batch), most_bytes);
   }
@@ -38,12 +38,12 @@ class Clicks : public testing::Test {
  protected:
   std::unique_ptr<ClickPipeline> start(ClickOptions options = {}) {
     options.batch_interval = Milliseconds(5);
-    return std::make_unique<ClickPipeline>(outbox, *store, options, scratch.clock, scratch.log,
-                                           scratch.metrics);
+    return std::make_unique<ClickPipeline>(outbox, *store, options, Countries(), nullptr, scratch.clock,
+                                           scratch.log, scratch.metrics);
   }
 
   /// Every tenth is a bot's, and the rest are from nine people.
-  void record(ClickPipeline::Recorder& recorder, int count) {
+  void record(ClickPipeline::Recorder& recorder, int count) const {
     for (int i = 0; i < count; ++i) {
       recorder.record({link_ref(255U + i % 2), scratch.clock.now(), IpAddress::from_v4(i % 10),
                        i % 10 == 0 ? "Twitterbot/1.0" : "Firefox"});

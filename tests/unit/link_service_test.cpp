@@ -39,7 +39,9 @@ struct Service {
   Scratch scratch;
   std::unique_ptr<LinkStore> real;
   FaultyStore store{*real};
-  LinkService links{store, {}, [](const Change&) { return ready(Done{}); }, scratch.clock, scratch.metrics};
+  Passwords passwords{scratch.clock};
+  LinkService links{store,          {}, [](const Change&) { return ready(Done{}); }, passwords, scratch.clock,
+                    scratch.metrics};
 };
 
 TEST(LinkService, SkipsAGeneratedCodeThatAnAliasHas) {

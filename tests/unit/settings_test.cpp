@@ -39,7 +39,7 @@ TEST(Settings, ASecretComesFromAFileAndIsNeverShown) {
   const Scratch scratch;
   const auto loaded = must(load_settings(
       {"", {{"LINNET_AUTH_ADMIN_KEY_FILE", scratch.file_with("key", "sixteen-letters!\r\n")}}}));
-  EXPECT_TRUE(must(loaded.settings.admin_key).authenticate("sixteen-letters!"));
+  EXPECT_TRUE(must(loaded.settings.admin_key).matches("sixteen-letters!"));
   EXPECT_FALSE(contains(loaded.listing, "sixteen"));
   EXPECT_FALSE(contains(error_of(load_settings({"", {}, {"auth.admin_key=hunter2"}})).message, "hunter2"));
 }

@@ -1,5 +1,6 @@
 #include "api/native/api_call.hpp"
 
+#include "accounts/domains.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api {
@@ -9,21 +10,26 @@ std::string_view ApiCall::parameter(std::string_view name) const {
   return found == parameters.end() ? std::string_view() : found->value;
 }
 
-std::optional<DomainId> ApiCall::domain_named(std::string_view host) const {
-  if (host.empty()) return default_domain;
-  const auto url = WebUrl::parse(fmt::format("http://{}", host));
-  if (!url || url->rest != "/" || url->host != bases.front().host) return std::nullopt;
-  return default_domain;
+const Domain* ApiCall::domain_named(std::string_view host) const {
+  const Domain* domain = nullptr;
+  if (host.empty()) {
+    domain = directory->find<Domain>(caller.domain.value_or(default_domain));
+  } else if (const auto url = WebUrl::parse(fmt::format("http://{}", printable(host)));
+             url && url->rest == "/") {
+    domain = url->host == bases.front().host
+                 ? &directory->the_default_domain()
+                 : directory->custom_domain(check_host_name(url->host.text()).value_or(""));
+  }
+  return domain != nullptr && may_use(caller, *domain) ? domain : nullptr;
 }
 
 Result<DomainId> ApiCall::chosen_domain() const {
-  if (const auto domain = domain_named(parameter("domain"))) return *domain;
-  return make_error(ErrorCode::not_found, "The domain {} is not one of this service's.",
-                    quote(parameter("domain")));
+  if (const Domain* const domain = domain_named(parameter("domain"))) return domain->domain_id();
+  return make_error(ErrorCode::not_found, "The domain {} is not one of yours.", quote(parameter("domain")));
 }
 
 Result<std::optional<DomainId>> ApiCall::domain_filter() const {
-  if (parameter("domain").empty()) return std::nullopt;
+  if (parameter("domain").empty()) return caller.domain;
   const auto domain = chosen_domain();
   if (!domain) return domain.error();
   return *domain;
@@ -32,6 +38,8 @@ Result<std::optional<DomainId>> ApiCall::domain_filter() const {
 Future<Result<Json>> ApiCall::read_object(std::size_t limit) {
   const Result<std::string> text = co_await request.body().read_all(limit);
   if (!text) co_return text.error();
+  const Result<> admitted = co_await admit(*this);
+  if (!admitted) co_return admitted.error();
   if (trim(*text).empty()) co_return invalid("The body is empty. Send a JSON object.");
   Result<Json> body = Json::parse(*text);
   if (body && body->object() == nullptr) co_return invalid("The body must be a JSON object.");

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "accounts/directory.hpp"
 #include "base/json.hpp"
 #include "http/request.hpp"
 #include "http/response.hpp"
@@ -18,7 +19,6 @@ namespace linnet::api {
 inline constexpr std::size_t max_body_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t max_bulk_body_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t max_items = 1000;
-inline constexpr std::string_view first_workspace_name = "default";
 
 /// A request to the API from a known caller, with its route's parameters checked.
 struct ApiCall {
@@ -29,24 +29,29 @@ struct ApiCall {
   /// What stood for the placeholders in the route's path. These may be any bytes.
   std::vector<std::string> arguments;
   std::vector<http::Parameter> parameters;
+  std::shared_ptr<const Directory> directory;
+  Instant now;
+  /// Checks the key and the route's right.
+  std::function<Future<Result<>>(ApiCall&)> admit;
 
   /// UTF-8. Empty if it was not given.
   [[nodiscard]] std::string_view parameter(std::string_view name) const;
 
-  /// The domain with this host. Empty means the default one.
-  [[nodiscard]] std::optional<DomainId> domain_named(std::string_view host) const;
+  /// The domain with this host, or null if the caller has none such. Empty means the caller's usual one.
+  [[nodiscard]] const Domain* domain_named(std::string_view host) const;
   /// The domain that ?domain= picks.
   [[nodiscard]] Result<DomainId> chosen_domain() const;
-  /// The same, and nothing if there is no ?domain=.
+  /// The same, and nothing if there is no ?domain= and the caller is not limited to one.
   [[nodiscard]] Result<std::optional<DomainId>> domain_filter() const;
 
-  /// The body, which must be a JSON object.
+  /// The body, which must be a JSON object. It may be slow to come, so the caller is then admitted again.
   Future<Result<Json>> read_object(std::size_t limit);
 };
 
 using Answer = Future<Result<http::Response>>;
 
 struct Route {
+  Right right;
   /// The query parameters that it takes, besides "workspace".
   std::vector<std::string_view> parameters;
   /// The call outlives the answer.

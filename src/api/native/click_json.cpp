@@ -16,11 +16,12 @@ constexpr ByTrait<TraitNames> names{{{{"country", "countries"},
                                       {"device", "devices"},
                                       {"browser", "browsers"},
                                       {"system", "systems"},
-                                      {"source", "sources"}}}};
+                                      {"source", "sources"},
+                                      {"variant", "variants"}}}};
 
-/// Most clicks have no source, and that stays empty.
+/// Most clicks have no source or variant, and that stays empty.
 std::string_view shown(Trait trait, std::string_view value) {
-  return value.empty() && trait != Trait::source ? "unknown" : value;
+  return value.empty() && trait != Trait::source && trait != Trait::variant ? "unknown" : value;
 }
 
 }  // namespace

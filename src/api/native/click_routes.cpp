@@ -1,5 +1,6 @@
 #include "api/native/click_routes.hpp"
 
+#include "accounts/revision.hpp"
 #include "api/errors.hpp"
 #include "api/native/click_json.hpp"
 #include "api/native/link_routes.hpp"
@@ -40,8 +41,8 @@ Result<bool> wants_csv(const ApiCall& call) {
 
 class ClickRoutes {
  public:
-  ClickRoutes(LinkService& links, ClickStore& clicks, const Clock& clock)
-      : links_(&links), clicks_(&clicks), clock_(&clock) {}
+  ClickRoutes(LinkService& links, ClickStore& clicks, Accounts& accounts)
+      : links_(&links), clicks_(&clicks), accounts_(&accounts) {}
 
   Answer list(ApiCall& call) const {
     const auto name = named_link(call);
@@ -56,7 +57,7 @@ class ClickRoutes {
     if (!link) co_return link.error();
 
     RawQuery query{link->ref(), *period, std::string(call.parameter("cursor")), *limit};
-    Answer answer = *is_csv ? download(std::move(query)) : show_page(std::move(query));
+    const Answer answer = *is_csv ? download(std::move(query)) : show_page(std::move(query));
     co_return co_await answer;
   }
 
@@ -65,7 +66,15 @@ class ClickRoutes {
     if (!name) co_return name.error();
     const Result<Link> link = co_await links_->get_even_deleted(call.caller, *name);
     if (!link) co_return link.error();
-    const Result<> erased = co_await clicks_->erase(link->id, clock_->now());
+    // First, so that no erasure goes unlogged.
+    const auto noting = accounts_->revise(call.caller, call.now, [&](Revision& revision) {
+      revision.note("clicks.erased", link->ref());
+      return Result<>();
+    });
+    const Result<> noted = co_await noting;
+    if (!noted) co_return noted.error();
+    std::vector<LinkId> ids{link->id};
+    const Result<> erased = co_await clicks_->erase(std::move(ids), call.now);
     if (!erased) co_return erased.error();
     co_return no_content();
   }
@@ -97,18 +106,19 @@ class ClickRoutes {
 
   LinkService* links_;
   ClickStore* clicks_;
-  const Clock* clock_;
+  Accounts* accounts_;
 };
 
 }  // namespace
 
-void add_click_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock) {
-  const ClickRoutes self(links, clicks, clock);
+void add_click_routes(Routes& routes, LinkService& links, ClickStore& clicks, Accounts& accounts) {
+  const ClickRoutes self(links, clicks, accounts);
   routes.add("GET", "/api/v1/urls/{code}/clicks",
-             {{"from", "to", "tz", "format", "limit", "cursor", "domain"},
+             {Right::read,
+              {"from", "to", "tz", "format", "limit", "cursor", "domain"},
               std::bind_front(&ClickRoutes::list, self)});
   routes.add("DELETE", "/api/v1/urls/{code}/clicks",
-             {{"domain"}, std::bind_front(&ClickRoutes::erase, self)});
+             {Right::manage, {"domain"}, std::bind_front(&ClickRoutes::erase, self)});
 }
 
 }  // namespace linnet::api

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "accounts/accounts.hpp"
 #include "api/native/api_call.hpp"
 #include "clicks/click_store.hpp"
 #include "links/link_service.hpp"
@@ -7,6 +8,6 @@
 namespace linnet::api {
 
 /// The calls that list and erase a link's raw clicks. The arguments must outlive the routes.
-void add_click_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock);
+void add_click_routes(Routes& routes, LinkService& links, ClickStore& clicks, Accounts& accounts);
 
 }  // namespace linnet::api

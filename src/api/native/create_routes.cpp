@@ -25,15 +25,17 @@ Result<std::string> idempotency_key(const ApiCall& call, const Json& in_body) {
   return std::string(key);
 }
 
-/// Covers all that decides what an item creates.
-std::string fingerprint(const ApiCall& call, std::string_view route, const Json& item) {
-  return digest(fmt::format("{}\n{}\n{}", route, call.parameter("domain"), item.canonical_text()));
+/// Covers all that decides what an item creates. Of a password it has only that there is one, since a quick
+/// hash of it would be quick to guess from.
+std::string fingerprint(const ApiCall& call, std::string_view route, Json item) {
+  const bool has_password = !item.extract("password").is_null();
+  return digest(fmt::format("{}\n{}\n{}\n{}\n{}", route, static_cast<RecordId>(call.caller.workspace),
+                            call.parameter("domain"), has_password, item.canonical_text()));
 }
 
 class CreateRoutes {
  public:
-  CreateRoutes(LinkService& links, ClickStore& clicks, const Clock& clock)
-      : links_(&links), clicks_(&clicks), clock_(&clock) {}
+  CreateRoutes(LinkService& links, ClickStore& clicks) : links_(&links), clicks_(&clicks) {}
 
   Answer create_one(ApiCall& call, Dialect dialect) const {
     Result<Json> body = co_await call.read_object(max_body_bytes);
@@ -97,25 +99,26 @@ class CreateRoutes {
     for (const Result<Created>& created : outcomes) {
       if (created && created->was_reused) reused.push_back(created->link.id);
     }
-    return LinkJson::with_totals_of(std::move(reused), *clicks_, call.bases.front(), clock_->now());
+    return LinkJson::with_totals_of(std::move(reused), *clicks_, call);
   }
 
   LinkService* links_;
   ClickStore* clicks_;
-  const Clock* clock_;
 };
 
 }  // namespace
 
-void add_create_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock) {
-  const CreateRoutes self(links, clicks, clock);
+void add_create_routes(Routes& routes, LinkService& links, ClickStore& clicks) {
+  const CreateRoutes self(links, clicks);
   const auto one = [&](Dialect dialect) {
-    return Route{{"domain"}, [self, dialect](ApiCall& call) { return self.create_one(call, dialect); }};
+    return Route{
+        Right::create, {"domain"}, [self, dialect](ApiCall& call) { return self.create_one(call, dialect); }};
   };
   routes.add("POST", "/api/v1/urls", one(Dialect::native));
   routes.add("POST", "/v1/links", one(Dialect::v1_links));
   routes.add("POST", "/shorten", one(Dialect::shorten));
-  routes.add("POST", "/api/v1/urls/bulk", {{"domain"}, std::bind_front(&CreateRoutes::create_many, self)});
+  routes.add("POST", "/api/v1/urls/bulk",
+             {Right::create, {"domain"}, std::bind_front(&CreateRoutes::create_many, self)});
 }
 
 }  // namespace linnet::api

@@ -7,6 +7,6 @@
 namespace linnet::api {
 
 /// The calls that create links. The arguments must outlive the routes.
-void add_create_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock);
+void add_create_routes(Routes& routes, LinkService& links, ClickStore& clicks);
 
 }  // namespace linnet::api

@@ -1,97 +1,86 @@
 #include "api/native/link_fields.hpp"
 
-#include "base/time_text.hpp"
+#include <fmt/ranges.h>
+
+#include "accounts/domains.hpp"
+#include "api/native/fields.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api {
 namespace {
 
-/// Reads an object's fields by their types, and keeps the first error. A field that is absent or null
-/// reads as nothing.
-class Fields {
- public:
-  Fields(const Json& object, const std::vector<std::string_view>& known)
-      : object_(object), outcome_(require_known_fields(object, known)) {}
+std::vector<std::string_view> detail_fields_and(std::vector<std::string_view> names) {
+  names.insert(names.end(), {"title", "tags", "metadata", "expires_at", "redirect_type", "starts_at",
+                             "max_clicks", "password", "forward_query", "forward_path", "rules", "split"});
+  return names;
+}
 
-  [[nodiscard]] const Result<>& outcome() const { return outcome_; }
+std::optional<LinkState> parse_state(const Json& value) {
+  const auto status = value.string() != nullptr ? parse_status(*value.string()) : std::nullopt;
+  if (status == LinkStatus::active) return LinkState::active;
+  if (status == LinkStatus::disabled) return LinkState::disabled;
+  if (status == LinkStatus::quarantined) return LinkState::quarantined;
+  if (status == LinkStatus::banned) return LinkState::banned;
+  return std::nullopt;
+}
 
-  [[nodiscard]] bool is_null(std::string_view name) const {
-    const Json::Object* const members = object_.object();
-    return members != nullptr && std::ranges::any_of(*members, [&](const JsonMember& member) {
-             return member.name == name && member.value.is_null();
-           });
-  }
+Result<Rule> read_rule(const Json& object) {
+  Fields fields(object, {"if", "long_url"});
+  const std::string target = fields.text("long_url").value_or("");
+  if (!fields.outcome()) return fields.outcome().error();
+  if (object["if"].object() == nullptr) return invalid("\"if\" must be an object of conditions.");
+  Fields conditions(object["if"], {"countries", "devices", "systems", "languages", "from", "until"});
+  const auto list = [&](std::string_view name) {
+    return fmt::format("{}", fmt::join(conditions.texts(name).value_or(std::vector<std::string>()), ","));
+  };
+  Rule rule{list("countries"),
+            list("devices"),
+            list("systems"),
+            list("languages"),
+            conditions.time("from").value_or(Instant::min()),
+            conditions.time("until").value_or(Instant::max()),
+            target};
+  if (!conditions.outcome()) return conditions.outcome().error();
+  return rule;
+}
 
-  std::optional<std::string> text(std::string_view name) {
-    if (const std::string* const text = object_[name].string()) return *text;
-    return nothing(name, "a string");
-  }
-
-  std::optional<bool> boolean(std::string_view name) {
-    if (const bool* const value = object_[name].boolean()) return *value;
-    return nothing(name, "true or false");
-  }
-
-  std::optional<std::vector<std::string>> texts(std::string_view name) {
-    const Json::Array* const items = object_[name].array();
-    if (items == nullptr || !std::ranges::all_of(*items, &Json::string))
-      return nothing(name, "an array of strings");
-    std::vector<std::string> texts;
-    for (const Json& item : *items) texts.push_back(*item.string());
-    return texts;
-  }
-
-  std::optional<std::string> object_text(std::string_view name) {
-    if (object_[name].object() != nullptr) return object_[name].text();
-    return nothing(name, "a JSON object");
-  }
-
-  std::optional<Instant> time(std::string_view name) {
-    const std::string* const text = object_[name].string();
-    if (const auto time = text != nullptr ? parse_rfc3339(*text) : std::nullopt) return time;
-    return nothing(name, "an RFC 3339 time with its offset, such as \"2030-01-31T12:00:00Z\"");
-  }
-
-  std::optional<RedirectType> redirect_type(std::string_view name) {
-    if (const auto type = to_redirect_type(object_[name].integer().value_or(0))) return type;
-    return nothing(name, "the number 301, 302, 307 or 308");
-  }
-
-  std::optional<LinkState> state(std::string_view name) {
-    const std::string* const text = object_[name].string();
-    const auto status = text != nullptr ? parse_status(*text) : std::nullopt;
-    if (status == LinkStatus::active) return LinkState::active;
-    if (status == LinkStatus::disabled) return LinkState::disabled;
-    if (status == LinkStatus::quarantined) return LinkState::quarantined;
-    if (status == LinkStatus::banned) return LinkState::banned;
-    return nothing(name, "active, disabled, quarantined or banned");
-  }
-
- private:
-  std::nullopt_t nothing(std::string_view name, std::string_view expected) {
-    if (outcome_ && !object_[name].is_null()) outcome_ = invalid("\"{}\" must be {}.", name, expected);
-    return std::nullopt;
-  }
-
-  const Json& object_;
-  Result<> outcome_;
-};
+Result<Variant> read_variant(const Json& object) {
+  constexpr std::int64_t heaviest = 1'000'000;
+  Fields fields(object, {"long_url", "weight"});
+  Variant variant{fields.text("long_url").value_or(""),
+                  static_cast<std::uint32_t>(fields.number("weight", 0, heaviest).value_or(1))};
+  if (!fields.outcome()) return fields.outcome().error();
+  return variant;
+}
 
 LinkDetails read_details(Fields& fields, std::string_view target_field) {
+  constexpr std::int64_t most_clicks = 1'000'000'000'000;
+  const auto redirect_type = [](const Json& value) { return to_redirect_type(value.integer().value_or(0)); };
+  // An empty one, from a script's unset variable, would leave the link open.
+  const auto password = [](const Json& value) {
+    return value.string() != nullptr && !value.string()->empty() ? std::optional(*value.string())
+                                                                 : std::nullopt;
+  };
   return {.target = fields.text(target_field),
           .title = fields.text("title"),
           .tags = fields.texts("tags"),
           .metadata = fields.object_text("metadata"),
           .expires_at = fields.time("expires_at"),
-          .redirect_type = fields.redirect_type("redirect_type")};
+          .redirect_type = fields.parsed("redirect_type", "the number 301, 302, 307 or 308", redirect_type),
+          .starts_at = fields.time("starts_at"),
+          .max_clicks = fields.number("max_clicks", 1, most_clicks),
+          .password = fields.parsed("password", "a string that is not empty, or null for none", password),
+          .forward_query = fields.boolean("forward_query"),
+          .forward_path = fields.boolean("forward_path"),
+          .rules = fields.list("rules", read_rule),
+          .split = fields.list("split", read_variant)};
 }
 
 }  // namespace
 
 Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
                                       std::string_view target_field) {
-  Fields fields(object, {target_field, "title", "tags", "metadata", "expires_at", "redirect_type",
-                         "custom_alias", "domain", "reuse_existing"});
+  Fields fields(object, detail_fields_and({target_field, "custom_alias", "domain", "reuse_existing"}));
   LinkRequest request{.alias = fields.text("custom_alias"),
                       .details = read_details(fields, target_field),
                       .reuse_existing = fields.boolean("reuse_existing").value_or(target_field == "url")};
@@ -100,11 +89,13 @@ Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
   if (!request.details.target)
     return invalid("\"{}\" is missing. Give the URL that the link leads to.", target_field);
 
-  const auto domain = call.domain_named(host);
-  if (!domain)
-    return invalid("The domain {} is not one of this service's. Leave it out to use the default one.",
-                   quote(host));
-  request.domain = *domain;
+  const Domain* const domain = call.domain_named(host);
+  if (domain == nullptr)
+    return invalid("The domain {} is not one of yours, or is not verified yet.", quote(host));
+  if (request.alias && !may_choose_alias(call.caller, *domain))
+    return forbidden(
+        "This domain's alias policy does not let you choose an alias. Leave \"custom_alias\" out.");
+  request.domain = domain->domain_id();
   return request;
 }
 
@@ -113,19 +104,31 @@ Result<EditCall> read_edit(const Json& object, const ApiCall& call, const LinkPo
     if (!object[fixed].is_null())
       return invalid("\"{}\" cannot change, since the link may be in print. Create another link.", fixed);
   }
-  Fields fields(object, {"long_url", "title", "tags", "metadata", "expires_at", "redirect_type", "status"});
-  EditCall edit{call.caller, call.bases, read_details(fields, "long_url"), fields.state("status")};
+  Fields fields(object, detail_fields_and({"long_url", "status"}));
+  EditCall edit{call.caller, call.bases, read_details(fields, "long_url"),
+                fields.parsed("status", "active, disabled, quarantined or banned", parse_state)};
   if (!fields.outcome()) return fields.outcome().error();
   for (const std::string_view needed : {"long_url", "status"}) {
     if (fields.is_null(needed)) return invalid("\"{}\" cannot be cleared: every link has one.", needed);
   }
 
+  const auto clear = [&]<class T>(std::string_view name, std::optional<T>& detail,
+                                  std::type_identity_t<T> cleared) {
+    if (fields.is_null(name)) detail = std::move(cleared);
+  };
   LinkDetails& details = edit.details;
-  if (fields.is_null("title")) details.title.emplace();
-  if (fields.is_null("tags")) details.tags.emplace();
-  if (fields.is_null("metadata")) details.metadata.emplace();
-  if (fields.is_null("expires_at")) details.expires_at = Lifecycle::never;
-  if (fields.is_null("redirect_type")) details.redirect_type = policy.default_redirect_type;
+  clear("title", details.title, {});
+  clear("tags", details.tags, {});
+  clear("metadata", details.metadata, {});
+  clear("expires_at", details.expires_at, Lifecycle::never);
+  clear("redirect_type", details.redirect_type, policy.default_redirect_type);
+  clear("starts_at", details.starts_at, LinkOptions::always);
+  clear("max_clicks", details.max_clicks, 0);
+  clear("password", details.password, {});
+  clear("forward_query", details.forward_query, policy.forwards_query);
+  clear("forward_path", details.forward_path, false);
+  clear("rules", details.rules, {});
+  clear("split", details.split, {});
   return edit;
 }
 

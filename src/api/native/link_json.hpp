@@ -2,26 +2,39 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <span>
 #include <vector>
 
+#include "accounts/directory.hpp"
+#include "api/native/api_call.hpp"
 #include "base/json_writer.hpp"
 #include "clicks/click_store.hpp"
 #include "links/link_store.hpp"
-#include "links/web_url.hpp"
 
 namespace linnet::api {
 
-/// The members that say which link is meant, for an object that is open.
-void write_link_name(JsonWriter& out, const Link& link, const WebUrl& base);
+/// How links, domains and workspaces are named to a caller. Both must outlive it.
+struct Names {
+  const Directory& directory;
+  /// The default domain's. A custom domain has its scheme, and no port or path.
+  const WebUrl& base;
+
+  static Names of(const ApiCall& call) { return {*call.directory, call.bases.front()}; }
+
+  [[nodiscard]] const std::string& host(DomainId domain) const;
+  [[nodiscard]] std::string short_url(const Link& link) const;
+  /// Empty if it was erased.
+  [[nodiscard]] std::string_view workspace(WorkspaceId id) const;
+
+  /// The members that say which link is meant, for an object that is open.
+  void write_link(JsonWriter& out, const Link& link) const;
+};
 
 /// Writes links as the API shows them, with their click totals.
 class LinkJson {
  public:
-  /// Fetches the totals of these links. Any other has none. If the click store is down, they are null.
-  /// `base` must outlive the result.
-  static Future<LinkJson> with_totals_of(std::vector<LinkId> links, ClickStore& clicks, const WebUrl& base,
-                                         Instant now);
+  /// Fetches the totals of these links. Any other has none. If the click store is down, they are null. The
+  /// call must outlive the result.
+  static Future<LinkJson> with_totals_of(std::vector<LinkId> links, ClickStore& clicks, const ApiCall& call);
 
   void write(JsonWriter& out, const Link& link) const;
   /// As of when the create was first answered. Leaves the object open.
@@ -31,12 +44,11 @@ class LinkJson {
   }
 
  private:
-  LinkJson(const WebUrl& base, Instant now) : base_(&base), now_(now) {}
+  explicit LinkJson(const ApiCall& call) : call_(&call) {}
 
   void begin(JsonWriter& out, const Link& link, Instant as_of) const;
 
-  const WebUrl* base_;
-  Instant now_;
+  const ApiCall* call_;
   absl::flat_hash_map<LinkId, std::optional<ClickTotals>> totals_;
 };
 

@@ -17,8 +17,10 @@ Result<LinkQuery> read_query(const ApiCall& call) {
                   .cursor = std::string(call.parameter("cursor")),
                   .limit = *limit};
   if (!query.status && !call.parameter("status").empty()) {
-    return invalid("The status {} is none of active, disabled, expired, quarantined, banned and deleted.",
-                   quote(call.parameter("status")));
+    return invalid(
+        "The status {} is none of active, scheduled, disabled, expired, exhausted, quarantined, banned and "
+        "deleted.",
+        quote(call.parameter("status")));
   }
   const auto domain = call.domain_filter();
   if (!domain) return domain.error();
@@ -28,8 +30,7 @@ Result<LinkQuery> read_query(const ApiCall& call) {
 
 class LinkRoutes {
  public:
-  LinkRoutes(LinkService& links, ClickStore& clicks, const Clock& clock)
-      : links_(&links), clicks_(&clicks), clock_(&clock) {}
+  LinkRoutes(LinkService& links, ClickStore& clicks) : links_(&links), clicks_(&clicks) {}
 
   Answer list(ApiCall& call) const {
     auto query = read_query(call);
@@ -79,10 +80,10 @@ class LinkRoutes {
   }
 
   Answer edit(ApiCall& call) const {
-    const auto name = named_link(call);
-    if (!name) co_return name.error();
     const Result<Json> body = co_await call.read_object(max_body_bytes);
     if (!body) co_return body.error();
+    const auto name = named_link(call);
+    if (!name) co_return name.error();
     auto edit = read_edit(*body, call, links_->policy());
     if (!edit) co_return edit.error();
     co_return co_await show(links_->edit(*name, std::move(*edit)), call);
@@ -104,7 +105,7 @@ class LinkRoutes {
 
  private:
   [[nodiscard]] Future<LinkJson> json_for(std::vector<LinkId> ids, const ApiCall& call) const {
-    return LinkJson::with_totals_of(std::move(ids), *clicks_, call.bases.front(), clock_->now());
+    return LinkJson::with_totals_of(std::move(ids), *clicks_, call);
   }
 
   [[nodiscard]] Answer show(Future<Result<Link>> coming, const ApiCall& call) const {
@@ -119,7 +120,6 @@ class LinkRoutes {
 
   LinkService* links_;
   ClickStore* clicks_;
-  const Clock* clock_;
 };
 
 }  // namespace
@@ -143,16 +143,22 @@ Result<std::size_t> page_size(const ApiCall& call, std::size_t usual) {
   return *limit;
 }
 
-void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock) {
-  const LinkRoutes self(links, clicks, clock);
+void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks) {
+  const LinkRoutes self(links, clicks);
   routes.add("GET", "/api/v1/urls",
-             {{"q", "tag", "status", "domain", "limit", "cursor"}, std::bind_front(&LinkRoutes::list, self)});
-  routes.add("POST", "/api/v1/lookup", {{"domain"}, std::bind_front(&LinkRoutes::look_up, self)});
-  routes.add("GET", "/api/v1/urls/{code}", {{"domain"}, std::bind_front(&LinkRoutes::get, self)});
-  routes.add("PATCH", "/api/v1/urls/{code}", {{"domain"}, std::bind_front(&LinkRoutes::edit, self)});
-  routes.add("DELETE", "/api/v1/urls/{code}", {{"domain"}, std::bind_front(&LinkRoutes::remove, self)});
+             {Right::read,
+              {"q", "tag", "status", "domain", "limit", "cursor"},
+              std::bind_front(&LinkRoutes::list, self)});
+  routes.add("POST", "/api/v1/lookup",
+             {Right::read, {"domain"}, std::bind_front(&LinkRoutes::look_up, self)});
+  routes.add("GET", "/api/v1/urls/{code}",
+             {Right::read, {"domain"}, std::bind_front(&LinkRoutes::get, self)});
+  routes.add("PATCH", "/api/v1/urls/{code}",
+             {Right::edit, {"domain"}, std::bind_front(&LinkRoutes::edit, self)});
+  routes.add("DELETE", "/api/v1/urls/{code}",
+             {Right::edit, {"domain"}, std::bind_front(&LinkRoutes::remove, self)});
   routes.add("POST", "/api/v1/urls/{code}/restore",
-             {{"domain"}, std::bind_front(&LinkRoutes::restore, self)});
+             {Right::edit, {"domain"}, std::bind_front(&LinkRoutes::restore, self)});
 }
 
 }  // namespace linnet::api

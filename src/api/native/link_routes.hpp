@@ -8,7 +8,7 @@
 namespace linnet::api {
 
 /// The calls that read and change links. The arguments must outlive the routes.
-void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks, const Clock& clock);
+void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks);
 
 /// The link that a route's {code} and ?domain= name.
 Result<LinkName> named_link(const ApiCall& call);

@@ -12,10 +12,11 @@ using FindScope = std::function<Future<Result<Scope>>()>;
 class EventStream {
  public:
   EventStream(std::shared_ptr<LiveFeed::Listener> listener, FindScope find_scope, StatsService& stats,
-              WebUrl base)
+              const Accounts& accounts, WebUrl base)
       : listener_(std::move(listener)),
         find_scope_(std::move(find_scope)),
         stats_(stats),
+        accounts_(accounts),
         base_(std::move(base)) {}
 
   Future<Result<http::BodyPiece>> next() {
@@ -28,6 +29,7 @@ class EventStream {
     }
     const ClickNews news = co_await listener_->next();
     std::vector<LinkId> ids;
+    ids.reserve(news.clicks.size());
     for (const SpeltClick& click : news.clicks) ids.push_back(click.link.id);
     const auto links = co_await stats_.links_with(std::move(ids));
     if (!links) co_return links.error();
@@ -47,7 +49,7 @@ class EventStream {
  private:
   [[nodiscard]] std::string event(const SpeltClick& click, const Link& link) const {
     JsonWriter out;
-    write_link_name(out.begin_object(), link, base_);
+    Names{*accounts_.directory(), base_}.write_link(out.begin_object(), link);
     write_click(out, click);
     return fmt::format("data: {}\n\n", out.end_object().take());
   }
@@ -56,6 +58,7 @@ class EventStream {
   FindScope find_scope_;
   std::chrono::steady_clock::time_point scope_found_ = std::chrono::steady_clock::now();
   StatsService& stats_;
+  const Accounts& accounts_;
   WebUrl base_;
 };
 
@@ -65,7 +68,8 @@ Future<Result<Scope>> scope_of_link(LinkService* links, Caller caller, LinkName 
   co_return Scope::of(link->ref());
 }
 
-Answer listen(LinkService* links, StatsService* stats, LiveFeed* feed, const ApiCall& call) {
+Answer listen(LinkService* links, StatsService* stats, LiveFeed* feed, const Accounts* accounts,
+              const ApiCall& call) {
   const auto domain = call.domain_filter();
   if (!domain) co_return domain.error();
   const std::string code(call.parameter("code"));
@@ -80,9 +84,10 @@ Answer listen(LinkService* links, StatsService* stats, LiveFeed* feed, const Api
   auto listener = feed->listen(std::move(*scope));
   if (!listener) co_return listener.error();
 
-  http::Response response = streamed_response(
-      "text/event-stream", {": listening\n\n"},
-      std::make_shared<EventStream>(std::move(*listener), std::move(find_scope), *stats, call.bases.front()));
+  http::Response response =
+      streamed_response("text/event-stream", {": listening\n\n"},
+                        std::make_shared<EventStream>(std::move(*listener), std::move(find_scope), *stats,
+                                                      *accounts, call.bases.front()));
   // nginx would otherwise hold the events back.
   response.add_field("X-Accel-Buffering", "no");
   co_return response;
@@ -90,9 +95,11 @@ Answer listen(LinkService* links, StatsService* stats, LiveFeed* feed, const Api
 
 }  // namespace
 
-void add_live_routes(Routes& routes, LinkService& links, StatsService& stats, LiveFeed& feed) {
-  routes.add("GET", "/api/v1/stats/live",
-             {{"code", "tag", "domain"}, std::bind_front(listen, &links, &stats, &feed)});
+void add_live_routes(Routes& routes, LinkService& links, StatsService& stats, LiveFeed& feed,
+                     const Accounts& accounts) {
+  routes.add(
+      "GET", "/api/v1/stats/live",
+      {Right::read, {"code", "tag", "domain"}, std::bind_front(listen, &links, &stats, &feed, &accounts)});
 }
 
 }  // namespace linnet::api

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "accounts/accounts.hpp"
 #include "api/native/api_call.hpp"
 #include "clicks/live_feed.hpp"
 #include "clicks/stats_service.hpp"
@@ -8,6 +9,7 @@
 namespace linnet::api {
 
 /// The stream of clicks as server-sent events. The arguments must outlive the routes.
-void add_live_routes(Routes& routes, LinkService& links, StatsService& stats, LiveFeed& feed);
+void add_live_routes(Routes& routes, LinkService& links, StatsService& stats, LiveFeed& feed,
+                     const Accounts& accounts);
 
 }  // namespace linnet::api

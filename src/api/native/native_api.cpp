@@ -18,9 +18,6 @@ Result<std::vector<http::Parameter>> read_parameters(std::string_view query, con
       return invalid("The parameter \"{}\" is given twice.", name);
     if (!is_utf8(value) || has_control_character(value))
       return invalid("The parameter \"{}\" is not plain UTF-8 text.", name);
-    if (name == "workspace" && !value.empty() && value != first_workspace_name) {
-      return make_error(ErrorCode::not_found, "You have no workspace named {}.", quote(value));
-    }
   }
   return parameters;
 }
@@ -37,41 +34,121 @@ http::Response no_route(std::string_view path, const std::string& allowed) {
   return response;
 }
 
+http::Response preflight_response(const std::string& allowed) {
+  http::Response response = no_content();
+  response.add_field("Access-Control-Allow-Methods", allowed);
+  response.add_field("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key");
+  response.add_field("Access-Control-Max-Age", "3600");
+  return response;
+}
+
+Error lacking(Right right, const Caller& caller) {
+  if (right == Right::administer) return forbidden("Only an admin can do this.");
+  if (!caller.role) return forbidden("You are in no workspace. Ask an owner to invite you.");
+  if (right == Right::manage) return forbidden("Only an owner of the whole workspace can do this.");
+  return forbidden("The role {} cannot do this.", name_of(*caller.role));
+}
+
 }  // namespace
 
-NativeApi::NativeApi(Routes routes, AdminKey admin_key, const BaseUrl& base_url, std::size_t threads)
+NativeApi::NativeApi(Routes routes, Authenticator& authenticator, const Accounts& accounts,
+                     AccessPolicy policy, const BaseUrl& base_url, const Clock& clock, std::size_t threads)
     : routes_(std::move(routes)),
-      admin_key_(std::move(admin_key)),
+      authenticator_(authenticator),
+      accounts_(accounts),
+      policy_(std::move(policy)),
       base_url_(base_url),
+      clock_(clock),
       threads_("api", threads) {}
 
 Future<http::Response> NativeApi::answer(http::Request request) {
   co_await MoveTo(threads_);
   const http::RequestHead& head = request.head();
+  const std::string origin(allows_origin(head.field("Origin")) ? head.field("Origin") : "");
   Routes::Match match = routes_.match(head.method, base_url_.route_path(head.path));
-  if (match.action == nullptr) co_return no_route(head.path, match.allowed);
-  const Result<Caller> caller = authenticate(head);
-  if (!caller) co_return error_response(caller.error());
-  auto parameters = read_parameters(head.query, *match.action);
-  if (!parameters) co_return error_response(parameters.error());
-
-  std::vector<WebUrl> bases = base_url_.bases_for(request);
-  ApiCall call{std::move(request), *caller, std::move(bases), std::move(match.arguments),
-               std::move(*parameters)};
-  Result<http::Response> response = co_await match.action->action(call);
-  if (!response) co_return error_response(response.error());
-  co_return std::move(*response);
+  http::Response response;
+  if (match.action != nullptr) {
+    Result<http::Response> answered = co_await call(std::move(request), std::move(match));
+    response = answered ? std::move(*answered) : error_response(answered.error());
+  } else if (head.method == "OPTIONS" && !origin.empty() && !match.allowed.empty()) {
+    response = preflight_response(match.allowed);
+  } else {
+    response = no_route(head.path, match.allowed);
+  }
+  if (!policy_.cors_origins.empty()) response.add_field("Vary", "Origin");
+  if (!origin.empty()) {
+    response.add_field("Access-Control-Allow-Origin", origin);
+    response.add_field("Access-Control-Expose-Headers", "Idempotent-Replayed, Retry-After");
+  }
+  co_return response;
 }
 
-Result<Caller> NativeApi::authenticate(const http::RequestHead& head) const {
-  const auto [scheme, token] = cut(head.field("Authorization"), ' ');
-  if (!equals_ignoring_case(scheme, "Bearer")) {
-    return make_error(ErrorCode::unauthorized,
-                      "Send an API key, as \"Authorization: Bearer KEY\". The first one is in the data "
-                      "directory's admin.key.");
+Answer NativeApi::call(http::Request request, Routes::Match match) {
+  const Route& route = *match.action;
+  auto parameters = read_parameters(request.head().query, route);
+  std::vector<WebUrl> bases = base_url_.bases_for(request);
+  ApiCall call{std::move(request), {}, std::move(bases), std::move(match.arguments)};
+  if (parameters) call.parameters = std::move(*parameters);
+  call.admit = std::bind_front(&NativeApi::admit_call, this, route.right);
+  const Result<> admitted = co_await call.admit(call);
+  if (!admitted) co_return admitted.error();
+  if (!parameters) co_return parameters.error();
+
+  Result<http::Response> response = co_await route.action(call);
+  if (response && response->is_streamed()) {
+    const std::string authorization(call.request.head().field("Authorization"));
+    const std::string workspace(call.parameter("workspace"));
+    const auto source = std::make_shared<http::BodySource>(response->take_source());
+    response->stream_from([=, this, right = route.right] {
+      return next_piece([source] { return (*source)(); }, authorization, workspace, right);
+    });
   }
-  if (const auto caller = admin_key_.authenticate(trim(token))) return *caller;
-  return make_error(ErrorCode::unauthorized, "The API key is not one that this server knows.");
+  co_return response;
+}
+
+Future<Result<>> NativeApi::admit_call(Right right, ApiCall& call) {
+  const bool is_fresh = call.directory == accounts_.directory() && clock_.now() - call.now < Seconds(1);
+  if (is_fresh) co_return Done{};
+  const Result<Caller> caller =
+      co_await admit(call.request.head().field("Authorization"), call.parameter("workspace"), right);
+  if (!caller) co_return caller.error();
+  call.caller = *caller;
+  call.directory = accounts_.directory();
+  call.now = clock_.now();
+  co_return Done{};
+}
+
+/// A stream's pieces are made here too, and it ends when its key does.
+Future<Result<http::BodyPiece>> NativeApi::next_piece(http::BodySource source, std::string authorization,
+                                                      std::string workspace, Right right) {
+  co_await MoveTo(threads_);
+  Result<http::BodyPiece> piece = co_await source();
+  const Result<Caller> caller = co_await admit(authorization, workspace, right);
+  if (!caller) co_return caller.error();
+  co_return piece;
+}
+
+Future<Result<Caller>> NativeApi::admit(std::string_view authorization, std::string_view workspace,
+                                        Right right) {
+  const auto [scheme, token] = cut(authorization, ' ');
+  if (authorization.empty() && right == Right::none)
+    co_return Caller{anonymous_caller, first_workspace, false, std::nullopt};
+  if (authorization.empty() && right == Right::create && policy_.allows_anonymous && workspace.empty())
+    co_return Caller{anonymous_caller, first_workspace, false, Role::creator};
+  if (!equals_ignoring_case(scheme, "Bearer")) {
+    co_return make_error(ErrorCode::unauthorized,
+                         "Send an API key, as \"Authorization: Bearer KEY\". The first one is in the data "
+                         "directory's admin.key.");
+  }
+  Result<Caller> caller = co_await authenticator_.authenticate(trim(token), workspace);
+  if (caller && !caller->may(right)) co_return lacking(right, *caller);
+  co_return caller;
+}
+
+bool NativeApi::allows_origin(std::string_view origin) const {
+  return !origin.empty() && std::ranges::all_of(origin, is_visible) &&
+         std::ranges::any_of(policy_.cors_origins,
+                             [&](const std::string& one) { return one == "*" || one == origin; });
 }
 
 }  // namespace linnet::api

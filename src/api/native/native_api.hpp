@@ -1,26 +1,42 @@
 #pragma once
 
-#include "accounts/admin_key.hpp"
+#include "accounts/authenticator.hpp"
 #include "api/base_url.hpp"
 #include "api/native/api_call.hpp"
 #include "base/thread_pool.hpp"
 
 namespace linnet::api {
 
-/// Routes and authenticates the API's requests. Their work is done on threads of its own, so that no call,
-/// however large, holds up a redirect. Any thread may call.
+struct AccessPolicy {
+  /// Whether anyone may create links, with no key.
+  bool allows_anonymous = false;
+  /// The origins of the pages that may call the API, or "*".
+  std::vector<std::string> cors_origins;
+};
+
+/// Routes the API's requests, and lets through those whose caller has the route's right. Their work is done
+/// on threads of its own, so that no call, however large, holds up a redirect. Any thread may call.
 class NativeApi {
  public:
-  NativeApi(Routes routes, AdminKey admin_key, const BaseUrl& base_url, std::size_t threads);
+  NativeApi(Routes routes, Authenticator& authenticator, const Accounts& accounts, AccessPolicy policy,
+            const BaseUrl& base_url, const Clock& clock, std::size_t threads);
 
   Future<http::Response> answer(http::Request request);
 
  private:
-  [[nodiscard]] Result<Caller> authenticate(const http::RequestHead& head) const;
+  Answer call(http::Request request, Routes::Match match);
+  Future<Result<>> admit_call(Right right, ApiCall& call);
+  Future<Result<Caller>> admit(std::string_view authorization, std::string_view workspace, Right right);
+  Future<Result<http::BodyPiece>> next_piece(http::BodySource source, std::string authorization,
+                                             std::string workspace, Right right);
+  [[nodiscard]] bool allows_origin(std::string_view origin) const;
 
   Routes routes_;
-  AdminKey admin_key_;
+  Authenticator& authenticator_;
+  const Accounts& accounts_;
+  AccessPolicy policy_;
   const BaseUrl& base_url_;
+  const Clock& clock_;
   ThreadPool threads_;
 };
 

@@ -6,11 +6,12 @@
 namespace linnet::api {
 namespace {
 
-Answer describe(std::string_view version, const ApiCall& call) {
+Answer describe(std::string_view version, const std::shared_ptr<std::vector<std::string>>& calls,
+                const ApiCall& call) {
   const WebUrl& base = call.bases.front();
   JsonWriter out;
   out.begin_object().name("version").string(version).name("base_url").string(base.origin() + base.rest);
-  co_return json_response(200, out.end_object().take());
+  co_return json_response(200, out.name("calls").strings(*calls).end_object().take());
 }
 
 Answer measure(const Metrics* metrics, const ApiCall& /*call*/) { co_return metrics_response(*metrics); }
@@ -18,8 +19,10 @@ Answer measure(const Metrics* metrics, const ApiCall& /*call*/) { co_return metr
 }  // namespace
 
 void add_server_routes(Routes& routes, std::string_view version, const Metrics& metrics) {
-  routes.add("GET", "/api/v1/server", {{}, std::bind_front(describe, version)});
-  routes.add("GET", "/metrics", {{}, std::bind_front(measure, &metrics)});
+  const auto calls = std::make_shared<std::vector<std::string>>();
+  routes.add("GET", "/api/v1/server", {Right::known, {}, std::bind_front(describe, version, calls)});
+  routes.add("GET", "/metrics", {Right::administer, {}, std::bind_front(measure, &metrics)});
+  *calls = routes.names();
 }
 
 }  // namespace linnet::api

@@ -11,8 +11,8 @@ namespace {
 
 class StatsRoutes {
  public:
-  StatsRoutes(LinkService& links, StatsService& stats, ClickStore& clicks, const Clock& clock)
-      : links_(&links), stats_(&stats), clicks_(&clicks), clock_(&clock) {}
+  StatsRoutes(LinkService& links, StatsService& stats, ClickStore& clicks)
+      : links_(&links), stats_(&stats), clicks_(&clicks) {}
 
   Answer of_link(ApiCall& call) const {
     const auto name = named_link(call);
@@ -37,25 +37,25 @@ class StatsRoutes {
     const auto links = co_await stats_->top(std::move(*scope), ranking->period, ranking->limit);
     if (!links) co_return links.error();
 
-    const WebUrl& base = call.bases.front();
     JsonWriter out;
     write_period(out.begin_object(), ranking->period);
     out.name("items").begin_array();
     for (const auto& [link, count] : *links) {
-      write_link_name(out.begin_object(), link, base);
-      out.name("status").string(name_of(link.lifecycle.status_at(clock_->now())));
+      Names::of(call).write_link(out.begin_object(), link);
+      out.name("status").string(name_of(link.status_at(call.now)));
       out.name("clicks").count(count).end_object();
     }
     co_return end_page(out, "");
   }
 
   Answer missed(ApiCall& call) const {
-    if (!call.caller.is_admin)
-      co_return make_error(ErrorCode::forbidden, "Only an admin can see the default domain's missed codes.");
     const auto ranking = read_ranking(call);
     if (!ranking) co_return ranking.error();
     const auto domain = call.chosen_domain();
     if (!domain) co_return domain.error();
+    if (*domain == default_domain && !call.caller.is_admin)
+      co_return forbidden(
+          "Only an admin can see the default domain's missed codes, since all workspaces share it.");
     const auto misses = co_await clicks_->missed_codes(*domain, ranking->period, ranking->limit);
     if (!misses) co_return misses.error();
 
@@ -75,7 +75,7 @@ class StatsRoutes {
 
   [[nodiscard]] Result<Ranking> read_ranking(const ApiCall& call) const {
     constexpr std::size_t usual_limit = 10;
-    const auto timeframe = read_timeframe(call, clock_->now());
+    const auto timeframe = read_timeframe(call, call.now);
     if (!timeframe) return timeframe.error();
     const auto limit = page_size(call, usual_limit);
     if (!limit) return limit.error();
@@ -89,7 +89,7 @@ class StatsRoutes {
   }
 
   [[nodiscard]] Answer report(Scope scope, const ApiCall& call) const {
-    const auto timeframe = read_timeframe(call, clock_->now());
+    const auto timeframe = read_timeframe(call, call.now);
     if (!timeframe) co_return timeframe.error();
     const Result<Report> report = co_await stats_->report(std::move(scope), *timeframe);
     if (!report) co_return report.error();
@@ -103,17 +103,15 @@ class StatsRoutes {
   LinkService* links_;
   StatsService* stats_;
   ClickStore* clicks_;
-  const Clock* clock_;
 };
 
 }  // namespace
 
-void add_stats_routes(Routes& routes, LinkService& links, StatsService& stats, ClickStore& clicks,
-                      const Clock& clock) {
-  const StatsRoutes self(links, stats, clicks, clock);
+void add_stats_routes(Routes& routes, LinkService& links, StatsService& stats, ClickStore& clicks) {
+  const StatsRoutes self(links, stats, clicks);
   const auto add = [&](std::string_view path, std::vector<std::string_view> parameters, auto action) {
     parameters.insert(parameters.end(), {"from", "to", "interval", "tz", "domain"});
-    routes.add("GET", path, {std::move(parameters), std::bind_front(action, self)});
+    routes.add("GET", path, {Right::read, std::move(parameters), std::bind_front(action, self)});
   };
   add("/api/v1/urls/{code}/stats", {}, &StatsRoutes::of_link);
   add("/api/v1/stats", {"tag"}, &StatsRoutes::of_workspace);

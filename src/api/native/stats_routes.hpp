@@ -7,7 +7,6 @@
 namespace linnet::api {
 
 /// The calls that give figures about clicks. The arguments must outlive the routes.
-void add_stats_routes(Routes& routes, LinkService& links, StatsService& stats, ClickStore& clicks,
-                      const Clock& clock);
+void add_stats_routes(Routes& routes, LinkService& links, StatsService& stats, ClickStore& clicks);
 
 }  // namespace linnet::api

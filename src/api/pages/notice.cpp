@@ -3,8 +3,13 @@
 #include <map>
 
 #include "api/errors.hpp"
+#include "base/unicode.hpp"
+#include "embedded/button_form_html.hpp"
 #include "embedded/icon_svg.hpp"
+#include "embedded/join_form_html.hpp"
 #include "embedded/notice_html.hpp"
+#include "embedded/password_form_html.hpp"
+#include "http/request.hpp"
 
 namespace linnet::api {
 namespace {
@@ -50,12 +55,35 @@ http::Response notice_response(const Notice& notice, const http::RequestHead& he
             {"title", escape_html(notice.title)},
             {"message", escape_html(notice.message)},
             {"detail", escape_html(notice.detail)},
+            {"controls", notice.controls},
             {"footer", notice.error ? fmt::format("Error {} · Linnet", status) : "Linnet"}}));
   response.add_field("Cache-Control", "no-store");
   response.add_field("Content-Security-Policy",
                      "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'");
+  response.add_field("Referrer-Policy", "no-referrer");
   if (notice.error) add_error_fields(response, *notice.error);
   return response;
+}
+
+std::string password_form(std::string_view referrer) {
+  return fill(embedded::password_form_html, {{"referrer", escape_html(printable(referrer))}});
+}
+
+std::string button_form(std::string_view referrer) {
+  return fill(embedded::button_form_html, {{"referrer", escape_html(printable(referrer))}});
+}
+
+std::string join_form() { return std::string(embedded::join_form_html); }
+
+std::string onward_link(std::string_view path) {
+  return fmt::format(R"(<a href="{}">Continue</a>)", escape_html(path));
+}
+
+std::string form_field(std::string_view body, std::string_view name) {
+  for (http::Parameter& field : http::parse_query(body)) {
+    if (field.name == name) return std::move(field.value);
+  }
+  return "";
 }
 
 http::Response icon_response() {

@@ -9,7 +9,7 @@
 
 namespace linnet::api {
 
-/// What a visitor is told in place of a redirect. All of it is plain text.
+/// What a visitor is told in place of a redirect. Its texts are plain.
 struct Notice {
   /// Absent if nothing went wrong, and the status is 200.
   std::optional<ErrorCode> error;
@@ -17,7 +17,20 @@ struct Notice {
   std::string_view message;
   /// Shown in a box, and never as a link.
   std::string_view detail;
+  /// One of the pieces of HTML below.
+  std::string controls;
 };
+
+inline constexpr std::size_t max_form_bytes = 8192;
+
+/// Each posts to the page's own address. `referrer` comes back in a field of that name.
+std::string password_form(std::string_view referrer);
+std::string button_form(std::string_view referrer);
+std::string join_form();
+std::string onward_link(std::string_view path);
+
+/// What a form sent under a name. It may be any bytes.
+std::string form_field(std::string_view body, std::string_view name);
 
 /// A page, or for an error JSON if the request's Accept prefers it. Never cached.
 http::Response notice_response(const Notice& notice, const http::RequestHead& head);

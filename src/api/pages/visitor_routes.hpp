@@ -3,35 +3,62 @@
 #include <string>
 #include <string_view>
 
+#include "accounts/records.hpp"
 #include "clicks/click_pipeline.hpp"
 #include "http/request.hpp"
 #include "http/response.hpp"
+#include "links/link_service.hpp"
 #include "resolve/redirect_policy.hpp"
 #include "resolve/resolver.hpp"
+#include "resolve/spellings.hpp"
 
 namespace linnet::api {
 
 /// Answers visitors who follow a link. Each HTTP thread has its own.
 class VisitorRoutes {
  public:
-  VisitorRoutes(Resolver& resolver, ClickPipeline& clicks, const RedirectPolicy& policy,
-                LetterCase letter_case, const Clock& clock, Metrics& metrics);
+  VisitorRoutes(Resolver& resolver, ClickPipeline& clicks, LinkService& links, Passwords& passwords,
+                Countries countries, const RedirectPolicy& policy, LetterCase letter_case, const Clock& clock,
+                Metrics& metrics);
 
-  /// `code` is the request's path past the base and its slash, not yet decoded. False if it is not cached.
-  bool answer_from_cache(std::string_view code, const http::RequestHead& head, const http::Client& client,
-                         http::Response& response);
+  /// `path` is the request's, past the base and its slash, and not yet decoded. False unless it is a cached
+  /// link's code, and that link redirects with nothing to wait for.
+  bool answer_from_cache(const Domain& domain, std::string_view path, const http::RequestHead& head,
+                         const http::Client& client, http::Response& response);
 
-  /// The request must outlive the answer.
-  Future<http::Response> answer(std::string_view code, const http::Request& request);
+  /// The domain and the request must outlive the answer. Nothing for a POST that no form of ours could have
+  /// sent.
+  Future<std::optional<http::Response>> answer(const Domain& domain, std::string_view path,
+                                               http::Request& request);
 
  private:
+  struct Found {
+    Destination destination;
+    Spelling spelling;
+  };
+
+  /// A visit that is let through.
+  struct Passage {
+    const http::RequestHead& head;
+    const http::Client& client;
+    Instant now;
+    std::string_view referrer;
+    std::string_view rest;
+  };
+
   std::string_view key_for(std::string_view code);
-  void follow(const DestinationView& destination, const http::RequestHead& head, const http::Client& client,
-              Instant now, http::Response& response);
+  Future<Result<std::optional<Found>>> find(DomainId domain, std::string_view path);
+  Future<http::Response> guard(const Domain& domain, std::string_view path, const Found& found,
+                               http::Request& request);
+  void redirect(const DestinationView& destination, const Passage& passage, http::Response& response);
 
   Resolver& resolver_;
   Resolver::Reader cache_;
+  ClickPipeline& pipeline_;
   ClickPipeline::Recorder& clicks_;
+  LinkService& links_;
+  Passwords& passwords_;
+  Countries countries_;
   RedirectPolicy policy_;
   LetterCase letter_case_;
   const Clock& clock_;

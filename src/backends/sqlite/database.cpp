@@ -19,9 +19,11 @@ std::vector<Connection> open_writer(const DatabaseOptions& options) {
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = {};
       PRAGMA journal_size_limit = 16777216;
-      PRAGMA secure_delete = FAST;
+      PRAGMA secure_delete = {};
       PRAGMA temp_store = MEMORY;)",
-                                    options.syncs_commits ? "FULL" : "NORMAL"));
+                                    options.syncs_commits ? "FULL" : "NORMAL",
+                                    // A file that shrinks keeps no free pages to overwrite.
+                                    options.shrinks ? "FAST" : "ON"));
   migrate(connection, options.schema);
   return opened;
 }

@@ -3,17 +3,22 @@
 #include <array>
 #include <limits>
 
+#include "backends/sqlite/archive.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::sqlite {
 namespace {
 
-/// link_status(expires_at, state, is_deleted, now)
+/// link_status(expires_at, state, is_deleted, now, options, clicks_spent)
 std::int64_t link_status(const Arguments& arguments) {
-  const Lifecycle lifecycle{Instant(Milliseconds(arguments.integer(0))),
-                            static_cast<LinkState>(arguments.integer(1)), arguments.integer(2) != 0};
-  return static_cast<std::int64_t>(lifecycle.status_at(Instant(Milliseconds(arguments.integer(3)))));
+  const OptionsView options(arguments.text(4));
+  const Lifecycle lifecycle{
+      Instant(Milliseconds(arguments.integer(0))), static_cast<LinkState>(arguments.integer(1)),
+      arguments.integer(2) != 0,
+      options.max_clicks > 0 && std::cmp_greater_equal(arguments.integer(5), options.max_clicks)};
+  return static_cast<std::int64_t>(
+      lifecycle.status_at(Instant(Milliseconds(arguments.integer(3))), options.starts_at));
 }
 
 /// mentions(text, folded_words). SQLite's own LIKE folds only ASCII, and has wildcards.
@@ -35,7 +40,7 @@ std::string cursor_at(LinkId id) { return std::to_string(static_cast<std::uint64
 
 std::span<const Function> list_functions() {
   static constexpr std::array<Function, 2> functions{
-      {{"link_status", 4, link_status}, {"mentions", 2, mentions}}};
+      {{"link_status", 6, link_status}, {"mentions", 2, mentions}}};
   return functions;
 }
 
@@ -49,7 +54,8 @@ Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
       SELECT {0} FROM {1}
       WHERE {2} < ?3 AND workspace_id = ?1
         AND (?4 IS NULL OR domain_id = ?4)
-        AND iif(?5 IS NULL, NOT is_deleted, link_status(ifnull(expires_at, ?6), state, is_deleted, ?7) = ?5)
+        AND iif(?5 IS NULL, NOT is_deleted,
+                link_status(ifnull(expires_at, ?6), state, is_deleted, ?7, options, clicks_spent) = ?5)
         AND (?8 = '' OR mentions(code, ?8) OR mentions(title, ?8) OR mentions(tags, ?8) OR mentions(target, ?9)
              OR (?10 <> ?9 AND mentions(target, ?10)))
       ORDER BY {2} DESC)",
@@ -58,7 +64,8 @@ Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
       sql, query.workspace, query.tag, *before, query.domain, query.status, Lifecycle::never, query.now,
       fold_case(query.text), to_lower(percent_encode(query.text, is_visible)), domain_to_ascii(query.text));
   Page<Link> page;
-  while (page.items.size() < query.limit && rows.next()) page.items.push_back(read_link(rows));
+  while (page.items.size() < query.limit && rows.next())
+    page.items.push_back(thaw(connection, read_link(rows)));
   if (page.items.size() == query.limit && rows.next()) page.next_cursor = cursor_at(page.items.back().id);
   return page;
 }

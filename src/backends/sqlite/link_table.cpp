@@ -1,7 +1,10 @@
 #include "backends/sqlite/link_table.hpp"
 
+#include "backends/sqlite/archive.hpp"
+#include "backends/sqlite/audit_table.hpp"
 #include "backends/sqlite/target_index.hpp"
 #include "base/text.hpp"
+#include "links/link_record.hpp"
 
 namespace linnet::sqlite {
 namespace {
@@ -25,12 +28,13 @@ void write_row(Connection& connection, std::string_view sql, const Link& link) {
   connection.execute(sql, link.id, link.domain, link.workspace, link.creator, link.code.text(),
                      link.target.text(), link.redirect_type, life.state, life.is_deleted, life.expires_at,
                      link.title, join_tags(link.tags), link.metadata, link.created_at, link.updated_at,
-                     link.version);
+                     link.version, Blob{link.options.encode()}, link.clicks_spent);
 }
 
 std::string row_sql(std::string_view verb) {
-  return fmt::format("{} INTO links ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, {}), ?, ?, ?, ?, ?, ?)",
-                     verb, link_columns, Lifecycle::never.time_since_epoch().count());
+  return fmt::format(
+      "{} INTO links ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, {}), ?, ?, ?, ?, ?, ?, ?, ?)", verb,
+      link_columns, Lifecycle::never.time_since_epoch().count());
 }
 
 void add_tags(Connection& connection, const Link& link) {
@@ -63,14 +67,21 @@ Link read_link(Query& row) {
   link.created_at = row.read<Instant>();
   link.updated_at = row.read<Instant>();
   link.version = row.read<std::uint32_t>();
+  link.options = LinkOptions::decode(row.read<std::string_view>());
+  link.set_clicks_spent(row.read<std::uint64_t>());
   return link;
+}
+
+void write_link(Connection& connection, const Link& link) {
+  static const std::string sql = row_sql("REPLACE");
+  write_row(connection, sql, link);
 }
 
 std::optional<Link> link_with_id(Connection& connection, LinkId id) {
   static const std::string sql = fmt::format("SELECT {} FROM links WHERE id = ?", link_columns);
   Query row = connection.query(sql, id);
   if (!row.next()) return std::nullopt;
-  return read_link(row);
+  return thaw(connection, read_link(row));
 }
 
 LinkTable::LinkTable(const CodeScheme& scheme, std::uint64_t feed_length)
@@ -101,22 +112,38 @@ bool LinkTable::insert(Connection& connection, const Link& link) const {
   add_tags(connection, link);
   index_target(connection, link);
   add_to_feed(connection, key, link.version);
+  add_to_audit(connection, {0, link.workspace, {link.creator, link.created_at}, "link.created", link.id});
   return true;
 }
 
-void LinkTable::update(Connection& connection, const Link& before, const Link& after) const {
-  static const std::string sql = row_sql("REPLACE");
-  write_row(connection, sql, after);
+void LinkTable::update(Connection& connection, const Link& before, const Link& after,
+                       const Actor& actor) const {
+  const bool was_archived = take_from_archive(connection, before.id);
+  write_link(connection, after);
   for (const std::string& tag : before.tags) {
     connection.execute("DELETE FROM link_tags WHERE workspace_id = ? AND tag = ? AND link_id = ?",
                        before.workspace, tag, before.id);
   }
   add_tags(connection, after);
-  if (before.target != after.target) {
+  if (was_archived || before.target != after.target) {
     unindex_target(connection, before);
     index_target(connection, after);
   }
   add_to_feed(connection, key_of(after.domain, after.code), after.version);
+  add_to_audit(connection, describe_change(before, after, actor));
+}
+
+std::optional<Spending> LinkTable::spend_click(Connection& connection, const LinkKey& key,
+                                               Instant now) const {
+  std::optional<Link> link = find(connection, key);
+  if (!link) return std::nullopt;
+  if (link->status_at(now) != LinkStatus::active) return Spending{false, std::move(*link)};
+  link->set_clicks_spent(link->clicks_spent + 1);
+  // Caches need to hear only of the last.
+  if (link->lifecycle.is_exhausted) add_to_feed(connection, key, ++link->version);
+  connection.execute("UPDATE links SET clicks_spent = ?, version = ? WHERE id = ?", link->clicks_spent,
+                     link->version, link->id);
+  return Spending{true, std::move(*link)};
 }
 
 void LinkTable::add_to_feed(Connection& connection, const LinkKey& key, std::uint32_t version) const {

@@ -1,8 +1,12 @@
 #include <algorithm>
 
+#include "backends/sqlite/archive.hpp"
+#include "backends/sqlite/audit_table.hpp"
 #include "backends/sqlite/create_transaction.hpp"
 #include "backends/sqlite/database.hpp"
+#include "backends/sqlite/link_erasure.hpp"
 #include "backends/sqlite/link_list.hpp"
+#include "backends/sqlite/side_stores.hpp"
 #include "backends/sqlite/stores.hpp"
 #include "backends/sqlite/target_index.hpp"
 
@@ -107,8 +111,8 @@ class SqliteLinkStore final : public LinkStore {
     });
   }
 
-  Future<Result<std::optional<Link>>> edit(LinkKey key, Edit edit) override {
-    return database_->write([this, key = std::move(key),
+  Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override {
+    return database_->write([this, key = std::move(key), actor,
                              edit = std::move(edit)](Connection& connection) -> Result<std::optional<Link>> {
       const std::optional<Link> before = table_.find(connection, key);
       if (!before) return std::nullopt;
@@ -116,9 +120,33 @@ class SqliteLinkStore final : public LinkStore {
       if (!after) return after.error();
       if (*after != *before) {
         after->version = before->version + 1;
-        table_.update(connection, *before, *after);
+        table_.update(connection, *before, *after, actor);
       }
       return std::move(*after);
+    });
+  }
+
+  Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) override {
+    return database_->write([this, key = std::move(key), now](Connection& connection) {
+      return Result<std::optional<Spending>>(table_.spend_click(connection, key, now));
+    });
+  }
+
+  Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) override {
+    return database_->write([this, query, actor](Connection& connection) {
+      return Result<ErasureStep>(erase_links(connection, table_, query, actor));
+    });
+  }
+
+  Future<Result<std::size_t>> archive(Instant expired_before) override {
+    return database_->write([expired_before](Connection& connection) {
+      return Result<std::size_t>(archive_links(connection, expired_before));
+    });
+  }
+
+  Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) override {
+    return database_->scan([query](Connection& connection) {
+      return Result<std::vector<AuditEntry>>(read_audit(connection, query));
     });
   }
 
@@ -170,27 +198,32 @@ class SqliteLinkStore final : public LinkStore {
   std::unique_ptr<Database> database_;
 };
 
-Result<CodeScheme> settle_scheme(Database& database, const CodeFormat& format) {
+Result<CodeScheme> settle_scheme(Database& database, const std::optional<CodeFormat>& format) {
   const auto stored = database.read(read_scheme).wait();
   if (!stored) return stored.error();
   const std::optional<CodeScheme>& scheme = *stored;
   if (!scheme)
-    return database.write([&](Connection& connection) { return create_scheme(connection, format); }).wait();
-  if (const auto same = require_same_format(scheme->format, format); !same) return same.error();
+    return database
+        .write(
+            [&](Connection& connection) { return create_scheme(connection, format.value_or(CodeFormat())); })
+        .wait();
+  if (const auto same = require_same_format(scheme->format, format.value_or(scheme->format)); !same)
+    return same.error();
   return *scheme;
 }
 
 }  // namespace
 
-Result<std::unique_ptr<LinkStore>> open_link_store(const LinkStoreOptions& options, const Log& log,
-                                                   Metrics& metrics) {
+Result<MainStores> open_main_stores(const LinkStoreOptions& options, const Log& log, Metrics& metrics) {
   auto database = Database::open(
       {.name = "link", .path = options.path, .schema = links_schema(), .functions = list_functions()}, log,
       metrics);
   if (!database) return database.error();
   const auto scheme = settle_scheme(**database, options.format);
   if (!scheme) return scheme.error();
-  return std::make_unique<SqliteLinkStore>(std::move(*database), *scheme, options.feed_length);
+  Database& shared = **database;
+  return MainStores{std::make_unique<SqliteLinkStore>(std::move(*database), *scheme, options.feed_length),
+                    make_account_store(shared), make_delivery_queue(shared)};
 }
 
 }  // namespace linnet::sqlite

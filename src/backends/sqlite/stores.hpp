@@ -5,23 +5,31 @@
 #include <memory>
 #include <string>
 
+#include "accounts/account_store.hpp"
 #include "base/log.hpp"
 #include "base/metrics.hpp"
 #include "clicks/click_store.hpp"
 #include "links/link_store.hpp"
+#include "webhooks/delivery_queue.hpp"
 
 namespace linnet::sqlite {
 
 struct LinkStoreOptions {
   std::string path;
-  /// For a new store. An existing one must match it.
-  CodeFormat format;
+  /// For a new store. An existing one must match it, unless it is absent.
+  std::optional<CodeFormat> format;
   /// How many changes the feed keeps, at least.
   std::uint64_t feed_length = 200'000;
 };
 
-Result<std::unique_ptr<LinkStore>> open_link_store(const LinkStoreOptions& options, const Log& log,
-                                                   Metrics& metrics);
+/// All that links.db holds. The file is open for as long as `links` lives.
+struct MainStores {
+  std::unique_ptr<LinkStore> links;
+  std::unique_ptr<AccountStore> accounts;
+  std::unique_ptr<DeliveryQueue> deliveries;
+};
+
+Result<MainStores> open_main_stores(const LinkStoreOptions& options, const Log& log, Metrics& metrics);
 
 Result<std::unique_ptr<ClickStore>> open_click_store(const std::string& path, const Log& log,
                                                      Metrics& metrics);

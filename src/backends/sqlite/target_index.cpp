@@ -19,7 +19,8 @@ LinkId mark_of(Connection& connection) {
 }  // namespace
 
 void index_target(Connection& connection, const Link& link) {
-  if (link.id <= mark_of(connection)) connection.execute(insert_sql, hash_of(link.target.text()), link.id);
+  if (!link.is_erased() && link.id <= mark_of(connection))
+    connection.execute(insert_sql, hash_of(link.target.text()), link.id);
 }
 
 void unindex_target(Connection& connection, const Link& link) {
@@ -30,8 +31,9 @@ void unindex_target(Connection& connection, const Link& link) {
 bool extend_target_index(Connection& connection) {
   constexpr std::size_t most_links = 5000;
   std::vector<std::pair<std::int64_t, LinkId>> entries;
-  for (Query rows = connection.query("SELECT target, id FROM links WHERE id > ? ORDER BY id LIMIT ?",
-                                     mark_of(connection), most_links);
+  for (Query rows =
+           connection.query("SELECT target, id FROM links WHERE id > ? AND target <> '' ORDER BY id LIMIT ?",
+                            mark_of(connection), most_links);
        rows.next();) {
     const std::int64_t hash = hash_of(rows.read<std::string_view>());
     entries.emplace_back(hash, rows.read<LinkId>());

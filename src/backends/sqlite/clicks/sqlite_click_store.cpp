@@ -34,14 +34,12 @@ class SqliteClickStore final : public ClickStore {
     });
   }
 
-  Future<Result<>> erase(LinkId link, Instant now) override {
+  Future<Result<>> erase(std::vector<LinkId> links, Instant now) override {
     const auto start = [&](Connection& connection) {
-      start_erasing(connection, link, now);
+      for (const LinkId link : links) start_erasing(connection, link, now);
       return Result<bool>(true);
     };
-    const auto step = [&](Connection& connection) {
-      return Result<bool>(erase_step(segments(connection), link));
-    };
+    const auto step = [&](Connection& connection) { return Result<bool>(erase_step(segments(connection))); };
     Result<bool> has_more = co_await database_->write(start);
     while (has_more && *has_more) has_more = co_await database_->write(step);
     if (!has_more) co_return has_more.error();
@@ -94,6 +92,14 @@ class SqliteClickStore final : public ClickStore {
   Future<Result<MissedCodes>> missed_codes(DomainId domain, Period period, std::size_t limit) override {
     return database_->scan([domain, period, limit](Connection& connection) {
       return Result<MissedCodes>(read_misses(connection, domain, period, limit));
+    });
+  }
+
+  Future<Result<>> forget_misses(DomainId domain) override {
+    return database_->write([domain](Connection& connection) {
+      connection.execute("DELETE FROM misses WHERE domain_id = ?", domain);
+      connection.ask_for_empty_log();
+      return Result<>();
     });
   }
 

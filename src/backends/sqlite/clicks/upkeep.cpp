@@ -27,19 +27,19 @@ void drop_expired_rows(Connection& connection, const Retention& retention, Insta
 }
 
 bool age_one(const Segments& segments, const Retention& retention, Instant now) {
+  std::vector<Segment> old;
   for (const Grain grain : {Grain::raw, Grain::minute, Grain::quarter_hour, Grain::day}) {
-    const auto old =
-        segments.select("WHERE grain = ? AND day < ? LIMIT 1", grain, retention.first_day(grain, now));
-    if (old.empty()) continue;
-    if (const Grain coarser = retention.grain_for(old.front().day, now); coarser == Grain::gone) {
-      segments.remove(old.front());
-    } else {
-      rewrite(segments, old, coarser);
-    }
-    segments.connection().ask_for_empty_log();
-    return true;
+    if (old.empty())
+      old = segments.select("WHERE grain = ? AND day < ? LIMIT 1", grain, retention.first_day(grain, now));
   }
-  return false;
+  if (old.empty()) return false;
+  if (const Grain coarser = retention.grain_for(old.front().day, now); coarser == Grain::gone) {
+    segments.remove(old.front());
+  } else {
+    rewrite(segments, old, coarser);
+  }
+  segments.connection().ask_for_empty_log();
+  return true;
 }
 
 /// While a day's clicks still come, a segment waits until those after it are several times its size. So a
@@ -84,30 +84,34 @@ bool tidy_step(const Segments& segments, const Retention& retention, Instant now
   Connection& connection = segments.connection();
   drop_expired_rows(connection, retention, now);
   // Erasing goes by segments' ids, so nothing may give a segment a new one meanwhile.
-  if (const auto link = connection.single<LinkId>("SELECT link_id FROM erasures WHERE next_segment > 0")) {
-    erase_step(segments, *link);
-    return true;
-  }
-  return age_one(segments, retention, now) || merge_some(segments, now);
+  return erase_step(segments) || age_one(segments, retention, now) || merge_some(segments, now);
 }
 
 void start_erasing(Connection& connection, LinkId link, Instant now) {
-  clear_totals(connection, link);
+  if (read_totals(connection, link) != ClickTotals()) clear_totals(connection, link);
   connection.execute("REPLACE INTO erasures SELECT ?, ?, ifnull(max(id), 0) FROM segments", link, now);
 }
 
-bool erase_step(const Segments& segments, LinkId link) {
+bool erase_step(const Segments& segments) {
   constexpr std::size_t most_to_look_at = 100;
   Connection& connection = segments.connection();
-  const std::vector<Segment> candidates = segments.select(
-      "WHERE id <= (SELECT next_segment FROM erasures WHERE link_id = ?) ORDER BY id DESC LIMIT ?", link,
-      most_to_look_at);
-  const auto is_its = [&](const auto& row) { return row.link.id == link; };
+  const auto first =
+      connection.single<std::int64_t>("SELECT max(next_segment) FROM erasures WHERE next_segment > 0");
+  if (!first) return false;
+  std::vector<LinkId> links;
+  for (Query rows = connection.query(
+           "SELECT link_id FROM erasures WHERE next_segment > 0 AND next_segment = ? ORDER BY link_id",
+           first);
+       rows.next();)
+    links.push_back(rows.read<LinkId>());
+  const std::vector<Segment> candidates =
+      segments.select("WHERE id <= ? ORDER BY id DESC LIMIT ?", first, most_to_look_at);
+  const auto is_its = [&](const auto& row) { return std::ranges::binary_search(links, row.link.id); };
   std::int64_t next = 0;
   for (const Segment& segment : candidates) {
     next = segment.id - 1;
     ClickBatch batch;
-    for (const Block& block : segments.blocks(segment, std::vector{link})) segments.load(block, batch);
+    for (const Block& block : segments.blocks(segment, links)) segments.load(block, batch);
     if (std::ranges::none_of(batch.clicks, is_its) && std::ranges::none_of(batch.crowds, is_its)) continue;
 
     batch.clear_rows();
@@ -117,9 +121,10 @@ bool erase_step(const Segments& segments, LinkId link) {
     segments.write(batch, segment.grain, segment.id);
     break;
   }
-  connection.execute("UPDATE erasures SET next_segment = ? WHERE link_id = ?", next, link);
+  connection.execute("UPDATE erasures SET next_segment = ? WHERE next_segment > 0 AND next_segment = ?", next,
+                     first);
   if (next == 0) connection.ask_for_empty_log();
-  return next > 0;
+  return true;
 }
 
 }  // namespace linnet::sqlite

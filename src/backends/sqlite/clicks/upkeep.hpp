@@ -11,7 +11,7 @@ bool tidy_step(const Segments& segments, const Retention& retention, Instant now
 
 /// Clears a link's totals, and notes that its rows are to go.
 void start_erasing(Connection& connection, LinkId link, Instant now);
-/// False once none of its rows are left. After a crash, `tidy_step` goes on with it.
-bool erase_step(const Segments& segments, LinkId link);
+/// False if no link's rows were left to go. After a crash, `tidy_step` goes on with them.
+bool erase_step(const Segments& segments);
 
 }  // namespace linnet::sqlite

@@ -55,7 +55,7 @@ CREATE TABLE erasures (
   next_segment INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX erasures_by_time ON erasures (erased_at);
-CREATE INDEX erasures_under_way ON erasures (link_id) WHERE next_segment > 0;
+CREATE INDEX erasures_under_way ON erasures (next_segment) WHERE next_segment > 0;
 
 CREATE TABLE misses (
   day INTEGER NOT NULL,

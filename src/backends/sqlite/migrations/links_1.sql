@@ -8,7 +8,9 @@ CREATE TABLE store (
   ignores_case INTEGER NOT NULL,
   code_key BLOB NOT NULL,
   next_id INTEGER NOT NULL DEFAULT 1,
-  targets_indexed_through INTEGER NOT NULL DEFAULT 0
+  targets_indexed_through INTEGER NOT NULL DEFAULT 0,
+  accounts_version INTEGER NOT NULL DEFAULT 0,
+  next_record_id INTEGER NOT NULL DEFAULT 2
 ) STRICT;
 
 -- A generated code decrypts to its row's id, so it needs no index, and new rows go at the end.
@@ -28,7 +30,20 @@ CREATE TABLE links (
   metadata TEXT NOT NULL,
   created_at INTEGER NOT NULL,
   updated_at INTEGER NOT NULL,
-  version INTEGER NOT NULL
+  version INTEGER NOT NULL,
+  options BLOB NOT NULL,
+  clicks_spent INTEGER NOT NULL
+) STRICT;
+CREATE INDEX links_to_archive ON links (expires_at) WHERE expires_at IS NOT NULL AND target <> '';
+
+-- An archived link's row keeps its place, and has its target, title, metadata and options emptied into one of these.
+CREATE TABLE archives (
+  id INTEGER PRIMARY KEY,
+  links BLOB NOT NULL
+) STRICT;
+CREATE TABLE archived_links (
+  link_id INTEGER PRIMARY KEY,
+  archive_id INTEGER NOT NULL
 ) STRICT;
 
 -- Every code that does not decrypt to its link's id.
@@ -85,5 +100,51 @@ CREATE TABLE create_answers (
   created_at INTEGER NOT NULL,
   updated_at INTEGER NOT NULL,
   version INTEGER NOT NULL,
+  options BLOB NOT NULL,
+  clicks_spent INTEGER NOT NULL,
   UNIQUE (caller_id, idempotency_key, item)
 ) STRICT;
+
+-- Only an erasure ever changes a row, by emptying before and after.
+CREATE TABLE audit (
+  id INTEGER PRIMARY KEY,
+  workspace_id INTEGER NOT NULL,
+  actor_id INTEGER NOT NULL,  -- 0 anonymous, 1 the admin key, or else a user's or a key's record
+  at INTEGER NOT NULL,
+  action TEXT NOT NULL,
+  link_id INTEGER NOT NULL,   -- one of these two is 0
+  record_id INTEGER NOT NULL,
+  before TEXT NOT NULL,
+  after TEXT NOT NULL
+) STRICT;
+CREATE INDEX audit_by_workspace ON audit (workspace_id);
+CREATE INDEX audit_by_link ON audit (link_id);
+CREATE TRIGGER audit_keeps_its_rows BEFORE DELETE ON audit
+BEGIN SELECT raise(ABORT, 'The audit log is append-only.'); END;
+
+-- Workspaces, users, keys, domains and the like, each a JSON object. accounts/records.hpp has their fields.
+CREATE TABLE account_records (
+  kind TEXT NOT NULL,
+  id INTEGER NOT NULL,
+  fields TEXT NOT NULL,
+  PRIMARY KEY (kind, id)
+) STRICT, WITHOUT ROWID;
+INSERT INTO account_records VALUES
+  ('workspace', 1, json_object('name', 'default', 'created_at', strftime('%Y-%m-%dT%H:%M:%SZ'))),
+  ('domain', 1, json_object('workspace', 1, 'created_at', strftime('%Y-%m-%dT%H:%M:%SZ')));
+
+-- The last audit entry that a webhook's deliveries were made from.
+CREATE TABLE webhook_marks (
+  webhook_id INTEGER PRIMARY KEY,
+  audit_id INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE deliveries (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  webhook_id INTEGER NOT NULL,
+  attempts INTEGER NOT NULL DEFAULT 0,
+  due_at INTEGER NOT NULL DEFAULT 0,
+  last_error TEXT NOT NULL DEFAULT '',
+  body TEXT NOT NULL
+) STRICT;
+CREATE INDEX deliveries_by_webhook ON deliveries (webhook_id);

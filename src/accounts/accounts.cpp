@@ -1,0 +1,50 @@
+#include "accounts/accounts.hpp"
+
+#include "accounts/revision.hpp"
+
+namespace linnet {
+
+Result<std::unique_ptr<Accounts>> Accounts::open(AccountStore& store) {
+  auto accounts = std::make_unique<Accounts>(store);
+  const auto stored = store.load().wait();
+  if (!stored) return stored.error();
+  if (const Result<> adopted = accounts->adopt(nullptr, *stored); !adopted) return adopted.error();
+  return accounts;
+}
+
+std::shared_ptr<const Directory> Accounts::directory() const {
+  const std::scoped_lock lock(mutex_);
+  return directory_;
+}
+
+Future<Result<>> Accounts::revise(Caller caller, Instant now, std::function<Result<>(Revision&)> work) {
+  while (true) {
+    const std::shared_ptr<const Directory> before = directory();
+    Revision revision(*before, caller, now);
+    if (const Result<> done = work(revision); !done || revision.empty()) co_return done;
+    const Result<bool> committed = co_await store_.commit(revision.changes(), revision.entries());
+    if (!committed) co_return committed.error();
+    if (*committed) co_return adopt(before.get(), revision.changes());
+    if (version_ != before->version()) continue;
+    const Result<> reloaded = co_await reload();
+    if (!reloaded) co_return reloaded;
+  }
+}
+
+Future<Result<>> Accounts::reload() {
+  const auto stored = co_await store_.load();
+  if (!stored) co_return stored.error();
+  co_return adopt(nullptr, *stored);
+}
+
+Result<> Accounts::adopt(const Directory* earlier, const StoredAccounts& changes) {
+  auto made = Directory::build(earlier, changes);
+  if (!made) return made.error();
+  const std::scoped_lock lock(mutex_);
+  if (directory_ && directory_->version() >= changes.version) return Done{};
+  directory_.swap(*made);
+  version_ = changes.version;
+  return Done{};
+}
+
+}  // namespace linnet

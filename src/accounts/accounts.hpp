@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+
+#include "accounts/directory.hpp"
+
+namespace linnet {
+
+class Revision;
+
+/// Has the newest Directory, and makes the next. Any thread may call.
+class Accounts {
+ public:
+  /// One thread's way to the newest directory, which takes no lock unless there is a newer one.
+  class Reader {
+   public:
+    explicit Reader(const Accounts& accounts) : accounts_(&accounts), directory_(accounts.directory()) {}
+
+    const std::shared_ptr<const Directory>& directory() {
+      if (accounts_->version_.load(std::memory_order_acquire) != directory_->version())
+        directory_ = accounts_->directory();
+      return directory_;
+    }
+
+   private:
+    const Accounts* accounts_;
+    std::shared_ptr<const Directory> directory_;
+  };
+
+  /// Blocks while it reads the store.
+  static Result<std::unique_ptr<Accounts>> open(AccountStore& store);
+  explicit Accounts(AccountStore& store) : store_(store) {}
+
+  [[nodiscard]] std::shared_ptr<const Directory> directory() const;
+
+  /// `work` runs again if another change comes first. Every request that starts after the answer sees the
+  /// change.
+  Future<Result<>> revise(Caller caller, Instant now, std::function<Result<>(Revision&)> work);
+
+ private:
+  Future<Result<>> reload();
+  Result<> adopt(const Directory* earlier, const StoredAccounts& changes);
+
+  AccountStore& store_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Directory> directory_;
+  std::atomic<std::uint64_t> version_ = 0;
+};
+
+}  // namespace linnet

@@ -1,0 +1,121 @@
+#include "accounts/domains.hpp"
+
+#include "base/crypto.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet {
+namespace {
+
+Error taken(std::string_view host) {
+  return make_error(ErrorCode::conflict, "The domain {} is in use here already.", quote(host));
+}
+
+Result<std::string> check_destination(std::string_view field, const std::string& url,
+                                      const TargetPolicy& policy, std::span<const WebUrl> own_bases) {
+  if (url.empty()) return url;
+  const auto target = TargetUrl::check(url, policy, own_bases);
+  if (!target) return make_error(target.error().code, "\"{}\": {}", field, target.error().message);
+  const auto parsed = WebUrl::parse(target->text());
+  if (contains(target->text(), path_placeholder) && (!parsed || contains(parsed->origin(), '{')))
+    return make_error(ErrorCode::invalid_url, "\"{}\": {} must come after the host and its slash.", field,
+                      path_placeholder);
+  return target->text();
+}
+
+}  // namespace
+
+Result<std::string> check_host_name(std::string_view text) {
+  constexpr std::size_t longest = 245;
+  const Error wrong = invalid(
+      "{} is not a domain name. Give one such as go.example.com, with no scheme or port.", quote(text));
+  if (!is_utf8(text) || has_control_character(text)) return wrong;
+  const auto host = Host::parse(trim(text));
+  if (!host || host->address()) return wrong;
+  std::string name = host->text();
+  if (name.ends_with('.')) name.pop_back();
+  const auto is_label = [](std::string_view label) {
+    return !label.empty() && label.size() < 64 &&
+           std::ranges::all_of(label, [](char c) { return is_alphanumeric(c) || is_one_of(c, "-_"); });
+  };
+  if (name.empty() || name.size() > longest || !std::ranges::all_of(split(name, '.'), is_label)) return wrong;
+  return name;
+}
+
+bool may_use(const Caller& caller, const Domain& domain) {
+  if (caller.domain && *caller.domain != domain.domain_id()) return false;
+  return domain.domain_id() == default_domain || (!domain.is_removed && domain.workspace == caller.workspace);
+}
+
+bool may_choose_alias(const Caller& caller, const Domain& domain) {
+  if (domain.alias_policy == "none") return caller.is_admin;
+  return domain.alias_policy != "owners" || caller.role == Role::owner;
+}
+
+const Claim* claim_on(const Directory& directory, WorkspaceId workspace, std::string_view host) {
+  const auto claims = directory.select<Claim>(
+      [&](const Claim& one) { return one.workspace == workspace && one.host == host; });
+  return claims.empty() ? nullptr : claims.front();
+}
+
+Result<Claim> claim_host(Revision& revision, const std::string& host) {
+  if (revision.directory.custom_domain(host) != nullptr) return taken(host);
+  if (const Claim* const earlier = claim_on(revision.directory, revision.caller.workspace, host))
+    return *earlier;
+  if (const Result<> room = revision.require_room<Claim>(100); !room) return room.error();
+  auto claim = revision.make<Claim>(revision.caller.workspace);
+  claim.host = host;
+  claim.proof = "linnet-verify=" + to_hex(random_bytes(16));
+  revision.put(claim);
+  return claim;
+}
+
+Result<Domain> grant_host(Revision& revision, const std::string& host) {
+  const Directory& directory = revision.directory;
+  if (directory.custom_domain(host) != nullptr) return taken(host);
+  revision.remove_all(directory.select<Claim>([&](const Claim& claim) { return claim.host == host; }));
+  auto domain = revision.make<Domain>(revision.caller.workspace);
+  domain.host = host;
+  if (const auto* const earlier = directory.named<Domain>(host)) domain.id = earlier->id;
+  revision.put(domain);
+  return domain;
+}
+
+void remove_domain(Revision& revision, const Domain& domain) {
+  Domain removed;
+  static_cast<Record&>(removed) = static_cast<const Record&>(domain);
+  removed.host = domain.host;
+  removed.is_removed = true;
+  revision.put(removed);
+}
+
+Result<Domain> save_domain(Revision& revision, Domain domain, const TargetPolicy& policy,
+                           std::span<const WebUrl> own_bases) {
+  const auto* const old = revision.directory.find<Domain>(domain.id);
+  for (const auto& [field, url] :
+       {std::pair("root_url", &Domain::root_url), std::pair("not_found_url", &Domain::not_found_url),
+        std::pair("expired_url", &Domain::expired_url)}) {
+    if (old != nullptr && old->*url == domain.*url) continue;
+    auto checked = check_destination(field, domain.*url, policy, own_bases);
+    if (!checked) return checked.error();
+    domain.*url = std::move(*checked);
+  }
+  if (const auto root = WebUrl::parse(domain.root_url)) {
+    const bool is_own = domain.host.empty()
+                            ? std::ranges::any_of(own_bases,
+                                                  [&](const WebUrl& base) {
+                                                    return base.host == root->host &&
+                                                           base.port == root->port && base.rest == root->rest;
+                                                  })
+                            : root->host.text() == domain.host;
+    if (is_own)
+      return make_error(ErrorCode::invalid_url, "\"root_url\" is the domain's own root, which would loop.");
+  }
+  if (const std::string& name = domain.alias_policy;
+      !name.empty() && name != "open" && name != "owners" && name != "none")
+    return invalid("\"alias_policy\" must be open, owners or none.");
+  revision.put(domain);
+  return domain;
+}
+
+}  // namespace linnet

@@ -1,0 +1,33 @@
+#pragma once
+
+// The rules for custom domains.
+
+#include "accounts/revision.hpp"
+#include "links/target_url.hpp"
+
+namespace linnet {
+
+/// What a destination may have, to be replaced by the path that was asked for.
+inline constexpr std::string_view path_placeholder = "{path}";
+
+/// A host as domains are known by: ASCII, in lower case, with no final dot.
+Result<std::string> check_host_name(std::string_view text);
+
+/// The default domain, or one that is the caller's workspace's and that their key is not kept from.
+bool may_use(const Caller& caller, const Domain& domain);
+bool may_choose_alias(const Caller& caller, const Domain& domain);
+
+/// Null if the workspace has none on this host.
+const Claim* claim_on(const Directory& directory, WorkspaceId workspace, std::string_view host);
+
+/// Each is for the caller's workspace, and refuses a host that is being served.
+Result<Claim> claim_host(Revision& revision, const std::string& host);
+Result<Domain> grant_host(Revision& revision, const std::string& host);
+
+void remove_domain(Revision& revision, const Domain& domain);
+
+/// Checks and stores a domain's destinations and alias policy.
+Result<Domain> save_domain(Revision& revision, Domain domain, const TargetPolicy& policy,
+                           std::span<const WebUrl> own_bases);
+
+}  // namespace linnet

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "accounts/revision.hpp"
+
+namespace linnet {
+
+/// A record, and the token of which it keeps only the hash.
+template <class Kind>
+struct Issued {
+  Kind record;
+  std::string token;
+};
+
+/// A token is 256 random bits, so a quick hash hides it as well as a slow one would.
+std::string hash_token(std::string_view token);
+std::string new_token(std::string_view prefix);
+
+template <class Kind>
+Issued<Kind> issue(Revision& revision, WorkspaceId workspace, std::string_view prefix, Instant expires_at) {
+  Issued<Kind> issued{revision.make<Kind>(workspace), new_token(prefix)};
+  issued.record.token_hash = hash_token(issued.token);
+  issued.record.expires_at = expires_at;
+  return issued;
+}
+
+/// Null if there is none, or it has expired.
+template <class Kind>
+const Kind* with_token(const Directory& directory, std::string_view token, Instant now) {
+  const Kind* const record = directory.named<Kind>(hash_token(token));
+  return record != nullptr && now < record->expires_at ? record : nullptr;
+}
+
+/// One line of up to 200 characters, trimmed. `what` starts the error's message.
+Result<std::string> check_name(std::string_view what, std::string_view name);
+
+struct KeyRequest {
+  std::string name;
+  /// One of `role_names`, or "admin".
+  std::string role;
+  std::optional<DomainId> domain;
+  Instant expires_at = Instant::max();
+};
+
+/// In the caller's workspace.
+Result<Issued<ApiKey>> issue_key(Revision& revision, const KeyRequest& request);
+
+inline std::string_view role_name(const ApiKey& key) { return key.is_admin ? "admin" : name_of(key.role); }
+
+}  // namespace linnet

@@ -1,0 +1,25 @@
+#pragma once
+
+// The calls about accounts. The arguments must outlive the routes.
+
+#include "accounts/accounts.hpp"
+#include "api/native/api_call.hpp"
+#include "base/passwords.hpp"
+#include "clicks/stats_service.hpp"
+#include "links/link_service.hpp"
+#include "safety/dns.hpp"
+#include "webhooks/delivery_queue.hpp"
+
+namespace linnet::api {
+
+void add_key_routes(Routes& routes, Accounts& accounts);
+/// Users, and the caller's own account and sessions.
+void add_user_routes(Routes& routes, Accounts& accounts, Passwords& passwords);
+void add_invitation_routes(Routes& routes, Accounts& accounts, Passwords& passwords);
+void add_workspace_routes(Routes& routes, Accounts& accounts);
+void add_erasure_routes(Routes& routes, Accounts& accounts, LinkService& links, ClickStore& clicks);
+void add_domain_routes(Routes& routes, Accounts& accounts, LinkService& links, ClickStore& clicks, Dns& dns);
+void add_webhook_routes(Routes& routes, Accounts& accounts, DeliveryQueue& queue, bool allows_private);
+void add_audit_routes(Routes& routes, LinkService& links, LinkStore& store, StatsService& stats);
+
+}  // namespace linnet::api

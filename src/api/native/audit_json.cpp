@@ -1,0 +1,55 @@
+#include "api/native/audit_json.hpp"
+
+namespace linnet::api {
+namespace {
+
+/// The name is looked up now, so that none outlasts its owner's erasure.
+void write_actor(JsonWriter& out, CallerId id, const Directory& directory) {
+  std::string_view kind = "removed";
+  std::string_view name;
+  if (id == anonymous_caller) kind = "anonymous";
+  if (id == admin_key_caller) kind = "admin_key";
+  if (const auto* const key = directory.find<ApiKey>(id))
+    std::tie(kind, name) = std::tie(ApiKey::kind, key->name);
+  if (const auto* const user = directory.find<User>(id)) {
+    kind = User::kind;
+    name = user->email.empty() ? user->subject : user->email;
+  }
+  out.begin_object().name("id").count(static_cast<RecordId>(id)).name("kind").string(kind);
+  out.name("name").string_or_null(name).end_object();
+}
+
+}  // namespace
+
+Future<Result<StatsService::LinksById>> links_in(const std::vector<AuditEntry>& entries,
+                                                 StatsService& stats) {
+  std::vector<LinkId> ids;
+  ids.reserve(entries.size());
+  for (const AuditEntry& entry : entries) ids.push_back(entry.link);
+  return stats.links_with(std::move(ids));
+}
+
+void write_audit_entry(JsonWriter& out, const AuditEntry& entry, const StatsService::LinksById& links,
+                       const Names& names) {
+  out.begin_object()
+      .name("id")
+      .count(entry.id)
+      .name("time")
+      .time(entry.actor.at)
+      .name("action")
+      .string(entry.action);
+  write_actor(out.name("actor"), entry.actor.id, names.directory);
+  out.name("link");
+  if (const auto link = links.find(entry.link); link != links.end()) {
+    names.write_link(out.begin_object(), link->second);
+    out.end_object();
+  } else {
+    out.null();
+  }
+  entry.record == 0 ? out.name("record_id").null() : out.name("record_id").count(entry.record);
+  out.name("before").raw(entry.before.empty() ? std::string_view("null") : entry.before);
+  out.name("after").raw(entry.after.empty() ? std::string_view("null") : entry.after);
+  out.end_object();
+}
+
+}  // namespace linnet::api

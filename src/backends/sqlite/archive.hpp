@@ -1,0 +1,19 @@
+#pragma once
+
+// Long-expired links, compressed together. Everything here runs inside a transaction.
+
+#include "backends/sqlite/connection.hpp"
+#include "links/link.hpp"
+
+namespace linnet::sqlite {
+
+/// LinkStore::archive.
+std::size_t archive_links(Connection& connection, Instant expired_before);
+
+/// Gives a link that was read from its row what the archive holds of it, if anything.
+Link thaw(Connection& connection, Link link);
+
+/// For a link whose whole row is about to be written. False if it was not archived.
+bool take_from_archive(Connection& connection, LinkId link);
+
+}  // namespace linnet::sqlite

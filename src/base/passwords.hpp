@@ -1,0 +1,59 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/clock.hpp"
+#include "base/crypto.hpp"
+#include "base/future.hpp"
+#include "base/ip_address.hpp"
+#include "base/result.hpp"
+#include "base/thread_pool.hpp"
+
+namespace linnet {
+
+struct Guess {
+  /// What the password guards, by any name that is its alone.
+  std::string subject;
+  IpAddress address;
+  /// Empty if there is no such subject, which then takes as long to refuse.
+  std::string hash;
+  std::string password;
+};
+
+/// Hashes passwords with Argon2id, on a thread of its own, and throttles wrong guesses. Any thread may call.
+class Passwords {
+ public:
+  static constexpr std::size_t max_bytes = 1024;
+
+  explicit Passwords(const Clock& clock) : clock_(clock) {}
+
+  /// The password is UTF-8.
+  Future<Result<std::string>> hash(std::string password);
+  /// Takes any bytes. After too many wrong guesses, even a right one is `rate_limited`.
+  Future<Result<bool>> check(Guess guess);
+
+ private:
+  /// Nothing if only the hash can tell.
+  std::optional<Result<bool>> known_verdict(const Guess& guess);
+  Result<bool> judge(const Guess& guess);
+  [[nodiscard]] std::string memo_of(const Guess& guess) const {
+    return digest(secret_ + guess.hash + '\n' + guess.password);
+  }
+
+  const Clock& clock_;
+  const std::string secret_ = random_bytes(32);
+  std::atomic<int> waiting_ = 0;
+  std::mutex mutex_;
+  /// What follows is forgotten each minute.
+  Instant minute_start_;
+  std::unordered_map<std::string, int> wrong_guesses_;
+  /// So that a link which many people open is not held to the speed of hashing.
+  std::unordered_set<std::string> right_guesses_;
+  ThreadPool thread_{"passwords", 1};
+};
+
+}  // namespace linnet

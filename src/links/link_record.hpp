@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/json_writer.hpp"
+#include "links/audit.hpp"
+#include "links/link.hpp"
+
+namespace linnet {
+
+/// What an owner can set on a link, but for its target, title and status, as members of an object that is
+/// open.
+void write_link_settings(JsonWriter& out, const Link& link);
+
+/// The audit log's entry for a change.
+AuditEntry describe_change(const Link& before, const Link& after, const Actor& actor);
+
+}  // namespace linnet

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <functional>
+
+#include "accounts/accounts.hpp"
+#include "base/gate.hpp"
+#include "base/log.hpp"
+#include "base/metrics.hpp"
+#include "base/thread_pool.hpp"
+#include "clicks/click_batch.hpp"
+#include "links/link_store.hpp"
+#include "webhooks/delivery_queue.hpp"
+
+namespace linnet {
+
+/// Clicks that wait to become deliveries.
+struct ClickPile {
+  std::vector<SpeltClick> clicks;
+  /// Those that there was no room for.
+  std::uint64_t skipped = 0;
+};
+
+/// What the dispatcher leaves to those who know JSON and HTTP.
+struct WebhookParts {
+  using Bodies = Future<Result<std::vector<std::string>>>;
+
+  /// One body for each entry.
+  std::function<Bodies(std::vector<AuditEntry>)> describe_changes;
+  std::function<Bodies(ClickPile)> describe_clicks;
+  /// Blocks, and fails unless the receiver takes it.
+  std::function<Result<>(const std::string& url, std::vector<std::string> fields, const std::string& body)>
+      post;
+};
+
+/// Turns changes and clicks into deliveries, and sends each webhook's in order. Changes are read from the
+/// audit log, so none is lost and no edit waits. Its state belongs to a thread of its own.
+class Dispatcher {
+ public:
+  Dispatcher(const Accounts& accounts, LinkStore& links, DeliveryQueue& queue, WebhookParts parts,
+             const Clock& clock, const Log& log, Metrics& metrics);
+  /// Waits for the attempts in flight, and queues the clicks that it holds.
+  ~Dispatcher();
+
+  /// Any thread may call.
+  void observe(const ClickBatch& batch);
+
+ private:
+  void tick();
+  Future<Done> serve_all(std::vector<Webhook> webhooks);
+  Future<Done> serve(const Webhook& webhook);
+  Future<Result<>> queue_changes(const Webhook& webhook, std::uint64_t mark);
+  Future<Result<>> queue_clicks(RecordId webhook);
+  /// True if the next may be sent at once.
+  Future<Result<bool>> attempt(const Webhook& webhook, Delivery delivery);
+
+  const Accounts& accounts_;
+  LinkStore& links_;
+  DeliveryQueue& queue_;
+  WebhookParts parts_;
+  const Clock& clock_;
+  const Log& log_;
+  LogThrottle warnings_;
+  Meter& delivered_;
+  Meter& failed_;
+  Meter& abandoned_;
+  std::mutex piles_mutex_;
+  absl::flat_hash_map<RecordId, ClickPile> piles_;
+  /// A workspace's webhooks take turns, so that its slow ones hold up one sender at most.
+  absl::flat_hash_set<WorkspaceId> being_served_;
+  std::atomic<bool> is_stopping_ = false;
+  Gate gate_;
+  ThreadPool senders_;
+  ThreadPool thread_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,98 @@
+"""Every route of the API's description, as every kind of caller."""
+
+import re
+
+from harness import TARGET
+from spec import OPERATIONS, example_of
+
+PRIVATE = "only-for-acme"
+# The contract's roles, written out here and not taken from the server.
+RIGHTS = {
+    "nobody": {"none"},
+    "creator": {"none", "known", "create"},
+    "viewer": {"none", "known", "read"},
+    "editor": {"none", "known", "read", "create", "edit"},
+    "owner": {"none", "known", "read", "create", "edit", "manage"},
+}
+
+
+def furnish(admin, owner, number):
+    """One of each thing that a path can name."""
+    host = f"{PRIVATE}-{number}.example"
+    admin.made("domains?workspace=acme", host=host)
+    return {
+        "urls": owner.create(f"{TARGET}/{PRIVATE}", title=PRIVATE)["short_code"],
+        "keys": owner.made("keys", name=PRIVATE)["id"],
+        "users": admin.made("users?workspace=acme", email=f"{PRIVATE}-{number}@example.com", role="viewer")[
+            "id"
+        ],
+        "invitations": owner.made("invitations", email=f"{PRIVATE}@example.com")["id"],
+        "webhooks": owner.made(
+            "webhooks", url=f"http://127.0.0.1:{admin.address[1]}/api/{PRIVATE}", events=["link.erased"]
+        )["id"],
+        "domains": host,
+        "workspaces": "acme",
+    }
+
+
+def call(caller, things, method, path, operation, query=""):
+    filled = re.sub(r"/(\w+)/\{\w+\}", lambda part: f"/{part[1]}/{things[part[1]]}", path)
+    body = example_of(operation)
+    if path == "/api/v1/lookup":
+        body = {"codes": [things["urls"]]}
+    return caller.api("HEAD" if path.endswith("/live") else method, filled + query, body)
+
+
+def test_the_description_has_every_route_that_the_server_has(server):
+    described = {f"{method} {path}" for method, path, operation in OPERATIONS if "x-needs" in operation}
+    assert described == set(server.api("GET", "server").json["calls"])
+    assert {path for _, path, operation in OPERATIONS if "x-needs" not in operation} == {
+        "/{code}",
+        "/healthz",
+        "/readyz",
+    }
+
+
+def test_no_caller_reads_or_writes_what_it_should_not(linnet):
+    admin = linnet.serve("--set", "webhooks.allow_private=true")
+    owner, stranger = admin.new_team("acme"), admin.new_team("other")
+    admin.made("domains?workspace=acme", host="narrow.example")
+    admin.made("users?workspace=other", email="member@example.com", password="long enough", role="owner")
+    admin.made("users", email="homeless@example.com", password="long enough")
+    callers = {role: owner.new_key(role, "acme") for role in RIGHTS if role != "nobody"} | {
+        "nobody": admin.using("")
+    }
+    outsiders = [stranger, owner.new_key("owner", "acme", domain="narrow.example")]
+    things = furnish(admin, owner, 0)
+    admin.visit(things["urls"] + "?utm_source=" + PRIVATE)
+    admin.await_clicks(1)
+
+    def state():
+        log = admin.api("GET", "audit?workspace=acme&limit=1").json["items"]
+        return log, owner.clicks(things["urls"])
+
+    walked = [entry for entry in OPERATIONS if "x-needs" in entry[2]]
+    for method, path, operation in walked:
+        before, needed = state(), operation["x-needs"]
+        for role, caller in callers.items():
+            if needed not in RIGHTS[role]:
+                reply = call(caller, things, method, path, operation)
+                assert reply.status == (401 if role == "nobody" else 403), (role, method, path)
+        users = [admin.sign_in(f"{name}@example.com", "long enough") for name in ["member", "homeless"]]
+        for outsider in outsiders + users:
+            if outsider is outsiders[1] and needed == "create":
+                continue
+            for query in ["?workspace=acme", ""]:
+                reply = call(outsider, things, method, path, operation, query)
+                assert PRIVATE.encode() not in reply.body or reply.status == 404, (method, path, reply.body)
+                if "{" in path or (query and outsider is not outsiders[1]):
+                    assert reply.status in (403, 404), (method, path, query)
+        assert state() == before, (method, path)
+
+    for number, (method, path, operation) in enumerate(walked, 1):
+        for role in [role for role in RIGHTS if operation["x-needs"] in RIGHTS[role] - {"none", "known"}]:
+            things = furnish(admin, owner, f"{number}-{role}")
+            query = "?domain=" + things["domains"] if path.endswith("/missed") else ""
+            reply = call(callers[role], things, method, path, operation, query)
+            assert reply.status not in (401, 403, 404), (role, path)
+            owner.api("DELETE", f"webhooks/{things['webhooks']}")
