@@ -75,7 +75,7 @@ class OptionsView {
   [[nodiscard]] bool is_guarded() const { return max_clicks > 0 || !password_hash.empty(); }
   /// Whether visitors may be sent to different targets.
   [[nodiscard]] bool varies() const { return !rules_.empty() || !split_.empty(); }
-
+  // NOLINTBEGIN(modernize-use-nodiscard): with nothing wanted, these just go through them all.
   /// Each calls `is_wanted` in order, and gives the first for which it is true.
   template <class IsWanted>
   std::optional<BasicRule<std::string_view>> find_rule(const IsWanted& is_wanted) const {
@@ -99,7 +99,7 @@ class OptionsView {
     }
     return std::nullopt;
   }
-
+  // NOLINTEND(modernize-use-nodiscard)
  private:
   void read(std::string_view bytes);
   static Instant read_time(VarintReader& in, Instant none) {

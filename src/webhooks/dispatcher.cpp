@@ -98,7 +98,7 @@ Future<Done> Dispatcher::serve(const Webhook& webhook) {
     std::ignore = co_await queue_clicks(webhook.id);
   }
   while (!is_stopping_ && std::chrono::steady_clock::now() < deadline) {
-    Result<QueueState> state = co_await queue_.state(webhook.id);
+    const Result<QueueState> state = co_await queue_.state(webhook.id);
     Delivery first = state.value_or(QueueState()).first.value_or(Delivery());
     if (first.id == 0 || first.due_at > clock_.now()) break;
     const Result<bool> may_go_on = co_await attempt(webhook, std::move(first));
@@ -146,7 +146,7 @@ Future<Result<bool>> Dispatcher::attempt(const Webhook& webhook, Delivery delive
   });
   const std::optional<Result<>> outcome = co_await posting;
   if (!outcome) co_return false;
-  const Result<> posted = *outcome;
+  const Result<>& posted = *outcome;
   const std::optional<Seconds> wait = posted ? std::nullopt : back_off(++delivery.attempts);
   if (wait) {
     failed_.add();

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 UAP_CORE = Path("/usr/share/uap-core/tests")
-ANDROID = "Mozilla/5.0 (Linux; Android 15; {}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/142.0.0.0 {}Safari/537.36"
+ANDROID = "Mozilla/5.0 (Linux; Android 15; {}) AppleWebKit/537.36 Chrome/142.0.0.0 {}Safari/537.36"
 
 
 def read_agents(server, agents):
@@ -52,7 +52,7 @@ def test_bots_previews_and_peoples_devices_are_told_apart(server):
         ANDROID.format("Pixel 9; wv", "Mobile ") + " MetaIAB Facebook": "mobile",
         ANDROID.format("Pixel 9; wv", "Mobile ") + " Viber/20.1": "mobile",
         ANDROID.format("SM-X710", ""): "tablet",
-        "Mozilla/5.0 (SMART-TV; Linux; Tizen 6.0) AppleWebKit/537.36 SamsungBrowser/4.0 TV Safari/537.36": "tv",
+        "Mozilla/5.0 (SMART-TV; Linux; Tizen 6.0) SamsungBrowser/4.0 TV Safari/537.36": "tv",
         "Mozilla/5.0 (PlayStation 5 3.20) AppleWebKit/605.1.15 (KHTML, like Gecko)": "console",
         "Mozilla/5.0 (Macintosh; Intel Mac OS X 10.15; rv:128.0) Gecko/20100101 Firefox/128.0": "desktop",
         "curl/8.0": "unknown",

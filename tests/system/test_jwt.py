@@ -19,7 +19,7 @@ server.start(0, "127.0.0.1").then(async () => {
   console.log(JSON.stringify(server.issuer.url = `http://127.0.0.1:${server.address().port}`));
   for await (const line of require("readline").createInterface({ input: process.stdin })) {
     const { algorithm, kid, claims } = JSON.parse(line);
-    const scopesOrTransform = (header, payload) => Object.assign(payload, { aud: "linnet", sub: "ada" }, claims);
+    const scopesOrTransform = (_, body) => Object.assign(body, { aud: "linnet", sub: "ada" }, claims);
     console.log(JSON.stringify(algorithm ? await server.issuer.keys.generate(algorithm, { kid })
                                          : await server.issuer.buildToken({ kid, scopesOrTransform })));
   }
@@ -97,6 +97,7 @@ def test_wrong_and_forged_tokens_are_refused(server, issuer):
     issuer.ask(algorithm="ES256", kid="ec")
     header, claims, signature = issuer.ask(kid="rsa").split(".")
     with_secret = f"{encode({'alg': 'HS256', 'kid': 'rsa'})}.{claims}"
+    mac = hmac.digest(public["n"].encode(), with_secret.encode(), hashlib.sha256)
     others = issuer.ask(kid="rsa", claims={"sub": "bob"}).split(".")[1]
     for token, cause in [
         (issuer.ask(kid="rsa", claims={"iss": "https://elsewhere.example"}), "issuer"),
@@ -107,7 +108,7 @@ def test_wrong_and_forged_tokens_are_refused(server, issuer):
         (issuer.ask(kid="rsa", claims={"sub": ""}), "subject"),
         (f"{encode({'alg': 'none'})}.{claims}.", "RS256 or ES256"),
         (
-            f"{with_secret}.{encode(hmac.digest(public['n'].encode(), with_secret.encode(), hashlib.sha256))}",
+            f"{with_secret}.{encode(mac)}",
             "RS256 or ES256",
         ),
         (f"{encode({'alg': 'ES256', 'kid': 'rsa'})}.{claims}.{signature}", "not signed by"),

@@ -40,6 +40,8 @@ def call(caller, things, method, path, operation, query=""):
     body = example_of(operation)
     if path == "/api/v1/lookup":
         body = {"codes": [things["urls"]]}
+    if body and "events" in body:
+        body["url"] = caller.url + "/api/nothing"
     return caller.api("HEAD" if path.endswith("/live") else method, filled + query, body)
 
 
