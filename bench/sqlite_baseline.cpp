@@ -14,7 +14,7 @@
 
 namespace {
 
-using linnet::sqlite::Connection;
+using Connection = linnet::sqlite::FileConnection;
 
 void insert_rows(Connection& database, std::int64_t count, std::mt19937_64& random) {
   constexpr std::uint64_t codes = 3'521'614'606'208;

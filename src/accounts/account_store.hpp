@@ -31,6 +31,7 @@ class AccountStore {
   virtual ~AccountStore() = default;
 
   virtual Future<Result<StoredAccounts>> load() = 0;
+  virtual Future<Result<std::uint64_t>> version() = 0;
 
   /// Durably, with its audit entries. False, with nothing changed, unless it is the store's next version. A
   /// webhook's DeliveryQueue starts and ends with its record.

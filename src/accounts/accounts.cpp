@@ -31,6 +31,34 @@ Future<Result<>> Accounts::revise(Caller caller, Instant now, std::function<Resu
   }
 }
 
+Future<Result<>> Accounts::catch_up() {
+  std::unique_lock lock(mutex_);
+  auto caught_up = waiting_.emplace_back().future();
+  const bool is_first = !std::exchange(is_catching_up_, true);
+  lock.unlock();
+  if (is_first) serve_waiters().detach();
+  return caught_up;
+}
+
+Future<Done> Accounts::serve_waiters() {
+  while (true) {
+    std::vector<Promise<Result<>>> round;
+    {
+      const std::scoped_lock lock(mutex_);
+      round.swap(waiting_);
+      is_catching_up_ = !round.empty();
+    }
+    if (round.empty()) co_return Done{};
+    const Result<std::uint64_t> newest = co_await store_.version();
+    const Result<> reached = co_await reach(newest.value_or(0));
+    for (auto& promise : round) promise.set(newest ? reached : newest.error());
+  }
+}
+
+Future<Result<>> Accounts::reach(std::uint64_t version) {
+  return version > version_ ? reload() : ready(Result<>());
+}
+
 Future<Result<>> Accounts::reload() {
   const auto stored = co_await store_.load();
   if (!stored) co_return stored.error();

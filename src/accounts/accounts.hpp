@@ -35,18 +35,27 @@ class Accounts {
 
   [[nodiscard]] std::shared_ptr<const Directory> directory() const;
 
+  /// Settles once the directory has every change that any node had made before this call. Those who ask
+  /// meanwhile share the next read.
+  Future<Result<>> catch_up();
+  /// Settles once the directory is of this version, or a later one.
+  Future<Result<>> reach(std::uint64_t version);
+
   /// `work` runs again if another change comes first. Every request that starts after the answer sees the
   /// change.
   Future<Result<>> revise(Caller caller, Instant now, std::function<Result<>(Revision&)> work);
 
  private:
   Future<Result<>> reload();
+  Future<Done> serve_waiters();
   Result<> adopt(const Directory* earlier, const StoredAccounts& changes);
 
   AccountStore& store_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Directory> directory_;
   std::atomic<std::uint64_t> version_ = 0;
+  std::vector<Promise<Result<>>> waiting_;
+  bool is_catching_up_ = false;
 };
 
 }  // namespace linnet

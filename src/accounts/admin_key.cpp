@@ -14,8 +14,10 @@ Result<AdminKey> AdminKey::from_text(std::string_view text) {
     return invalid("The admin key must be one line, with no control characters.");
   if (code_points(text).size() < shortest)
     return invalid("The admin key must have {} or more characters.", shortest);
-  return AdminKey(text);
+  return AdminKey(text, linnet::digest(text));
 }
+
+AdminKey AdminKey::from_digest(std::string digest) { return {"", std::move(digest)}; }
 
 Result<AdminKey> AdminKey::read(const std::string& path) {
   const auto text = read_text_file(path);
@@ -34,6 +36,6 @@ Result<AdminKey> AdminKey::read_or_create(const std::string& path) {
   return read(path);
 }
 
-bool AdminKey::matches(std::string_view token) const { return secrets_match(token, text_); }
+bool AdminKey::matches(std::string_view token) const { return secrets_match(linnet::digest(token), digest_); }
 
 }  // namespace linnet

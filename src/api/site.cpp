@@ -28,9 +28,14 @@ class JsonRefusals : public http::Handler {
 
 class Site final : public JsonRefusals {
  public:
-  Site(const BaseUrl& base_url, const Accounts& accounts, VisitorRoutes visitors, const ServicePages& pages,
-       NativeApi& api)
-      : base_url_(base_url), accounts_(accounts), visitors_(std::move(visitors)), pages_(pages), api_(api) {}
+  Site(NodeRole role, const BaseUrl& base_url, const Accounts& accounts, VisitorRoutes visitors,
+       const ServicePages& pages, NativeApi& api)
+      : role_(role),
+        base_url_(base_url),
+        accounts_(accounts),
+        visitors_(std::move(visitors)),
+        pages_(pages),
+        api_(api) {}
 
   /// No link has a route as its code, so the cache can be asked before anything is routed.
   bool answer_now(const http::RequestHead& head, const http::Client& client,
@@ -49,7 +54,14 @@ class Site final : public JsonRefusals {
     if (!page && (is_default || path == "/" || is_route_everywhere(path.substr(1))))
       page = pages_.answer(path, head);
     if (page) return ready(only_reads(head) ? std::move(*page) : method_refusal());
-    if (is_default && is_route(path.substr(1))) return api_.answer(std::move(request));
+    if (is_default && is_route(path.substr(1))) {
+      if (has_part(role_, NodeRole::api) || path == "/metrics") return api_.answer(std::move(request));
+      return ready(error_response(
+          {ErrorCode::not_found, "This node does not serve the API. Call one whose role is api or all."}));
+    }
+    if (!has_part(role_, NodeRole::redirect))
+      return ready(error_response(
+          unavailable("This node does not follow links. Ask one whose role is redirect or all.")));
     if (!only_reads(head) && head.method != "POST") return ready(method_refusal());
     return follow_link(accounts_.directory(), std::move(request));
   }
@@ -72,11 +84,17 @@ class Site final : public JsonRefusals {
 
   Future<http::Response> follow_link(std::shared_ptr<const Directory> directory, http::Request request) {
     const Domain& domain = domain_of(request.head(), *directory);
+    // Looking for the link brings news of domains too.
+    const std::function<bool()> has_moved = [&] {
+      return domain_of(request.head(), *accounts_.directory()).id != domain.id;
+    };
     auto response =
-        co_await visitors_.answer(domain, link_path(domain, request.head()).value_or(""), request);
+        co_await visitors_.answer(domain, link_path(domain, request.head()).value_or(""), request, has_moved);
+    if (!response && has_moved()) co_return co_await answer(std::move(request));
     co_return response ? std::move(*response) : method_refusal();
   }
 
+  NodeRole role_;
   const BaseUrl& base_url_;
   Accounts::Reader accounts_;
   VisitorRoutes visitors_;
@@ -109,9 +127,9 @@ class MetricsSite final : public JsonRefusals {
 
 }  // namespace
 
-std::unique_ptr<http::Handler> make_site(const BaseUrl& base_url, const Accounts& accounts,
+std::unique_ptr<http::Handler> make_site(NodeRole role, const BaseUrl& base_url, const Accounts& accounts,
                                          VisitorRoutes visitors, const ServicePages& pages, NativeApi& api) {
-  return std::make_unique<Site>(base_url, accounts, std::move(visitors), pages, api);
+  return std::make_unique<Site>(role, base_url, accounts, std::move(visitors), pages, api);
 }
 
 std::unique_ptr<http::Handler> make_metrics_site(const Metrics& metrics, const ServicePages& pages) {

@@ -45,4 +45,22 @@ Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& l
   return directory;
 }
 
+Result<> DataDirectory::check_store_choice(bool is_embedded) const {
+  const bool has_moved = file_exists(moved_path());
+  if (is_embedded && has_moved) {
+    return invalid(
+        "The links in {} were moved to PostgreSQL. Set store.url, or delete {} to go back to them as they "
+        "were then.",
+        path_, moved_path());
+  }
+  if (!is_embedded && !has_moved && file_exists(links_path())) {
+    return invalid(
+        "{} has links of its own, which would stop working with store.url set. Take them along with \"linnet "
+        "move\", or "
+        "choose another directory with --data.",
+        path_);
+  }
+  return Done{};
+}
+
 }  // namespace linnet

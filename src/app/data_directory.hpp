@@ -19,6 +19,13 @@ class DataDirectory {
   [[nodiscard]] std::string clicks_path() const { return path_ + "/clicks.db"; }
   [[nodiscard]] std::string outbox_path() const { return path_ + "/outbox.db"; }
 
+  /// Where `linnet move` notes that links.db is out of date.
+  [[nodiscard]] std::string moved_path() const { return path_ + "/moved"; }
+
+  /// Refuses to serve links that have moved, whose codes would be given out twice, or to leave links behind
+  /// that have not.
+  [[nodiscard]] Result<> check_store_choice(bool is_embedded) const;
+
  private:
   DataDirectory(std::string path, Descriptor lock) : path_(std::move(path)), lock_(std::move(lock)) {}
 

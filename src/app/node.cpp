@@ -12,8 +12,7 @@
 #include "api/native/stats_routes.hpp"
 #include "api/native/webhook_parts.hpp"
 #include "api/site.hpp"
-#include "app/data_directory.hpp"
-#include "backends/sqlite/stores.hpp"
+#include "app/backends.hpp"
 #include "base/periodic.hpp"
 #include "http/client.hpp"
 #include "http/server.hpp"
@@ -25,12 +24,11 @@ namespace {
 struct Resources {
   std::unique_ptr<Metrics> metrics;
   DataDirectory directory;
+  std::unique_ptr<Clock> clock;
+  Backends backends;
   AdminKey admin_key;
-  sqlite::MainStores stores;
   std::unique_ptr<Accounts> accounts;
   FeedPosition feed_position;
-  std::unique_ptr<ClickStore> clicks;
-  std::unique_ptr<Outbox> outbox;
   http::Listener listener;
   std::optional<http::Listener> metrics_listener;
 };
@@ -48,24 +46,34 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   }
 
   auto metrics = std::make_unique<Metrics>();
-  auto stores = sqlite::open_main_stores({directory->links_path(), settings.codes}, log, *metrics);
-  if (!stores) return stores.error();
-  auto accounts = Accounts::open(*stores->accounts);
-  if (!accounts) return accounts.error();
-  const auto feed_position = stores->links->feed_end().wait();
+  auto clock = std::make_unique<SystemClock>();
+  auto backends = Backends::open(settings, *directory, *clock, log, *metrics);
+  if (!backends) return backends.error();
+  const auto feed_position = backends->stores.links->feed_end().wait();
   if (!feed_position) return feed_position.error();
-  auto clicks = sqlite::open_click_store(directory->clicks_path(), log, *metrics);
-  if (!clicks) return clicks.error();
-  auto outbox = sqlite::open_outbox(directory->outbox_path(), log, *metrics);
-  if (!outbox) return outbox.error();
-  auto admin_key = settings.admin_key ? *settings.admin_key
-                                      : AdminKey::read_or_create(admin_key_path(settings.data_directory));
+  auto accounts = Accounts::open(*backends->stores.accounts);
+  if (!accounts) return accounts.error();
+  auto admin_key = backends->admin_key(settings, log);
   if (!admin_key) return admin_key.error();
 
-  return Resources{std::move(metrics),         std::move(*directory), std::move(*admin_key),
-                   std::move(*stores),         std::move(*accounts),  *feed_position,
-                   std::move(*clicks),         std::move(*outbox),    std::move(*listener),
-                   std::move(metrics_listener)};
+  return Resources{std::move(metrics),   std::move(*directory), std::move(clock),
+                   std::move(*backends), std::move(*admin_key), std::move(*accounts),
+                   *feed_position,       std::move(*listener),  std::move(metrics_listener)};
+}
+
+CacheOptions cache_options(const Settings& settings) {
+  CacheOptions options = settings.cache;
+  if (!has_part(settings.role, NodeRole::redirect)) options.filter_bytes = 0;
+  if (!settings.store.url.empty()) options.busy_feed_interval = Milliseconds(8);
+  return options;
+}
+
+ClickOptions click_options(const Settings& settings, const Backends& backends) {
+  ClickOptions options = settings.clicks;
+  options.is_leader = backends.leadership();
+  if (backends.cluster)
+    options.relay = std::bind_front(&postgres::Coordination::relay, backends.cluster.get());
+  return options;
 }
 
 api::BaseUrl choose_base_url(const Settings& settings, const http::Endpoint& endpoint, const Log& log) {
@@ -99,12 +107,14 @@ LinkPolicy with_custom_domains(LinkPolicy policy, const Accounts& accounts) {
 }
 
 /// Members stop in the reverse of their order here: first the servers, and last the stores.
-class EmbeddedNode final : public Node {
+class WiredNode final : public Node {
  public:
-  EmbeddedNode(Resources resources, const Settings& settings, const Log& log)
+  WiredNode(Resources resources, const Settings& settings, const Log& log)
       : resources_(std::move(resources)),
+        clock_(*resources_.clock),
+        backends_(resources_.backends),
         metrics_(*resources_.metrics),
-        store_(*resources_.stores.links),
+        store_(*backends_.stores.links),
         accounts_(*resources_.accounts),
         endpoint_(resources_.listener.endpoint()),
         base_url_(choose_base_url(settings, endpoint_, log)),
@@ -113,25 +123,32 @@ class EmbeddedNode final : public Node {
         dns_(settings.dns_servers),
         jwts_(settings.jwts, fetch_key_set, clock_, log),
         authenticator_(resources_.admin_key, accounts_, jwts_, clock_),
-        resolver_(store_, resources_.feed_position, settings.cache, clock_, log, metrics_),
-        stats_(*resources_.clicks, store_),
-        webhooks_(
-            accounts_, store_, *resources_.stores.deliveries,
-            api::make_webhook_parts(accounts_, stats_, base_url_.url(), settings.webhooks_may_be_private),
-            clock_, log, metrics_),
-        clicks_(*resources_.outbox, *resources_.clicks, settings.clicks, countries_,
+        resolver_(store_, resources_.feed_position, cache_options(settings), clock_, log, metrics_,
+                  {backends_.copies(), std::bind_front(&Accounts::reach, &accounts_)}),
+        stats_(*backends_.clicks, store_),
+        webhooks_(accounts_, store_, *backends_.stores.deliveries, webhook_parts(settings), clock_, log,
+                  metrics_),
+        clicks_(*backends_.outbox, *backends_.clicks, click_options(settings, backends_), countries_,
                 std::bind_front(&Dispatcher::observe, &webhooks_), clock_, log, metrics_),
-        links_(store_, with_custom_domains(settings.links, accounts_),
-               std::bind_front(&Resolver::evict, &resolver_), passwords_, clock_, metrics_),
-        archiver_("archiver", std::chrono::minutes(10), std::bind_front(&LinkService::archive_some, &links_)),
+        links_(store_, with_custom_domains(settings.links, accounts_), link_caches(), passwords_, clock_,
+               metrics_),
+        archiver_("archiver", std::chrono::minutes(10),
+                  [this, is_leader = backends_.leadership()] {
+                    return is_leader() ? links_.archive_some() : ready<Result<bool>>(false);
+                  }),
         api_(make_routes(settings), authenticator_, accounts_,
-             {settings.allows_anonymous, settings.cors_origins}, base_url_, clock_, settings.server.threads) {
+             {settings.allows_anonymous, settings.cors_origins, backends_.cluster != nullptr}, base_url_,
+             clock_, settings.server.threads) {
     metrics_.gauge("linnet_build_info", "The running version.", "version=\"" LINNET_VERSION "\"").set(1);
     metrics_.gauge("linnet_start_time_seconds", "When the server started, in Unix time.")
         .set(clock_.now().time_since_epoch() / Seconds(1));
 
+    if (backends_.cluster)
+      live_relay_.emplace("live-relay", Milliseconds(100),
+                          [this] { return backends_.cluster->pass_on_clicks(clicks_.live()); });
+
     const auto make_site = [&] {
-      return api::make_site(base_url_, accounts_,
+      return api::make_site(settings.role, base_url_, accounts_,
                             {resolver_, clicks_, links_, passwords_, countries_, settings.redirects,
                              settings.codes.letter_case, clock_, metrics_},
                             pages_, api_);
@@ -154,8 +171,21 @@ class EmbeddedNode final : public Node {
   }
 
  private:
+  WebhookParts webhook_parts(const Settings& settings) {
+    WebhookParts parts =
+        api::make_webhook_parts(accounts_, stats_, base_url_.url(), settings.webhooks_may_be_private);
+    parts.is_leader = backends_.leadership();
+    return parts;
+  }
+
+  LinkCaches link_caches() {
+    LinkCaches caches{std::bind_front(&Resolver::evict, &resolver_), backends_.shared_cache.get()};
+    if (backends_.shared_cache) caches.find = std::bind_front(&Resolver::find, &resolver_);
+    return caches;
+  }
+
   api::Routes make_routes(const Settings& settings) {
-    ClickStore& click_store = *resources_.clicks;
+    ClickStore& click_store = *backends_.clicks;
     api::Routes routes;
     api::add_create_routes(routes, links_, click_store);
     api::add_link_routes(routes, links_, click_store);
@@ -169,15 +199,16 @@ class EmbeddedNode final : public Node {
     api::add_workspace_routes(routes, accounts_);
     api::add_erasure_routes(routes, accounts_, links_, click_store);
     api::add_domain_routes(routes, accounts_, links_, click_store, dns_);
-    api::add_webhook_routes(routes, accounts_, *resources_.stores.deliveries,
+    api::add_webhook_routes(routes, accounts_, *backends_.stores.deliveries,
                             settings.webhooks_may_be_private);
     api::add_audit_routes(routes, links_, store_, stats_);
     api::add_server_routes(routes, LINNET_VERSION, metrics_);
     return routes;
   }
 
-  SystemClock clock_;
   Resources resources_;
+  const Clock& clock_;
+  Backends& backends_;
   Metrics& metrics_;
   LinkStore& store_;
   Accounts& accounts_;
@@ -195,6 +226,7 @@ class EmbeddedNode final : public Node {
   ClickPipeline clicks_;
   LinkService links_;
   Periodic archiver_;
+  std::optional<Periodic> live_relay_;
   api::NativeApi api_;
   std::optional<http::Server> metrics_server_;
   std::optional<http::Server> server_;
@@ -205,7 +237,7 @@ class EmbeddedNode final : public Node {
 Result<std::unique_ptr<Node>> Node::start(const Settings& settings, const Log& log) {
   auto resources = open_resources(settings, log);
   if (!resources) return resources.error();
-  return std::make_unique<EmbeddedNode>(std::move(*resources), settings, log);
+  return std::make_unique<WiredNode>(std::move(*resources), settings, log);
 }
 
 }  // namespace linnet

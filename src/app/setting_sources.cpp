@@ -22,8 +22,7 @@ Result<std::optional<GivenSetting>> from_environment(const SettingDefinition& se
   const std::string name = variable_of(setting.key);
   const auto plain = environment.find(name);
   const auto file = environment.find(name + "_FILE");
-  const bool has_plain =
-      plain != environment.end() && (!plain->second.empty() || setting.kind == SettingKind::list);
+  const bool has_plain = plain != environment.end() && (!plain->second.empty() || is_list(setting.kind));
   const bool has_file = file != environment.end() && !file->second.empty();
   if (has_plain && has_file) return invalid("{0} and {0}_FILE are both set. Keep one.", name);
   if (has_plain) return GivenSetting{std::string(setting.key), {plain->second}, false, name};

@@ -5,6 +5,7 @@
 
 #include "api/base_url.hpp"
 #include "app/machine.hpp"
+#include "backends/postgres/server.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -161,6 +162,27 @@ Result<> set_redirect_type(const SettingValue& value, Settings& settings) {
   return Done{};
 }
 
+Result<> set_store_url(const SettingValue& value, Settings& settings) {
+  settings.store.url = value.front();
+  if (!settings.store.url.empty()) return postgres::check_url(settings.store.url);
+  if (settings.role != NodeRole::all)
+    return invalid("A node with a role of its own needs a PostgreSQL database to share with the others.");
+  if (!settings.replica_urls.empty())
+    return invalid("store.replica_urls names replicas, so this must name their primary.");
+  return Done{};
+}
+
+Result<> set_replica_urls(const SettingValue& value, Settings& settings) {
+  for (const std::string& url : value) {
+    if (const Result<> checked = postgres::check_url(url); !checked)
+      return invalid(
+          "One of the URLs is not valid. {} For a URL with commas, write the list as a JSON array.",
+          checked.error().message);
+  }
+  settings.replica_urls = value;
+  return Done{};
+}
+
 std::string default_data_directory(const Environment& environment) {
   const auto folder = [&](const std::string& variable) {
     const auto found = environment.find(variable);
@@ -234,11 +256,15 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       choice("log.level", {"info", "warning", "error", "off"},
              [](Settings& s, std::size_t i) { s.log_level = static_cast<LogLevel>(i); }),
       optional("metrics.listen", SettingKind::text, &Settings::metrics_listen, http::Endpoint::parse),
+      choice("node.role", {"all", "redirect", "api", "worker"},
+             [](Settings& s, std::size_t i) { s.role = static_cast<NodeRole>(i); }),
       number("redirect.cache_seconds", 300, 0, year,
              [](Settings& s, Count n) { s.redirects.browser_time = Seconds(n); }),
       number("redirect.cdn_seconds", 0, 0, year,
              [](Settings& s, Count n) { s.redirects.cdn_time = Seconds(n); }),
       {"redirect.default_type", SettingKind::number, {"302"}, set_redirect_type},
+      text("redis.ca_file", "", [](Settings& s, const std::string& path) { s.redis_ca_file = path; }),
+      optional("redis.url", SettingKind::secret, &Settings::redis_url, redis::Url::parse),
       number("retention.day_days", 1826, 0, century,
              [](Settings& s, Count n) { s.clicks.retention.days = Days(n); }),
       number("retention.hour_days", 365, 0, century,
@@ -251,6 +277,10 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
               [](Settings& s, bool on) { s.links.targets.allow_private = on; }),
       always_off("safety.dns_check", "DNS check of targets"),
       {"safety.dns_servers", SettingKind::list, {}, set_dns_servers},
+      number("store.readers", 2, 1, 64, [](Settings& s, Count n) { s.store.readers = n; }),
+      {"store.replica_urls", SettingKind::secret_list, {}, set_replica_urls},
+      number("store.timeout_seconds", 5, 1, 600, [](Settings& s, Count n) { s.store.timeout = Seconds(n); }),
+      {"store.url", SettingKind::secret, {""}, set_store_url},
       boolean("webhooks.allow_private", false, [](Settings& s, bool on) { s.webhooks_may_be_private = on; }),
   };
 }

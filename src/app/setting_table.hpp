@@ -10,7 +10,11 @@
 
 namespace linnet {
 
-enum class SettingKind : std::uint8_t { text, secret, number, boolean, list };
+enum class SettingKind : std::uint8_t { text, secret, number, boolean, list, secret_list };
+
+constexpr bool is_list(SettingKind kind) {
+  return kind == SettingKind::list || kind == SettingKind::secret_list;
+}
 
 /// A list's items, or any other setting's one value.
 using SettingValue = std::vector<std::string>;

@@ -31,8 +31,7 @@ Result<SettingValue> parse_list(std::string_view text) {
 
 Result<SettingValue> value_for(const SettingDefinition& setting, const GivenSetting& given) {
   if (!std::ranges::all_of(given.items, is_utf8)) return invalid("The value is not UTF-8 text.");
-  if (setting.kind == SettingKind::list)
-    return given.is_array ? given.items : parse_list(trim(given.items.front()));
+  if (is_list(setting.kind)) return given.is_array ? given.items : parse_list(trim(given.items.front()));
   if (given.is_array) return invalid("This setting takes one value, not a list.");
   return SettingValue{std::string(trim(given.items.front()))};
 }
@@ -41,6 +40,7 @@ Result<SettingValue> value_for(const SettingDefinition& setting, const GivenSett
 std::string toml_value(const SettingDefinition& setting, const SettingValue& value) {
   switch (setting.kind) {
     case SettingKind::list: return JsonWriter().strings(value).take();
+    case SettingKind::secret_list: return JsonWriter().strings(SettingValue(value.size(), "(hidden)")).take();
     case SettingKind::number: return std::to_string(parse_integer<std::int64_t>(value.front()).value_or(0));
     case SettingKind::boolean: return parse_boolean(value.front()) == true ? "true" : "false";
     case SettingKind::secret: return value.front().empty() ? R"("")" : "\"(hidden)\"";

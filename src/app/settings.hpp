@@ -7,6 +7,9 @@
 
 #include "accounts/admin_key.hpp"
 #include "accounts/jwt_verifier.hpp"
+#include "api/node_role.hpp"
+#include "backends/postgres/stores.hpp"
+#include "backends/redis/address.hpp"
 #include "base/log.hpp"
 #include "clicks/click_options.hpp"
 #include "http/endpoint.hpp"
@@ -19,7 +22,13 @@ namespace linnet {
 
 /// Every setting, checked and in the form that its part of the server takes.
 struct Settings {
+  NodeRole role = NodeRole::all;
   std::string data_directory;
+  /// With no URL, the store is embedded.
+  postgres::StoreOptions store;
+  std::vector<std::string> replica_urls;
+  std::optional<redis::Url> redis_url;
+  std::string redis_ca_file;
   http::Endpoint listen;
   std::optional<http::Endpoint> metrics_listen;
   std::optional<WebUrl> base_url;

@@ -10,7 +10,8 @@
 
 namespace linnet {
 
-/// Runs a job again and again on a thread of its own, until it is destroyed. The first run is after a second.
+/// Runs a job again and again on a thread of its own, until it is destroyed. The first run is within a
+/// second.
 class Periodic {
  public:
   /// The job answers true to be run again at once. A failure is for the job's own parts to log.
@@ -18,7 +19,7 @@ class Periodic {
 
   Periodic(const std::string& name, Milliseconds rest, Work work)
       : rest_(rest), work_(std::move(work)), thread_(name, 1, Priority::low) {
-    run_after(Seconds(1));
+    run_after(std::min<Milliseconds>(rest, Seconds(1)));
   }
   ~Periodic() { gate_.close(); }
 

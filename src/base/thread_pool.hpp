@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "base/executor.hpp"
+#include "base/future.hpp"
+#include "base/result.hpp"
 
 namespace linnet {
 
@@ -36,5 +38,13 @@ class ThreadPool final : public Executor {
   bool stopping_ = false;
   std::vector<std::thread> threads_;
 };
+
+/// The pool must last until then.
+inline Future<Done> sleep_on(ThreadPool& pool, std::chrono::steady_clock::duration span) {
+  Promise<Done> promise;
+  Future<Done> slept = promise.future();
+  pool.post_after(span, [promise = std::move(promise)]() mutable { promise.set({}); });
+  return slept;
+}
 
 }  // namespace linnet

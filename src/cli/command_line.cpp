@@ -8,6 +8,7 @@
 #include "base/unicode.hpp"
 #include "cli/account_commands.hpp"
 #include "cli/link_commands.hpp"
+#include "cli/move_command.hpp"
 #include "cli/serve_command.hpp"
 #include "cli/stats_command.hpp"
 
@@ -21,6 +22,7 @@ class CommandLine {
     app_.set_version_flag("--version", "linnet " LINNET_VERSION);
     app_.require_subcommand(0, 1);
     add_server_commands();
+    add_move();
     add_shorten();
     add_links();
     add_stats();
@@ -68,8 +70,8 @@ class CommandLine {
       add_setting_flag(*command, "--base-url", "http.base_url", "URL",
                        "What short URLs start with (the listening address)");
       add_setting_flag(*command, "--threads", "http.threads", "N", "HTTP threads (one for each CPU)");
-      command->add_option("--role", "What this node does: all")
-          ->check(CLI::IsMember({"all"}).description(""));
+      add_setting_flag(*command, "--role", "node.role", "ROLE",
+                       "What this node does: all, redirect, api or worker (all)");
       command->add_option("--config", client_.sources.file, "A TOML file of settings")->type_name("FILE");
       command->add_option("--set", client_.sources.assignments, "Any setting; may be repeated")
           ->type_name("KEY=VALUE")
@@ -145,6 +147,16 @@ class CommandLine {
         "--forward-path,!--no-forward-path", [this](std::int64_t count) { link_.forward_path = count > 0; },
         "Pass on what follows the code in the path");
     command.add_option("--redirect-type", link_.redirect_type, "301, 302, 307 or 308");
+  }
+
+  void add_move() {
+    CLI::App& command = add_command(app_, "move", "Move a stopped server's data to PostgreSQL",
+                                    [this] { return move_data(client_.sources, secret_from(destination_)); });
+    command.add_option("--to", destination_, "The database; - reads it from standard input")
+        ->type_name("URL")
+        ->required();
+    add_setting_flag(command, "--data", "data.dir", "DIR", "Where the data is now (~/.local/share/linnet)");
+    command.add_option("--config", client_.sources.file, "A TOML file of settings")->type_name("FILE");
   }
 
   void add_shorten() {
@@ -233,6 +245,7 @@ class CommandLine {
   ListFlags list_;
   StatsFlags stats_;
   std::string format_;
+  std::string destination_;
   GivenArguments given_;
   std::map<std::string, CLI::App*> groups_;
 };

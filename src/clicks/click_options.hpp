@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <string>
+
 #include "clicks/retention.hpp"
 
 namespace linnet {
@@ -11,6 +14,10 @@ struct ClickOptions {
   std::size_t waiting_bytes = std::size_t{16} << 20;
   std::size_t ring_bytes = std::size_t{4} << 20;
   Milliseconds batch_interval{200};
+  /// Whether it is this node's turn at the click store's upkeep.
+  std::function<bool()> is_leader = [] { return true; };
+  /// Sees each encoded batch on its way to the outbox. It may be null.
+  std::function<void(std::string)> relay;
 };
 
 }  // namespace linnet

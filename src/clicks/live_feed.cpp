@@ -44,6 +44,11 @@ Result<std::shared_ptr<LiveFeed::Listener>> LiveFeed::listen(Scope scope) {
   return listener;
 }
 
+bool LiveFeed::has_listeners() {
+  const std::scoped_lock lock(mutex_);
+  return !listeners_.empty();
+}
+
 void LiveFeed::publish(const ClickBatch& batch) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(listeners_, [&](const std::weak_ptr<Listener>& held) {

@@ -18,7 +18,7 @@ struct ClickNews {
   bool is_last = false;
 };
 
-/// Tells of this node's clicks as they happen. A slow listener holds up nothing. Any thread may call.
+/// Tells of clicks as they happen. A slow listener holds up nothing. Any thread may call.
 class LiveFeed {
  public:
   /// Listens for as long as it is held.
@@ -44,6 +44,7 @@ class LiveFeed {
 
   Result<std::shared_ptr<Listener>> listen(Scope scope);
 
+  [[nodiscard]] bool has_listeners();
   /// Call at each batch, also an empty one.
   void publish(const ClickBatch& batch);
   /// Gives every listener its last news.

@@ -21,6 +21,7 @@ void OutboxWriter::add(const ClickBatch& batch) {
   if (batch.empty()) return;
   if (held_bytes_ < options_.waiting_bytes) {
     hold(batch);
+    if (options_.relay) options_.relay(held_.back().bytes);
   } else {
     shed(batch, "the outbox is taking nothing");
   }

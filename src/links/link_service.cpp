@@ -44,15 +44,24 @@ bool is_new(const std::optional<Created>& outcome) {
   return outcome && !outcome->was_reused && !outcome->is_replay;
 }
 
+void write_through(const std::vector<std::optional<Created>>& outcomes, const SharedCache::Fill& fill) {
+  if (!fill) return;
+  std::vector<Link> links;
+  for (const std::optional<Created>& outcome : outcomes) {
+    if (outcome && is_new(outcome)) links.push_back(outcome->link);
+  }
+  fill(std::move(links));
+}
+
 bool is_moderated(LinkState state) { return state == LinkState::quarantined || state == LinkState::banned; }
 
 }  // namespace
 
-LinkService::LinkService(LinkStore& store, LinkPolicy policy, Evict evict, Passwords& passwords,
+LinkService::LinkService(LinkStore& store, LinkPolicy policy, LinkCaches caches, Passwords& passwords,
                          const Clock& clock, Metrics& metrics)
     : store_(store),
       policy_(std::move(policy)),
-      evict_(std::move(evict)),
+      caches_(std::move(caches)),
       passwords_(passwords),
       clock_(clock),
       generator_(store),
@@ -86,10 +95,13 @@ Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call
     const Result<> assigned = co_await assign_codes(pending, now);
     if (!assigned) co_return assigned.error();
     CreateBatch batch{call.caller.id, call.idempotency_key, now, pending};
+    const SharedCache::Fill fill =
+        caches_.shared != nullptr ? caches_.shared->start_fill(SharedCache::newest) : nullptr;
     auto outcomes = co_await store_.create(std::move(batch));
     if (!outcomes) co_return outcomes.error();
 
     created_.add(std::ranges::count_if(*outcomes, is_new));
+    write_through(*outcomes, fill);
 
     // A generated code can equal an alias. Such an item goes round again, with the next id.
     std::vector<CreateItem> again;
@@ -179,7 +191,9 @@ Future<Result<std::vector<Result<Link>>>> LinkService::look_up(Caller caller, st
   std::vector<LinkKey> keys;
   keys.reserve(names.size());
   for (const LinkName& name : names) keys.push_back(key_of(name).value_or(LinkKey{}));
-  auto found = co_await store_.find(std::move(keys));
+  const auto finding =
+      caches_.find && keys.size() > 1 ? caches_.find(std::move(keys)) : store_.find(std::move(keys));
+  auto found = co_await finding;
   if (!found) co_return found.error();
 
   std::vector<Result<Link>> answers;
@@ -263,7 +277,7 @@ Future<Result<LinkStatus>> LinkService::spend_click(LinkName name) {
   const LinkStatus status = spending->link.status_at(now);
   const bool is_granted = spending->is_granted;
   changed.version = spending->link.version;
-  if (status != LinkStatus::active) co_await evict_(std::move(changed));
+  if (status != LinkStatus::active) co_await caches_.evict(std::move(changed));
   co_return is_granted ? LinkStatus::active : status;
 }
 
@@ -284,7 +298,7 @@ Future<Result<std::vector<LinkId>>> LinkService::erase_all(Caller caller, Erasur
       ids.push_back(link.id);
       Change changed{LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case),
                      link.version};
-      co_await evict_(std::move(changed));
+      co_await caches_.evict(std::move(changed));
     }
     has_more = step->past.has_value();
     query.past = step->past.value_or(LinkId{});
@@ -308,7 +322,7 @@ Future<Result<Link>> LinkService::change(Caller caller, LinkName name, LinkStore
   if (!link) co_return not_found(name.code);
 
   Change changed{*key, link->version};
-  co_await evict_(std::move(changed));
+  co_await caches_.evict(std::move(changed));
   co_return std::move(*link);
 }
 

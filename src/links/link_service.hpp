@@ -11,6 +11,7 @@
 #include "base/passwords.hpp"
 #include "links/caller.hpp"
 #include "links/code_generator.hpp"
+#include "links/link_copies.hpp"
 #include "links/link_details.hpp"
 #include "links/link_store.hpp"
 
@@ -57,14 +58,20 @@ struct LinkName {
   std::string code;
 };
 
+/// What the service must tell, and may ask, those who keep links for visitors.
+struct LinkCaches {
+  /// Settles once this node will no longer serve an older version of the link.
+  std::function<Future<Done>(Change)> evict;
+  /// These two may be null. `find` is as fresh as the store's own.
+  SharedCache* shared = nullptr;
+  std::function<Future<Result<Links>>(std::vector<LinkKey>)> find;
+};
+
 /// Creates, reads and changes links, with the rules for each. Any thread may call.
 class LinkService {
  public:
-  /// Settles once this node will no longer serve an older version of the link.
-  using Evict = std::function<Future<Done>(Change)>;
-
-  LinkService(LinkStore& store, LinkPolicy policy, Evict evict, Passwords& passwords, const Clock& clock,
-              Metrics& metrics);
+  LinkService(LinkStore& store, LinkPolicy policy, LinkCaches caches, Passwords& passwords,
+              const Clock& clock, Metrics& metrics);
 
   [[nodiscard]] const LinkPolicy& policy() const { return policy_; }
   [[nodiscard]] Instant now() const { return clock_.now(); }
@@ -101,7 +108,7 @@ class LinkService {
 
   LinkStore& store_;
   LinkPolicy policy_;
-  Evict evict_;
+  LinkCaches caches_;
   Passwords& passwords_;
   const Clock& clock_;
   CodeGenerator generator_;

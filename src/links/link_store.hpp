@@ -109,6 +109,8 @@ struct ErasureStep {
   std::optional<LinkId> past;
 };
 
+using Links = std::vector<std::optional<Link>>;
+
 enum class FeedPosition : std::uint64_t {};
 
 struct FeedPage {
@@ -118,6 +120,8 @@ struct FeedPage {
   bool has_more = false;
   /// The feed no longer reaches back to the position asked for: anything may have changed.
   bool has_gap = false;
+  /// As AccountStore counts it. Zero in a store that no other node changes.
+  std::uint64_t accounts_version = 0;
 };
 
 /// Where links are kept. Any thread may call. A write is durable, and in the feed, before it is answered,
@@ -139,8 +143,8 @@ class LinkStore {
   virtual Future<Result<std::vector<std::optional<Created>>>> create(CreateBatch batch) = 0;
 
   /// Answers each key in order, tombstones included.
-  virtual Future<Result<std::vector<std::optional<Link>>>> find(std::vector<LinkKey> keys) = 0;
-  virtual Future<Result<std::vector<std::optional<Link>>>> find_by_id(std::vector<LinkId> ids) = 0;
+  virtual Future<Result<Links>> find(std::vector<LinkKey> keys) = 0;
+  virtual Future<Result<Links>> find_by_id(std::vector<LinkId> ids) = 0;
 
   /// In rising order, tombstones included.
   virtual Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) = 0;

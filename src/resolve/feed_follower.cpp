@@ -2,10 +2,13 @@
 
 namespace linnet {
 
-FeedFollower::FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Gate& gate, Metrics& metrics)
+FeedFollower::FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
+                           ThreadPool& thread, Gate& gate, Metrics& metrics)
     : store_(store),
       position_(position),
       apply_(std::move(apply)),
+      busy_interval_(busy_interval),
+      thread_(thread),
       gate_(gate),
       reads_(metrics.counter("linnet_feed_reads_total", "Reads of the store's change feed.")),
       gaps_(metrics.counter("linnet_feed_gaps_total",
@@ -25,6 +28,8 @@ Future<Done> FeedFollower::serve_waiters() {
     Result<> outcome = unavailable("The server is stopping.");
     if (pass) outcome = co_await read_to_end();
     for (auto& promise : round) promise.set(outcome);
+    // So a scan costs the store a bounded number of reads a second, however fast it answers.
+    if (pass && round.size() > 1 && busy_interval_.count() > 0) co_await sleep_on(thread_, busy_interval_);
   }
   is_reading_ = false;
   co_return Done{};
@@ -37,9 +42,9 @@ Future<Result<>> FeedFollower::read_to_end() {
     const auto page = co_await store_.read_feed(position_, page_size);
     if (!page) co_return page.error();
     if (page->has_gap) gaps_.add();
-    apply_(*page);
     position_ = page->position;
-    if (!page->has_more) co_return Done{};
+    const Result<> applied = co_await apply_(*page);
+    if (!applied || !page->has_more) co_return applied;
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/gate.hpp"
 #include "base/metrics.hpp"
+#include "base/thread_pool.hpp"
 #include "links/link_store.hpp"
 
 namespace linnet {
@@ -14,9 +15,11 @@ namespace linnet {
 /// It belongs to the resolver's thread.
 class FeedFollower {
  public:
-  using Apply = std::function<void(const FeedPage&)>;
+  /// The page outlives the answer.
+  using Apply = std::function<Future<Result<>>(const FeedPage&)>;
 
-  FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Gate& gate, Metrics& metrics);
+  FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
+               ThreadPool& thread, Gate& gate, Metrics& metrics);
 
   /// Settles once every change that was committed before this call has been applied.
   Future<Result<>> catch_up();
@@ -28,6 +31,8 @@ class FeedFollower {
   LinkStore& store_;
   FeedPosition position_;
   Apply apply_;
+  Milliseconds busy_interval_;
+  ThreadPool& thread_;
   Gate& gate_;
   Meter& reads_;
   Meter& gaps_;

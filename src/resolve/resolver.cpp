@@ -8,11 +8,6 @@ constexpr std::size_t max_negative_entries = 50'000;
 /// Past this many different codes waiting for a stalled store, the next is refused at once.
 constexpr std::size_t max_flights = 20'000;
 
-Meter& lookup_meter(Metrics& metrics, std::string_view layer) {
-  return metrics.counter("linnet_lookups_total", "Codes looked up for visitors, by the layer that answered.",
-                         fmt::format("layer=\"{}\"", layer));
-}
-
 }  // namespace
 
 Resolver::Reader::Reader(Resolver& resolver)
@@ -21,23 +16,25 @@ Resolver::Reader::Reader(Resolver& resolver)
       hits_(lookup_meter(resolver.metrics_, "memory")) {}
 
 Resolver::Resolver(LinkStore& store, FeedPosition position, const CacheOptions& options, const Clock& clock,
-                   const Log& log, Metrics& metrics)
-    : store_(store),
+                   const Log& log, Metrics& metrics, ResolverPeers peers)
+    : peers_(std::move(peers)),
       options_(options),
       clock_(clock),
       metrics_(metrics),
       hits_(lookup_meter(metrics, "memory")),
       filter_hits_(lookup_meter(metrics, "filter")),
       negative_hits_(lookup_meter(metrics, "negative")),
-      store_reads_(lookup_meter(metrics, "store")),
+
       store_failures_(metrics.counter("linnet_lookup_failures_total",
                                       "Look-ups and refreshes that the store could not answer.")),
       cached_links_(metrics.gauge("linnet_cache_links", "Links in the memory cache.")),
       cached_bytes_(metrics.gauge("linnet_cache_bytes", "Memory that the cache takes.")),
       cache_(options.memory_bytes),
       filter_(store, options.filter_bytes, gate_, log, metrics),
+      tiers_(store, peers_.copies, position, thread_, gate_, metrics),
       feed_(
-          store, position, [this](const FeedPage& page) { apply(page); }, gate_, metrics),
+          store, position, [this](const FeedPage& page) { return apply(page); }, options.busy_feed_interval,
+          thread_, gate_, metrics),
       chance_(static_cast<std::uint32_t>(random_number())),
       thread_("resolver", 1) {
   thread_.post([this] { tick(); });
@@ -59,8 +56,16 @@ Future<Resolver::Answer> Resolver::resolve(std::vector<LinkKey> keys) {
   co_return co_await first_known(keys);
 }
 
+Future<Result<Links>> Resolver::find(std::vector<LinkKey> keys) {
+  co_await MoveTo(thread_);
+  const Result<> caught_up = co_await feed_.catch_up();
+  if (!caught_up) co_return caught_up.error();
+  co_return co_await tiers_.find(std::move(keys), LinkTiers::Reader::api);
+}
+
 Future<Done> Resolver::evict(Change change) {
   co_await MoveTo(thread_);
+  tiers_.apply(change);
   apply(change);
   co_return Done{};
 }
@@ -107,9 +112,8 @@ Future<Done> Resolver::fly(LinkKey key) {
   while (true) {
     const std::uint64_t gaps = feed_gaps_;
     flights_.at(key).least_version = 0;
-    store_reads_.add();
     std::vector<LinkKey> keys{key};
-    const auto found = co_await store_.find(std::move(keys));
+    const auto found = co_await tiers_.find(std::move(keys), LinkTiers::Reader::visitor);
     if (!found) {
       store_failures_.add();
       answer = found.error();
@@ -152,7 +156,8 @@ std::optional<Destination> Resolver::remember(const LinkKey& key, const std::opt
   return destination;
 }
 
-void Resolver::apply(const FeedPage& page) {
+Future<Result<>> Resolver::apply(const FeedPage& page) {
+  tiers_.apply(page);
   if (page.has_gap) {
     ++feed_gaps_;
     cache_.clear();
@@ -160,6 +165,7 @@ void Resolver::apply(const FeedPage& page) {
     filter_.reset();
   }
   for (const Change& change : page.changes) apply(change);
+  return peers_.reach_accounts ? peers_.reach_accounts(page.accounts_version) : ready(Result<>());
 }
 
 void Resolver::apply(const Change& change) {

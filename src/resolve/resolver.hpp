@@ -13,10 +13,18 @@
 #include "resolve/code_filter.hpp"
 #include "resolve/feed_follower.hpp"
 #include "resolve/link_cache.hpp"
+#include "resolve/link_tiers.hpp"
 
 namespace linnet {
 
-/// Finds where a code leads: in the memory cache, or else past the Bloom filter in the store.
+/// What a resolver has besides its store. Each part may be absent.
+struct ResolverPeers {
+  LinkCopies copies;
+  /// Settles once this node has the accounts of a version, since a new link may be on a new domain.
+  std::function<Future<Result<>>(std::uint64_t)> reach_accounts;
+};
+
+/// Finds where a code leads: in the memory cache, or else past the Bloom filter in the LinkTiers.
 ///
 /// All of its changing state belongs to a thread of its own. The public functions are for any thread, and
 /// their futures must have settled before it is destroyed.
@@ -49,11 +57,14 @@ class Resolver {
 
   /// `position` is the feed's end, read before this call.
   Resolver(LinkStore& store, FeedPosition position, const CacheOptions& options, const Clock& clock,
-           const Log& log, Metrics& metrics);
+           const Log& log, Metrics& metrics, ResolverPeers peers = {});
   ~Resolver();
 
   /// The link of the first key that has one.
   Future<Answer> resolve(std::vector<LinkKey> keys);
+
+  /// LinkStore::find, through the copies.
+  Future<Result<Links>> find(std::vector<LinkKey> keys);
 
   /// Settles once no older version of the link will be served.
   Future<Done> evict(Change change);
@@ -78,18 +89,17 @@ class Resolver {
   Future<Done> fly(LinkKey key);
   Future<Done> refresh(LinkKey key);
   std::optional<Destination> remember(const LinkKey& key, const std::optional<Link>& link);
-  void apply(const FeedPage& page);
+  Future<Result<>> apply(const FeedPage& page);
   void apply(const Change& change);
   void tick();
 
-  LinkStore& store_;
+  ResolverPeers peers_;
   CacheOptions options_;
   const Clock& clock_;
   Metrics& metrics_;
   Meter& hits_;
   Meter& filter_hits_;
   Meter& negative_hits_;
-  Meter& store_reads_;
   Meter& store_failures_;
   Meter& cached_links_;
   Meter& cached_bytes_;
@@ -97,6 +107,7 @@ class Resolver {
   Gate gate_;
   LinkCache cache_;
   CodeFilter filter_;
+  LinkTiers tiers_;
   FeedFollower feed_;
   absl::flat_hash_map<LinkKey, Flight> flights_;
   absl::flat_hash_map<LinkKey, Instant> absent_until_;

@@ -32,7 +32,8 @@ class DeliveryQueue {
   virtual ~DeliveryQueue() = default;
 
   virtual Future<Result<QueueState>> state(RecordId webhook) = 0;
-  /// Moves the mark on to `mark`, if that is further, in the same transaction.
+  /// Moves the mark on to `mark`, unless that is zero, in the same transaction. Does nothing if it is there
+  /// already.
   virtual Future<Result<>> add(RecordId webhook, std::vector<std::string> bodies, std::uint64_t mark) = 0;
   /// Stores a delivery's attempts, time and error.
   virtual Future<Result<>> postpone(Delivery delivery) = 0;

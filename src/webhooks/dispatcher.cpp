@@ -94,10 +94,10 @@ Future<Done> Dispatcher::serve(const Webhook& webhook) {
   const QueueState before = (co_await queue_.state(webhook.id)).value_or(QueueState());
   if (!before.mark) co_return Done{};
   if (before.length < longest_queue) {
-    std::ignore = co_await queue_changes(webhook, before.mark.value_or(0));
+    if (parts_.is_leader()) std::ignore = co_await queue_changes(webhook, before.mark.value_or(0));
     std::ignore = co_await queue_clicks(webhook.id);
   }
-  while (!is_stopping_ && std::chrono::steady_clock::now() < deadline) {
+  while (!is_stopping_ && parts_.is_leader() && std::chrono::steady_clock::now() < deadline) {
     const Result<QueueState> state = co_await queue_.state(webhook.id);
     Delivery first = state.value_or(QueueState()).first.value_or(Delivery());
     if (first.id == 0 || first.due_at > clock_.now()) break;

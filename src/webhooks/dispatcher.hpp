@@ -33,6 +33,8 @@ struct WebhookParts {
   /// Blocks, and fails unless the receiver takes it.
   std::function<Result<>(const std::string& url, std::vector<std::string> fields, const std::string& body)>
       post;
+  /// Every node queues its own clicks, and the rest is the leader's.
+  std::function<bool()> is_leader = [] { return true; };
 };
 
 /// Turns changes and clicks into deliveries, and sends each webhook's in order. Changes are read from the

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "support/clicks.hpp"
+#include "support/postgres.hpp"
 
 namespace linnet::test {
 namespace {
@@ -175,6 +176,7 @@ TEST_P(ClickStoreContract, TheFirstKeyOfADayHoldsUntilTheDayIsOver) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Sqlite, ClickStoreContract, testing::Values(open_sqlite_clicks));
+INSTANTIATE_TEST_SUITE_P(Postgres, ClickStoreContract, testing::Values(open_postgres_clicks));
 
 }  // namespace
 }  // namespace linnet::test

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "support/links.hpp"
+#include "support/postgres.hpp"
 
 namespace linnet::test {
 namespace {
@@ -112,6 +113,7 @@ TEST_P(LinkLifeContract, ErasingLeavesTombstonesAndAnAuditLogWithoutTargets) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Sqlite, LinkLifeContract, testing::Values(open_sqlite));
+INSTANTIATE_TEST_SUITE_P(Postgres, LinkLifeContract, testing::Values(open_postgres));
 
 }  // namespace
 }  // namespace linnet::test

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "support/links.hpp"
+#include "support/postgres.hpp"
 
 namespace linnet::test {
 namespace {
@@ -200,6 +201,24 @@ TEST_P(LinkStoreContract, AMismatchRefusesTheWholeBatch) {
   EXPECT_TRUE(must(completed[1]).is_replay);
 }
 
+TEST_P(LinkStoreContract, CallsThatShareACommitSeeEachOther) {
+  std::vector<CreateBatch> batches;
+  for (int i = 0; i < 20; ++i) {
+    batches.push_back(keyed({"a"}));
+    batches.back().idempotency_key = std::string("\xff\0", 2);
+    NewLink same = draft(*store, "https://example.org/same");
+    same.reuse_existing = true;
+    batches.push_back(batch_of(same));
+  }
+  std::vector<Future<Result<std::vector<std::optional<Created>>>>> racing;
+  racing.reserve(batches.size());
+  for (const CreateBatch& batch : batches) racing.push_back(store->create(batch));
+  std::set<LinkId> ids;
+  for (auto& future : racing) ids.insert(must(must(std::move(future)).front()).link.id);
+  EXPECT_EQ(ids.size(), 2);
+  EXPECT_EQ(list({}).size(), 2);
+}
+
 TEST_P(LinkStoreContract, ReuseFollowsEditsAndLinksThatCommitOutOfOrder) {
   const NewLink slow = draft(*store, "https://example.com/slow");
   const Link first = add_link("", "https://example.com/a");
@@ -325,6 +344,7 @@ TEST_P(LinkStoreContract, FindsLinksByIdAndIdsByTag) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Sqlite, LinkStoreContract, testing::Values(open_sqlite));
+INSTANTIATE_TEST_SUITE_P(Postgres, LinkStoreContract, testing::Values(open_postgres));
 
 }  // namespace
 }  // namespace linnet::test

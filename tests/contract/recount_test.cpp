@@ -11,6 +11,7 @@
 #include "clicks/batch_builder.hpp"
 #include "clicks/calendar.hpp"
 #include "support/clicks.hpp"
+#include "support/postgres.hpp"
 
 namespace linnet::test {
 namespace {
@@ -205,6 +206,7 @@ TEST_P(Recount, EveryFigureHoldsBeforeAndAfterRetention) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Sqlite, Recount, testing::Values(open_sqlite_clicks));
+INSTANTIATE_TEST_SUITE_P(Postgres, Recount, testing::Values(open_postgres_clicks));
 
 }  // namespace
 }  // namespace linnet::test

@@ -27,7 +27,7 @@ class FaultyStore final : public LinkStore {
     for (auto& promise : std::exchange(held_, {})) promise.set({});
   }
 
-  Future<Result<std::vector<std::optional<Link>>>> find(std::vector<LinkKey> keys) override {
+  Future<Result<Links>> find(std::vector<LinkKey> keys) override {
     ++finds;
     auto found = co_await unless_down(real_.find(std::move(keys)));
     co_await delay();
@@ -60,9 +60,7 @@ class FaultyStore final : public LinkStore {
     return real_.archive(expired_before);
   }
   Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) override { return real_.audit(query); }
-  Future<Result<std::vector<std::optional<Link>>>> find_by_id(std::vector<LinkId> ids) override {
-    return real_.find_by_id(ids);
-  }
+  Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override { return real_.find_by_id(ids); }
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
     return real_.ids_with_tag(workspace, tag);
   }

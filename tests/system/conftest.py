@@ -1,6 +1,10 @@
+import tempfile
+import uuid
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from services.postgres import Postgres
 
 from harness import Linnet
 
@@ -9,10 +13,49 @@ def pytest_addoption(parser):
     parser.addoption("--linnet", default="build/debug/linnet", help="the binary under test")
 
 
+def pytest_generate_tests(metafunc):
+    if "store_kind" in metafunc.fixturenames:
+        is_embedded = metafunc.definition.get_closest_marker("embedded")
+        metafunc.parametrize("store_kind", ["sqlite"] if is_embedded else ["sqlite", "postgres"])
+
+
+class Services(ExitStack):
+    """Starts servers, each in a folder that another user can reach, and ends them all."""
+
+    def start(self, kind, *arguments, **options):
+        folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="linnet-test-")))
+        folder.chmod(0o755)
+        return self.enter_context(kind(folder, *arguments, **options))
+
+
 @pytest.fixture
-def linnet(request, tmp_path):
+def services():
+    with Services() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def shared_postgres():
+    with Services() as started:
+        yield started.start(Postgres, fsync="off")
+
+
+@pytest.fixture
+def database(shared_postgres):
+    """The name of an empty one."""
+    name = "test_" + uuid.uuid4().hex
+    shared_postgres.sql("CREATE DATABASE " + name)
+    yield name
+    shared_postgres.sql(f"DROP DATABASE {name} (FORCE)")
+
+
+@pytest.fixture
+def linnet(request, services, store_kind, tmp_path):
     """The binary, with a home of its own. Whatever it still serves at the end must stop cleanly."""
     program = Linnet(Path(request.config.getoption("--linnet")).resolve(), tmp_path)
+    if store_kind == "postgres":
+        postgres = request.getfixturevalue("shared_postgres")
+        program.use_postgres(postgres, request.getfixturevalue("database"))
     yield program
     statuses = [server.stop() for server in program.servers if not server.is_over]
     assert not any(statuses), [server.log() for server in program.servers]

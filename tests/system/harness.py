@@ -4,6 +4,7 @@ import copy
 import http.client
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -15,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TARGET = "https://example.com/page"
+ADMIN_KEY = "the-admin-key-of-every-node"
 # Only keeps a failing test from hanging.
 PATIENCE = 30
 
@@ -41,9 +43,23 @@ class Linnet:
         self.binary, self.home, self.servers = binary, home, []
         self.data = home / ".local/share/linnet"
         self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
+        self.dump = lambda: ""
+
+    def use_postgres(self, postgres, database):
+        self.environment["LINNET_STORE_URL"] = postgres.url(database)
+        self.dump = lambda: postgres.run("pg_dump", "--data-only", postgres.url(database))
 
     def stored_bytes(self):
-        return b"".join(file.read_bytes() for file in self.data.iterdir())
+        dump = self.dump()
+        blobs = [bytes.fromhex(digits) for digits in re.findall(r"\\x((?:[0-9a-f]{2})+)", dump)]
+        return b"".join([dump.encode(), *blobs, *(file.read_bytes() for file in self.data.iterdir())])
+
+    def node(self, *flags, **variables):
+        """One of several, each with its own data directory."""
+        data = self.home / f"node-{len(self.servers)}"
+        node = self.serve("--data", data, *flags, LINNET_AUTH_ADMIN_KEY=ADMIN_KEY, **variables)
+        node.key = ADMIN_KEY
+        return node
 
     def run(self, *arguments, stdin="", **variables):
         return subprocess.run(

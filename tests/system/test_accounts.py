@@ -219,6 +219,7 @@ def test_erasing_removes_targets_and_personal_data_and_leaves_tombstones(linnet,
     eventually(lambda: not any(word in linnet.stored_bytes() for word in gone))
 
 
+@pytest.mark.embedded
 def test_a_lost_admin_key_is_recovered_with_the_server_stopped(linnet):
     server = linnet.serve("--set", "codes.length=5", LINNET_AUTH_ADMIN_KEY="a key that gets lost")
     assert server.stop() == 0

@@ -51,6 +51,7 @@ def test_kill_9_keeps_what_was_recorded_and_counts_nothing_twice(linnet):
     assert recorded <= len(sources) == len(set(sources)) == server.clicks("link") <= served
 
 
+@pytest.mark.embedded
 def test_a_stalled_click_store_harms_no_link_and_loses_no_click(linnet, server):
     server.create(custom_alias="link")
     with stalled(linnet.data / "clicks.db"):

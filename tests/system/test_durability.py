@@ -71,6 +71,7 @@ def check_a_full_disk(server, fill, free):
     eventually(lambda: server.api("GET", "urls/" + cached).json["clicks"] == 2)
 
 
+@pytest.mark.embedded
 def test_a_full_disk_refuses_creates_while_redirects_go_on(linnet):
     # A small file system that only the server sees.
     linnet.data.mkdir(parents=True)
@@ -96,6 +97,7 @@ def test_a_full_disk_refuses_creates_while_redirects_go_on(linnet):
     check_a_full_disk(server, fill, (inside / "filler").unlink)
 
 
+@pytest.mark.embedded
 def test_so_does_a_limit_on_file_size(server):
     def limit(size):
         return lambda: resource.prlimit(

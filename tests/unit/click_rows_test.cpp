@@ -198,14 +198,14 @@ TEST_F(ClickFile, KeepsNothingOfErasedClicks) {
 
 TEST_F(ClickFile, FinishesAnErasureThatACrashCutShort) {
   for (int i = 0; i < 10; ++i) fold_clicks(link_ref(1 + i % 2), 10, "t.co");
-  sqlite::Connection(scratch.path("clicks.db")).execute("INSERT INTO erasures VALUES (1, 0, 10)");
+  sqlite::FileConnection(scratch.path("clicks.db")).execute("INSERT INTO erasures VALUES (1, 0, 10)");
   tidy_up(*store, now + Days(1));
   EXPECT_EQ(must(store->top({first_workspace}, all_time, 5)), (std::vector<Share<LinkId>>{{LinkId{2}, 50}}));
 }
 
 TEST_F(ClickFile, PacksManySmallFoldsIntoFewSegments) {
   const auto segments = [&] {
-    return sqlite::Connection(scratch.path("clicks.db")).single<int>("SELECT count(*) FROM segments");
+    return sqlite::FileConnection(scratch.path("clicks.db")).single<int>("SELECT count(*) FROM segments");
   };
   for (int i = 0; i < 300; ++i) {
     fold_clicks(link_ref(1), 3, "t.co");

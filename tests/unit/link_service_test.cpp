@@ -40,8 +40,8 @@ struct Service {
   std::unique_ptr<LinkStore> real;
   FaultyStore store{*real};
   Passwords passwords{scratch.clock};
-  LinkService links{store,          {}, [](const Change&) { return ready(Done{}); }, passwords, scratch.clock,
-                    scratch.metrics};
+  LinkService links{
+      store, {}, {[](const Change&) { return ready(Done{}); }}, passwords, scratch.clock, scratch.metrics};
 };
 
 TEST(LinkService, SkipsAGeneratedCodeThatAnAliasHas) {

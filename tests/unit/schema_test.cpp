@@ -14,7 +14,7 @@ TEST(Schema, MigratesWholeOrNotAtAll) {
   const sqlite::Schema broken{7, {first.migrations[0], "UPDATE t SET a = 2", "nonsense"}};
   const sqlite::Schema second{7, {first.migrations[0], "UPDATE t SET a = a + 10"}};
   const auto value_after = [&](const sqlite::Schema& schema) {
-    sqlite::Connection connection(path);
+    sqlite::FileConnection connection(path);
     migrate(connection, schema);
     return connection.single<int>("SELECT a FROM t");
   };

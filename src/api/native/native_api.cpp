@@ -51,8 +51,8 @@ Error lacking(Right right, const Caller& caller) {
 
 }  // namespace
 
-NativeApi::NativeApi(Routes routes, Authenticator& authenticator, const Accounts& accounts,
-                     AccessPolicy policy, const BaseUrl& base_url, const Clock& clock, std::size_t threads)
+NativeApi::NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, AccessPolicy policy,
+                     const BaseUrl& base_url, const Clock& clock, std::size_t threads)
     : routes_(std::move(routes)),
       authenticator_(authenticator),
       accounts_(accounts),
@@ -90,6 +90,10 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
   ApiCall call{std::move(request), {}, std::move(bases), std::move(match.arguments)};
   if (parameters) call.parameters = std::move(*parameters);
   call.admit = std::bind_front(&NativeApi::admit_call, this, route.right);
+  // A key or a domain may have come from another node a moment ago. The metrics must answer while the store
+  // hangs, and any other call will meet an outage by itself.
+  if (policy_.has_peers && !call.request.head().path.ends_with("/metrics"))
+    std::ignore = co_await accounts_.catch_up();
   const Result<> admitted = co_await call.admit(call);
   if (!admitted) co_return admitted.error();
   if (!parameters) co_return parameters.error();

@@ -12,13 +12,15 @@ struct AccessPolicy {
   bool allows_anonymous = false;
   /// The origins of the pages that may call the API, or "*".
   std::vector<std::string> cors_origins;
+  /// Whether other nodes change the accounts too.
+  bool has_peers = false;
 };
 
 /// Routes the API's requests, and lets through those whose caller has the route's right. Their work is done
 /// on threads of its own, so that no call, however large, holds up a redirect. Any thread may call.
 class NativeApi {
  public:
-  NativeApi(Routes routes, Authenticator& authenticator, const Accounts& accounts, AccessPolicy policy,
+  NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, AccessPolicy policy,
             const BaseUrl& base_url, const Clock& clock, std::size_t threads);
 
   Future<http::Response> answer(http::Request request);
@@ -33,7 +35,7 @@ class NativeApi {
 
   Routes routes_;
   Authenticator& authenticator_;
-  const Accounts& accounts_;
+  Accounts& accounts_;
   AccessPolicy policy_;
   const BaseUrl& base_url_;
   const Clock& clock_;

@@ -69,7 +69,8 @@ std::string_view VisitorRoutes::key_for(std::string_view code) {
 }
 
 Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain, std::string_view path,
-                                                            http::Request& request) {
+                                                            http::Request& request,
+                                                            const std::function<bool()>& has_moved) {
   const http::RequestHead& head = request.head();
   const bool is_post = head.method == "POST";
   const auto looked_up = co_await find(domain.domain_id(), path);
@@ -80,7 +81,7 @@ Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain
   const std::optional<Found>& maybe = *looked_up;
   const Instant now = clock_.now();
   if (!maybe) {
-    if (is_post) co_return std::nullopt;
+    if (is_post || has_moved()) co_return std::nullopt;
     unknown_.add();
     if (is_a_visit(head))
       clicks_.record({.link = {.domain = domain.domain_id()}, .at = now, .missed_code = path});

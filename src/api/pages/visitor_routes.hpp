@@ -26,10 +26,11 @@ class VisitorRoutes {
   bool answer_from_cache(const Domain& domain, std::string_view path, const http::RequestHead& head,
                          const http::Client& client, http::Response& response);
 
-  /// The domain and the request must outlive the answer. Nothing for a POST that no form of ours could have
-  /// sent.
+  /// The arguments must outlive the answer. Nothing for a POST that no form of ours could have sent, or for
+  /// an unknown code if the host `has_moved` to another domain meanwhile.
   Future<std::optional<http::Response>> answer(const Domain& domain, std::string_view path,
-                                               http::Request& request);
+                                               http::Request& request,
+                                               const std::function<bool()>& has_moved);
 
  private:
   struct Found {

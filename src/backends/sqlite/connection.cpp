@@ -16,7 +16,9 @@ constexpr int busy_milliseconds = 2000;
       cause != 0 && (kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN)) {
     message += " (" + std::generic_category().message(cause) + ')';
   }
-  throw Failure(message, kind == SQLITE_NOTADB || kind == SQLITE_CORRUPT);
+  if (kind == SQLITE_BUSY) throw Failure(message, Failure::Kind::outage);
+  throw Failure(message, kind == SQLITE_NOTADB || kind == SQLITE_CORRUPT ? Failure::Kind::damaged_file
+                                                                         : Failure::Kind::statement);
 }
 
 void call_function(sqlite3_context* context, int count, sqlite3_value** values) {
@@ -27,46 +29,53 @@ void call_function(sqlite3_context* context, int count, sqlite3_value** values) 
 /// SQLite binds NULL for a null pointer, which an empty view may hold.
 const char* never_null(std::string_view text) { return text.empty() ? "" : text.data(); }
 
+class FileRows final : public sql::Rows {
+ public:
+  explicit FileRows(sqlite3_stmt* statement) : statement_(statement) {}
+
+  void bind(int place, const sql::Value& value) const {
+    sqlite3_stmt* const statement = statement_.get();
+    if (const auto* const integer = std::get_if<std::int64_t>(&value)) {
+      check(sqlite3_bind_int64(statement, place, *integer));
+    } else if (const auto* const text = std::get_if<std::string_view>(&value)) {
+      check(sqlite3_bind_text64(statement, place, never_null(*text), text->size(), SQLITE_TRANSIENT,
+                                SQLITE_UTF8));
+    } else if (const auto* const blob = std::get_if<Blob>(&value)) {
+      check(sqlite3_bind_blob64(statement, place, never_null(blob->bytes), blob->bytes.size(),
+                                SQLITE_TRANSIENT));
+    } else {
+      check(sqlite3_bind_null(statement, place));
+    }
+  }
+
+  bool next() override {
+    const int status = sqlite3_step(statement_.get());
+    if (status != SQLITE_ROW && status != SQLITE_DONE) check(status);
+    return status == SQLITE_ROW;
+  }
+
+  void discard() override { next(); }
+  bool is_null(int column) override { return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL; }
+  std::int64_t integer(int column) override { return sqlite3_column_int64(statement_.get(), column); }
+
+  std::string_view bytes(int column) override {
+    const auto* const start = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+    return {start, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
+  }
+
+ private:
+  struct Reset {
+    void operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
+  };
+
+  void check(int status) const {
+    if (status != SQLITE_OK) fail(sqlite3_db_handle(statement_.get()));
+  }
+
+  std::unique_ptr<sqlite3_stmt, Reset> statement_;
+};
+
 }  // namespace
-
-void Query::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
-
-bool Query::next() {
-  column_ = 0;
-  const int status = sqlite3_step(statement_.get());
-  if (status != SQLITE_ROW && status != SQLITE_DONE) check(status);
-  return status == SQLITE_ROW;
-}
-
-void Query::bind_integer(std::int64_t value) { check(sqlite3_bind_int64(statement_.get(), ++bound_, value)); }
-
-void Query::bind_text(std::string_view text) {
-  check(sqlite3_bind_text64(statement_.get(), ++bound_, never_null(text), text.size(), SQLITE_TRANSIENT,
-                            SQLITE_UTF8));
-}
-
-void Query::bind_blob(std::string_view bytes) {
-  check(sqlite3_bind_blob64(statement_.get(), ++bound_, never_null(bytes), bytes.size(), SQLITE_TRANSIENT));
-}
-
-void Query::bind_null() { check(sqlite3_bind_null(statement_.get(), ++bound_)); }
-
-std::int64_t Query::read_integer() { return sqlite3_column_int64(statement_.get(), column_++); }
-
-std::string_view Query::read_bytes() {
-  const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column_));
-  return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column_++))};
-}
-
-bool Query::skip_null() {
-  if (sqlite3_column_type(statement_.get(), column_) != SQLITE_NULL) return false;
-  ++column_;
-  return true;
-}
-
-void Query::check(int status) const {
-  if (status != SQLITE_OK) fail(sqlite3_db_handle(statement_.get()));
-}
 
 std::int64_t Arguments::integer(std::size_t index) const { return sqlite3_value_int64(values_[index]); }
 
@@ -75,11 +84,11 @@ std::string_view Arguments::text(std::size_t index) const {
   return {bytes, static_cast<std::size_t>(sqlite3_value_bytes(values_[index]))};
 }
 
-void Connection::Close::operator()(sqlite3* handle) const { sqlite3_close_v2(handle); }
+void FileConnection::Close::operator()(sqlite3* handle) const { sqlite3_close_v2(handle); }
 
-void Connection::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+void FileConnection::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
-Connection::Connection(const std::string& path, std::span<const Function> functions) {
+FileConnection::FileConnection(const std::string& path, std::span<const Function> functions) {
   // Counting allocations would take one lock for all connections.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* opened = nullptr;
@@ -101,21 +110,30 @@ Connection::Connection(const std::string& path, std::span<const Function> functi
   }
 }
 
-void Connection::run_script(std::string_view sql) {
+void FileConnection::run_script(std::string_view sql) {
   if (sqlite3_exec(handle_.get(), std::string(sql).c_str(), nullptr, nullptr, nullptr) != SQLITE_OK)
     fail(handle_.get());
 }
 
-std::int64_t Connection::last_row_id() const { return sqlite3_last_insert_rowid(handle_.get()); }
+std::int64_t FileConnection::last_row_id() const { return sqlite3_last_insert_rowid(handle_.get()); }
 
-std::int64_t Connection::changes() const { return sqlite3_changes64(handle_.get()); }
+std::unique_ptr<sql::Rows> FileConnection::run(std::string_view sql, std::span<const sql::Value> values) {
+  auto rows = std::make_unique<FileRows>(prepare(sql));
+  for (int place = 0; const sql::Value& value : values) rows->bind(++place, value);
+  return rows;
+}
 
-void Connection::roll_back() {
+void FileConnection::begin(sql::Access access) {
+  execute(access == sql::Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+void FileConnection::roll_back() {
   if (sqlite3_get_autocommit(handle_.get()) == 0)
     sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
-void Connection::empty_log_if_asked() {
+void FileConnection::commit() {
+  execute("COMMIT");
   if (!wants_empty_log_) return;
   constexpr int patience = 100;
   sqlite3_busy_timeout(handle_.get(), patience);
@@ -124,11 +142,11 @@ void Connection::empty_log_if_asked() {
   sqlite3_busy_timeout(handle_.get(), busy_milliseconds);
 }
 
-void Connection::leave_untouched() {
+void FileConnection::leave_untouched() {
   sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
 }
 
-sqlite3_stmt* Connection::prepare(std::string_view sql) {
+sqlite3_stmt* FileConnection::prepare(std::string_view sql) {
   auto& kept = statements_[absl::string_view(sql.data(), sql.size())];
   if (!kept) {
     sqlite3_stmt* prepared = nullptr;

@@ -3,7 +3,7 @@
 #include <array>
 #include <limits>
 
-#include "backends/sqlite/archive.hpp"
+#include "backends/sql/archive.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -49,8 +49,7 @@ Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
   if (!before) return before.error();
   constexpr std::string_view tagged =
       "(SELECT link_id FROM link_tags WHERE workspace_id = ?1 AND tag = ?2) CROSS JOIN links ON id = link_id";
-  const std::string sql =
-      fmt::format(R"(
+  const std::string sql = fmt::format(R"(
       SELECT {0} FROM {1}
       WHERE {2} < ?3 AND workspace_id = ?1
         AND (?4 IS NULL OR domain_id = ?4)
@@ -59,7 +58,8 @@ Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
         AND (?8 = '' OR mentions(code, ?8) OR mentions(title, ?8) OR mentions(tags, ?8) OR mentions(target, ?9)
              OR (?10 <> ?9 AND mentions(target, ?10)))
       ORDER BY {2} DESC)",
-                  link_columns, query.tag.empty() ? "links" : tagged, query.tag.empty() ? "id" : "link_id");
+                                      sql::link_columns, query.tag.empty() ? "links" : tagged,
+                                      query.tag.empty() ? "id" : "link_id");
   Query rows = connection.query(
       sql, query.workspace, query.tag, *before, query.domain, query.status, Lifecycle::never, query.now,
       fold_case(query.text), to_lower(percent_encode(query.text, is_visible)), domain_to_ascii(query.text));
@@ -67,24 +67,6 @@ Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
   while (page.items.size() < query.limit && rows.next())
     page.items.push_back(thaw(connection, read_link(rows)));
   if (page.items.size() == query.limit && rows.next()) page.next_cursor = cursor_at(page.items.back().id);
-  return page;
-}
-
-Result<Page<LinkKey>> list_keys(Connection& connection, const LinkTable& table, std::string_view cursor,
-                                std::size_t limit) {
-  // In rising order, which is how the disk reads ahead.
-  const auto after = cursor.empty() ? Result<std::int64_t>(0) : read_cursor(cursor);
-  if (!after) return after.error();
-  Query rows = connection.query("SELECT id, domain_id, code FROM links WHERE id > ? ORDER BY id LIMIT ?",
-                                *after, limit);
-  Page<LinkKey> page;
-  LinkId last{};
-  while (rows.next()) {
-    last = rows.read<LinkId>();
-    const auto domain = rows.read<DomainId>();
-    page.items.push_back(table.key_of(domain, Code::trusted(rows.read<std::string>())));
-  }
-  if (page.items.size() == limit) page.next_cursor = cursor_at(last);
   return page;
 }
 

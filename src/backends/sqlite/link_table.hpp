@@ -1,47 +1,27 @@
 #pragma once
 
-#include <optional>
-#include <string_view>
-
+#include "backends/sql/link_table.hpp"
 #include "backends/sqlite/connection.hpp"
 #include "links/counter_codes.hpp"
-#include "links/link_store.hpp"
 
 namespace linnet::sqlite {
 
-/// The columns that `read_link` reads, in its order.
-inline constexpr std::string_view link_columns =
-    "id, domain_id, workspace_id, creator_id, code, target, redirect_type, state, is_deleted, expires_at, "
-    "title, tags, metadata, created_at, updated_at, version, options, clicks_spent";
-
-/// An archived link still needs `thaw`.
-Link read_link(Query& row);
-/// Only the row, which takes the place of any with its id.
-void write_link(Connection& connection, const Link& link);
-std::optional<Link> link_with_id(Connection& connection, LinkId id);
-
-/// Reads and writes links, and keeps their indexes, the feed and the audit log in step. Any thread may use
-/// it.
-class LinkTable {
+/// A generated code decrypts to its row's id, so only other codes are indexed.
+class LinkTable final : public sql::LinkTable {
  public:
   LinkTable(const CodeScheme& scheme, std::uint64_t feed_length);
 
-  [[nodiscard]] LinkKey key_of(DomainId domain, const Code& code) const {
-    return LinkKey::of(domain, code, letter_case_);
-  }
-  std::optional<Link> find(Connection& connection, const LinkKey& key) const;
-
+  std::optional<Link> find(Connection& connection, const LinkKey& key) const override;
   /// False, with nothing changed, if the code is taken.
   [[nodiscard]] bool insert(Connection& connection, const Link& link) const;
-  /// A link keeps its id, domain and code.
-  void update(Connection& connection, const Link& before, const Link& after, const Actor& actor) const;
-  /// LinkStore::spend_click.
-  std::optional<Spending> spend_click(Connection& connection, const LinkKey& key, Instant now) const;
+  void hollow_out(Connection& connection, std::span<const Link> links,
+                  std::span<const Link> hollow) const override;
 
  private:
-  void add_to_feed(Connection& connection, const LinkKey& key, std::uint32_t version) const;
+  void replace(Connection& connection, const Link& before, const Link& after,
+               bool was_archived) const override;
+  void add_to_feed(Connection& connection, const Change& change) const override;
 
-  LetterCase letter_case_;
   /// Absent if codes are not made from ids.
   std::optional<CounterCodes> counter_codes_;
   std::uint64_t feed_length_;

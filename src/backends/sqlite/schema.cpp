@@ -26,7 +26,7 @@ Schema outbox_schema() { return {0x4c6e744f, {embedded::outbox_1_sql}}; }
 
 Result<> check_file(const std::string& path, const Schema& schema) try {
   if (!file_exists(path)) return Done{};
-  Connection connection(path);
+  FileConnection connection(path);
   connection.leave_untouched();
   const bool is_empty = connection.single<int>(count_tables) == 0;
   if (!is_empty && connection.single<std::int32_t>("PRAGMA application_id") != schema.application_id) {
@@ -45,19 +45,20 @@ Result<> check_file(const std::string& path, const Schema& schema) try {
 
 std::optional<std::string> set_aside_if_damaged(const std::string& path) try {
   if (!file_exists(path)) return std::nullopt;
-  Connection connection(path);
+  FileConnection connection(path);
   connection.leave_untouched();
   connection.execute(count_tables);
   return std::nullopt;
 } catch (const Failure& failure) {
   std::string aside = fmt::format("{}.damaged-{}", path, SystemClock().now().time_since_epoch() / Seconds(1));
-  if (!failure.file_is_damaged || std::rename(path.c_str(), aside.c_str()) != 0) return std::nullopt;
+  if (failure.kind != Failure::Kind::damaged_file || std::rename(path.c_str(), aside.c_str()) != 0)
+    return std::nullopt;
   for (const char* const suffix : {"-wal", "-shm"})
     std::ignore = std::rename((path + suffix).c_str(), (aside + suffix).c_str());
   return aside;
 }
 
-void migrate(Connection& connection, const Schema& schema) {
+void migrate(FileConnection& connection, const Schema& schema) {
   const std::size_t version = version_of(connection);
   if (version == schema.migrations.size()) return;
   connection.execute("BEGIN IMMEDIATE");

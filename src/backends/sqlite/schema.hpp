@@ -28,6 +28,6 @@ Result<> check_file(const std::string& path, const Schema& schema);
 std::optional<std::string> set_aside_if_damaged(const std::string& path);
 
 /// Brings a file that passed `check_file` up to date, in one transaction. Throws Failure.
-void migrate(Connection& connection, const Schema& schema);
+void migrate(FileConnection& connection, const Schema& schema);
 
 }  // namespace linnet::sqlite

@@ -1,4 +1,4 @@
-#include "backends/sqlite/database.hpp"
+#include "backends/sqlite/database_file.hpp"
 #include "backends/sqlite/stores.hpp"
 
 namespace linnet::sqlite {
@@ -6,7 +6,7 @@ namespace {
 
 class SqliteOutbox final : public Outbox {
  public:
-  explicit SqliteOutbox(std::unique_ptr<Database> database) : database_(std::move(database)) {}
+  explicit SqliteOutbox(std::unique_ptr<sql::Database> database) : database_(std::move(database)) {}
 
   Future<Result<>> append(std::string batch, std::uint64_t most_bytes) override {
     return database_->write([this, batch = std::move(batch), most_bytes](Connection& connection) -> Result<> {
@@ -50,13 +50,13 @@ class SqliteOutbox final : public Outbox {
 
  private:
   std::uint64_t run_ = random_number();
-  std::unique_ptr<Database> database_;
+  std::unique_ptr<sql::Database> database_;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<Outbox>> open_outbox(const std::string& path, const Log& log, Metrics& metrics) {
-  auto database = Database::open(
+  auto database = open_database(
       {.name = "outbox", .path = path, .schema = outbox_schema(), .syncs_commits = false, .shrinks = true},
       log, metrics);
   if (!database) return database.error();

@@ -5,12 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "accounts/account_store.hpp"
-#include "base/log.hpp"
-#include "base/metrics.hpp"
-#include "clicks/click_store.hpp"
-#include "links/link_store.hpp"
-#include "webhooks/delivery_queue.hpp"
+#include "backends/sql/side_stores.hpp"
 
 namespace linnet::sqlite {
 
@@ -22,14 +17,7 @@ struct LinkStoreOptions {
   std::uint64_t feed_length = 200'000;
 };
 
-/// All that links.db holds. The file is open for as long as `links` lives.
-struct MainStores {
-  std::unique_ptr<LinkStore> links;
-  std::unique_ptr<AccountStore> accounts;
-  std::unique_ptr<DeliveryQueue> deliveries;
-};
-
-Result<MainStores> open_main_stores(const LinkStoreOptions& options, const Log& log, Metrics& metrics);
+Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const Log& log, Metrics& metrics);
 
 Result<std::unique_ptr<ClickStore>> open_click_store(const std::string& path, const Log& log,
                                                      Metrics& metrics);

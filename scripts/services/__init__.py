@@ -1,0 +1,1 @@
+"""Real servers on loopback, for scripts/stack, the tests and the benchmark."""

@@ -1,0 +1,92 @@
+#include "app/backends.hpp"
+
+#include <cstdio>
+
+#include "backends/redis/redis_cache.hpp"
+#include "backends/sqlite/stores.hpp"
+
+namespace linnet {
+namespace {
+
+Result<> open_embedded(Backends& backends, const Settings& settings, const DataDirectory& directory,
+                       const Log& log, Metrics& metrics) {
+  auto stores = sqlite::open_main_stores({directory.links_path(), settings.codes}, log, metrics);
+  if (!stores) return stores.error();
+  backends.stores = std::move(*stores);
+  auto clicks = sqlite::open_click_store(directory.clicks_path(), log, metrics);
+  if (!clicks) return clicks.error();
+  backends.clicks = std::move(*clicks);
+  return Done{};
+}
+
+Result<> open_shared(Backends& backends, const Settings& settings, const Log& log, Metrics& metrics) {
+  auto stores = postgres::open_main_stores(settings.store, settings.codes, log, metrics);
+  if (!stores) return stores.error();
+  backends.stores = std::move(*stores);
+  backends.clicks = postgres::open_click_store(settings.store, log, metrics);
+  backends.cluster = std::make_unique<postgres::Coordination>(
+      settings.store, has_part(settings.role, NodeRole::worker), log, metrics);
+  for (const std::string& url : settings.replica_urls)
+    backends.replicas.push_back(
+        postgres::open_replica({url, settings.store.readers, settings.store.timeout}, log, metrics));
+  return Done{};
+}
+
+}  // namespace
+
+Result<Backends> Backends::open(const Settings& settings, const DataDirectory& directory, const Clock& clock,
+                                const Log& log, Metrics& metrics) {
+  if (const Result<> chosen = directory.check_store_choice(settings.store.url.empty()); !chosen)
+    return chosen.error();
+  Backends backends;
+  const Result<> opened = settings.store.url.empty()
+                              ? open_embedded(backends, settings, directory, log, metrics)
+                              : open_shared(backends, settings, log, metrics);
+  if (!opened) return opened.error();
+  auto outbox = sqlite::open_outbox(directory.outbox_path(), log, metrics);
+  if (!outbox) return outbox.error();
+  backends.outbox = std::move(*outbox);
+  if (settings.redis_url) {
+    auto cache = redis::open_cache({*settings.redis_url, settings.redis_ca_file}, *backends.stores.links,
+                                   backends.leadership(), clock, log, metrics);
+    if (!cache) return cache.error();
+    backends.shared_cache = std::move(*cache);
+  }
+  return backends;
+}
+
+LinkCopies Backends::copies() const {
+  LinkCopies all{shared_cache.get()};
+  for (const auto& replica : replicas) all.replicas.push_back(replica.get());
+  return all;
+}
+
+std::function<bool()> Backends::leadership() const {
+  return [peers = cluster.get()] { return peers == nullptr || peers->is_leader(); };
+}
+
+Result<AdminKey> Backends::admin_key(const Settings& settings, const Log& log) const {
+  if (settings.admin_key) return *settings.admin_key;
+  const std::string path = admin_key_path(settings.data_directory);
+  if (!cluster) return AdminKey::read_or_create(path);
+
+  Result<std::string> agreed = cluster->agree_on_admin_key("");
+  if (!agreed) return agreed.error();
+  const bool had_file = file_exists(path);
+  if (had_file || agreed->empty()) {
+    auto own = AdminKey::read_or_create(path);
+    if (!own) return own;
+    agreed = cluster->agree_on_admin_key(own->digest());
+    if (!agreed) return agreed.error();
+    if (*agreed == own->digest()) return own;
+    if (had_file) {
+      log.warning("{} is not this cluster's admin key, and is not accepted.", path);
+    } else {
+      std::ignore = std::remove(path.c_str());
+    }
+  }
+  log.info("The admin key is in the admin.key of the cluster's first node.");
+  return AdminKey::from_digest(*agreed);
+}
+
+}  // namespace linnet

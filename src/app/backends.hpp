@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "accounts/accounts.hpp"
+#include "app/data_directory.hpp"
+#include "app/settings.hpp"
+#include "backends/postgres/coordination.hpp"
+#include "resolve/link_tiers.hpp"
+
+namespace linnet {
+
+/// The stores and services that the settings choose, opened. They close in the reverse of their order here.
+struct Backends {
+  /// Blocks. The metrics, the log and the clock must outlive the result.
+  static Result<Backends> open(const Settings& settings, const DataDirectory& directory, const Clock& clock,
+                               const Log& log, Metrics& metrics);
+
+  sql::MainStores stores;
+  std::unique_ptr<ClickStore> clicks;
+  std::unique_ptr<Outbox> outbox;
+  /// Null for a node that is on its own.
+  std::unique_ptr<postgres::Coordination> cluster;
+  std::vector<std::unique_ptr<LinkCopy>> replicas;
+  /// May be null.
+  std::unique_ptr<SharedCache> shared_cache;
+
+  [[nodiscard]] LinkCopies copies() const;
+  /// Says whether this node runs the periodic jobs just now.
+  [[nodiscard]] std::function<bool()> leadership() const;
+  /// The one that is set, or else the first that any node made.
+  [[nodiscard]] Result<AdminKey> admin_key(const Settings& settings, const Log& log) const;
+};
+
+}  // namespace linnet

@@ -1,0 +1,51 @@
+#include "app/move.hpp"
+
+#include "accounts/admin_key.hpp"
+#include "app/data_directory.hpp"
+#include "backends/sqlite/connection.hpp"
+#include "backends/sqlite/stores.hpp"
+
+namespace linnet {
+namespace {
+
+/// Brings the files up to date, and counts the clicks that a crash left waiting.
+Result<> settle(const DataDirectory& directory, const Log& log) {
+  Metrics metrics;
+  if (const auto stores = sqlite::open_main_stores({directory.links_path()}, log, metrics); !stores)
+    return stores.error();
+  const auto clicks = sqlite::open_click_store(directory.clicks_path(), log, metrics);
+  if (!clicks) return clicks.error();
+  const auto outbox = sqlite::open_outbox(directory.outbox_path(), log, metrics);
+  if (!outbox) return outbox.error();
+  while (true) {
+    const Result<Shipment> shipment = (*outbox)->oldest(std::size_t{1} << 20).wait();
+    if (!shipment) return shipment.error();
+    if (shipment->batches.empty()) return Done{};
+    if (const auto folded = (*clicks)->fold(*shipment).wait(); !folded) return folded.error();
+    if (Result<> removed = (*outbox)->remove_through(shipment->batches.back().sequence).wait(); !removed)
+      return removed;
+  }
+}
+
+}  // namespace
+
+Result<> move_to_postgres(const std::string& data_directory, const std::string& url,
+                          const postgres::MoveProgress& progress) try {
+  if (!file_exists(data_directory + "/links.db"))
+    return invalid("{} has no links.db. Name the server's data directory with --data.", data_directory);
+  const Log log(LogLevel::warning);
+  const auto directory = DataDirectory::claim(data_directory, log);
+  if (!directory) return directory.error();
+  if (Result<> settled = settle(*directory, log); !settled) return settled;
+
+  sqlite::FileConnection links(directory->links_path());
+  sqlite::FileConnection clicks(directory->clicks_path());
+  const Result<AdminKey> key = AdminKey::read(admin_key_path(data_directory));
+  if (Result<> moved = postgres::move_in({links, clicks, key ? key->digest() : ""}, url, progress); !moved)
+    return moved;
+  return write_secret_file(directory->moved_path(), "The links and clicks here were moved to PostgreSQL.\n");
+} catch (const sql::Failure& failure) {
+  return unavailable("Cannot read the data in {}: {}.", data_directory, failure.what());
+}
+
+}  // namespace linnet

@@ -1,0 +1,123 @@
+#include "backends/postgres/link_table.hpp"
+
+#include <fmt/ranges.h>
+
+#include "backends/sql/archive.hpp"
+#include "backends/sql/audit_table.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet::postgres {
+namespace {
+
+std::string all_columns() {
+  return fmt::format("{}, code_key, target_hash, starts_at, max_clicks, words", sql::link_columns);
+}
+
+std::string words_of(const Link& link) {
+  return fold_case(fmt::format("{}\n{}\n{}", link.code.text(), link.title, fmt::join(link.tags, "\n")));
+}
+
+template <class T>
+std::optional<T> unless(T value, T usual) {
+  return value == usual ? std::nullopt : std::optional(value);
+}
+
+}  // namespace
+
+std::int64_t target_hash(const Link& link) {
+  return static_cast<std::int64_t>(
+      quick_hash(link.target.text(), static_cast<std::uint64_t>(link.workspace)));
+}
+
+CopiedLinks find_links(Connection& connection, std::span<const LinkKey> keys) {
+  // The LIMIT keeps the plan at one probe of the index for each key.
+  static const std::string sql = fmt::format(R"(
+      SELECT (SELECT max(position) FROM changes), place, found.*
+      FROM {{}} WITH ORDINALITY AS wanted (its_domain, its_code, place) LEFT JOIN LATERAL (
+        SELECT {} FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found ON true)",
+                                             sql::link_columns);
+  CopiedLinks found{.links = Links(keys.size())};
+  if (keys.empty()) return found;
+  Columns wanted;
+  // PostgreSQL's text cannot hold a zero, and so no code does.
+  for (const LinkKey& key : keys)
+    wanted.add(key.domain, contains(key.code, '\0') ? std::string_view() : key.code);
+  for (Query rows(wanted.run(connection, sql)); rows.next();) {
+    found.position = rows.read<FeedPosition>();
+    std::optional<Link>& link = found.links.at(rows.read<std::size_t>() - 1);
+    if (rows.skip_null()) continue;
+    link = thaw(connection, read_link(rows));
+  }
+  return found;
+}
+
+std::optional<Link> LinkTable::find(Connection& connection, const LinkKey& key) const {
+  return std::move(find_links(connection, {&key, 1}).links.front());
+}
+
+void LinkTable::write_rows(Connection& connection, std::span<const Link> links,
+                           std::string_view ending) const {
+  Columns rows;
+  for (const Link& link : links) {
+    rows.add_row(sql::LinkValues(link).all(), key_of(link.domain, link.code).code, target_hash(link),
+                 unless(link.options.starts_at, LinkOptions::always),
+                 unless<std::uint64_t>(link.options.max_clicks, 0), words_of(link));
+  }
+  static const std::string target = fmt::format("links ({})", all_columns());
+  rows.insert(connection, target, ending);
+}
+
+void LinkTable::insert(Connection& connection, std::span<const Link> links) const {
+  if (links.empty()) return;
+  write_rows(connection, links);
+  Columns tags;
+  Columns changes;
+  Columns entries;
+  for (const Link& link : links) {
+    for (const std::string& tag : link.tags) tags.add(link.workspace, tag, link.id);
+    changes.add(link.domain, link.version, key_of(link.domain, link.code).code);
+    entries.add(link.workspace, link.creator, link.created_at, "link.created", link.id, 0, "", "");
+  }
+  tags.insert(connection, "link_tags (workspace_id, tag, link_id)");
+  entries.insert(connection, fmt::format("audit ({})", sql::audit_columns));
+  add_to_feed(connection, changes, links.size());
+}
+
+void LinkTable::hollow_out(Connection& connection, std::span<const Link> /*links*/,
+                           std::span<const Link> hollow) const {
+  static const std::string overwrite = [] {
+    std::vector<std::string> assignments;
+    const std::string columns = all_columns();
+    for (const std::string_view column : split(columns, ','))
+      assignments.push_back(fmt::format("{0} = excluded.{0}", trim(column)));
+    return fmt::format("ON CONFLICT (id) DO UPDATE SET {}", fmt::join(assignments, ", "));
+  }();
+  write_rows(connection, hollow, overwrite);
+}
+
+void LinkTable::replace(Connection& connection, const Link& before, const Link& after,
+                        bool /*was_archived*/) const {
+  hollow_out(connection, {&before, 1}, {&after, 1});
+}
+
+void LinkTable::add_to_feed(Connection& connection, const Change& change) const {
+  Columns changes;
+  changes.add(change.key.domain, change.version, change.key.code);
+  add_to_feed(connection, changes, 1);
+}
+
+void LinkTable::add_to_feed(Connection& connection, const Columns& changes, std::size_t count) const {
+  changes
+      .run(connection, R"(
+      INSERT INTO changes (position, domain_id, version, code_key)
+      SELECT (SELECT max(position) FROM changes) + place, domain_id, version, code_key
+      FROM {} WITH ORDINALITY AS given (domain_id, version, code_key, place))")
+      ->discard();
+  if ((changes_until_trim_ -= static_cast<std::int64_t>(count)) > 0) return;
+  changes_until_trim_ = static_cast<std::int64_t>(feed_length_ / 100);
+  connection.execute("DELETE FROM changes WHERE position <= (SELECT max(position) FROM changes) - ?",
+                     feed_length_);
+}
+
+}  // namespace linnet::postgres

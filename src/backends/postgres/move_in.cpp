@@ -1,0 +1,208 @@
+#include "backends/postgres/move_in.hpp"
+
+#include "backends/postgres/link_table.hpp"
+#include "backends/postgres/schema.hpp"
+#include "backends/sql/audit_table.hpp"
+#include "backends/sql/code_scheme.hpp"
+
+namespace linnet::postgres {
+namespace {
+
+struct Table {
+  std::string name;
+  std::string columns;
+  /// For each column: i for an integer or NULL, t for text, and b for bytes.
+  std::string kinds;
+  bool has_sequence = false;
+};
+
+constexpr std::string_view link_kinds = "iiiittiiiitttiiibi";
+
+std::vector<Table> link_tables() {
+  return {{"links", std::string(sql::link_columns), std::string(link_kinds)},
+          {"archives", "id, links", "ib", true},
+          {"archived_links", "link_id, archive_id", "ii"},
+          {"link_tags", "workspace_id, tag, link_id", "iti"},
+          {"create_answers",
+           fmt::format("caller_id, idempotency_key, item, answered_at, fingerprint, was_reused, {}",
+                       sql::link_columns),
+           fmt::format("ibiibi{}", link_kinds)},
+          {"audit", fmt::format("id, {}", sql::audit_columns), "iiiitiitt", true},
+          {"account_records", "kind, id, fields", "tit"},
+          {"webhook_marks", "webhook_id, audit_id", "ii"},
+          {"deliveries", "id, webhook_id, attempts, due_at, last_error, body", "iiiitt", true},
+          {"store",
+           "code_generator, code_alphabet, code_length, ignores_case, code_key, next_id, accounts_version, "
+           "next_record_id",
+           "iiiibiii"}};
+}
+
+std::vector<Table> click_tables() {
+  return {{"fold_marks", "run, sequence", "ii"},
+          {"total_blocks", "block, totals", "ib"},
+          {"segments", "id, day, grain, earliest, latest, bytes", "iiiiii", true},
+          {"blocks", "id, segment_id, first_link, last_link, earliest, latest, batch", "iiiiiib", true},
+          {"overviews", "segment_id, workspace_id, link_id, domain_id, batch, link_counts", "iiiibb"},
+          {"erasures", "link_id, erased_at, next_segment", "iii"},
+          {"misses", "day, domain_id, code, visits", "iibi"},
+          {"visitor_keys", "day, key", "ib"}};
+}
+
+/// The values end with the row.
+std::vector<sql::Value> read_row(Query& row, std::string_view kinds) {
+  std::vector<sql::Value> values;
+  for (const char kind : kinds) {
+    if (kind == 'i') {
+      values.push_back(row.skip_null() ? sql::Value() : row.read<std::int64_t>());
+    } else {
+      const auto bytes = row.read<std::string_view>();
+      values.push_back(kind == 't' ? sql::Value(bytes) : Blob{bytes});
+    }
+  }
+  return values;
+}
+
+/// The same for the same rows, in any order.
+struct Checksum {
+  std::uint64_t rows = 0;
+  std::uint64_t sum = 0;
+
+  /// Says how many bytes the row has.
+  std::size_t add(std::span<const sql::Value> row) {
+    std::string bytes;
+    for (const sql::Value& value : row) {
+      if (const auto* const integer = std::get_if<std::int64_t>(&value))
+        append_integer(bytes, *integer, sizeof *integer);
+      if (const auto* const text = std::get_if<std::string_view>(&value)) bytes += *text;
+      if (const auto* const blob = std::get_if<Blob>(&value)) bytes += blob->bytes;
+      append_integer(bytes, std::ssize(bytes), 4);
+    }
+    ++rows;
+    sum += quick_hash(bytes);
+    return bytes.size();
+  }
+
+  bool operator==(const Checksum&) const = default;
+};
+
+class Mover {
+ public:
+  Mover(Connection& target, const CodeScheme& scheme, const MoveProgress& progress)
+      : target_(target), links_(scheme, 0), progress_(progress) {}
+
+  void move(Connection& source, const Table& table) {
+    const auto total = source.single<std::uint64_t>("SELECT count(*) FROM " + table.name).value_or(0);
+    const Checksum copied =
+        table.name == "links" ? copy_links(source, table, total) : copy(source, table, total);
+    if (read_back(table, total) != copied)
+      throw Failure(fmt::format("the table {} did not read back as it was written", table.name));
+    if (table.has_sequence) {
+      // An id whose row is gone is not given again either.
+      const auto last =
+          source.single<std::int64_t>(fmt::format("SELECT max(coalesce(max(id), 0), coalesce((SELECT seq "
+                                                  "FROM sqlite_sequence WHERE name = '{0}'), 0)) FROM {0}",
+                                                  table.name));
+      target_.execute("SELECT setval(pg_get_serial_sequence(?, 'id'), ? + 1, false)", table.name, last);
+    }
+    target_.execute("ANALYZE " + table.name);
+  }
+
+ private:
+  static Query select_all(Connection& connection, const Table& table) {
+    return connection.query(fmt::format("SELECT {} FROM {}", table.columns, table.name));
+  }
+
+  /// Hands each row to `take`, which gives its size, and has `send` called for every few megabytes.
+  template <class Take, class Send>
+  void in_parts(Query rows, const Table& table, std::uint64_t total, const Take& take, const Send& send) {
+    constexpr std::size_t bytes_at_once = std::size_t{2} << 20;
+    std::uint64_t done = 0;
+    for (bool has_more = true; has_more;) {
+      for (std::size_t bytes = 0; bytes < bytes_at_once && (has_more = rows.next()); ++done)
+        bytes += take(rows);
+      send();
+      target_.query("SELECT 1").next();
+      progress_("Copying " + table.name, done, total);
+    }
+  }
+
+  Checksum copy(Connection& source, const Table& table, std::uint64_t total) {
+    Checksum checksum;
+    Columns part;
+    const auto take = [&](Query& row) {
+      const std::vector<sql::Value> values = read_row(row, table.kinds);
+      part.add_row(values);
+      return checksum.add(values);
+    };
+    in_parts(select_all(source, table), table, total, take, [&] {
+      std::exchange(part, {}).insert(target_, fmt::format("{} ({})", table.name, table.columns));
+    });
+    return checksum;
+  }
+
+  /// Their rows have more columns here.
+  Checksum copy_links(Connection& source, const Table& table, std::uint64_t total) {
+    Checksum checksum;
+    std::vector<Link> part;
+    Query same_rows = source.query(fmt::format("SELECT {} FROM links ORDER BY id", table.columns));
+    const auto take = [&](Query& row) {
+      same_rows.next();
+      const std::vector<sql::Value> values = read_row(same_rows, table.kinds);
+      // An archived link's row keeps this count without the options that would explain it.
+      part.emplace_back(read_link(row)).clicks_spent = std::get<std::int64_t>(values.back());
+      return checksum.add(values);
+    };
+    in_parts(select_all(source, table), table, total, take,
+             [&] { links_.write_rows(target_, std::exchange(part, {})); });
+    return checksum;
+  }
+
+  Checksum read_back(const Table& table, std::uint64_t total) {
+    Checksum checksum;
+    target_.execute(fmt::format("DECLARE copied CURSOR FOR SELECT {} FROM {}", table.columns, table.name));
+    for (bool has_more = true; has_more;) {
+      has_more = false;
+      for (Query rows = target_.query("FETCH 1000 FROM copied"); rows.next(); has_more = true)
+        checksum.add(read_row(rows, table.kinds));
+      progress_("Verifying " + table.name, checksum.rows, total);
+    }
+    target_.execute("CLOSE copied");
+    return checksum;
+  }
+
+  Connection& target_;
+  LinkTable links_;
+  const MoveProgress& progress_;
+};
+
+}  // namespace
+
+Result<> move_in(const MoveSource& source, const std::string& url, const MoveProgress& progress) try {
+  const auto scheme = sql::read_scheme(source.links);
+  if (!scheme) return scheme.error();
+  if (const Result<> migrated = migrate(url); !migrated) return migrated;
+
+  const auto server = std::make_shared<Server>(url);
+  server->keeps_statements = false;
+  ServerConnection target(server);
+  target.begin_long_write();
+  target.execute(link_write_lock);
+  if (target.single<int>("SELECT count(*) FROM store") != 0)
+    return invalid(
+        "That database has Linnet's data already, so nothing was moved. Move into a new, empty one.");
+  target.execute("DELETE FROM account_records");
+
+  Mover mover(target, scheme->value_or(CodeScheme()), progress);
+  for (const Table& table : link_tables()) mover.move(source.links, table);
+  for (const Table& table : click_tables()) mover.move(source.clicks, table);
+  if (!source.admin_key_digest.empty())
+    target.execute("UPDATE store SET admin_key_digest = ?", Blob{source.admin_key_digest});
+  target.execute(link_write_lock);
+  target.commit();
+  return Done{};
+} catch (const Failure& failure) {
+  return unavailable("The move failed: {}. The embedded data is as it was, and the move can be run again.",
+                     failure.what());
+}
+
+}  // namespace linnet::postgres

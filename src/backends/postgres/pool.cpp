@@ -1,0 +1,52 @@
+#include "backends/postgres/pool.hpp"
+
+#include "backends/postgres/schema.hpp"
+
+namespace linnet::postgres {
+namespace {
+
+struct Shape {
+  const char* label;
+  const char* name;
+  std::string_view write_lock;
+  bool writes;
+  bool reads;
+  bool scans;
+};
+
+/// In the order of Purpose.
+constexpr std::array<Shape, 4> shapes{{{"link", "The link store", link_write_lock, true, true, true},
+                                       {"click", "The click store", click_write_lock, true, true, true},
+                                       {"cluster", "The store of the nodes' turns", "", true, false, false},
+                                       {"replica", "A read replica", "", false, true, false}}};
+
+}  // namespace
+
+std::unique_ptr<sql::Database> make_pool(Purpose purpose, const StoreOptions& options, const Log& log,
+                                         Metrics& metrics) {
+  const Shape& shape = shapes.at(static_cast<std::size_t>(purpose));
+  const bool is_clicks = purpose == Purpose::clicks;
+  const auto breaker = std::make_shared<Breaker>(shape.label, shape.name, log, metrics);
+  // Folding takes its time on a busy core, and nobody waits for it.
+  const Milliseconds longest_pause = is_clicks ? options.timeout * 6 : options.timeout * 3 / 5;
+  const auto server = std::make_shared<Server>(options.url, purpose != Purpose::replica, options.timeout,
+                                               longest_pause, std::string(shape.write_lock), breaker);
+  const auto connections = [&](bool is_wanted, std::size_t count) {
+    sql::Connections made(is_wanted ? count : 0);
+    for (auto& connection : made) connection = std::make_unique<ServerConnection>(server);
+    return made;
+  };
+  sql::DatabaseParts parts{shape.label,
+                           connections(shape.writes, 1),
+                           connections(shape.reads, options.readers),
+                           connections(shape.scans, options.readers),
+                           is_clicks ? Priority::low : Priority::normal,
+                           breaker};
+  return std::make_unique<sql::Database>(std::move(parts), log, metrics);
+}
+
+std::unique_ptr<ClickStore> open_click_store(const StoreOptions& options, const Log& log, Metrics& metrics) {
+  return sql::make_click_store(make_pool(Purpose::clicks, options, log, metrics), log);
+}
+
+}  // namespace linnet::postgres

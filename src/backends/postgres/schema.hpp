@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "backends/postgres/connection.hpp"
+
+namespace linnet::postgres {
+
+/// Each waits until no other write of its kind is under way, on any node.
+inline constexpr std::string_view link_write_lock = "SELECT linnet_begin_write()";
+inline constexpr std::string_view click_write_lock = "SELECT pg_advisory_xact_lock(1282307148, 2)";
+
+/// Once released, a migration never changes. The version before it may still be running, so it only adds.
+std::span<const std::string_view> migrations();
+
+/// Blocks while it brings a database up to date, in one transaction. Any number of nodes may do so at once. A
+/// database from a newer version is refused, untouched.
+Result<> migrate(const std::string& url, std::span<const std::string_view> steps = migrations());
+
+}  // namespace linnet::postgres

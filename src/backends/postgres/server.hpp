@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "base/breaker.hpp"
+#include "base/clock.hpp"
+
+namespace linnet::postgres {
+
+/// Says what is wrong with a URL without repeating it, since it may hold a password.
+Result<> check_url(const std::string& url);
+
+/// What the connections of one store share.
+struct Server {
+  std::string url;
+  bool is_primary = true;
+  /// For a write's statement. A short read gets half of it, and a scan twelve times as much.
+  Milliseconds timeout{5000};
+  /// How long this process may keep a write waiting, and with it every other node's.
+  Milliseconds longest_pause{3000};
+  /// The first statement of a write, which waits for its turn. Empty if writes need take no turns.
+  std::string write_lock;
+  /// May be null.
+  std::shared_ptr<Breaker> breaker;
+  /// False once a pooler has lost a prepared statement.
+  std::atomic<bool> keeps_statements = true;
+};
+
+}  // namespace linnet::postgres

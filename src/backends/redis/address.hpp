@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/result.hpp"
+
+namespace linnet::redis {
+
+struct Address {
+  std::string host;
+  std::uint16_t port = 6379;
+
+  auto operator<=>(const Address&) const = default;
+};
+
+/// redis[s]://[[USER]:PASSWORD@]HOST[:PORT][,HOST[:PORT]…][/DATABASE]
+struct Url {
+  /// An error does not repeat the text, which may hold a password.
+  static Result<Url> parse(std::string_view text);
+
+  bool has_tls = false;
+  std::string user;
+  std::string password;
+  /// The one server, or some of a Cluster's.
+  std::vector<Address> seeds;
+  unsigned database = 0;
+};
+
+/// Which of a Cluster's 16384 slots a key is in.
+std::uint16_t slot_of(std::string_view key);
+
+}  // namespace linnet::redis

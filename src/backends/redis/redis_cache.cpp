@@ -1,0 +1,245 @@
+#include "backends/redis/redis_cache.hpp"
+
+#include "backends/redis/entries.hpp"
+#include "base/breaker.hpp"
+#include "base/periodic.hpp"
+#include "base/text.hpp"
+
+namespace linnet::redis {
+namespace {
+
+using Steady = std::chrono::steady_clock;
+
+/// What one key in Redis says of the entries: those of this generation have had every eviction from `first`
+/// to `position`.
+struct State {
+  Generation generation{};
+  FeedPosition first{};
+  FeedPosition position{};
+  /// Client::survey's answer. Under any other, the entries are void.
+  std::string servers;
+
+  static State parse(std::string_view text) {
+    const std::vector<std::string_view> words = split(text, ' ');
+    if (words.size() != 4) return {};
+    const auto number = [&](std::size_t i) { return parse_integer<std::uint64_t>(words[i]).value_or(0); };
+    return {Generation{number(0)}, FeedPosition{number(1)}, FeedPosition{number(2)}, std::string(words[3])};
+  }
+
+  [[nodiscard]] std::string text() const {
+    return fmt::format("{} {} {} {}", static_cast<std::uint64_t>(generation),
+                       static_cast<std::uint64_t>(first), static_cast<std::uint64_t>(position), servers);
+  }
+};
+
+constexpr std::string_view swap_if_unchanged = R"(
+if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
+redis.call('SET', KEYS[1], ARGV[2])
+return 1)";
+
+/// Only its upkeep talks to a Redis that has not been seen to be sound, so no request waits to find out.
+class RedisCache final : public SharedCache {
+ public:
+  RedisCache(Url url, TlsContext tls, LinkStore& store, std::function<bool()> is_leader, const Clock& clock,
+             const Log& log, Metrics& metrics)
+      : store_(store),
+        is_leader_(std::move(is_leader)),
+        clock_(clock),
+        state_key_(fmt::format("url:state:{:016x}", siphash(store.code_scheme().key, ~std::uint64_t{0}))),
+        breaker_("redis", "Redis", log, metrics),
+        generations_(metrics.counter("linnet_redis_generations_total",
+                                     "Times that this node voided all of Redis's entries.")),
+        client_(std::move(url), std::move(tls)),
+        thread_("redis-fills", 1) {
+    std::ignore = run_on(thread_, [this] { return keep_up(); }).wait().wait();
+    upkeep_.emplace("redis-upkeep", Milliseconds(100), [this] { return keep_up(); });
+  }
+
+  ~RedisCache() override {
+    upkeep_.reset();
+    gate_.close();
+  }
+
+  Future<Result<CopiedLinks>> find(std::vector<LinkKey> keys) override {
+    const std::optional<View> view = current_view();
+    if (!view) co_return breaker_.refusal();
+    std::vector<std::string> names;
+    names.reserve(keys.size());
+    for (const LinkKey& key : keys) names.push_back(key_of(key));
+    const auto values = co_await client_.get(std::move(names));
+    if (!values || client_.era() != view->era) co_return breaker_.refusal();
+    CopiedLinks found{view->position};
+    for (std::size_t i = 0; i < keys.size(); ++i)
+      found.links.push_back(read_entry((*values)[i], keys[i], view->generation));
+    co_return found;
+  }
+
+  /// A link that is read from now on is either new enough, or has its eviction to come in this generation.
+  Fill start_fill(FeedPosition position) override {
+    const std::optional<View> view = current_view();
+    if (!view || position < view->first) return nullptr;
+    return [this, generation = view->generation](std::vector<Link> links) {
+      fill(std::move(links), generation).detach();
+    };
+  }
+
+ private:
+  /// It holds for as long as the client's era does.
+  struct View {
+    std::uint64_t era;
+    Generation generation;
+    FeedPosition first;
+    FeedPosition position;
+  };
+
+  std::optional<View> current_view() {
+    const std::scoped_lock lock(mutex_);
+    return view_ && view_->era == client_.era() ? view_ : std::nullopt;
+  }
+
+  Future<Done> fill(std::vector<Link> links, Generation generation) {
+    const Gate::Pass pass = gate_.enter();
+    if (!pass) co_return Done{};
+    co_await MoveTo(thread_);
+    std::vector<KeyedCommand> commands;
+    for (const Link& link : links) {
+      const LinkKey key = LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case);
+      if (auto command = store_command(key, link, generation, clock_.now()))
+        commands.push_back(std::move(*command));
+    }
+    if (current_view()) std::ignore = co_await client_.run(std::move(commands));
+    co_return Done{};
+  }
+
+  Future<Result<bool>> keep_up() {
+    const Result<State> state = co_await read_state();
+    Result<bool> has_more = false;
+    if (state) {
+      state_ = *state;
+      has_more = co_await advance();
+    }
+    const std::scoped_lock lock(mutex_);
+    view_.reset();
+    if (state && state_.servers == servers_)
+      view_ = {surveyed_era_, state_.generation, state_.first, state_.position};
+    if (!state || !has_more) {
+      breaker_.trip(state ? has_more.error().message : state.error().message);
+    } else if (breaker_.is_open()) {
+      breaker_.close();
+    }
+    co_return has_more;
+  }
+
+  Future<Result<>> survey() {
+    // The connections that a survey opens start a new era themselves.
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      const std::uint64_t era = client_.era();
+      auto servers = co_await client_.survey();
+      if (!servers) co_return servers.error();
+      if (client_.era() != era) continue;
+      surveyed_era_ = era;
+      servers_ = std::move(*servers);
+      next_survey_ = Steady::now() + Seconds(1);
+      co_return Done{};
+    }
+    co_return unavailable("its connections keep closing");
+  }
+
+  Future<Result<State>> read_state() {
+    for (bool must_survey = client_.era() != surveyed_era_ || Steady::now() >= next_survey_;;
+         must_survey = true) {
+      Result<> surveyed;
+      if (must_survey) surveyed = co_await survey();
+      if (!surveyed) co_return surveyed.error();
+      std::vector<std::string> keys{state_key_};
+      auto values = co_await client_.get(std::move(keys));
+      if (!values) co_return values.error();
+      stored_text_ = std::move(values->front());
+      State state = State::parse(stored_text_);
+      // Another node may have seen a change of servers first.
+      if (must_survey || state.servers == servers_) co_return state;
+    }
+  }
+
+  /// Any node starts a generation where one is due, and the leader evicts. True if the feed has more. Only
+  /// Redis's failures are errors: while the store is down nothing changes, and the entries are needed most.
+  Future<Result<bool>> advance() {
+    constexpr std::size_t page_size = 2000;
+    if (state_.servers != servers_) co_return co_await start_generation();
+    if (!is_leader_()) co_return false;
+    const Result<FeedPage> page = co_await store_.read_feed(state_.position, page_size);
+    if (!page || page->position == state_.position) co_return false;
+    if (page->has_gap) co_return co_await start_generation();
+
+    std::vector<KeyedCommand> evictions;
+    for (const Change& change : page->changes) {
+      if (change.version > 1) evictions.push_back(evict_command(change, state_.generation));
+    }
+    const Replies evicted = co_await client_.run(std::move(evictions));
+    if (!evicted) co_return evicted.error();
+    State next = state_;
+    next.position = page->position;
+    const Result<bool> swapped = co_await swap_state(std::move(next));
+    co_return swapped ? page->has_more : swapped;
+  }
+
+  Future<Result<bool>> start_generation() {
+    state_.servers.clear();
+    const Result<FeedPosition> end = co_await store_.feed_end();
+    if (!end) co_return false;
+    const auto now =
+        static_cast<std::uint64_t>(clock_.now().time_since_epoch().count()) * 1000 + random_number() % 1000;
+    State next{Generation{std::max(now, static_cast<std::uint64_t>(state_.generation) + 1)}, *end, *end,
+               servers_};
+    const Result<bool> swapped = co_await swap_state(std::move(next));
+    if (!swapped) co_return swapped;
+    generations_.add(*swapped ? 1 : 0);
+    co_return false;
+  }
+
+  /// False if another node came first.
+  Future<Result<bool>> swap_state(State next) {
+    if (client_.era() != surveyed_era_) co_return false;
+    std::vector<KeyedCommand> swap{
+        {slot_of(state_key_),
+         {"EVAL", std::string(swap_if_unchanged), "1", state_key_, stored_text_, next.text()}}};
+    const Replies replies = co_await client_.run(std::move(swap));
+    if (!replies) co_return replies.error();
+    if (replies->front().integer == 1) state_ = std::move(next);
+    co_return replies->front().integer == 1;
+  }
+
+  LinkStore& store_;
+  std::function<bool()> is_leader_;
+  const Clock& clock_;
+  std::string state_key_;
+  Breaker breaker_;
+  Meter& generations_;
+  std::mutex mutex_;
+  std::optional<View> view_;
+
+  // These are the upkeep's.
+  State state_;
+  std::string stored_text_;
+  std::string servers_;
+  std::uint64_t surveyed_era_ = 0;
+  Steady::time_point next_survey_;
+
+  Gate gate_;
+  Client client_;
+  ThreadPool thread_;
+  std::optional<Periodic> upkeep_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<SharedCache>> open_cache(const CacheOptions& options, LinkStore& store,
+                                                std::function<bool()> is_leader, const Clock& clock,
+                                                const Log& log, Metrics& metrics) {
+  Result<TlsContext> tls = options.url.has_tls ? make_tls_context(options.ca_file) : TlsContext();
+  if (!tls) return tls.error();
+  return std::make_unique<RedisCache>(options.url, std::move(*tls), store, std::move(is_leader), clock, log,
+                                      metrics);
+}
+
+}  // namespace linnet::redis

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include "backends/redis/stream.hpp"
+#include "base/thread_pool.hpp"
+
+struct redisReader;
+
+namespace linnet::redis {
+
+using Command = std::vector<std::string>;
+
+struct Reply {
+  bool is_error = false;
+  /// Empty for a null.
+  std::string text;
+  std::int64_t integer = 0;
+  std::vector<Reply> items;
+};
+
+using Replies = Result<std::vector<Reply>>;
+
+/// What a client's servers share.
+struct Dialling {
+  Url url;
+  TlsContext tls;
+  /// Rises whenever the data behind a connection may have become another's: when one opens, or is lost.
+  std::atomic<std::uint64_t> era = 0;
+};
+
+/// One connection, with a thread that sends all that has queued as one pipeline. It connects when it has to.
+/// Any thread may call.
+class Server {
+ public:
+  Server(Address address, Dialling& dialling)
+      : address_(std::move(address)), dialling_(dialling), thread_("redis", 1) {}
+
+  /// No other command comes between them. A command that Redis refuses has an error for its reply.
+  Future<Replies> send(std::span<const Command* const> commands);
+
+ private:
+  struct Request {
+    std::size_t count;
+    Promise<Replies> promise;
+  };
+  struct Free {
+    void operator()(redisReader* reader) const;
+  };
+
+  void flush();
+  Result<> connect();
+  Replies exchange(std::string_view bytes, std::size_t count);
+
+  Address address_;
+  Dialling& dialling_;
+  std::mutex mutex_;
+  std::string queued_bytes_;
+  std::vector<Request> queued_;
+  std::optional<Stream> stream_;
+  std::unique_ptr<redisReader, Free> reader_;
+  ThreadPool thread_;
+};
+
+}  // namespace linnet::redis

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backends/sql/clicks/segments.hpp"
+#include "clicks/outbox.hpp"
+
+namespace linnet::sql {
+
+/// ClickStore::fold, inside a transaction. It only adds: a segment for each day that the clicks are of.
+std::uint64_t fold_shipment(const Segments& segments, const Shipment& shipment);
+
+}  // namespace linnet::sql

@@ -1,0 +1,124 @@
+#include "backends/sql/clicks/fold.hpp"
+#include "backends/sql/clicks/misses.hpp"
+#include "backends/sql/clicks/queries.hpp"
+#include "backends/sql/clicks/total_blocks.hpp"
+#include "backends/sql/clicks/upkeep.hpp"
+#include "backends/sql/side_stores.hpp"
+
+namespace linnet::sql {
+namespace {
+
+std::optional<SipKey> stored_key(Connection& connection, Day day) {
+  const auto bytes = connection.single<std::string>("SELECT key FROM visitor_keys WHERE day = ?", day);
+  SipKey key{};
+  if (!bytes || bytes->size() != key.size()) return std::nullopt;
+  std::ranges::copy(*bytes, key.begin());
+  return key;
+}
+
+class SqlClickStore final : public ClickStore {
+ public:
+  SqlClickStore(std::unique_ptr<Database> database, const Log& log)
+      : log_(log), database_(std::move(database)) {}
+
+  Future<Result<std::uint64_t>> fold(Shipment shipment) override {
+    return database_->write([this, shipment = std::move(shipment)](Connection& connection) {
+      return Result<std::uint64_t>(fold_shipment(segments(connection), shipment));
+    });
+  }
+
+  Future<Result<bool>> tidy(Retention retention, Instant now) override {
+    return database_->write([this, retention, now](Connection& connection) {
+      return Result<bool>(tidy_step(segments(connection), retention, now));
+    });
+  }
+
+  Future<Result<>> erase(std::vector<LinkId> links, Instant now) override {
+    constexpr std::size_t links_at_once = 2000;
+    std::span<const LinkId> part;
+    const auto start = [&](Connection& connection) {
+      start_erasing(connection, part, now);
+      return Result<bool>(true);
+    };
+    const auto step = [&](Connection& connection) { return Result<bool>(erase_step(segments(connection))); };
+    Result<bool> has_more = true;
+    for (std::span<const LinkId> rest = links; has_more && !rest.empty(); rest = rest.subspan(part.size())) {
+      part = rest.first(std::min(rest.size(), links_at_once));
+      has_more = co_await database_->write(start);
+    }
+    while (has_more && *has_more) has_more = co_await database_->write(step);
+    if (!has_more) co_return has_more.error();
+    co_return Done{};
+  }
+
+  /// Reading first spares a restart the wait behind a fold.
+  Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) override {
+    const auto read = [&](Connection& connection) {
+      return Result<std::optional<SipKey>>(stored_key(connection, day));
+    };
+    const auto propose = [&](Connection& connection) -> Result<SipKey> {
+      if (const auto earlier = stored_key(connection, day)) return *earlier;
+      const std::string bytes(proposal.begin(), proposal.end());
+      connection.execute("INSERT INTO visitor_keys VALUES (?1, ?2) ON CONFLICT (day) DO UPDATE SET key = ?2",
+                         day, Blob{bytes});
+      return proposal;
+    };
+    const auto stored = co_await database_->read(read);
+    if (!stored) co_return stored.error();
+    if (const std::optional<SipKey>& key = *stored) co_return *key;
+    co_return co_await database_->write(propose);
+  }
+
+  Future<Result<std::vector<ClickTotals>>> totals(std::vector<LinkId> links) override {
+    return database_->read([links = std::move(links)](Connection& connection) {
+      return Result<std::vector<ClickTotals>>(read_totals(connection, links));
+    });
+  }
+
+  Future<Result<Stats>> stats(StatsQuery query) override {
+    return database_->scan([this, query = std::move(query)](Connection& connection) {
+      return Result<Stats>(read_stats(segments(connection), query));
+    });
+  }
+
+  Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit) override {
+    return database_->scan([this, scope = std::move(scope), period, limit](Connection& connection) {
+      return Result<std::vector<Share<LinkId>>>(read_top(segments(connection), scope, period, limit));
+    });
+  }
+
+  Future<Result<Page<SpeltClick>>> raw_clicks(RawQuery query) override {
+    return database_->scan([this, query = std::move(query)](Connection& connection) {
+      return read_raw_clicks(segments(connection), query);
+    });
+  }
+
+  Future<Result<MissedCodes>> missed_codes(DomainId domain, Period period, std::size_t limit) override {
+    return database_->scan([domain, period, limit](Connection& connection) {
+      return Result<MissedCodes>(read_misses(connection, domain, period, limit));
+    });
+  }
+
+  Future<Result<>> forget_misses(DomainId domain) override {
+    return database_->write([domain](Connection& connection) {
+      connection.execute("DELETE FROM misses WHERE domain_id = ?", domain);
+      connection.ask_for_empty_log();
+      return Result<>();
+    });
+  }
+
+ private:
+  Segments segments(Connection& connection) { return {connection, log_, damage_lines_}; }
+
+  const Log& log_;
+  LogThrottle damage_lines_;
+  std::unique_ptr<Database> database_;
+};
+
+}  // namespace
+
+std::unique_ptr<ClickStore> make_click_store(std::unique_ptr<Database> database, const Log& log) {
+  return std::make_unique<SqlClickStore>(std::move(database), log);
+}
+
+}  // namespace linnet::sql

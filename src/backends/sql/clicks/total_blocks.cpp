@@ -1,0 +1,84 @@
+#include "backends/sql/clicks/total_blocks.hpp"
+
+#include <fmt/ranges.h>
+
+#include <map>
+
+#include "base/varint.hpp"
+#include "clicks/roll_up.hpp"
+
+namespace linnet::sql {
+namespace {
+
+constexpr std::uint64_t links_in_block = 256;
+using TotalBlock = std::array<ClickTotals, links_in_block>;
+
+std::uint64_t block_of(LinkId link) { return static_cast<std::uint64_t>(link) / links_in_block; }
+std::size_t place_of(LinkId link) { return static_cast<std::uint64_t>(link) % links_in_block; }
+
+void write_block(Connection& connection, std::uint64_t number, const TotalBlock& block) {
+  VarintWriter out;
+  for (const ClickTotals& totals : block) {
+    out.write(totals.clicks);
+    out.write(totals.bot_clicks);
+  }
+  connection.execute("INSERT INTO total_blocks VALUES (?1, ?2) ON CONFLICT (block) DO UPDATE SET totals = ?2",
+                     number, Blob{out.bytes()});
+}
+
+enum class Intent : std::uint8_t { read, change };
+
+/// Calls `use` with each item, in order, and its link's totals. Many blocks are read at once, since each
+/// statement may cross a network.
+template <class Item, class LinkOf, class Use>
+void with_totals(Connection& connection, std::span<const Item> items, Intent intent, const LinkOf& link_of,
+                 const Use& use) {
+  constexpr std::size_t blocks_at_once = 32;
+  static const std::string sql = fmt::format("SELECT block, totals FROM total_blocks WHERE block IN ({})",
+                                             fmt::join(std::vector(blocks_at_once, '?'), ", "));
+  while (!items.empty()) {
+    std::map<std::uint64_t, TotalBlock> blocks;
+    std::array<Value, blocks_at_once> numbers;
+    const auto part = take_while(items, [&, last = ~std::uint64_t{0}](const Item& item) mutable {
+      const std::uint64_t number = block_of(link_of(item));
+      if (number == std::exchange(last, number) || blocks.contains(number)) return true;
+      if (blocks.size() == blocks_at_once) return false;
+      numbers.at(blocks.size()) = value_of(number);
+      return blocks.try_emplace(number).second;
+    });
+    for (Query rows(connection.run(sql, numbers)); rows.next();) {
+      TotalBlock& block = blocks[rows.read<std::uint64_t>()];
+      VarintReader in(rows.read<std::string_view>());
+      for (ClickTotals& totals : block) totals = {in.read(), in.read()};
+    }
+    auto held = blocks.begin();
+    for (const Item& item : part) {
+      if (held->first != block_of(link_of(item))) held = blocks.find(block_of(link_of(item)));
+      use(item, held->second[place_of(link_of(item))]);
+    }
+    if (intent == Intent::read) continue;
+    for (const auto& [number, block] : blocks) write_block(connection, number, block);
+  }
+}
+
+}  // namespace
+
+std::vector<ClickTotals> read_totals(Connection& connection, std::span<const LinkId> links) {
+  std::vector<ClickTotals> all;
+  with_totals(connection, links, Intent::read, std::identity(),
+              [&](LinkId, const ClickTotals& totals) { all.push_back(totals); });
+  return all;
+}
+
+void add_to_totals(Connection& connection, std::span<const Click> clicks) {
+  with_totals(
+      connection, clicks, Intent::change, [](const Click& click) { return click.link.id; },
+      [](const Click& click, ClickTotals& totals) { totals.add(click); });
+}
+
+void clear_totals(Connection& connection, std::span<const LinkId> links) {
+  with_totals(connection, links, Intent::change, std::identity(),
+              [](LinkId, ClickTotals& totals) { totals = {}; });
+}
+
+}  // namespace linnet::sql

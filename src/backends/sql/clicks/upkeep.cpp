@@ -1,0 +1,136 @@
+#include "backends/sql/clicks/upkeep.hpp"
+
+#include "backends/sql/clicks/total_blocks.hpp"
+#include "clicks/roll_up.hpp"
+#include "clicks/visitor_keys.hpp"
+
+namespace linnet::sql {
+namespace {
+
+/// Segments are merged until they are no longer small. They stay of a size that is quick to rewrite, and to
+/// read whole where a question's period cuts through one.
+constexpr std::size_t small_bytes = std::size_t{1} << 20;
+constexpr std::size_t merged_bytes = std::size_t{2} << 20;
+
+void rewrite(const Segments& segments, std::span<const Segment> old, Grain grain) {
+  ClickBatch batch;
+  for (const Segment& segment : old) segments.take(segment, batch);
+  sort_by_link(batch);
+  if (grain != Grain::raw) roll_up(batch, old.front().day, grain);
+  segments.write(batch, grain);
+}
+
+void drop_expired_rows(Connection& connection, const Retention& retention, Instant now) {
+  connection.execute("DELETE FROM misses WHERE day < ?", retention.first_day(Grain::raw, now));
+  if (connection.single<Day>("DELETE FROM visitor_keys WHERE day < ? RETURNING day",
+                             day_of(now - VisitorKeys::grace)))
+    connection.ask_for_empty_log();
+}
+
+bool age_one(const Segments& segments, const Retention& retention, Instant now) {
+  std::vector<Segment> old;
+  for (const Grain grain : {Grain::raw, Grain::minute, Grain::quarter_hour, Grain::day}) {
+    if (old.empty())
+      old = segments.select("WHERE grain = ? AND day < ? LIMIT 1", grain, retention.first_day(grain, now));
+  }
+  if (old.empty()) return false;
+  if (const Grain coarser = retention.grain_for(old.front().day, now); coarser == Grain::gone) {
+    segments.remove(old.front());
+  } else {
+    rewrite(segments, old, coarser);
+  }
+  segments.connection().ask_for_empty_log();
+  return true;
+}
+
+/// While a day's clicks still come, a segment waits until those after it are several times its size. So a
+/// click is rewritten only a few times, and the segments stay few.
+std::span<const Segment> choose_to_merge(std::span<const Segment> small, bool day_is_over) {
+  constexpr std::size_t least_count = 8;
+  constexpr std::size_t growth = 3;
+  if (!day_is_over) {
+    std::size_t after = 0;
+    for (const Segment& segment : small) after += segment.bytes;
+    for (; !small.empty(); small = small.subspan(1)) {
+      after -= small.front().bytes;
+      if (small.front().bytes * growth <= after) break;
+    }
+    if (small.size() < least_count) return {};
+  }
+  std::size_t bytes = 0;
+  return take_while(small, [&](const Segment& segment) { return (bytes += segment.bytes) <= merged_bytes; });
+}
+
+bool merge_some(const Segments& segments, Instant now) {
+  const std::vector<Segment> all = segments.select(R"(
+      WHERE bytes < ?1 AND (grain, day) IN (
+        SELECT grain, day FROM segments WHERE bytes < ?1 GROUP BY grain, day HAVING count(*) > 1)
+      ORDER BY day, grain, earliest)",
+                                                   small_bytes);
+  for (std::span<const Segment> rest = all; !rest.empty();) {
+    const Segment first = rest.front();
+    const auto small = take_while(
+        rest, [&](const Segment& one) { return one.day == first.day && one.grain == first.grain; });
+    const auto chosen = choose_to_merge(small, first.day < day_of(now));
+    if (chosen.size() < 2) continue;
+    rewrite(segments, chosen, first.grain);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool tidy_step(const Segments& segments, const Retention& retention, Instant now) {
+  Connection& connection = segments.connection();
+  drop_expired_rows(connection, retention, now);
+  // Erasing goes by segments' ids, so nothing may give a segment a new one meanwhile.
+  return erase_step(segments) || age_one(segments, retention, now) || merge_some(segments, now);
+}
+
+void start_erasing(Connection& connection, std::span<const LinkId> links, Instant now) {
+  clear_totals(connection, links);
+  for (const LinkId link : links) {
+    connection.execute(R"(
+      INSERT INTO erasures VALUES (?1, ?2, (SELECT coalesce(max(id), 0) FROM segments))
+      ON CONFLICT (link_id) DO UPDATE SET erased_at = ?2, next_segment = excluded.next_segment)",
+                       link, now);
+  }
+}
+
+bool erase_step(const Segments& segments) {
+  constexpr std::size_t most_to_look_at = 100;
+  Connection& connection = segments.connection();
+  const auto first =
+      connection.single<std::int64_t>("SELECT max(next_segment) FROM erasures WHERE next_segment > 0");
+  if (!first) return false;
+  std::vector<LinkId> links;
+  for (Query rows = connection.query(
+           "SELECT link_id FROM erasures WHERE next_segment > 0 AND next_segment = ? ORDER BY link_id",
+           first);
+       rows.next();)
+    links.push_back(rows.read<LinkId>());
+  const std::vector<Segment> candidates =
+      segments.select("WHERE id <= ? ORDER BY id DESC LIMIT ?", first, most_to_look_at);
+  const auto is_its = [&](const auto& row) { return std::ranges::binary_search(links, row.link.id); };
+  std::int64_t next = 0;
+  for (const Segment& segment : candidates) {
+    next = segment.id - 1;
+    ClickBatch batch;
+    for (const Block& block : segments.blocks(segment, links)) segments.load(block, batch);
+    if (std::ranges::none_of(batch.clicks, is_its) && std::ranges::none_of(batch.crowds, is_its)) continue;
+
+    batch.clear_rows();
+    segments.take(segment, batch);
+    std::erase_if(batch.clicks, is_its);
+    std::erase_if(batch.crowds, is_its);
+    segments.write(batch, segment.grain, segment.id);
+    break;
+  }
+  connection.execute("UPDATE erasures SET next_segment = ? WHERE next_segment > 0 AND next_segment = ?", next,
+                     first);
+  if (next == 0) connection.ask_for_empty_log();
+  return true;
+}
+
+}  // namespace linnet::sql

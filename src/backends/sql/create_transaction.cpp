@@ -1,0 +1,48 @@
+#include "backends/sql/create_transaction.hpp"
+
+namespace linnet::sql {
+namespace {
+
+std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted) {
+  if (wanted.reuse_existing) {
+    if (auto earlier = ledger.stand_in(wanted)) return Created{std::move(*earlier), true};
+  }
+  if (!ledger.insert(wanted.link)) return std::nullopt;
+  return Created{wanted.link};
+}
+
+}  // namespace
+
+Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch) {
+  const bool has_key = !batch.idempotency_key.empty();
+  Outcomes outcomes(batch.items.size());
+  for (std::size_t i = 0; has_key && i < outcomes.size(); ++i) {
+    std::optional<RecordedAnswer> recalled = ledger.recall(batch, batch.items[i]);
+    if (!recalled) continue;
+    if (recalled->fingerprint != batch.items[i].fingerprint) {
+      return make_error(ErrorCode::idempotency_mismatch,
+                        "This idempotency key was used for a different request. Use a new key, or repeat "
+                        "that request exactly.");
+    }
+    recalled->created.is_replay = true;
+    outcomes[i] = std::move(recalled->created);
+  }
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    const CreateItem& item = batch.items[i];
+    std::optional<Created>& outcome = outcomes[i];
+    if (outcome || !item.new_link) continue;
+    outcome = create_one(ledger, *item.new_link);
+    if (outcome && has_key) ledger.record(batch, item, *outcome);
+  }
+  return outcomes;
+}
+
+std::string answer_columns() { return fmt::format("fingerprint, was_reused, {}", link_columns); }
+
+RecordedAnswer read_answer(Query& row) {
+  auto fingerprint = row.read<std::string>();
+  const bool was_reused = row.read<bool>();
+  return {std::move(fingerprint), {read_link(row), was_reused}};
+}
+
+}  // namespace linnet::sql

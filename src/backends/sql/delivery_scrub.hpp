@@ -1,0 +1,15 @@
+// What an erasure does to the webhook deliveries that are waiting. Everything here runs inside a transaction.
+
+#pragma once
+
+#include "backends/sql/connection.hpp"
+#include "links/ids.hpp"
+
+namespace linnet::sql {
+
+/// Takes the name of a user or a key out of those that it is the actor of.
+void scrub_actor(Connection& connection, CallerId actor);
+/// Takes targets, titles and changes out of those about the links that this caller created.
+void scrub_links_of(Connection& connection, CallerId creator);
+
+}  // namespace linnet::sql

@@ -1,0 +1,27 @@
+// The stores whose SQL is the same in every database.
+
+#pragma once
+
+#include "accounts/account_store.hpp"
+#include "backends/sql/database.hpp"
+#include "clicks/click_store.hpp"
+#include "links/link_store.hpp"
+#include "webhooks/delivery_queue.hpp"
+
+namespace linnet::sql {
+
+/// The stores that share the links' database, and so its transactions. It is open for as long as `links`
+/// lives.
+struct MainStores {
+  std::unique_ptr<LinkStore> links;
+  std::unique_ptr<AccountStore> accounts;
+  std::unique_ptr<DeliveryQueue> deliveries;
+};
+
+/// For these two, the database must outlive the store.
+std::unique_ptr<AccountStore> make_account_store(Database& database);
+std::unique_ptr<DeliveryQueue> make_delivery_queue(Database& database);
+
+std::unique_ptr<ClickStore> make_click_store(std::unique_ptr<Database> database, const Log& log);
+
+}  // namespace linnet::sql

@@ -1,0 +1,105 @@
+#include "backends/sql/sql_link_store.hpp"
+
+#include "backends/sql/archive.hpp"
+#include "backends/sql/audit_table.hpp"
+#include "backends/sql/link_erasure.hpp"
+#include "base/text.hpp"
+
+namespace linnet::sql {
+
+FeedPosition last_position(Connection& connection) {
+  return connection.single<FeedPosition>("SELECT max(position) FROM changes").value_or(FeedPosition{});
+}
+
+Future<Result<IdBlock>> SqlLinkStore::lease_ids(std::uint64_t count) {
+  return database_->write([count](Connection& connection) -> Result<IdBlock> {
+    const auto end =
+        connection.single<std::uint64_t>("UPDATE store SET next_id = next_id + ? RETURNING next_id", count);
+    if (!end) return unavailable("The link store has lost its counter.");
+    return IdBlock{*end - count, *end};
+  });
+}
+
+Future<Result<Links>> SqlLinkStore::find_by_id(std::vector<LinkId> ids) {
+  return database_->scan([ids = std::move(ids)](Connection& connection) {
+    Result<Links> links;
+    for (const LinkId id : ids) links->push_back(link_with_id(connection, id));
+    return links;
+  });
+}
+
+Future<Result<std::vector<LinkId>>> SqlLinkStore::ids_with_tag(WorkspaceId workspace, std::string tag) {
+  return database_->scan([workspace, tag = std::move(tag)](Connection& connection) {
+    Result<std::vector<LinkId>> ids;
+    Query rows = connection.query(
+        "SELECT link_id FROM link_tags WHERE workspace_id = ? AND tag = ? ORDER BY link_id", workspace, tag);
+    while (rows.next()) ids->push_back(rows.read<LinkId>());
+    return ids;
+  });
+}
+
+Future<Result<std::optional<Link>>> SqlLinkStore::edit(LinkKey key, Actor actor, Edit edit) {
+  return database_->write([this, key = std::move(key), actor,
+                           edit = std::move(edit)](Connection& connection) -> Result<std::optional<Link>> {
+    const std::optional<Link> before = table_->find(connection, key);
+    if (!before) return std::nullopt;
+    Result<Link> after = edit(*before);
+    if (!after) return after.error();
+    if (*after != *before) {
+      after->version = before->version + 1;
+      table_->update(connection, *before, *after, actor);
+    }
+    return std::move(*after);
+  });
+}
+
+Future<Result<std::optional<Spending>>> SqlLinkStore::spend_click(LinkKey key, Instant now) {
+  return database_->write([this, key = std::move(key), now](Connection& connection) {
+    return Result<std::optional<Spending>>(table_->spend_click(connection, key, now));
+  });
+}
+
+Future<Result<ErasureStep>> SqlLinkStore::erase(ErasureQuery query, Actor actor) {
+  return database_->write([this, query, actor](Connection& connection) {
+    return Result<ErasureStep>(erase_links(connection, *table_, query, actor));
+  });
+}
+
+Future<Result<std::size_t>> SqlLinkStore::archive(Instant expired_before) {
+  return database_->write([this, expired_before](Connection& connection) {
+    return Result<std::size_t>(archive_links(connection, *table_, expired_before));
+  });
+}
+
+Future<Result<std::vector<AuditEntry>>> SqlLinkStore::audit(AuditQuery query) {
+  return database_->scan([query](Connection& connection) {
+    return Result<std::vector<AuditEntry>>(read_audit(connection, query));
+  });
+}
+
+/// In rising order of id, which is how a disk reads ahead. A cursor is the last id that was given.
+Future<Result<Page<LinkKey>>> SqlLinkStore::scan_keys(std::string cursor, std::size_t limit) {
+  return database_->scan(
+      [this, cursor = std::move(cursor), limit](Connection& connection) -> Result<Page<LinkKey>> {
+        const auto after = parse_integer<std::int64_t>(cursor.empty() ? "0" : cursor);
+        if (!after) return bad_cursor(cursor);
+        Page<LinkKey> page;
+        std::int64_t last = 0;
+        for (Query rows = connection.query(
+                 "SELECT id, domain_id, code FROM links WHERE id > ? ORDER BY id LIMIT ?", after, limit);
+             rows.next();) {
+          last = rows.read<std::int64_t>();
+          const auto domain = rows.read<DomainId>();
+          page.items.push_back(table_->key_of(domain, Code::trusted(rows.read<std::string>())));
+        }
+        if (page.items.size() == limit) page.next_cursor = std::to_string(last);
+        return page;
+      });
+}
+
+Future<Result<FeedPosition>> SqlLinkStore::feed_end() {
+  return database_->read(
+      [](Connection& connection) { return Result<FeedPosition>(last_position(connection)); });
+}
+
+}  // namespace linnet::sql

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "backends/sql/database.hpp"
+#include "backends/sql/link_table.hpp"
+
+namespace linnet::sql {
+
+/// The feed's end, inside a transaction.
+FeedPosition last_position(Connection& connection);
+
+/// All of a LinkStore that is the same in every database.
+class SqlLinkStore : public LinkStore {
+ public:
+  /// The queued work ends after a derived class does, so that work may refer only to the table and to this
+  /// class.
+  SqlLinkStore(std::unique_ptr<Database> database, std::shared_ptr<const LinkTable> table)
+      : table_(std::move(table)), database_(std::move(database)) {}
+
+  [[nodiscard]] const CodeScheme& code_scheme() const final { return table_->scheme(); }
+  Future<Result<IdBlock>> lease_ids(std::uint64_t count) final;
+  Future<Result<Links>> find_by_id(std::vector<LinkId> ids) final;
+  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) final;
+  Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) final;
+  Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) final;
+  Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) final;
+  Future<Result<std::size_t>> archive(Instant expired_before) final;
+  Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) final;
+  Future<Result<Page<LinkKey>>> scan_keys(std::string cursor, std::size_t limit) final;
+  Future<Result<FeedPosition>> feed_end() final;
+
+ protected:
+  Database& database() { return *database_; }
+
+ private:
+  std::shared_ptr<const LinkTable> table_;
+  std::unique_ptr<Database> database_;
+};
+
+}  // namespace linnet::sql

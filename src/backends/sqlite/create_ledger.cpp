@@ -1,0 +1,53 @@
+#include "backends/sqlite/create_ledger.hpp"
+
+#include "backends/sqlite/target_index.hpp"
+
+namespace linnet::sqlite {
+namespace {
+
+class FileLedger final : public sql::CreateLedger {
+ public:
+  FileLedger(Connection& connection, const LinkTable& table) : connection_(connection), table_(table) {}
+
+  std::optional<sql::RecordedAnswer> recall(const CreateBatch& batch, const CreateItem& item) override {
+    static const std::string sql = fmt::format(
+        "SELECT {} FROM create_answers WHERE caller_id = ? AND idempotency_key = ? AND item = ? AND "
+        "answered_at > ?",
+        sql::answer_columns());
+    Query row = connection_.query(sql, batch.caller, batch.idempotency_key, item.position,
+                                  Instant(batch.now - CreateBatch::key_lifetime));
+    return row.next() ? std::optional(read_answer(row)) : std::nullopt;
+  }
+
+  void record(const CreateBatch& batch, const CreateItem& item, const Created& created) override {
+    static const std::string sql = fmt::format(R"(
+        REPLACE INTO create_answers (caller_id, idempotency_key, item, answered_at, {})
+        SELECT ?, ?, ?, ?, ?, ?, {} FROM links WHERE id = ?)",
+                                               sql::answer_columns(), sql::link_columns);
+    connection_.execute(sql, batch.caller, batch.idempotency_key, item.position, batch.now,
+                        Blob{item.fingerprint}, created.was_reused, created.link.id);
+  }
+
+  std::optional<Link> stand_in(const NewLink& wanted) override { return find_stand_in(connection_, wanted); }
+  bool insert(const Link& link) override { return table_.insert(connection_, link); }
+
+ private:
+  Connection& connection_;
+  const LinkTable& table_;
+};
+
+}  // namespace
+
+Result<sql::Outcomes> create_links(Connection& connection, const LinkTable& table, const CreateBatch& batch) {
+  FileLedger ledger(connection, table);
+  auto outcomes = sql::create_links(ledger, batch);
+  if (outcomes && !batch.idempotency_key.empty()) {
+    // Rows are in order of time, so the lapsed ones come first.
+    connection.execute(R"(
+        DELETE FROM create_answers WHERE rowid < (SELECT min(rowid) FROM create_answers) + ? AND answered_at <= ?)",
+                       2 * batch.items.size(), Instant(batch.now - CreateBatch::key_lifetime));
+  }
+  return outcomes;
+}
+
+}  // namespace linnet::sqlite

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/settings.hpp"
+#include "cli/terminal.hpp"
+
+namespace linnet::cli {
+
+/// `linnet move`.
+Exit move_data(const SettingSources& sources, const std::string& url);
+
+}  // namespace linnet::cli

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <deque>
+
+#include "links/link_store.hpp"
+
+namespace linnet {
+
+/// Tells whether a link from a lagging copy is older than an edit that this node has heard of. It remembers a
+/// bounded number of edits, and trusts no copy that lags by more. One thread uses it.
+class RecentEdits {
+ public:
+  explicit RecentEdits(FeedPosition start, std::size_t most = 100'000) : most_(most), known_since_(start) {}
+
+  /// The change is at `position`, or before it.
+  void add(const Change& change, FeedPosition position) {
+    if (change.version <= 1) return;
+    const std::size_t hash = hash_(change.key);
+    std::uint32_t& least = least_versions_[hash];
+    least = std::max(least, change.version);
+    edits_.push_back({hash, change.version, position});
+    if (edits_.size() <= most_) return;
+
+    const Edit oldest = edits_.front();
+    edits_.pop_front();
+    known_since_ = std::max(known_since_, oldest.position);
+    if (least_versions_[oldest.hash] <= oldest.version) least_versions_.erase(oldest.hash);
+  }
+
+  /// Anything may have changed up to `position`.
+  void restart(FeedPosition position) { *this = RecentEdits(position, most_); }
+
+  [[nodiscard]] bool allows(const LinkKey& key, std::uint32_t version, FeedPosition copy) const {
+    const auto least = least_versions_.find(hash_(key));
+    return copy >= known_since_ && (least == least_versions_.end() || version >= least->second);
+  }
+
+ private:
+  struct Edit {
+    std::size_t hash;
+    std::uint32_t version;
+    FeedPosition position;
+  };
+
+  absl::Hash<LinkKey> hash_;
+  std::size_t most_;
+  FeedPosition known_since_;
+  /// Two keys that share a hash cost only a read of the store.
+  absl::flat_hash_map<std::size_t, std::uint32_t> least_versions_;
+  std::deque<Edit> edits_;
+};
+
+}  // namespace linnet

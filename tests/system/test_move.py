@@ -1,0 +1,68 @@
+import pytest
+
+from harness import TARGET, eventually
+
+pytestmark = pytest.mark.embedded
+
+
+def test_an_installation_moves_whole(linnet, shared_postgres, database):
+    url = shared_postgres.url(database)
+    server = linnet.serve("--base-url", "https://sho.rt", "--set", "links.archive_after_days=0")
+    team = server.new_team("team")
+    team.create(custom_alias="café", title="Ünïcode", tags=["a", "b"], metadata={"n": 1})
+    server.api("POST", "urls/bulk", {"items": [{"long_url": f"{TARGET}/{n}"} for n in range(1000)]})
+    clicked, deleted, archived, limited = (
+        server.create(max_clicks=most)["short_code"] for most in (None, None, 9, 9)
+    )
+    keyed = server.api("POST", "urls", {"long_url": TARGET}, {"Idempotency-Key": "once"}).json
+    server.visit_many(
+        [(code, "Referer: https://news.example/\r\n") for code in [clicked] * 50 + [archived, limited]]
+    )
+    server.visit("missed")
+    server.api("DELETE", "urls/" + deleted)
+    server.api("PATCH", "urls/" + archived, {"expires_at": "2020-01-01T00:00:00Z"})
+    server.await_clicks(52)
+    assert "in use" in linnet.run("move", "--to", url).stderr
+    server.stop()
+    server = linnet.serve("--base-url", "https://sho.rt", "--set", "links.archive_after_days=0")
+    eventually(lambda: server.metric("linnet_links_archived_total"))
+
+    def everything(one):
+        period = "?from=2020-01-01&to=2100-01-01&interval=month"
+        lists = [
+            "urls",
+            "urls?status=deleted",
+            "urls?workspace=team&q=%C3%BCn",
+            "audit",
+            f"urls/{clicked}/clicks",
+        ]
+        others = ["keys?workspace=team", "workspaces", "stats" + period]
+        return [one.every_item(path) for path in lists] + [one.api("GET", path).json for path in others]
+
+    before = everything(server)
+    server.stop()
+    assert "linnet move" in linnet.run("serve", "--listen", "127.0.0.1:0", LINNET_STORE_URL=url).stderr
+    moved = linnet.run("move", "--to", url)
+    assert moved.returncode == 0 and "Verifying links: 1006 of 1006" in moved.stderr
+    assert "moved to PostgreSQL" in linnet.run("serve", "--listen", "127.0.0.1:0").stderr
+    again = linnet.run("move", "--to", url)
+    assert again.returncode == 1 and "already" in again.stderr
+
+    # Nothing is needed of the old directory, not even for the admin key.
+    server = linnet.serve("--base-url", "https://sho.rt", "--data", linnet.home / "new", LINNET_STORE_URL=url)
+    assert everything(server) == before and before[-1]["clicks"] == 52
+    assert server.using(team.key).codes() == ["café"] and server.visit(deleted).status == 410
+    assert server.api("POST", "urls", {"long_url": TARGET}, {"Idempotency-Key": "once"}).json == keyed
+    assert server.create()["short_code"] not in {link["short_code"] for link in before[0]}
+    assert server.visit(clicked).status == 302
+    eventually(lambda: server.clicks(clicked) == 51)
+
+
+def test_a_move_that_fails_moves_nothing(linnet, server, shared_postgres, database):
+    code = server.create()["short_code"]
+    server.stop()
+    shared_postgres.sql("CREATE TABLE audit (ours text)", database)
+    failed = linnet.run("move", "--to", shared_postgres.url(database))
+    assert failed.returncode == 1 and "database of its own" in failed.stderr
+    assert shared_postgres.sql("SELECT count(*) FROM pg_tables WHERE schemaname = 'public'", database) == "1"
+    assert linnet.serve().visit(code).status == 302

@@ -1,0 +1,87 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "backends/redis/entries.hpp"
+#include "resolve/bloom_filter.hpp"
+#include "resolve/recent_edits.hpp"
+#include "support/links.hpp"
+
+namespace linnet::test {
+namespace {
+
+TEST(RecentEdits, RefusesWhatIsOlderThanAnEditOrThanItsMemory) {
+  RecentEdits edits(FeedPosition{10}, 2);
+  EXPECT_FALSE(edits.allows(key("a"), 9, FeedPosition{9}));
+  edits.add({key("a"), 2}, FeedPosition{11});
+  edits.add({key("a"), 3}, FeedPosition{12});
+  edits.add({key("b"), 2}, FeedPosition{13});
+  EXPECT_FALSE(edits.allows(key("c"), 1, FeedPosition{10}));
+  EXPECT_FALSE(edits.allows(key("a"), 2, FeedPosition{11}));
+  EXPECT_TRUE(edits.allows(key("a"), 3, FeedPosition{11}));
+  edits.restart(FeedPosition{50});
+  EXPECT_FALSE(edits.allows(key("a"), 3, FeedPosition{13}));
+  EXPECT_TRUE(edits.allows(key("a"), 1, FeedPosition{50}));
+}
+
+TEST(BloomFilter, StaysUnderOnePercentThroughEveryLayer) {
+  BloomFilter filter(std::size_t{1} << 30);
+  std::mt19937_64 random(1);
+  std::size_t size = 0;
+  // Each is where a layer is full, which is its worst.
+  for (const std::size_t full : {65'536, 327'680, 1'376'256}) {
+    for (; size < full; ++size) ASSERT_TRUE(filter.add(random()));
+    int wrong = 0;
+    for (int i = 0; i < 100'000; ++i) wrong += filter.may_contain(random()) ? 1 : 0;
+    EXPECT_LT(wrong, 1000) << full;
+  }
+}
+
+TEST(Redis, FindsAKeysSlotAsAClusterDoes) {
+  EXPECT_EQ(redis::slot_of("123456789"), 0x31c3);
+  EXPECT_EQ(redis::slot_of("a{123456789}{b}"), 0x31c3);
+  EXPECT_NE(redis::slot_of("a{}{123456789}"), 0x31c3);
+}
+
+TEST(Redis, ReadsUrlsWithoutRepeatingThem) {
+  const redis::Url url = must(redis::Url::parse("rediss://me:p%40ss@[::1]:7000,cache/2"));
+  EXPECT_EQ(std::tie(url.has_tls, url.user, url.password, url.database), std::tuple(true, "me", "p@ss", 2));
+  EXPECT_EQ(url.seeds, (std::vector<redis::Address>{{"::1", 7000}, {"cache", 6379}}));
+  for (const char* bad :
+       {"secret", "redis://", "redis://:secret@", "redis://:secret", "redis://a,", "redis://a/secret"})
+    EXPECT_FALSE(contains(error_of(redis::Url::parse(bad)).message, "secret")) << bad;
+}
+
+TEST(Redis, AnEntryIsTheWholeLinkForItsOwnKeyAndGenerationAlone) {
+  const Instant now = ManualClock().now();
+  const Link link{LinkId{1ULL << 40},
+                  DomainId{7},
+                  WorkspaceId{3},
+                  CallerId{4},
+                  Code::trusted("é"),
+                  TargetUrl::trusted("https://a.example/"),
+                  RedirectType::permanent_redirect,
+                  {now + Seconds(5), LinkState::banned, true, true},
+                  "Title",
+                  {"a", "b"},
+                  "{}",
+                  Instant(Seconds(-1)),
+                  now,
+                  1,
+                  {.max_clicks = 2, .password_hash = "hash"},
+                  2};
+  const redis::Generation generation{5};
+  const redis::Command set = must(store_command(key(link), link, generation, now)).command;
+  EXPECT_EQ(set.at(3), "url:c:é@7");
+  EXPECT_EQ(set.at(5), "5000");
+  const std::string& value = set.at(4);
+  EXPECT_EQ(read_entry(value, key(link), generation), link);
+  EXPECT_FALSE(read_entry(value, key(link), redis::Generation{6}));
+  EXPECT_FALSE(read_entry(value, key("é@7"), generation));
+  for (std::size_t size = 0; size < value.size(); ++size)
+    EXPECT_FALSE(read_entry(value.substr(0, size), key(link), generation)) << size;
+  EXPECT_FALSE(store_command(key(link), link, generation, now + Seconds(5)));
+}
+
+}  // namespace
+}  // namespace linnet::test
