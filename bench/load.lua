@@ -1,4 +1,4 @@
--- wrk's requests. Arguments: zipf|sweep|one CODES_FILE SEED, or create API_KEY SEED.
+-- wrk's requests. Arguments: zipf|sweep|cycle|one CODES_FILE SEED, or create API_KEY SEED.
 
 local function lines(path)
   local all = {}
@@ -65,6 +65,10 @@ function init(args)
     -- Zipf with exponent 1, by the inverse of its continuous distribution.
     zipf = function() return math.floor(math.exp(math.random() * span)) end,
     one = function() return 1 end,
+    cycle = function()
+      count = count + 1
+      return count % #codes + 1
+    end,
     sweep = function()
       count = count + 1
       if count > #codes + 1000 then os.exit(0) end

@@ -5,52 +5,13 @@ import os
 import random
 import subprocess
 import tempfile
-from collections import namedtuple
 from pathlib import Path
 from statistics import median
 
-from servers import BENCH, BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
+from cluster import measure_cluster
+from rounds import compare, measure, middle, run_wrk, show
+from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
 from stats import measure_delay, measure_stats
-
-Round = namedtuple("Round", "cpu user kernel rate p99")
-
-
-def run_wrk(server, seconds, *arguments):
-    command = pinned(
-        LOAD_CORE,
-        "wrk",
-        "-t1",
-        "-c64",
-        f"-d{seconds}s",
-        "-s",
-        BENCH / "load.lua",
-        f"http://127.0.0.1:{server.port}",
-        "--",
-        *arguments,
-    )
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def measure(server, seconds, *arguments):
-    before = server.cpu_seconds()
-    requests, microseconds, p99, errors = map(int, run_wrk(server, seconds, *arguments).split()[-4:])
-    if errors:
-        raise SystemExit(f"{server.name} failed {errors} requests.")
-    server.settle()
-    user, kernel = ((end - start) * 1e6 / requests for start, end in zip(before, server.cpu_seconds()))
-    return Round(user + kernel, user, kernel, requests * 1e6 / microseconds, p99 / 1000)
-
-
-def show(label, result):
-    print(
-        f"  {label:<18}{result.cpu:6.2f} µs CPU ({result.user:.2f} user, {result.kernel:.2f} kernel)"
-        f"{result.rate:11,.0f} a second   p99 {result.p99:.2f} ms",
-        flush=True,
-    )
-
-
-def middle(rounds):
-    return Round(*map(median, zip(*rounds)))
 
 
 def create_links(data, count):
@@ -80,18 +41,6 @@ def measure_start(data):
         linnet.finish_starting()
         idle = linnet.megabytes("Rss")
     return [("Start, ms", median(times), "<", 50), ("Idle memory, MB", idle, "<", 30)]
-
-
-def compare(servers, options, traffic, codes):
-    print(f"Redirects, {traffic}")
-    rounds = {server: [] for server in servers}
-    for number in range(options.rounds):
-        for server in servers[:: -1 if number % 2 else 1]:
-            rounds[server].append(measure(server, options.seconds, traffic, codes, number))
-            show(f"{server.name}, round {number + 1}", rounds[server][-1])
-    for server in servers:
-        show(f"{server.name}, median", middle(rounds[server]))
-    return median(ours.cpu / theirs.cpu for ours, theirs in zip(*rounds.values()))
 
 
 def measure_redirects(scratch, links, options):
@@ -168,7 +117,9 @@ def main():
     parser.add_argument("--clicks", type=int, default=10_000_000, help="how many the stats are of")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
-    parser.add_argument("--only", choices=["start", "redirects", "rules", "delay", "stats", "creates"])
+    parser.add_argument(
+        "--only", choices=["start", "redirects", "rules", "delay", "stats", "cluster", "creates"]
+    )
     options = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
 
@@ -183,6 +134,7 @@ def main():
             "rules": lambda: measure_rules(scratch, options),
             "delay": lambda: measure_delay(scratch / "data", links[-1][0]),
             "stats": lambda: measure_stats(scratch, options),
+            "cluster": lambda: measure_cluster(scratch, links, options),
             "creates": lambda: measure_creates(scratch, options),
         }
         figures = [

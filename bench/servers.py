@@ -59,10 +59,10 @@ class Linnet(Server):
     name = "Linnet"
     key = "a-key-for-the-benchmark"
 
-    def __init__(self, folder):
-        started = time.perf_counter()
+    def __init__(self, folder, name=name, **settings):
+        self.name, started = name, time.perf_counter()
         command = pinned(SERVER_CORE, BUILD / "linnet", "serve", "--listen", "127.0.0.1:0", "--data", folder)
-        settings = {"LINNET_AUTH_ADMIN_KEY": self.key, "LINNET_LOG_LEVEL": "warning"}
+        settings |= {"LINNET_AUTH_ADMIN_KEY": self.key, "LINNET_LOG_LEVEL": "warning"}
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | settings)
         self.port = int(self.process.stdout.readline().rpartition(b":")[2])
         self.call("GET", "/readyz")

@@ -28,6 +28,8 @@ Future<Result<>> Accounts::revise(Caller caller, Instant now, std::function<Resu
     if (version_ != before->version()) continue;
     const Result<> reloaded = co_await reload();
     if (!reloaded) co_return reloaded;
+    if (version_ == before->version())
+      co_return unavailable("The store has gone back in time. Try again shortly.");
   }
 }
 

@@ -1,5 +1,6 @@
 linnet_library(app
-  SOURCES backends.cpp data_directory.cpp machine.cpp move.cpp node.cpp offline_key.cpp setting_sources.cpp
+  SOURCES backends.cpp data_directory.cpp feed_bookmark.cpp machine.cpp
+    move.cpp node.cpp offline_key.cpp setting_sources.cpp
     setting_table.cpp settings.cpp settings_file.cpp
   PUBLIC linnet_api linnet_postgres linnet_redis linnet_resolve
   PRIVATE linnet_sqlite tomlplusplus::tomlplusplus)

@@ -19,10 +19,14 @@ Result<> open_embedded(Backends& backends, const Settings& settings, const DataD
   return Done{};
 }
 
-Result<> open_shared(Backends& backends, const Settings& settings, const Log& log, Metrics& metrics) {
+Result<> open_shared(Backends& backends, const Settings& settings, const DataDirectory& directory,
+                     const Log& log, Metrics& metrics) {
   auto stores = postgres::open_main_stores(settings.store, settings.codes, log, metrics);
   if (!stores) return stores.error();
   backends.stores = std::move(*stores);
+  auto bookmark = FeedBookmark::open(directory.bookmark_path(), *backends.stores.links);
+  if (!bookmark) return bookmark.error();
+  backends.bookmark = std::move(*bookmark);
   backends.clicks = postgres::open_click_store(settings.store, log, metrics);
   backends.cluster = std::make_unique<postgres::Coordination>(
       settings.store, has_part(settings.role, NodeRole::worker), log, metrics);
@@ -41,7 +45,7 @@ Result<Backends> Backends::open(const Settings& settings, const DataDirectory& d
   Backends backends;
   const Result<> opened = settings.store.url.empty()
                               ? open_embedded(backends, settings, directory, log, metrics)
-                              : open_shared(backends, settings, log, metrics);
+                              : open_shared(backends, settings, directory, log, metrics);
   if (!opened) return opened.error();
   auto outbox = sqlite::open_outbox(directory.outbox_path(), log, metrics);
   if (!outbox) return outbox.error();

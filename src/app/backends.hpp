@@ -4,6 +4,7 @@
 
 #include "accounts/accounts.hpp"
 #include "app/data_directory.hpp"
+#include "app/feed_bookmark.hpp"
 #include "app/settings.hpp"
 #include "backends/postgres/coordination.hpp"
 #include "resolve/link_tiers.hpp"
@@ -19,7 +20,8 @@ struct Backends {
   sql::MainStores stores;
   std::unique_ptr<ClickStore> clicks;
   std::unique_ptr<Outbox> outbox;
-  /// Null for a node that is on its own.
+  /// These two are null for a node that is on its own.
+  std::unique_ptr<FeedBookmark> bookmark;
   std::unique_ptr<postgres::Coordination> cluster;
   std::vector<std::unique_ptr<LinkCopy>> replicas;
   /// May be null.

@@ -19,6 +19,7 @@ class DataDirectory {
   [[nodiscard]] std::string clicks_path() const { return path_ + "/clicks.db"; }
   [[nodiscard]] std::string outbox_path() const { return path_ + "/outbox.db"; }
 
+  [[nodiscard]] std::string bookmark_path() const { return path_ + "/feed.position"; }
   /// Where `linnet move` notes that links.db is out of date.
   [[nodiscard]] std::string moved_path() const { return path_ + "/moved"; }
 

@@ -25,12 +25,14 @@ Future<Done> ClickFolder::work() {
   // server's clicks show at once.
   constexpr int rest_factor = 20;
   constexpr Seconds longest_rest{2};
-  if (const SteadyTime start = Steady::now(); has_unfolded_ && start >= next_fold_) {
+  if (const SteadyTime start = Steady::now();
+      has_unfolded_ && start >= next_fold_ + (has_clicks_ ? Milliseconds(0) : options_.batch_interval * 5)) {
+    has_clicks_ = false;
     co_await fold_until(start + longest_rest);
     const SteadyTime end = Steady::now();
     const auto rest = std::max<Steady::duration>((end - start) * rest_factor, options_.batch_interval * 2);
     if (end - start < longest_rest) next_fold_ = end + std::min<Steady::duration>(rest, longest_rest);
-    next_tidy_ = end;
+    next_tidy_ = std::min(next_tidy_, last_tidy_ + options_.batch_interval * 15);
   }
   if (Steady::now() >= next_tidy_ && options_.is_leader()) co_await tidy();
   if (Steady::now() >= next_scrub_) {
@@ -77,7 +79,8 @@ Future<Result<bool>> ClickFolder::fold_oldest() {
 
 /// A long backlog is done in parts, with folds between them.
 Future<Done> ClickFolder::tidy() {
-  const SteadyTime deadline = Steady::now() + options_.batch_interval;
+  last_tidy_ = Steady::now();
+  const SteadyTime deadline = last_tidy_ + options_.batch_interval;
   while (Steady::now() < deadline) {
     const Result<bool> has_more = co_await store_.tidy(options_.retention, clock_.now());
     if (has_more && *has_more) continue;

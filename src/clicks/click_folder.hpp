@@ -15,7 +15,10 @@ class ClickFolder {
               const Log& log, Metrics& metrics);
 
   /// Says that the outbox has a new batch. This may come during a call.
-  void notify() { has_unfolded_ = true; }
+  void notify(bool has_clicks) {
+    has_unfolded_ = true;
+    has_clicks_ |= has_clicks;
+  }
 
   /// Does what is due, if anything.
   Future<Done> work();
@@ -39,7 +42,10 @@ class ClickFolder {
   Meter& failures_;
   /// An earlier run may have left batches behind.
   bool has_unfolded_ = true;
+  /// Batches that hold only missed codes, as during a scan, are in no hurry.
+  bool has_clicks_ = true;
   SteadyTime next_fold_;
+  SteadyTime last_tidy_;
   SteadyTime next_tidy_;
   SteadyTime next_scrub_ = SteadyTime::max();
 };

@@ -127,8 +127,8 @@ void ClickPipeline::seal_batch() {
 }
 
 Future<Done> ClickPipeline::store_batches(bool is_last) {
-  const bool has_written = co_await writer_.flush(is_last);
-  if (has_written) folder_.notify();
+  const std::optional<std::uint64_t> written = co_await writer_.flush(is_last);
+  if (written) folder_.notify(*written > 0);
   if (!is_last) run_alone(store_gate_, is_folding_, [this] { return folder_.work(); });
   co_return Done{};
 }

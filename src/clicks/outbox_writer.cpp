@@ -21,7 +21,7 @@ void OutboxWriter::add(const ClickBatch& batch) {
   if (batch.empty()) return;
   if (held_bytes_ < options_.waiting_bytes) {
     hold(batch);
-    if (options_.relay) options_.relay(held_.back().bytes);
+    if (options_.relay && !batch.clicks.empty()) options_.relay(held_.back().bytes);
   } else {
     shed(batch, "the outbox is taking nothing");
   }
@@ -45,9 +45,9 @@ void OutboxWriter::hold(const ClickBatch& batch) {
   held_bytes_ += held_.back().bytes.size() + sizeof(Held);
 }
 
-Future<bool> OutboxWriter::flush(bool is_last) {
+Future<std::optional<std::uint64_t>> OutboxWriter::flush(bool is_last) {
   const std::uint64_t cap = is_last ? std::numeric_limits<std::uint64_t>::max() : options_.outbox_bytes;
-  bool has_written = false;
+  std::optional<std::uint64_t> written;
   while (!held_.empty() || !counts_.empty()) {
     if (held_.empty()) hold(counts_.take());
     const Result<> appended = co_await outbox_.append(held_.front().bytes, cap);
@@ -59,12 +59,12 @@ Future<bool> OutboxWriter::flush(bool is_last) {
       }
       break;
     }
-    has_written = true;
+    written = written.value_or(0) + held_.front().weight;
     recorded_.add(static_cast<std::int64_t>(held_.front().weight));
     held_bytes_ -= held_.front().bytes.size() + sizeof(Held);
     held_.pop_front();
   }
-  co_return has_written;
+  co_return written;
 }
 
 std::uint64_t OutboxWriter::abandon() {

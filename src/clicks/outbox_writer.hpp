@@ -20,9 +20,9 @@ class OutboxWriter {
   /// Keeps only its counts. `cause` is for the log.
   void shed(const ClickBatch& batch, std::string_view cause);
 
-  /// Writes what is held, and says whether it wrote any. One call may run at a time. The last overlooks the
-  /// outbox's cap.
-  Future<bool> flush(bool is_last);
+  /// Writes what is held, and says how many clicks that was, if it wrote any batch. One call may run at a
+  /// time. The last overlooks the outbox's cap.
+  Future<std::optional<std::uint64_t>> flush(bool is_last);
 
   /// Gives up on the clicks that are held, and says how many they were.
   std::uint64_t abandon();

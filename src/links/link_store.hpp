@@ -171,6 +171,9 @@ class LinkStore {
   /// The key of every link and tombstone, a page at a time. The first cursor is empty.
   virtual Future<Result<Page<LinkKey>>> scan_keys(std::string cursor, std::size_t limit) = 0;
 
+  /// Differs between a store and a copy of it, whose feed has the same positions for other changes.
+  virtual Future<Result<std::string>> lineage() = 0;
+
   virtual Future<Result<FeedPosition>> feed_end() = 0;
   virtual Future<Result<FeedPage>> read_feed(FeedPosition after, std::size_t limit) = 0;
 };

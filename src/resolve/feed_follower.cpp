@@ -26,10 +26,12 @@ Future<Done> FeedFollower::serve_waiters() {
   while (!waiting_.empty()) {
     std::vector<Promise<Result<>>> round = std::exchange(waiting_, {});
     Result<> outcome = unavailable("The server is stopping.");
+    const FeedPosition before = position_;
     if (pass) outcome = co_await read_to_end();
     for (auto& promise : round) promise.set(outcome);
     // So a scan costs the store a bounded number of reads a second, however fast it answers.
-    if (pass && round.size() > 1 && busy_interval_.count() > 0) co_await sleep_on(thread_, busy_interval_);
+    if (pass && round.size() > 1 && busy_interval_.count() > 0)
+      co_await sleep_on(thread_, busy_interval_ * (position_ == before ? 2 : 1));
   }
   is_reading_ = false;
   co_return Done{};

@@ -65,6 +65,7 @@ class FaultyStore final : public LinkStore {
     return real_.ids_with_tag(workspace, tag);
   }
   Future<Result<Page<Link>>> list(LinkQuery query) override { return real_.list(query); }
+  Future<Result<std::string>> lineage() override { return real_.lineage(); }
   Future<Result<FeedPosition>> feed_end() override { return real_.feed_end(); }
 
  private:

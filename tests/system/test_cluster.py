@@ -99,8 +99,8 @@ def test_a_scan_of_unknown_codes_makes_few_queries(linnet, services):
         assert {wire.reply().status for wire in wires} == {404}
     for wire in wires:
         wire.__exit__()
-    on_links = "SELECT sum(calls) FROM pg_stat_statements WHERE query ~ 'FROM (links|changes)'"
-    assert int(postgres.sql(on_links, "postgres")) < count / 10
+    statements = "SELECT sum(calls) FROM pg_stat_statements"
+    assert int(postgres.sql(statements, "postgres")) < count / 10
     assert node.metric('linnet_lookups_total{layer="store"}') < count / 100
 
 
@@ -167,12 +167,52 @@ def test_nodes_work_behind_pgbouncer(linnet, services, shared_postgres, database
     eventually(lambda: nodes[0].api("GET", "stats").json["clicks"] == 200)
 
 
+def test_a_locked_table_does_not_grow_the_pool(cluster, shared_postgres, database):
+    node = cluster.node("--set", "store.timeout_seconds=1")
+    code = node.create()["short_code"]
+    assert node.visit(code).status == 302
+    waiting = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    script = f"BEGIN; LOCK TABLE store; SELECT pg_sleep(6); {waiting}"
+    assert int(shared_postgres.sql(script, database).split()[-1]) <= 5
+    assert node.visit(code).status == 302
+    eventually(lambda: node.visit("absent").status == 404)
+
+
+def test_a_snapshot_that_is_restored_between_runs_gives_no_code_again(cluster, shared_postgres, database):
+    server = cluster.serve()
+    lost = server.create()["short_code"]
+    server.stop()
+    shared_postgres.sql(
+        "DELETE FROM links; DELETE FROM changes WHERE version = 1; UPDATE store SET next_id = 1", database
+    )
+    server = cluster.serve()
+    assert server.create()["short_code"] != lost and "epoch" in server.log()
+
+
+def test_a_copy_of_the_database_that_shares_redis_harms_neither(cluster, services, shared_postgres, database):
+    cluster.environment |= {"LINNET_REDIS_URL": services.start(Redis).url(), "LINNET_CACHE_MEMORY_MB": "0"}
+    first = cluster.node()
+    code = first.create()["short_code"]
+    first.stop()
+    shared_postgres.sql(f"CREATE DATABASE {database}_copy TEMPLATE {database}")
+    live, copy = cluster.node(), cluster.node(LINNET_STORE_URL=shared_postgres.url(database + "_copy"))
+    assert copy.api("PATCH", "urls/" + code, {"long_url": TARGET + "/staging"}).status == 200
+    for _ in range(30):
+        assert [node.visit(code).headers["Location"] for node in (copy, live)] == [
+            TARGET + "/staging",
+            TARGET,
+        ]
+        time.sleep(0.05)
+    assert live.metric("linnet_feed_gaps_total") == 0
+
+
 def test_wrong_settings_are_named_and_passwords_are_not(linnet):
     url = "postgresql://me:hunter2@127.0.0.1:1/db"
     for flags, status, cause in [
         (["--role", "api"], 2, "needs a PostgreSQL"),
         (["--set", "store.url=mysql://me:hunter2@host"], 2, "postgresql://"),
         (["--set", f"store.url={url}?hunter2"], 2, "parameter"),
+        (["--set", "store.url=postgresql://me:a/b,hunter2@host/db"], 2, "%40"),
         (["--set", "redis.url=redis://:hunter2@host:port"], 2, "port"),
         (["--set", "store.url=" + url], 1, "Cannot reach PostgreSQL"),
     ]:

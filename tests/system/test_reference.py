@@ -5,6 +5,9 @@ import tomllib
 
 import jsonschema
 
+import pytest
+from services.daemon import free_port
+
 from harness import ROOT, TARGET
 from spec import OPERATIONS, example_of, json_body_of, resolved
 
@@ -62,7 +65,11 @@ def test_every_operation_answers_its_example_as_documented(linnet):
         check_reply(operation, reply)
 
 
-def test_every_setting_and_metric_is_documented(linnet, server):
+@pytest.mark.embedded
+def test_every_setting_and_metric_is_documented(linnet, shared_postgres, database):
+    """The services need not be up for their metrics to be there."""
+    linnet.use_postgres(shared_postgres, database)
+    server = linnet.serve(LINNET_REDIS_URL=f"redis://127.0.0.1:{free_port()}")
     settings = {
         f"{section}.{key}"
         for section, keys in tomllib.loads(linnet.run("config").stdout).items()

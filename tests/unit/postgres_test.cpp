@@ -62,6 +62,14 @@ TEST_F(PostgresTest, AStoreThatWentBackStepsItsCounterAndBreaksTheFeed) {
   }
 }
 
+TEST_F(PostgresTest, AccountsThatWentBackStartAnEpochToo) {
+  const auto store = open_postgres(scratch);
+  run_sql(url, "UPDATE store SET accounts_version = 5");
+  const FeedPage before = must(store->read_feed(must(store->feed_end()), 1));
+  run_sql(url, "UPDATE store SET accounts_version = 4");
+  EXPECT_GT(must(store->read_feed(before.position, 1)).accounts_version, 5);
+}
+
 TEST_F(PostgresTest, AClosedConnectionFailsNoCall) {
   const auto store = must(postgres::open_main_stores({url + "&application_name=doomed"}, CodeFormat(),
                                                      scratch.log, scratch.metrics))

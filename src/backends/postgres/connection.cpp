@@ -56,31 +56,12 @@ struct Parameters {
   std::vector<int> formats;
 };
 
-std::string one_line(std::string_view message) {
-  std::string line;
-  for (const std::string_view part : split(trim(message), '\n'))
-    line += fmt::format("{}{}", line.empty() ? "" : " ", trim(part));
-  if (line.ends_with('.') || line.ends_with('?')) line.pop_back();
-  return line;
-}
-
 bool is_ready(const PGconn& handle, short events, Milliseconds wait) {
   pollfd socket{PQsocket(&handle), events};
   return poll(&socket, 1, static_cast<int>(wait.count())) > 0;
 }
 
 }  // namespace
-
-Result<> check_url(const std::string& url) {
-  if (!url.starts_with("postgresql://") && !url.starts_with("postgres://"))
-    return invalid("It must start with postgresql://, as in postgresql://USER:PASSWORD@HOST/DATABASE.");
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parsed(
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
-  if (!parsed)
-    return invalid(
-        "It has a parameter that libpq does not know, or a % or a space that is not percent-encoded.");
-  return Done{};
-}
 
 class ServerConnection::ServerRows final : public sql::Rows {
  public:
@@ -107,7 +88,6 @@ class ServerConnection::ServerRows final : public sql::Rows {
   int row_ = -1;
 };
 
-void ServerConnection::Close::operator()(pg_conn* handle) const { PQfinish(handle); }
 void ServerConnection::Close::operator()(pg_result* result) const { PQclear(result); }
 
 void ServerConnection::connect_if_needed() {
@@ -118,24 +98,30 @@ void ServerConnection::connect_if_needed() {
   statements_.clear();
   trips_ = trips;
 
-  // The URL may override those before it. Only a blocking connect moves on from a silent host to the next.
-  const std::array<const char*, 6> names{"connect_timeout", "target_session_attrs",
-                                         "fallback_application_name", "dbname", "client_encoding"};
-  const std::array<const char*, 6> values{"2", server_->is_primary ? "read-write" : "any", "linnet",
-                                          server_->url.c_str(), "UTF8"};
-  handle_.reset(PQconnectdbParams(names.data(), values.data(), 1));
-  if (PQstatus(handle_.get()) != CONNECTION_OK || PQsetnonblocking(handle_.get(), 1) != 0 ||
-      PQenterPipelineMode(handle_.get()) != 1)
+  handle_ = dial(*server_);
+  if (PQsetnonblocking(handle_.get(), 1) != 0 || PQenterPipelineMode(handle_.get()) != 1)
     lose(PQerrorMessage(handle_.get()), false);
   PQsetNoticeProcessor(handle_.get(), [](auto...) {}, nullptr);
+  // Otherwise a read that is given up here goes on waiting there, and keeps its place among the connections.
+  timeout_ = server_->timeout / 2;
+  execute(
+      "SELECT set_config(name, '1000', false) FROM pg_settings WHERE name = "
+      "'client_connection_check_interval'");
+  try {
+    exchange();
+  } catch (const Failure&) {
+    // Only some systems can make that check.
+    if (!handle_) throw;
+  }
 }
 
 void ServerConnection::begin(sql::Access access) {
   const Milliseconds timeout = server_->timeout;
   if (access == sql::Access::scan) return begin_with("REPEATABLE READ READ ONLY", timeout * 12, timeout * 12);
   if (access == sql::Access::read) {
+    connect_if_needed();
     timeout_ = timeout / 2;
-    return connect_if_needed();
+    return;
   }
   begin_with("READ COMMITTED", timeout, server_->longest_pause);
   if (!server_->write_lock.empty()) execute(server_->write_lock);
@@ -147,9 +133,9 @@ void ServerConnection::begin_long_write() {
 
 void ServerConnection::begin_with(std::string_view isolation, Milliseconds timeout,
                                   Milliseconds longest_pause) {
+  connect_if_needed();
   // The server gives up first, so silence past this means that it is gone.
   timeout_ = timeout + Seconds(1);
-  connect_if_needed();
   is_in_transaction_ = true;
   execute(fmt::format("BEGIN ISOLATION LEVEL {}", isolation));
   // A plan that was made while a table was tiny must still be good once it is large. And an answer promises a

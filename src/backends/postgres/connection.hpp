@@ -7,7 +7,6 @@
 #include "backends/postgres/server.hpp"
 #include "backends/sql/connection.hpp"
 
-struct pg_conn;
 struct pg_result;
 
 namespace linnet::postgres {
@@ -37,7 +36,6 @@ class ServerConnection final : public Connection {
  private:
   class ServerRows;
   struct Close {
-    void operator()(pg_conn* handle) const;
     void operator()(pg_result* result) const;
   };
   using Reply = std::unique_ptr<pg_result, Close>;
@@ -64,7 +62,7 @@ class ServerConnection final : public Connection {
   [[noreturn]] void lose(const std::string& cause, bool may_have_closed);
 
   std::shared_ptr<Server> server_;
-  std::unique_ptr<pg_conn, Close> handle_;
+  Handle handle_;
   /// The breaker's trips when it connected.
   std::uint64_t trips_ = 0;
   absl::node_hash_map<std::string, Statement> statements_;

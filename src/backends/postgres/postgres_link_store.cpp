@@ -74,15 +74,18 @@ std::optional<FeedPage> read_changes(Connection& connection, FeedPosition after,
 
 class PostgresLinkStore final : public sql::SqlLinkStore {
  public:
-  PostgresLinkStore(std::unique_ptr<sql::Database> database, const std::shared_ptr<const LinkTable>& table)
-      : SqlLinkStore(std::move(database), table), table_(*table) {}
+  PostgresLinkStore(std::unique_ptr<sql::Database> database, const std::shared_ptr<const LinkTable>& table,
+                    const Log& log)
+      : SqlLinkStore(std::move(database), table), table_(*table), log_(log) {}
 
   Future<Result<sql::Outcomes>> create(CreateBatch batch) override {
-    return database().ask(sql::Access::write, commit_together(), Creation{&table_, std::move(batch)});
+    const std::size_t rows = batch.items.size();
+    return database().ask(sql::Access::write, commit_together(), Creation{&table_, std::move(batch)}, rows);
   }
 
   Future<Result<Links>> find(Keys keys) override {
-    const auto finding = database().ask(sql::Access::read, find_together(), std::move(keys));
+    const std::size_t rows = keys.size();
+    const auto finding = database().ask(sql::Access::read, find_together(), std::move(keys), rows);
     Result<CopiedLinks> found = co_await finding;
     if (!found) co_return found.error();
     co_return std::move(found->links);
@@ -93,24 +96,43 @@ class PostgresLinkStore final : public sql::SqlLinkStore {
         [query = std::move(query)](Connection& connection) { return list_links(connection, query); });
   }
 
+  Future<Result<std::string>> lineage() override {
+    return database().read([](Connection& connection) {
+      return Result<std::string>(connection.single<std::string>("SELECT linnet_lineage()").value_or(""));
+    });
+  }
+
   Future<Result<FeedPage>> read_feed(FeedPosition after, std::size_t limit) override {
-    const auto read = [=](Connection& connection) {
+    const std::uint64_t accounts = accounts_seen_;
+    const auto read = [=](Connection& connection) -> Result<std::optional<FeedPage>> {
+      std::optional<FeedPage> page = read_changes(connection, after, limit);
+      return page && page->accounts_version >= accounts ? page : std::nullopt;
+    };
+    // A write starts the epoch by itself, unless only what this node has seen shows the need.
+    const auto mend = [=](Connection& connection) {
+      connection.execute(R"(
+          SELECT linnet_new_epoch(?1) FROM store
+          WHERE ?1 > (SELECT max(position) FROM changes) OR ?2 > accounts_version)",
+                         after, accounts);
       return Result<std::optional<FeedPage>>(read_changes(connection, after, limit));
     };
-    // A write starts the epoch by itself, unless only this position shows the need.
-    const auto mend = [=](Connection& connection) {
-      connection.execute("SELECT linnet_new_epoch(?1) WHERE ?1 > (SELECT max(position) FROM changes)", after);
-      return read(connection);
-    };
     auto page = co_await database().read(read);
-    if (page && !*page) page = co_await database().write(mend);
+    if (page && !*page) {
+      page = co_await database().write(mend);
+      if (page) log_.warning("The link store may have gone back in time, so a new epoch has begun.");
+    }
     if (!page) co_return page.error();
-    if (std::optional<FeedPage>& changes = *page) co_return std::move(*changes);
+    if (std::optional<FeedPage>& changes = *page) {
+      accounts_seen_ = changes->accounts_version;
+      co_return std::move(*changes);
+    }
     co_return unavailable("The link store has lost its change feed.");
   }
 
  private:
   const LinkTable& table_;
+  const Log& log_;
+  std::atomic<std::uint64_t> accounts_seen_ = 0;
 };
 
 class Replica final : public LinkCopy {
@@ -118,7 +140,8 @@ class Replica final : public LinkCopy {
   explicit Replica(std::unique_ptr<sql::Database> database) : database_(std::move(database)) {}
 
   Future<Result<CopiedLinks>> find(Keys keys) override {
-    return database_->ask(sql::Access::read, find_together(), std::move(keys));
+    const std::size_t rows = keys.size();
+    return database_->ask(sql::Access::read, find_together(), std::move(keys), rows);
   }
 
  private:
@@ -137,9 +160,10 @@ Result<sql::MainStores> open_main_stores(const StoreOptions& options, const std:
   if (const Result<> begun = database->write([](Connection&) { return Result<>(); }).wait(); !begun)
     return begun.error();
   sql::Database& shared = *database;
-  return sql::MainStores{std::make_unique<PostgresLinkStore>(
-                             std::move(database), std::make_shared<LinkTable>(*scheme, options.feed_length)),
-                         make_account_store(shared), make_delivery_queue(shared)};
+  return sql::MainStores{
+      std::make_unique<PostgresLinkStore>(std::move(database),
+                                          std::make_shared<LinkTable>(*scheme, options.feed_length), log),
+      make_account_store(shared), make_delivery_queue(shared)};
 }
 
 std::unique_ptr<LinkCopy> open_replica(const StoreOptions& options, const Log& log, Metrics& metrics) {

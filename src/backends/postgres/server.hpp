@@ -7,6 +7,8 @@
 #include "base/breaker.hpp"
 #include "base/clock.hpp"
 
+struct pg_conn;
+
 namespace linnet::postgres {
 
 /// Says what is wrong with a URL without repeating it, since it may hold a password.
@@ -26,6 +28,19 @@ struct Server {
   std::shared_ptr<Breaker> breaker;
   /// False once a pooler has lost a prepared statement.
   std::atomic<bool> keeps_statements = true;
+  /// Which of the URL's hosts took the last connection.
+  std::atomic<std::size_t> last_host = 0;
 };
+
+struct Finish {
+  void operator()(pg_conn* handle) const;
+};
+using Handle = std::unique_ptr<pg_conn, Finish>;
+
+/// Blocks while it tries each of the URL's hosts. Throws sql::Failure.
+Handle dial(Server& server);
+
+/// One of libpq's messages, as part of a sentence.
+std::string one_line(std::string_view message);
 
 }  // namespace linnet::postgres

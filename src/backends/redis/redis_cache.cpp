@@ -45,7 +45,6 @@ class RedisCache final : public SharedCache {
       : store_(store),
         is_leader_(std::move(is_leader)),
         clock_(clock),
-        state_key_(fmt::format("url:state:{:016x}", siphash(store.code_scheme().key, ~std::uint64_t{0}))),
         breaker_("redis", "Redis", log, metrics),
         generations_(metrics.counter("linnet_redis_generations_total",
                                      "Times that this node voided all of Redis's entries.")),
@@ -77,9 +76,10 @@ class RedisCache final : public SharedCache {
   /// A link that is read from now on is either new enough, or has its eviction to come in this generation.
   Fill start_fill(FeedPosition position) override {
     const std::optional<View> view = current_view();
-    if (!view || position < view->first) return nullptr;
-    return [this, generation = view->generation](std::vector<Link> links) {
-      fill(std::move(links), generation).detach();
+    if (!view || position < view->least_to_fill) return nullptr;
+    return [this, generation = view->generation,
+            deadline = Steady::now() + Seconds(3)](std::vector<Link> links) {
+      if (Steady::now() < deadline) fill(std::move(links), generation).detach();
     };
   }
 
@@ -88,7 +88,9 @@ class RedisCache final : public SharedCache {
   struct View {
     std::uint64_t era;
     Generation generation;
-    FeedPosition first;
+    /// What a node must have heard of to fill. An eviction before it may be gone from Redis, and keep nothing
+    /// out.
+    FeedPosition least_to_fill;
     FeedPosition position;
   };
 
@@ -121,7 +123,8 @@ class RedisCache final : public SharedCache {
     const std::scoped_lock lock(mutex_);
     view_.reset();
     if (state && state_.servers == servers_)
-      view_ = {surveyed_era_, state_.generation, state_.first, state_.position};
+      view_ = {surveyed_era_, state_.generation,
+               std::clamp(settled_, state_.first, std::max(state_.first, state_.position)), state_.position};
     if (!state || !has_more) {
       breaker_.trip(state ? has_more.error().message : state.error().message);
     } else if (breaker_.is_open()) {
@@ -131,6 +134,15 @@ class RedisCache final : public SharedCache {
   }
 
   Future<Result<>> survey() {
+    // A copy of the store, such as one for staging, has a state of its own.
+    const Result<std::string> lineage = co_await store_.lineage();
+    if (lineage) {
+      const std::string name = digest(*lineage);
+      const auto bytes = std::vector<unsigned char>(name.begin(), name.end());
+      state_key_ = fmt::format("url:state:{:016x}", siphash(store_.code_scheme().key, bytes));
+    }
+    if (state_key_.empty()) co_return unavailable("the link store has yet to say whose entries count");
+    settled_ = std::exchange(settling_, state_.position);
     // The connections that a survey opens start a new era themselves.
     for (int attempt = 0; attempt < 3; ++attempt) {
       const std::uint64_t era = client_.era();
@@ -167,8 +179,11 @@ class RedisCache final : public SharedCache {
     constexpr std::size_t page_size = 2000;
     if (state_.servers != servers_) co_return co_await start_generation();
     if (!is_leader_()) co_return false;
+    const Result<FeedPosition> end = co_await store_.feed_end();
+    if (!end || *end == state_.position) co_return false;
+    if (*end < state_.position) co_return co_await start_generation();
     const Result<FeedPage> page = co_await store_.read_feed(state_.position, page_size);
-    if (!page || page->position == state_.position) co_return false;
+    if (!page) co_return false;
     if (page->has_gap) co_return co_await start_generation();
 
     std::vector<KeyedCommand> evictions;
@@ -212,14 +227,17 @@ class RedisCache final : public SharedCache {
   LinkStore& store_;
   std::function<bool()> is_leader_;
   const Clock& clock_;
-  std::string state_key_;
   Breaker breaker_;
   Meter& generations_;
   std::mutex mutex_;
   std::optional<View> view_;
 
   // These are the upkeep's.
+  std::string state_key_;
   State state_;
+  /// The positions at the last two surveys.
+  FeedPosition settling_{};
+  FeedPosition settled_{};
   std::string stored_text_;
   std::string servers_;
   std::uint64_t surveyed_era_ = 0;

@@ -49,8 +49,11 @@ void Database::enqueue(Lane& lane, std::unique_ptr<Task> task) {
 void Database::serve(Lane& lane, Connection& connection) {
   std::unique_lock lock(lane.mutex);
   while (!lane.queue.empty()) {
-    const auto last =
-        lane.queue.begin() + static_cast<std::ptrdiff_t>(std::min(lane.queue.size(), lane.group_size));
+    constexpr std::size_t most_rows = 2000;
+    auto last = lane.queue.begin();
+    for (std::size_t tasks = 0, rows = 0;
+         last != lane.queue.end() && tasks < lane.group_size && rows < most_rows; ++tasks)
+      rows += (*last++)->rows;
     std::vector<std::unique_ptr<Task>> group(std::make_move_iterator(lane.queue.begin()),
                                              std::make_move_iterator(last));
     lane.queue.erase(lane.queue.begin(), last);

@@ -62,8 +62,10 @@ class Database {
 
   /// The questions that queue up for the same `work` go to one call of it. It must outlive the database.
   template <class Question, class Answer>
-  Future<Result<Answer>> ask(Access access, const JointWork<Question, Answer>& work, Question question) {
+  Future<Result<Answer>> ask(Access access, const JointWork<Question, Answer>& work, Question question,
+                             std::size_t rows) {
     auto task = std::make_unique<JointTask<Question, Answer>>(work, std::move(question));
+    task->rows = rows;
     auto future = task->promise.future();
     enqueue(access == Access::write ? writer_ : readers_, std::move(task));
     return future;
@@ -79,6 +81,8 @@ class Database {
 
     /// Tasks that run together have the same one. Zero for a task that runs alone.
     std::uintptr_t key = 0;
+    /// How many it may touch, so that no transaction grows too long.
+    std::size_t rows = 1;
   };
 
   template <class Outcome>

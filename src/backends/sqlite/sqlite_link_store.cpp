@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <algorithm>
 
 #include "backends/sql/code_scheme.hpp"
@@ -34,8 +35,15 @@ Result<FeedPage> read_changes(Connection& connection, FeedPosition after, std::s
 
 class SqliteLinkStore final : public sql::SqlLinkStore {
  public:
-  SqliteLinkStore(std::unique_ptr<sql::Database> database, const std::shared_ptr<const LinkTable>& table)
-      : SqlLinkStore(std::move(database), table), table_(*table) {}
+  SqliteLinkStore(std::unique_ptr<sql::Database> database, const std::shared_ptr<const LinkTable>& table,
+                  std::string path)
+      : SqlLinkStore(std::move(database), table), table_(*table), path_(std::move(path)) {}
+
+  Future<Result<std::string>> lineage() override {
+    struct stat file{};
+    stat(path_.c_str(), &file);
+    co_return fmt::format("{}/{}/{}", file.st_dev, file.st_ino, path_);
+  }
 
   Future<Result<Outcomes>> create(CreateBatch batch) override {
     const bool reuses = std::ranges::any_of(
@@ -86,6 +94,7 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
   }
 
   const LinkTable& table_;
+  std::string path_;
 };
 
 }  // namespace
@@ -98,9 +107,10 @@ Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const 
   const auto scheme = sql::settle_scheme(**database, options.format);
   if (!scheme) return scheme.error();
   sql::Database& shared = **database;
-  return sql::MainStores{std::make_unique<SqliteLinkStore>(
-                             std::move(*database), std::make_shared<LinkTable>(*scheme, options.feed_length)),
-                         make_account_store(shared), make_delivery_queue(shared)};
+  return sql::MainStores{
+      std::make_unique<SqliteLinkStore>(
+          std::move(*database), std::make_shared<LinkTable>(*scheme, options.feed_length), options.path),
+      make_account_store(shared), make_delivery_queue(shared)};
 }
 
 }  // namespace linnet::sqlite

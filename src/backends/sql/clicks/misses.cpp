@@ -1,5 +1,7 @@
 #include "backends/sql/clicks/misses.hpp"
 
+#include <fmt/ranges.h>
+#include <map>
 #include <set>
 
 namespace linnet::sql {
@@ -7,12 +9,23 @@ namespace {
 
 constexpr std::size_t codes_in_day = 1000;
 
-void add_miss(Connection& connection, const Miss& miss) {
-  connection.execute(
-      R"(
-      INSERT INTO misses VALUES (?1, ?2, ?3, ?4)
-      ON CONFLICT (day, domain_id, code) DO UPDATE SET visits = misses.visits + ?4)",
-      miss.day, miss.domain, miss.code, miss.visits);
+/// No two may be of the same code. Statements come in a few sizes, since each is prepared and kept.
+void add_distinct(Connection& connection, std::span<const Miss> misses) {
+  for (const std::size_t size : {512, 64, 8, 1}) {
+    for (; misses.size() >= size; misses = misses.subspan(size)) {
+      std::vector<Value> values;
+      for (const Miss& miss : misses.first(size))
+        values.insert(values.end(), {value_of(miss.day), value_of(miss.domain), value_of(miss.code),
+                                     value_of(miss.visits)});
+      connection
+          .run(fmt::format(R"(
+          INSERT INTO misses VALUES {}
+          ON CONFLICT (day, domain_id, code) DO UPDATE SET visits = misses.visits + excluded.visits)",
+                           fmt::join(std::vector<std::string_view>(size, "(?, ?, ?, ?)"), ", ")),
+               values)
+          ->discard();
+    }
+  }
 }
 
 void drop_rarest(Connection& connection, Day day, DomainId domain) {
@@ -29,17 +42,22 @@ void drop_rarest(Connection& connection, Day day, DomainId domain) {
        dropped.next();) {
     unlisted.visits += dropped.read<std::uint64_t>();
   }
-  add_miss(connection, unlisted);
+  add_distinct(connection, {&unlisted, 1});
 }
 
 }  // namespace
 
 void add_misses(Connection& connection, std::span<const Miss> misses) {
   std::set<std::pair<Day, DomainId>> lists;
+  std::map<std::tuple<Day, DomainId, std::string_view>, std::size_t> places;
+  std::vector<Miss> distinct;
   for (const Miss& miss : misses) {
-    add_miss(connection, miss);
+    const auto [place, is_new] = places.try_emplace({miss.day, miss.domain, miss.code}, distinct.size());
+    if (is_new) distinct.push_back({miss.domain, miss.day, miss.code});
+    distinct[place->second].visits += miss.visits;
     lists.emplace(miss.day, miss.domain);
   }
+  add_distinct(connection, distinct);
   for (const auto& [day, domain] : lists) drop_rarest(connection, day, domain);
 }
 

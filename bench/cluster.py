@@ -1,0 +1,168 @@
+"""What PostgreSQL and Redis cost a node."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+from services.postgres import Postgres, program
+from services.redis import Redis
+
+from rounds import compare, measure, middle, run_wrk, show
+from servers import BENCH, BUILD, LOAD_CORE, SERVER_CORE, Linnet
+
+
+@contextmanager
+def on_cores(*cores):
+    """For the processes that start meanwhile."""
+    os.sched_setaffinity(0, cores)
+    yield
+    os.sched_setaffinity(0, {LOAD_CORE})
+
+
+def seconds_used(daemon):
+    pid = daemon.process.pid
+    total = 0
+    for one in [pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]:
+        stat = Path(f"/proc/{one}/stat")
+        total += sum(map(int, stat.read_text().rpartition(")")[2].split()[11:15])) if stat.exists() else 0
+    return total / os.sysconf("SC_CLK_TCK")
+
+
+def measure_cached(scratch, codes, shared, options):
+    with Linnet(scratch / "node", "PostgreSQL", **shared) as ours, Linnet(
+        scratch / "data", "Embedded"
+    ) as theirs:
+        for server in (ours, theirs):
+            run_wrk(server, 600, "sweep", codes, 0)
+            server.settle()
+        return compare((ours, theirs), options, "zipf", codes)
+
+
+def measure_miss(scratch, codes, name, layer, daemon, settings, options):
+    """With no memory cache, so that every visit is a miss."""
+    with Linnet(scratch / "node", LINNET_CACHE_MEMORY_MB="0", **settings) as node:
+        node.finish_starting()
+        run_wrk(node, 600, "sweep", codes, 0)
+        node.settle()
+        series = f'linnet_lookups_total{{layer="{layer}"}}'
+        before = seconds_used(daemon), node.metric(series), node.redirects_served()
+        rounds = [measure(node, options.seconds, "cycle", codes, 0) for _ in range(options.rounds)]
+        after = seconds_used(daemon), node.metric(series), node.redirects_served()
+    seconds, answers, visits = (end - start for start, end in zip(before, after))
+    show(name, middle(rounds))
+    print(f"  {'':<18}{seconds * 1e6 / visits:6.2f} µs in that server, which answered {answers / visits:.1%}")
+
+
+def measure_scan(scratch, postgres, shared):
+    """The count has every statement of the node's, its periodic ones included."""
+    codes = scratch / "unknown.txt"
+    codes.write_text("".join(f"q{number:06}\n" for number in range(100_000)))
+    with Linnet(scratch / "node", **shared) as node:
+        node.finish_starting()
+        postgres.sql("SELECT pg_stat_statements_reset()", "postgres")
+        run_wrk(node, 600, "sweep", codes, 0)
+        queries = int(postgres.sql("SELECT sum(calls) FROM pg_stat_statements", "postgres"))
+        unknown = node.metric('linnet_visits_total{outcome="unknown"}')
+        assert unknown >= 100_000
+        return [
+            ("Queries for 100,000 unknown codes", queries, "<", 5000),
+            (
+                "The filter's false positives, %",
+                node.metric('linnet_lookups_total{layer="store"}') * 100 / unknown,
+                "<",
+                1,
+            ),
+        ]
+
+
+def measure_spread(scratch, shared):
+    with Linnet(scratch / "node", **shared) as editor, Linnet(scratch / "other", **shared) as other:
+        other.finish_starting()
+        editor.finish_starting()
+        waits = []
+        for _ in range(50):
+            code = editor.api("POST", "/api/v1/urls", {"long_url": "https://example.com/"})["short_code"]
+            other.call("GET", "/" + code)
+            editor.api("PATCH", "/api/v1/urls/" + code, {"status": "banned"})
+            start = time.perf_counter()
+            while other.call("GET", "/" + code)[0].status != 403:
+                time.sleep(0.002)
+            waits.append(time.perf_counter() - start)
+    return [("The longest for a ban to reach another node, s", max(waits), "<", 1)]
+
+
+def measure_creates(scratch, postgres, options):
+    """Each has a copy of the database, and everything may use both cores."""
+    print("Durable creates in PostgreSQL")
+    postgres.sql("CREATE DATABASE bare TEMPLATE linnet", "postgres")
+    postgres.sql("CREATE SEQUENCE ids START 4000000000000000", "bare")
+    pgbench = [program("pgbench"), "-n", "-M", "prepared", "-c", "64", "-j", "2", "-T", str(options.seconds)]
+    ours, theirs = [], []
+    with Linnet(scratch / "node", LINNET_STORE_URL=postgres.url()) as node:
+        node.finish_starting()
+        for task in Path(f"/proc/{node.process.pid}/task").iterdir():
+            os.sched_setaffinity(int(task.name), {SERVER_CORE, LOAD_CORE})
+        for number in range(1, options.rounds + 1):
+            postgres.sql("CHECKPOINT")
+            with on_cores(SERVER_CORE, LOAD_CORE):
+                report = subprocess.check_output(
+                    [*pgbench, "-f", BENCH / "create.sql", postgres.url("bare")], text=True
+                )
+            theirs.append(float(re.search(r"tps = ([\d.]+)", report)[1]))
+            print(f"  pgbench, round {number}{theirs[-1]:51,.0f} a second", flush=True)
+            postgres.sql("CHECKPOINT")
+            ours.append(measure(node, options.seconds, "create", node.key))
+            show(f"Linnet, round {number}", ours[-1])
+    print(f"  pgbench, median {median(theirs):51,.0f} a second")
+    show("Linnet, median", middle(ours))
+    return [("Creates, of pgbench's", median(one.rate / bare for one, bare in zip(ours, theirs)), ">", 1)]
+
+
+def measure_cluster(scratch, links, options):
+    codes, some_codes = scratch / "codes.txt", scratch / "some-codes.txt"
+    codes.write_text("".join(code + "\n" for code, _ in links))
+    some_codes.write_text("".join(code + "\n" for code, _ in links[:200_000]))
+    # /var/tmp is on a disk, and open to PostgreSQL's user.
+    with tempfile.TemporaryDirectory(prefix="linnet-bench-", dir="/var/tmp") as folder:
+        Path(folder).chmod(0o711)
+        with on_cores(SERVER_CORE, LOAD_CORE):
+            postgres = Postgres(
+                Path(folder, "postgres"),
+                shared_buffers="2GB",
+                max_wal_size="8GB",
+                shared_preload_libraries="pg_stat_statements",
+            )
+        with postgres, Redis(Path(folder, "redis")) as redis:
+            shared = {"LINNET_STORE_URL": postgres.url()}
+            postgres.sql("CREATE EXTENSION pg_stat_statements", "postgres")
+            shutil.copytree(scratch / "data", scratch / "node")
+            start = time.perf_counter()
+            move = [BUILD / "linnet", "move", "--data", scratch / "node", "--to", postgres.url()]
+            subprocess.run(move, check=True, capture_output=True)
+            print(f"Moved to PostgreSQL in {time.perf_counter() - start:.0f} s")
+            postgres.sql("VACUUM")
+
+            ratio = measure_cached(scratch, codes, shared, options)
+            print("Redirects that miss the memory cache")
+            measure_miss(scratch, some_codes, "PostgreSQL read", "store", postgres, shared, options)
+            measure_miss(
+                scratch,
+                some_codes,
+                "Redis hit",
+                "redis",
+                redis,
+                shared | {"LINNET_REDIS_URL": redis.url()},
+                options,
+            )
+            return [
+                ("CPU for a cached redirect, of embedded's", ratio, "<=", 1.05),
+                *measure_scan(scratch, postgres, shared),
+                *measure_spread(scratch, shared),
+                *measure_creates(scratch, postgres, options),
+            ]

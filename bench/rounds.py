@@ -1,0 +1,59 @@
+"""Rounds of load from wrk, and what each costs."""
+
+import subprocess
+from collections import namedtuple
+from statistics import median
+
+from servers import BENCH, LOAD_CORE, pinned
+
+Round = namedtuple("Round", "cpu user kernel rate p99")
+
+
+def run_wrk(server, seconds, *arguments):
+    command = pinned(
+        LOAD_CORE,
+        "wrk",
+        "-t1",
+        "-c64",
+        f"-d{seconds}s",
+        "-s",
+        BENCH / "load.lua",
+        f"http://127.0.0.1:{server.port}",
+        "--",
+        *arguments,
+    )
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def measure(server, seconds, *arguments):
+    before = server.cpu_seconds()
+    requests, microseconds, p99, errors = map(int, run_wrk(server, seconds, *arguments).split()[-4:])
+    if errors:
+        raise SystemExit(f"{server.name} failed {errors} requests.")
+    server.settle()
+    user, kernel = ((end - start) * 1e6 / requests for start, end in zip(before, server.cpu_seconds()))
+    return Round(user + kernel, user, kernel, requests * 1e6 / microseconds, p99 / 1000)
+
+
+def show(label, result):
+    print(
+        f"  {label:<18}{result.cpu:6.2f} µs CPU ({result.user:.2f} user, {result.kernel:.2f} kernel)"
+        f"{result.rate:11,.0f} a second   p99 {result.p99:.2f} ms",
+        flush=True,
+    )
+
+
+def middle(rounds):
+    return Round(*map(median, zip(*rounds)))
+
+
+def compare(servers, options, traffic, codes):
+    print(f"Redirects, {traffic}")
+    rounds = {server: [] for server in servers}
+    for number in range(options.rounds):
+        for server in servers[:: -1 if number % 2 else 1]:
+            rounds[server].append(measure(server, options.seconds, traffic, codes, number))
+            show(f"{server.name}, round {number + 1}", rounds[server][-1])
+    for server in servers:
+        show(f"{server.name}, median", middle(rounds[server]))
+    return median(ours.cpu / theirs.cpu for ours, theirs in zip(*rounds.values()))

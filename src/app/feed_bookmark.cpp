@@ -1,0 +1,35 @@
+#include "app/feed_bookmark.hpp"
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+
+namespace linnet {
+
+Result<std::unique_ptr<FeedBookmark>> FeedBookmark::open(const std::string& path, LinkStore& store) {
+  // Positions are near the time in microseconds, so a far greater number is damage.
+  const auto most = static_cast<std::uint64_t>(SystemClock().now().time_since_epoch().count()) * 2000;
+  const auto noted = parse_integer<std::uint64_t>(trim(read_text_file(path).value_or(""))).value_or(0);
+  if (noted > 0 && noted < most) {
+    if (const Result<FeedPage> page = store.read_feed(FeedPosition{noted}, 1).wait(); !page)
+      return page.error();
+  }
+  return std::make_unique<FeedBookmark>(path, store);
+}
+
+FeedBookmark::FeedBookmark(std::string path, LinkStore& store) : path_(std::move(path)), store_(store) {
+  timer_.emplace("bookmark", Seconds(5), [this] { return note(); });
+}
+
+FeedBookmark::~FeedBookmark() {
+  timer_.reset();
+  std::ignore = note().wait();
+}
+
+Future<Result<bool>> FeedBookmark::note() {
+  const Result<FeedPosition> end = co_await store_.feed_end();
+  if (end && *end > noted_ && write_secret_file(path_, fmt::format("{}\n", static_cast<std::uint64_t>(*end))))
+    noted_ = *end;
+  co_return false;
+}
+
+}  // namespace linnet
