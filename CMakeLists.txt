@@ -10,8 +10,9 @@ include(cmake/dependencies.cmake)
 include(cmake/visitor_data.cmake)
 include(cmake/library.cmake)
 
-foreach(folder base links resolve clicks accounts safety webhooks backends/sql backends/sqlite
-    backends/postgres backends/redis http api app cli)
+foreach(folder base http links resolve clicks accounts safety webhooks backends/sql backends/sqlite
+    backends/postgres backends/redis backends/clickhouse backends/kafka
+    api app cli)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(bench)

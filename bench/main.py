@@ -12,6 +12,7 @@ from cluster import measure_cluster
 from rounds import compare, measure, middle, run_wrk, show
 from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
 from stats import measure_delay, measure_stats
+from stream import measure_stream
 
 
 def create_links(data, count):
@@ -118,7 +119,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
     parser.add_argument(
-        "--only", choices=["start", "redirects", "rules", "delay", "stats", "cluster", "creates"]
+        "--only", choices=["start", "redirects", "rules", "delay", "stats", "cluster", "stream", "creates"]
     )
     options = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
@@ -135,6 +136,7 @@ def main():
             "delay": lambda: measure_delay(scratch / "data", links[-1][0]),
             "stats": lambda: measure_stats(scratch, options),
             "cluster": lambda: measure_cluster(scratch, links, options),
+            "stream": lambda: measure_stream(scratch, options),
             "creates": lambda: measure_creates(scratch, options),
         }
         figures = [

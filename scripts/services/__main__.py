@@ -9,14 +9,17 @@ import argparse
 import os
 import shlex
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
+from .clickhouse import ClickHouse
 from .daemon import stop_in
+from .kafka import Kafka
 from .postgres import Postgres
 from .redis import Redis
 
-SERVICES = ["postgres", "replica", "redis"]
+SERVICES = ["postgres", "replica", "redis", "kafka", "clickhouse"]
 
 
 def start(folder, names):
@@ -29,6 +32,10 @@ def start(folder, names):
         settings["STORE_REPLICA_URLS"] = Postgres(folder / "replica", primary).url()
     if "redis" in names:
         settings["REDIS_URL"] = Redis(folder / "redis").url()
+    if "kafka" in names:
+        settings["KAFKA_BROKERS"] = Kafka(folder / "kafka").brokers
+    if {"kafka", "clickhouse"} & names:
+        settings["CLICKHOUSE_URL"] = ClickHouse(folder / "clickhouse").url()
     return settings
 
 
@@ -77,7 +84,7 @@ def main():
         parser.error(f"{folder} is another user's; name another folder with --dir")
     try:
         up(folder, set(options.services or SERVICES)) if options.action == "up" else down(folder)
-    except RuntimeError as failure:
+    except (RuntimeError, subprocess.CalledProcessError) as failure:
         raise SystemExit(failure)
 
 

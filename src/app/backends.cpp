@@ -15,7 +15,7 @@ Result<> open_embedded(Backends& backends, const Settings& settings, const DataD
   backends.stores = std::move(*stores);
   auto clicks = sqlite::open_click_store(directory.clicks_path(), log, metrics);
   if (!clicks) return clicks.error();
-  backends.clicks = std::move(*clicks);
+  backends.segments = std::move(*clicks);
   return Done{};
 }
 
@@ -27,7 +27,7 @@ Result<> open_shared(Backends& backends, const Settings& settings, const DataDir
   auto bookmark = FeedBookmark::open(directory.bookmark_path(), *backends.stores.links);
   if (!bookmark) return bookmark.error();
   backends.bookmark = std::move(*bookmark);
-  backends.clicks = postgres::open_click_store(settings.store, log, metrics);
+  backends.segments = postgres::open_click_store(settings.store, log, metrics);
   backends.cluster = std::make_unique<postgres::Coordination>(
       settings.store, has_part(settings.role, NodeRole::worker), log, metrics);
   for (const std::string& url : settings.replica_urls)
@@ -55,6 +55,12 @@ Result<Backends> Backends::open(const Settings& settings, const DataDirectory& d
                                    backends.leadership(), clock, log, metrics);
     if (!cache) return cache.error();
     backends.shared_cache = std::move(*cache);
+  }
+  if (settings.clickhouse_url) {
+    auto stream = ClickStream::open(settings, *settings.clickhouse_url, std::move(backends.segments),
+                                    backends.leadership(), clock, log, metrics);
+    if (!stream) return stream.error();
+    backends.stream = std::move(*stream);
   }
   return backends;
 }

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "accounts/accounts.hpp"
+#include "app/click_stream.hpp"
 #include "app/data_directory.hpp"
 #include "app/feed_bookmark.hpp"
 #include "app/settings.hpp"
@@ -18,14 +19,18 @@ struct Backends {
                                const Log& log, Metrics& metrics);
 
   sql::MainStores stores;
-  std::unique_ptr<ClickStore> clicks;
+  /// Null if `stream` has it.
+  std::unique_ptr<SegmentStore> segments;
   std::unique_ptr<Outbox> outbox;
   /// These two are null for a node that is on its own.
   std::unique_ptr<FeedBookmark> bookmark;
   std::unique_ptr<postgres::Coordination> cluster;
   std::vector<std::unique_ptr<LinkCopy>> replicas;
-  /// May be null.
+  /// These two may be null.
   std::unique_ptr<SharedCache> shared_cache;
+  std::unique_ptr<ClickStream> stream;
+
+  [[nodiscard]] ClickStore& clicks() const { return stream ? stream->store() : *segments; }
 
   [[nodiscard]] LinkCopies copies() const;
   /// Says whether this node runs the periodic jobs just now.

@@ -2,6 +2,8 @@
 
 #include "accounts/admin_key.hpp"
 #include "app/data_directory.hpp"
+#include "backends/clickhouse/move_history.hpp"
+#include "backends/postgres/move_in.hpp"
 #include "backends/sqlite/connection.hpp"
 #include "backends/sqlite/stores.hpp"
 
@@ -30,7 +32,7 @@ Result<> settle(const DataDirectory& directory, const Log& log) {
 }  // namespace
 
 Result<> move_to_postgres(const std::string& data_directory, const std::string& url,
-                          const postgres::MoveProgress& progress) try {
+                          const ShowProgress& progress) try {
   if (!file_exists(data_directory + "/links.db"))
     return invalid("{} has no links.db. Name the server's data directory with --data.", data_directory);
   const Log log(LogLevel::warning);
@@ -46,6 +48,30 @@ Result<> move_to_postgres(const std::string& data_directory, const std::string& 
   return write_secret_file(directory->moved_path(), "The links and clicks here were moved to PostgreSQL.\n");
 } catch (const sql::Failure& failure) {
   return unavailable("Cannot read the data in {}: {}.", data_directory, failure.what());
+}
+
+Result<> move_to_clickhouse(const Settings& settings, const clickhouse::Url& url,
+                            const ShowProgress& progress) {
+  const Log log(LogLevel::warning);
+  Metrics metrics;
+  clickhouse::Client client(url, log, metrics);
+  if (!settings.store.url.empty()) {
+    if (const auto stores = postgres::open_main_stores(settings.store, std::nullopt, log, metrics); !stores)
+      return stores.error();
+    // The segments go in one transaction, however many they are.
+    const auto near = postgres::open_click_store(
+        {.url = settings.store.url, .timeout = std::chrono::minutes(10)}, log, metrics);
+    return move_history(*near, client, progress);
+  }
+
+  if (!file_exists(settings.data_directory + "/clicks.db"))
+    return invalid("{} has no clicks.db. Name the server's data directory with --data, or set store.url.",
+                   settings.data_directory);
+  const auto directory = DataDirectory::claim(settings.data_directory, log);
+  if (!directory) return directory.error();
+  if (Result<> chosen = directory->check_store_choice(true); !chosen) return chosen;
+  const auto near = sqlite::open_click_store(directory->clicks_path(), log, metrics);
+  return near ? move_history(**near, client, progress) : near.error();
 }
 
 }  // namespace linnet

@@ -1,15 +1,18 @@
 #pragma once
 
-#include <string>
-
-#include "backends/postgres/move_in.hpp"
-#include "base/result.hpp"
+#include "app/settings.hpp"
+#include "base/progress.hpp"
 
 namespace linnet {
 
 /// Blocks while it moves a stopped server's links, accounts and clicks to PostgreSQL. Its files stay, marked
 /// as moved.
 Result<> move_to_postgres(const std::string& data_directory, const std::string& url,
-                          const postgres::MoveProgress& progress);
+                          const ShowProgress& progress);
+
+/// Blocks while it moves the history of clicks to ClickHouse, from the store that the settings name. A server
+/// on the embedded one must be stopped.
+Result<> move_to_clickhouse(const Settings& settings, const clickhouse::Url& url,
+                            const ShowProgress& progress);
 
 }  // namespace linnet

@@ -70,7 +70,8 @@ CacheOptions cache_options(const Settings& settings) {
 
 ClickOptions click_options(const Settings& settings, const Backends& backends) {
   ClickOptions options = settings.clicks;
-  options.is_leader = backends.leadership();
+  // ClickHouse's upkeep may take long, so it has threads of its own.
+  options.is_leader = backends.stream ? [] { return false; } : backends.leadership();
   if (backends.cluster)
     options.relay = std::bind_front(&postgres::Coordination::relay, backends.cluster.get());
   return options;
@@ -125,10 +126,10 @@ class WiredNode final : public Node {
         authenticator_(resources_.admin_key, accounts_, jwts_, clock_),
         resolver_(store_, resources_.feed_position, cache_options(settings), clock_, log, metrics_,
                   {backends_.copies(), std::bind_front(&Accounts::reach, &accounts_)}),
-        stats_(*backends_.clicks, store_),
+        stats_(backends_.clicks(), store_),
         webhooks_(accounts_, store_, *backends_.stores.deliveries, webhook_parts(settings), clock_, log,
                   metrics_),
-        clicks_(*backends_.outbox, *backends_.clicks, click_options(settings, backends_), countries_,
+        clicks_(*backends_.outbox, backends_.clicks(), click_options(settings, backends_), countries_,
                 std::bind_front(&Dispatcher::observe, &webhooks_), clock_, log, metrics_),
         links_(store_, with_custom_domains(settings.links, accounts_), link_caches(), passwords_, clock_,
                metrics_),
@@ -185,7 +186,7 @@ class WiredNode final : public Node {
   }
 
   api::Routes make_routes(const Settings& settings) {
-    ClickStore& click_store = *backends_.clicks;
+    ClickStore& click_store = backends_.clicks();
     api::Routes routes;
     api::add_create_routes(routes, links_, click_store);
     api::add_link_routes(routes, links_, click_store);

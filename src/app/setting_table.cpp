@@ -5,7 +5,7 @@
 
 #include "api/base_url.hpp"
 #include "app/machine.hpp"
-#include "backends/postgres/server.hpp"
+#include "app/service_settings.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -162,27 +162,6 @@ Result<> set_redirect_type(const SettingValue& value, Settings& settings) {
   return Done{};
 }
 
-Result<> set_store_url(const SettingValue& value, Settings& settings) {
-  settings.store.url = value.front();
-  if (!settings.store.url.empty()) return postgres::check_url(settings.store.url);
-  if (settings.role != NodeRole::all)
-    return invalid("A node with a role of its own needs a PostgreSQL database to share with the others.");
-  if (!settings.replica_urls.empty())
-    return invalid("store.replica_urls names replicas, so this must name their primary.");
-  return Done{};
-}
-
-Result<> set_replica_urls(const SettingValue& value, Settings& settings) {
-  for (const std::string& url : value) {
-    if (const Result<> checked = postgres::check_url(url); !checked)
-      return invalid(
-          "One of the URLs is not valid. {} For a URL with commas, write the list as a JSON array.",
-          checked.error().message);
-  }
-  settings.replica_urls = value;
-  return Done{};
-}
-
 std::string default_data_directory(const Environment& environment) {
   const auto folder = [&](const std::string& variable) {
     const auto found = environment.find(variable);
@@ -220,6 +199,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
              [](Settings& s, Count n) { s.cache.max_age = Seconds(n); }),
       number("cache.memory_mb", 256, 0, tebibyte,
              [](Settings& s, Count n) { s.cache.memory_bytes = std::size_t{n} << 20; }),
+      optional("clickhouse.url", SettingKind::secret, &Settings::clickhouse_url, clickhouse::Url::parse),
       text("clicks.country_database", program_directory() + "/countries.mmdb",
            [](Settings& s, const std::string& path) { s.country_database = path; }),
       number("clicks.outbox_mb", 1024, 1, tebibyte,
@@ -243,6 +223,17 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       number("http.threads", std::min(usable_cpus(), most_threads), 1, most_threads,
              [](Settings& s, Count n) { s.server.threads = n; }),
       {"http.trusted_proxies", SettingKind::list, {"loopback"}, set_proxies},
+      number("kafka.batch_size", 100'000, 1, 1'000'000, [](Settings& s, Count n) { s.kafka.batch_size = n; }),
+      {"kafka.brokers", SettingKind::list, {}, set_brokers},
+      {"kafka.group",
+       SettingKind::text,
+       {"linnet-clicks"},
+       std::bind_front(set_kafka_name, &kafka::Options::group)},
+      {"kafka.options", SettingKind::secret_list, {}, set_kafka_options},
+      {"kafka.topic",
+       SettingKind::text,
+       {"click-events"},
+       std::bind_front(set_kafka_name, &kafka::Options::topic)},
       always_off("limits.enabled", "rate limits"),
       number("links.archive_after_days", 30, 0, century,
              [](Settings& s, Count n) { s.links.archive_after = Days(n); }),

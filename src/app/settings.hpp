@@ -8,6 +8,8 @@
 #include "accounts/admin_key.hpp"
 #include "accounts/jwt_verifier.hpp"
 #include "api/node_role.hpp"
+#include "backends/clickhouse/url.hpp"
+#include "backends/kafka/handle.hpp"
 #include "backends/postgres/stores.hpp"
 #include "backends/redis/address.hpp"
 #include "base/log.hpp"
@@ -29,6 +31,8 @@ struct Settings {
   std::vector<std::string> replica_urls;
   std::optional<redis::Url> redis_url;
   std::string redis_ca_file;
+  std::optional<clickhouse::Url> clickhouse_url;
+  kafka::Options kafka;
   http::Endpoint listen;
   std::optional<http::Endpoint> metrics_listen;
   std::optional<WebUrl> base_url;

@@ -17,8 +17,9 @@ class Periodic {
   /// The job answers true to be run again at once. A failure is for the job's own parts to log.
   using Work = std::function<Future<Result<bool>>()>;
 
-  Periodic(const std::string& name, Milliseconds rest, Work work)
-      : rest_(rest), work_(std::move(work)), thread_(name, 1, Priority::low) {
+  /// Between runs it rests for `rest`, or for `rest_factor` times as long as the run took, if that is more.
+  Periodic(const std::string& name, Milliseconds rest, Work work, int rest_factor = 0)
+      : rest_(rest), rest_factor_(rest_factor), work_(std::move(work)), thread_(name, 1, Priority::low) {
     run_after(std::min<Milliseconds>(rest, Seconds(1)));
   }
   ~Periodic() { gate_.close(); }
@@ -28,13 +29,16 @@ class Periodic {
     thread_.post_after(delay, [this] {
       Gate::Pass pass = gate_.enter();
       if (!pass) return;
-      work_().then(thread_, [this, pass = std::move(pass)](const Future<Result<bool>>& done) {
-        run_after(done.take().value_or(false) ? Milliseconds(0) : rest_);
+      const auto start = std::chrono::steady_clock::now();
+      work_().then(thread_, [this, start, pass = std::move(pass)](const Future<Result<bool>>& done) {
+        const auto spent = std::chrono::ceil<Milliseconds>(std::chrono::steady_clock::now() - start);
+        run_after(done.take().value_or(false) ? Milliseconds(0) : std::max(rest_, spent * rest_factor_));
       });
     });
   }
 
   Milliseconds rest_;
+  int rest_factor_;
   Work work_;
   Gate gate_;
   ThreadPool thread_;

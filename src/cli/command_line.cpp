@@ -150,8 +150,9 @@ class CommandLine {
   }
 
   void add_move() {
-    CLI::App& command = add_command(app_, "move", "Move a stopped server's data to PostgreSQL",
-                                    [this] { return move_data(client_.sources, secret_from(destination_)); });
+    CLI::App& command =
+        add_command(app_, "move", "Move a stopped server's data to PostgreSQL, or its clicks to ClickHouse",
+                    [this] { return move_data(client_.sources, secret_from(destination_)); });
     command.add_option("--to", destination_, "The database; - reads it from standard input")
         ->type_name("URL")
         ->required();

@@ -1,6 +1,7 @@
 #include "cli/move_command.hpp"
 
 #include "app/move.hpp"
+#include "backends/postgres/server.hpp"
 #include "cli/progress.hpp"
 
 namespace linnet::cli {
@@ -8,17 +9,20 @@ namespace linnet::cli {
 Exit move_data(const SettingSources& sources, const std::string& url) {
   const auto loaded = load_settings(sources);
   if (!loaded) return misused(loaded.error().message);
-  if (const Result<> checked = postgres::check_url(url); !checked)
-    return misused("--to: " + checked.error().message);
+  const bool is_clickhouse = url.starts_with("http");
+  const Result<clickhouse::Url> clickhouse = clickhouse::Url::parse(url);
+  if (is_clickhouse && !clickhouse) return misused("--to: " + clickhouse.error().message);
+  if (const Result<> checked = postgres::check_url(url); !is_clickhouse && !checked)
+    return misused("--to: " + checked.error().message + " ClickHouse's starts with http.");
 
   Progress progress;
-  const Result<> moved =
-      move_to_postgres(loaded->settings.data_directory, url, std::bind_front(&Progress::show, &progress));
+  const ShowProgress show = std::bind_front(&Progress::show, &progress);
+  const Result<> moved = is_clickhouse ? move_to_clickhouse(loaded->settings, *clickhouse, show)
+                                       : move_to_postgres(loaded->settings.data_directory, url, show);
   progress.finish();
   if (!moved) return fail(moved.error().message);
-  return print(
-      "Everything was moved and verified. Start each node with store.url (LINNET_STORE_URL) set to that "
-      "URL.\n");
+  return print(fmt::format("Everything was moved and verified. Run each node with {} set to that URL.\n",
+                           is_clickhouse ? "clickhouse.url" : "store.url"));
 }
 
 }  // namespace linnet::cli

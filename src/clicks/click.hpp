@@ -25,6 +25,9 @@ struct ByTrait {
   bool operator==(const ByTrait&) const = default;
 };
 
+inline constexpr ByTrait<std::string_view> trait_names{
+    {"country", "referrer", "device", "browser", "system", "source", "variant"}};
+
 /// The keyed hash of an address and a user agent, which holds for one UTC day. Zero is nobody.
 enum class Visitor : std::uint32_t {};
 

@@ -27,6 +27,9 @@ class ClickStore {
   /// The key of a day's Visitor hashes: the first that anybody proposed.
   virtual Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) = 0;
 
+  /// For a store whose `totals` lag its other figures: brings them up to date.
+  virtual Future<Result<>> refresh_totals() { return ready(Result<>()); }
+
   /// Of all time, whatever the retention. Answers each link in order.
   virtual Future<Result<std::vector<ClickTotals>>> totals(std::vector<LinkId> links) = 0;
 

@@ -10,6 +10,16 @@ namespace linnet {
 /// How finely stored clicks still tell their times. The numbers are stored.
 enum class Grain : std::uint8_t { raw = 0, minute = 1, quarter_hour = 2, day = 3, gone = 4 };
 
+using QuarterHours = std::chrono::duration<std::int64_t, std::ratio<15L * 60>>;
+
+/// Every time zone's hours start on a quarter hour. A whole day is dated at its noon, which in any zone is on
+/// the date that has most of it. Even the raw grain gives the minute.
+inline Instant coarsen(Instant time, Grain grain) {
+  if (grain >= Grain::day) return day_of(time) + std::chrono::hours(12);
+  if (grain == Grain::quarter_hour) return std::chrono::floor<QuarterHours>(time);
+  return std::chrono::floor<std::chrono::minutes>(time);
+}
+
 /// How long each grain is kept, past the end of a click's UTC day.
 struct Retention {
   std::chrono::days raw{30};

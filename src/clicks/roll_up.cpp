@@ -7,16 +7,6 @@
 namespace linnet {
 namespace {
 
-using QuarterHours = std::chrono::duration<std::int64_t, std::ratio<15L * 60>>;
-
-/// Every time zone's hours start on a quarter hour. A whole day is dated at its noon, which in any zone is on
-/// the date that has most of it.
-Instant coarsen(Instant time, Grain grain) {
-  if (grain >= Grain::day) return day_of(time) + std::chrono::hours(12);
-  if (grain == Grain::quarter_hour) return std::chrono::floor<QuarterHours>(time);
-  return std::chrono::floor<std::chrono::minutes>(time);
-}
-
 /// Shares out the values among the rows, cutting a row in two where one value runs out.
 std::vector<Click> deal(const std::vector<Click>& rows, ByTrait<std::vector<Counts<Label>::Entry>> values) {
   std::vector<Click> dealt;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace linnet {
 namespace {
@@ -44,7 +45,20 @@ void VisitorSketch::merge(const VisitorSketch& other) {
 
 std::uint64_t VisitorSketch::count() const {
   const VisitorSketch sketch = settled();
-  return sketch.is_estimating() ? std::llround(sketch.estimate()) : sketch.visitors_.size();
+  if (!sketch.is_estimating()) return sketch.visitors_.size();
+  Ranks ranks{};
+  for (const std::uint8_t rank : sketch.registers_) ++ranks.at(std::min<int>(rank, rank_bits + 1));
+  return estimate(ranks);
+}
+
+VisitorSketch::Sample VisitorSketch::sample() const {
+  VisitorSketch sketch = settled();
+  for (std::uint32_t index = 0; index < sketch.registers_.size(); ++index) {
+    if (const int rank = sketch.registers_[index]; rank > 0)
+      sketch.visitors_.push_back(Visitor{index << rank_bits | (rank > rank_bits ? 0 : 1U << (rank - 1))});
+  }
+  const bool is_estimate = sketch.is_estimating();
+  return {std::move(sketch.visitors_), is_estimate};
 }
 
 void VisitorSketch::write(VarintWriter& out) const {
@@ -92,15 +106,14 @@ VisitorSketch VisitorSketch::settled() const {
   return copy;
 }
 
-double VisitorSketch::estimate() const {
-  std::array<std::uint32_t, rank_bits + 2> with_rank{};
-  for (const std::uint8_t rank : registers_) ++with_rank[std::min<int>(rank, rank_bits + 1)];
+std::uint64_t VisitorSketch::estimate(Ranks ranks) {
+  ranks.front() = register_count - std::accumulate(ranks.begin() + 1, ranks.end(), 0U);
   constexpr double all = register_count;
-  if (with_rank.front() == register_count) return 0;
-  double sum = all * tau(1 - with_rank.back() / all);
-  for (int rank = rank_bits; rank >= 1; --rank) sum = (sum + with_rank[rank]) / 2;
-  sum += all * sigma(with_rank.front() / all);
-  return all * all / (2 * std::numbers::ln2 * sum);
+  if (ranks.front() == register_count) return 0;
+  double sum = all * tau(1 - ranks.back() / all);
+  for (int rank = rank_bits; rank >= 1; --rank) sum = (sum + ranks[rank]) / 2;
+  sum += all * sigma(ranks.front() / all);
+  return std::llround(all * all / (2 * std::numbers::ln2 * sum));
 }
 
 }  // namespace linnet

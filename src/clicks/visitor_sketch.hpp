@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -30,6 +31,19 @@ class VisitorSketch {
   [[nodiscard]] bool empty() const { return visitors_.empty() && !is_estimating(); }
   [[nodiscard]] std::uint64_t count() const;
 
+  /// What a store that keeps no sketches needs to make the same count.
+  struct Sample {
+    /// All of them, or else one for each register that is in use, which gives it its value.
+    std::vector<Visitor> hashes;
+    bool is_estimate = false;
+  };
+  [[nodiscard]] Sample sample() const;
+
+  /// How many registers hold each value.
+  using Ranks = std::array<std::uint32_t, 19>;
+  /// The count of an estimating sketch. The first of `ranks` is worked out from the rest.
+  static std::uint64_t estimate(Ranks ranks);
+
   void write(VarintWriter& out) const;
   static VisitorSketch read(VarintReader& in);
 
@@ -50,7 +64,6 @@ class VisitorSketch {
   void settle();
   void start_estimating();
   [[nodiscard]] VisitorSketch settled() const;
-  [[nodiscard]] double estimate() const;
 
   std::vector<Visitor> visitors_;
   std::vector<std::uint8_t> registers_;

@@ -27,6 +27,10 @@ std::size_t append_to_body(const char* bytes, std::size_t size, std::size_t coun
   return size * count;
 }
 
+int check_patience(const Transfer* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+  return transfer->request.is_given_up() ? 1 : 0;
+}
+
 IpAddress address_in(const curl_sockaddr& peer) {
   IpAddress address = IpAddress::from_v4(0);
   const auto* const bytes = reinterpret_cast<const char*>(&peer.addr);
@@ -72,6 +76,11 @@ Result<Reply> fetch(const OutboundRequest& request) {
   curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
   curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, &transfer);
   if (request.goes_direct || request.is_public_only) curl_easy_setopt(curl, CURLOPT_PROXY, "");
+  if (request.is_given_up) {
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_patience);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  }
   if (!request.body.empty()) {
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data());
     curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));

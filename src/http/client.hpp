@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ struct OutboundRequest {
   bool is_public_only = false;
   /// The rest of a longer body is not read.
   std::size_t most_reply_bytes = std::numeric_limits<std::size_t>::max();
+  /// Asked about once a second while it waits. It may be null.
+  std::function<bool()> is_given_up;
 };
 
 struct Reply {

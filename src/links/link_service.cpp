@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/time_text.hpp"
 #include "base/unicode.hpp"
 #include "links/reserved_codes.hpp"
@@ -102,6 +103,7 @@ Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call
 
     created_.add(std::ranges::count_if(*outcomes, is_new));
     write_through(*outcomes, fill);
+    co_await announce(*outcomes);
 
     // A generated code can equal an alias. Such an item goes round again, with the next id.
     std::vector<CreateItem> again;
@@ -116,6 +118,19 @@ Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call
     pending = std::move(again);
   }
   co_return answers;
+}
+
+/// A visit that falls back on a shorter code waits for no news. So this node must hear at once of a code that
+/// hides one.
+Future<Done> LinkService::announce(const std::vector<std::optional<Created>>& outcomes) const {
+  for (const std::optional<Created>& outcome : outcomes) {
+    if (!outcome || !contains(outcome->link.code.text(), '/')) continue;
+    const Link& link = outcome->link;
+    Change created{LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case),
+                   link.version};
+    co_await caches_.evict(std::move(created));
+  }
+  co_return Done{};
 }
 
 Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall& call, Instant now) const {

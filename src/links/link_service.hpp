@@ -100,6 +100,7 @@ class LinkService {
 
  private:
   [[nodiscard]] Result<NewLink> draft(const LinkRequest& request, const CreateCall& call, Instant now) const;
+  [[nodiscard]] Future<Done> announce(const std::vector<std::optional<Created>>& outcomes) const;
   Future<Result<>> hash_password(LinkDetails& details);
   Future<Result<>> hash_passwords(CreateCall& call);
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);

@@ -4,8 +4,8 @@
 
 #include <random>
 
+#include "support/clickhouse.hpp"
 #include "support/clicks.hpp"
-#include "support/postgres.hpp"
 
 namespace linnet::test {
 namespace {
@@ -25,7 +25,10 @@ class ClickStoreContract : public testing::TestWithParam<std::unique_ptr<ClickSt
   }
 
   void fold(const ClickBatch& batch) { must(store->fold(shipment_of(batch))); }
-  std::uint64_t total_of(const LinkRef& link) { return must(store->totals({link.id})).front().clicks; }
+  std::uint64_t total_of(const LinkRef& link) {
+    must(store->refresh_totals());
+    return must(store->totals({link.id})).front().clicks;
+  }
 
   std::vector<SpeltClick> every_page(RawQuery query, const std::function<void()>& between_pages = [] {}) {
     std::vector<SpeltClick> all;
@@ -129,6 +132,39 @@ TEST_P(ClickStoreContract, EachGrainLastsItsTimeAndTotalsForEver) {
   EXPECT_EQ(total_of(one), 100);
 }
 
+TEST_P(ClickStoreContract, EstimatesVisitorsExactlyAsASketchDoes) {
+  ClickBatch batch = clicks_on(one, 3000, now);
+  VisitorSketch all;
+  for (const std::size_t size : {100, 4100}) {
+    VisitorSketch& crowd = batch.crowds.emplace_back(one, now).visitors;
+    for (std::size_t i = 0; i < size; ++i) crowd.add(static_cast<Visitor>(random()));
+    all.merge(crowd);
+  }
+  for (const Click& click : batch.clicks) all.add(click.visitor);
+  batch.clicks.front().weight = 10'000;
+  fold(batch);
+  for (const int days : {0, 1, 400}) {
+    tidy_up(*store, now + Days(days));
+    EXPECT_EQ(stats_of(*store, Scope::of(one)).unique_visitors, all.count()) << days;
+  }
+}
+
+TEST_P(ClickStoreContract, ALateClickLandsInItsOwnWindowAndATagMayHaveManyLinks) {
+  Scope tag{first_workspace, {}, std::vector<LinkId>(30'000)};
+  for (std::uint64_t id = 0; LinkId & link : *tag.links) link = LinkId{++id * 3};
+  const std::vector<Instant> buckets{now, now + Minutes(1)};
+  for (const std::uint64_t count : {10, 20}) {
+    fold(clicks_on(one, 10, now));
+    fold(clicks_on(other, 5, now));
+    for (int pass = 0; pass < 2; ++pass) {
+      EXPECT_EQ(must(store->stats({tag, {now, now + Days(5)}, buckets})).series,
+                (std::vector<ClickTotals>{{count}, {0}}));
+      EXPECT_EQ(total_of(one), count);
+      tidy_up(*store, now + Days(2));
+    }
+  }
+}
+
 TEST_P(ClickStoreContract, MadeUpReferrersAreAddedUpAndHideNoRealOne) {
   ClickBatch batch = clicks_on(one, 6000, now);
   for (std::size_t i = 0; i < batch.clicks.size(); ++i)
@@ -177,6 +213,7 @@ TEST_P(ClickStoreContract, TheFirstKeyOfADayHoldsUntilTheDayIsOver) {
 
 INSTANTIATE_TEST_SUITE_P(Sqlite, ClickStoreContract, testing::Values(open_sqlite_clicks));
 INSTANTIATE_TEST_SUITE_P(Postgres, ClickStoreContract, testing::Values(open_postgres_clicks));
+INSTANTIATE_TEST_SUITE_P(ClickHouse, ClickStoreContract, testing::Values(open_clickhouse_clicks));
 
 }  // namespace
 }  // namespace linnet::test

@@ -10,8 +10,8 @@
 #include "base/time_text.hpp"
 #include "clicks/batch_builder.hpp"
 #include "clicks/calendar.hpp"
+#include "support/clickhouse.hpp"
 #include "support/clicks.hpp"
-#include "support/postgres.hpp"
 
 namespace linnet::test {
 namespace {
@@ -177,6 +177,7 @@ class Recount : public testing::TestWithParam<std::unique_ptr<ClickStore> (*)(Sc
     ClickTotals first;
     for (const Known& visit : known)
       (visit.is_bot ? first.bot_clicks : first.clicks) += visit.link == link_ref(100) ? 1 : 0;
+    must(store->refresh_totals());
     EXPECT_EQ(must(store->totals({LinkId{100}})).front(), first);
   }
 
@@ -207,6 +208,7 @@ TEST_P(Recount, EveryFigureHoldsBeforeAndAfterRetention) {
 
 INSTANTIATE_TEST_SUITE_P(Sqlite, Recount, testing::Values(open_sqlite_clicks));
 INSTANTIATE_TEST_SUITE_P(Postgres, Recount, testing::Values(open_postgres_clicks));
+INSTANTIATE_TEST_SUITE_P(ClickHouse, Recount, testing::Values(open_clickhouse_clicks));
 
 }  // namespace
 }  // namespace linnet::test

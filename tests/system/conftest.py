@@ -1,9 +1,11 @@
+import os
 import tempfile
 import uuid
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from services.clickhouse import ClickHouse
 from services.postgres import Postgres
 
 from harness import Linnet
@@ -16,7 +18,8 @@ def pytest_addoption(parser):
 def pytest_generate_tests(metafunc):
     if "store_kind" in metafunc.fixturenames:
         is_embedded = metafunc.definition.get_closest_marker("embedded")
-        metafunc.parametrize("store_kind", ["sqlite"] if is_embedded else ["sqlite", "postgres"])
+        more = ["clickhouse"] if metafunc.definition.get_closest_marker("clickhouse") else []
+        metafunc.parametrize("store_kind", ["sqlite"] if is_embedded else ["sqlite", "postgres", *more])
 
 
 class Services(ExitStack):
@@ -40,6 +43,18 @@ def shared_postgres():
         yield started.start(Postgres, fsync="off")
 
 
+@pytest.fixture(scope="session")
+def shared_clickhouse():
+    with Services() as started:
+        yield os.environ.get("TEST_CLICKHOUSE_URL") or started.start(ClickHouse).origin
+
+
+@pytest.fixture
+def clickhouse_url(shared_clickhouse):
+    """Of a database that is not there yet."""
+    return f"{shared_clickhouse}/test_{uuid.uuid4().hex}"
+
+
 @pytest.fixture
 def database(shared_postgres):
     """The name of an empty one."""
@@ -56,6 +71,8 @@ def linnet(request, services, store_kind, tmp_path):
     if store_kind == "postgres":
         postgres = request.getfixturevalue("shared_postgres")
         program.use_postgres(postgres, request.getfixturevalue("database"))
+    if store_kind == "clickhouse":
+        program.environment["LINNET_CLICKHOUSE_URL"] = request.getfixturevalue("clickhouse_url")
     yield program
     statuses = [server.stop() for server in program.servers if not server.is_over]
     assert not any(statuses), [server.log() for server in program.servers]

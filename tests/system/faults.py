@@ -14,6 +14,7 @@ class Proxy:
         self.target, self.sockets = server.port, []
         self.flowing, self.is_cut = threading.Event(), False
         self.flowing.set()
+        self.trigger, self.doomed, self.has_withheld = None, set(), threading.Event()
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.port = self.listener.getsockname()[1]
         threading.Thread(target=self.accept, daemon=True).start()
@@ -28,6 +29,10 @@ class Proxy:
     def hang(self):
         """It takes connections and bytes, and passes nothing on."""
         self.flowing.clear()
+
+    def hang_after(self, trigger):
+        """The server gets a request with these bytes, and the client never gets its answer."""
+        self.trigger = trigger
 
     def cut(self):
         self.is_cut = True
@@ -55,6 +60,11 @@ class Proxy:
         with suppress(OSError):
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(65536):
+                if source in self.doomed:
+                    self.hang()
+                    self.has_withheld.set()
+                elif self.trigger and self.trigger in data:
+                    self.doomed.add(sink)
                 self.flowing.wait()
                 sink.sendall(data)
             self.flowing.wait()

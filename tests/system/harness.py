@@ -31,8 +31,8 @@ class Reply(namedtuple("Reply", "status headers body")):
         return self.status, self.json["error"]
 
 
-def eventually(holds):
-    deadline = time.monotonic() + PATIENCE
+def eventually(holds, patience=PATIENCE):
+    deadline = time.monotonic() + patience
     while not holds():
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)

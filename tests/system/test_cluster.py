@@ -213,6 +213,10 @@ def test_wrong_settings_are_named_and_passwords_are_not(linnet):
         (["--set", "store.url=mysql://me:hunter2@host"], 2, "postgresql://"),
         (["--set", f"store.url={url}?hunter2"], 2, "parameter"),
         (["--set", "store.url=postgresql://me:a/b,hunter2@host/db"], 2, "%40"),
+        (["--set", "clickhouse.url=http://me:hunter2"], 2, "port"),
+        (["--set", "kafka.brokers=127.0.0.1:1"], 2, "set clickhouse.url"),
+        (["--set", "kafka.options=security.protocol=hunter2"], 2, "security.protocol"),
+        (["--set", "kafka.options=sasl.pasword=hunter2"], 2, "no property"),
         (["--set", "redis.url=redis://:hunter2@host:port"], 2, "port"),
         (["--set", "store.url=" + url], 1, "Cannot reach PostgreSQL"),
     ]:

@@ -2,9 +2,8 @@ import pytest
 
 from harness import TARGET, eventually
 
-pytestmark = pytest.mark.embedded
 
-
+@pytest.mark.embedded
 def test_an_installation_moves_whole(linnet, shared_postgres, database):
     url = shared_postgres.url(database)
     server = linnet.serve("--base-url", "https://sho.rt", "--set", "links.archive_after_days=0")
@@ -58,6 +57,7 @@ def test_an_installation_moves_whole(linnet, shared_postgres, database):
     eventually(lambda: server.clicks(clicked) == 51)
 
 
+@pytest.mark.embedded
 def test_a_move_that_fails_moves_nothing(linnet, server, shared_postgres, database):
     code = server.create()["short_code"]
     server.stop()
@@ -66,3 +66,25 @@ def test_a_move_that_fails_moves_nothing(linnet, server, shared_postgres, databa
     assert failed.returncode == 1 and "database of its own" in failed.stderr
     assert shared_postgres.sql("SELECT count(*) FROM pg_tables WHERE schemaname = 'public'", database) == "1"
     assert linnet.serve().visit(code).status == 302
+
+
+def test_click_history_moves_to_clickhouse(linnet, server, clickhouse_url):
+    code = server.create()["short_code"]
+    server.visit_many(
+        [(code, f"Referer: https://r{n % 7}.example/\r\nX-Forwarded-For: 18.9.0.{n}\r\n") for n in range(200)]
+    )
+    server.await_clicks(200)
+
+    def figures(one):
+        return one.api("GET", "stats?from=2020-01-01&to=2100-01-01&interval=month").json, one.every_item(
+            f"urls/{code}/clicks"
+        )
+
+    before = figures(server)
+    server.stop()
+    moved = linnet.run("move", "--to", clickhouse_url)
+    assert moved.returncode == 0 and "verifying clicks" in moved.stderr
+    server = linnet.serve(LINNET_CLICKHOUSE_URL=clickhouse_url)
+    assert figures(server) == before and server.clicks(code) == 200
+    server.visit(code)
+    eventually(lambda: server.clicks(code) == 201)

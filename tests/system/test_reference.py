@@ -69,7 +69,12 @@ def test_every_operation_answers_its_example_as_documented(linnet):
 def test_every_setting_and_metric_is_documented(linnet, shared_postgres, database):
     """The services need not be up for their metrics to be there."""
     linnet.use_postgres(shared_postgres, database)
-    server = linnet.serve(LINNET_REDIS_URL=f"redis://127.0.0.1:{free_port()}")
+    nowhere = f"127.0.0.1:{free_port()}"
+    server = linnet.serve(
+        LINNET_REDIS_URL="redis://" + nowhere,
+        LINNET_CLICKHOUSE_URL="http://" + nowhere,
+        LINNET_KAFKA_BROKERS=nowhere,
+    )
     settings = {
         f"{section}.{key}"
         for section, keys in tomllib.loads(linnet.run("config").stdout).items()

@@ -6,18 +6,8 @@
 namespace linnet::api {
 namespace {
 
-struct TraitNames {
-  std::string_view one;
-  std::string_view many;
-};
-
-constexpr ByTrait<TraitNames> names{{{{"country", "countries"},
-                                      {"referrer", "referrers"},
-                                      {"device", "devices"},
-                                      {"browser", "browsers"},
-                                      {"system", "systems"},
-                                      {"source", "sources"},
-                                      {"variant", "variants"}}}};
+constexpr ByTrait<std::string_view> plurals{
+    {"countries", "referrers", "devices", "browsers", "systems", "sources", "variants"}};
 
 /// Most clicks have no source or variant, and that stays empty.
 std::string_view shown(Trait trait, std::string_view value) {
@@ -46,7 +36,7 @@ void write_report(JsonWriter& out, const Report& report) {
   }
   out.end_array();
   for (const Trait trait : all_traits) {
-    out.name(names[trait].many).begin_array();
+    out.name(plurals[trait]).begin_array();
     for (const auto& [value, count] : report.stats.breakdowns[trait]) {
       if (shown(trait, value).empty()) continue;
       out.begin_object().name("value").string(shown(trait, value)).name("clicks").count(count).end_object();
@@ -58,13 +48,13 @@ void write_report(JsonWriter& out, const Report& report) {
 void write_click(JsonWriter& out, const SpeltClick& click) {
   out.name("time").string(format_rfc3339(click.at));
   for (const Trait trait : all_traits)
-    out.name(names[trait].one).string_or_null(shown(trait, click.traits[trait]));
+    out.name(trait_names[trait]).string_or_null(shown(trait, click.traits[trait]));
   out.name("bot").boolean(click.is_bot).name("weight").count(click.weight);
 }
 
 std::string click_csv_header() {
   std::vector<std::string> cells{"time", "bot", "weight"};
-  for (const Trait trait : all_traits) cells.emplace_back(names[trait].one);
+  for (const Trait trait : all_traits) cells.emplace_back(trait_names[trait]);
   return csv_line(cells);
 }
 

@@ -87,7 +87,7 @@ struct Checksum {
 
 class Mover {
  public:
-  Mover(Connection& target, const CodeScheme& scheme, const MoveProgress& progress)
+  Mover(Connection& target, const CodeScheme& scheme, const ShowProgress& progress)
       : target_(target), links_(scheme, 0), progress_(progress) {}
 
   void move(Connection& source, const Table& table) {
@@ -172,12 +172,12 @@ class Mover {
 
   Connection& target_;
   LinkTable links_;
-  const MoveProgress& progress_;
+  const ShowProgress& progress_;
 };
 
 }  // namespace
 
-Result<> move_in(const MoveSource& source, const std::string& url, const MoveProgress& progress) try {
+Result<> move_in(const MoveSource& source, const std::string& url, const ShowProgress& progress) try {
   const auto scheme = sql::read_scheme(source.links);
   if (!scheme) return scheme.error();
   if (const Result<> migrated = migrate(url); !migrated) return migrated;

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <functional>
-
 #include "backends/postgres/connection.hpp"
+#include "base/progress.hpp"
 
 namespace linnet::postgres {
-
-/// Hears how far a step has come: its name, the rows done, and the rows in all.
-using MoveProgress = std::function<void(std::string_view step, std::uint64_t done, std::uint64_t total)>;
 
 struct MoveSource {
   /// The embedded stores, which nothing may change meanwhile.
@@ -19,6 +15,6 @@ struct MoveSource {
 
 /// Blocks while it copies everything into a database that no server has used, and reads it all back. That is
 /// one transaction, so after a failure nothing has moved.
-Result<> move_in(const MoveSource& source, const std::string& url, const MoveProgress& progress);
+Result<> move_in(const MoveSource& source, const std::string& url, const ShowProgress& progress);
 
 }  // namespace linnet::postgres

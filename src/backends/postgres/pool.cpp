@@ -45,7 +45,8 @@ std::unique_ptr<sql::Database> make_pool(Purpose purpose, const StoreOptions& op
   return std::make_unique<sql::Database>(std::move(parts), log, metrics);
 }
 
-std::unique_ptr<ClickStore> open_click_store(const StoreOptions& options, const Log& log, Metrics& metrics) {
+std::unique_ptr<SegmentStore> open_click_store(const StoreOptions& options, const Log& log,
+                                               Metrics& metrics) {
   return sql::make_click_store(make_pool(Purpose::clicks, options, log, metrics), log);
 }
 

@@ -21,7 +21,7 @@ Result<sql::MainStores> open_main_stores(const StoreOptions& options, const std:
                                          const Log& log, Metrics& metrics);
 
 /// These connect when they are first used.
-std::unique_ptr<ClickStore> open_click_store(const StoreOptions& options, const Log& log, Metrics& metrics);
+std::unique_ptr<SegmentStore> open_click_store(const StoreOptions& options, const Log& log, Metrics& metrics);
 std::unique_ptr<LinkCopy> open_replica(const StoreOptions& options, const Log& log, Metrics& metrics);
 
 }  // namespace linnet::postgres

@@ -4,7 +4,7 @@
 
 #include "accounts/account_store.hpp"
 #include "backends/sql/database.hpp"
-#include "clicks/click_store.hpp"
+#include "clicks/segment_store.hpp"
 #include "links/link_store.hpp"
 #include "webhooks/delivery_queue.hpp"
 
@@ -22,6 +22,6 @@ struct MainStores {
 std::unique_ptr<AccountStore> make_account_store(Database& database);
 std::unique_ptr<DeliveryQueue> make_delivery_queue(Database& database);
 
-std::unique_ptr<ClickStore> make_click_store(std::unique_ptr<Database> database, const Log& log);
+std::unique_ptr<SegmentStore> make_click_store(std::unique_ptr<Database> database, const Log& log);
 
 }  // namespace linnet::sql

@@ -52,8 +52,8 @@ Result<std::unique_ptr<sql::Database>> open_database(const FileOptions& options,
   return unavailable("Cannot open {}: {}.", options.path, failure.what());
 }
 
-Result<std::unique_ptr<ClickStore>> open_click_store(const std::string& path, const Log& log,
-                                                     Metrics& metrics) {
+Result<std::unique_ptr<SegmentStore>> open_click_store(const std::string& path, const Log& log,
+                                                       Metrics& metrics) {
   // A fold is synced, because its batches then leave the outbox.
   auto database = open_database({.name = "click",
                                  .path = path,

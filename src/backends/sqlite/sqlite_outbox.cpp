@@ -6,7 +6,9 @@ namespace {
 
 class SqliteOutbox final : public Outbox {
  public:
-  explicit SqliteOutbox(std::unique_ptr<sql::Database> database) : database_(std::move(database)) {}
+  SqliteOutbox(std::unique_ptr<sql::Database> database, Metrics& metrics)
+      : backlog_(metrics.gauge("linnet_outbox_batches", "Batches of clicks that wait in the outbox.")),
+        database_(std::move(database)) {}
 
   Future<Result<>> append(std::string batch, std::uint64_t most_bytes) override {
     return database_->write([this, batch = std::move(batch), most_bytes](Connection& connection) -> Result<> {
@@ -15,6 +17,7 @@ class SqliteOutbox final : public Outbox {
           "FROM batches)");
       if (size >= most_bytes) return unavailable("The outbox has reached clicks.outbox_mb.");
       connection.execute("INSERT INTO batches (run, batch) VALUES (?, ?)", run_, Blob{batch});
+      measure(connection);
       return Done{};
     });
   }
@@ -35,8 +38,9 @@ class SqliteOutbox final : public Outbox {
   }
 
   Future<Result<>> remove_through(std::uint64_t sequence) override {
-    return database_->write([sequence](Connection& connection) {
+    return database_->write([this, sequence](Connection& connection) {
       connection.execute("DELETE FROM batches WHERE sequence <= ?", sequence);
+      measure(connection);
       return Result<>();
     });
   }
@@ -49,6 +53,15 @@ class SqliteOutbox final : public Outbox {
   }
 
  private:
+  void measure(Connection& connection) {
+    backlog_.set(
+        connection
+            .single<std::int64_t>(
+                "SELECT (SELECT max(sequence) FROM batches) - (SELECT min(sequence) FROM batches) + 1")
+            .value_or(0));
+  }
+
+  Meter& backlog_;
   std::uint64_t run_ = random_number();
   std::unique_ptr<sql::Database> database_;
 };
@@ -60,7 +73,7 @@ Result<std::unique_ptr<Outbox>> open_outbox(const std::string& path, const Log& 
       {.name = "outbox", .path = path, .schema = outbox_schema(), .syncs_commits = false, .shrinks = true},
       log, metrics);
   if (!database) return database.error();
-  return std::make_unique<SqliteOutbox>(std::move(*database));
+  return std::make_unique<SqliteOutbox>(std::move(*database), metrics);
 }
 
 }  // namespace linnet::sqlite

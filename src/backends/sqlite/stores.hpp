@@ -19,8 +19,8 @@ struct LinkStoreOptions {
 
 Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const Log& log, Metrics& metrics);
 
-Result<std::unique_ptr<ClickStore>> open_click_store(const std::string& path, const Log& log,
-                                                     Metrics& metrics);
+Result<std::unique_ptr<SegmentStore>> open_click_store(const std::string& path, const Log& log,
+                                                       Metrics& metrics);
 
 /// A file of its own, so that a long fold or a stalled click store delays no batch.
 Result<std::unique_ptr<Outbox>> open_outbox(const std::string& path, const Log& log, Metrics& metrics);

@@ -40,12 +40,14 @@ std::vector<Row> take_other_days(std::vector<Row>& rows, Day day) {
 
 }  // namespace
 
+std::uint64_t read_fold_mark(Connection& connection, std::uint64_t run) {
+  return connection.single<std::uint64_t>("SELECT sequence FROM fold_marks WHERE run = ?", run).value_or(0);
+}
+
 std::uint64_t fold_shipment(const Segments& segments, const Shipment& shipment) {
   constexpr std::size_t usual_click_bytes = 9;
   Connection& connection = segments.connection();
-  std::uint64_t mark =
-      connection.single<std::uint64_t>("SELECT sequence FROM fold_marks WHERE run = ?", shipment.run)
-          .value_or(0);
+  std::uint64_t mark = read_fold_mark(connection, shipment.run);
   ClickBatch batch;
   std::size_t bytes = 0;
   for (const Shipment::Batch& one : shipment.batches) bytes += one.bytes.size();

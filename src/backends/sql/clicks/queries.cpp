@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "base/text.hpp"
 #include "clicks/link_ranking.hpp"
+#include "clicks/raw_cursor.hpp"
 #include "clicks/tally.hpp"
 
 namespace linnet::sql {
@@ -54,20 +54,6 @@ bool is_newer(const SpeltClick& a, const SpeltClick& b) {
   };
   return order(a) > order(b);
 }
-
-/// The time of the last click that was given, and how many of that time were.
-struct Cursor {
-  Instant at = Instant::max();
-  std::size_t given = 0;
-
-  static Result<Cursor> parse(std::string_view text) {
-    if (text.empty()) return Cursor();
-    const auto time = parse_integer<std::int64_t>(cut(text, '.').before);
-    const auto given = parse_integer<std::uint32_t>(cut(text, '.').after);
-    if (!time || !given) return bad_cursor(text);
-    return Cursor{Instant(Milliseconds(*time)), *given};
-  }
-};
 
 /// At least the `count` newest of the link's clicks in the period, in order, and with all that share their
 /// times.
@@ -158,7 +144,7 @@ std::vector<Share<LinkId>> read_top(const Segments& segments, const Scope& scope
 }
 
 Result<Page<SpeltClick>> read_raw_clicks(const Segments& segments, const RawQuery& query) {
-  const auto cursor = Cursor::parse(query.cursor);
+  const auto cursor = RawCursor::parse(query.cursor);
   if (!cursor) return cursor.error();
   std::vector<SpeltClick> clicks;
   if (query.period.contains(cursor->at))
@@ -172,8 +158,8 @@ Result<Page<SpeltClick>> read_raw_clicks(const Segments& segments, const RawQuer
   if (clicks.size() > first + query.limit) {
     clicks.resize(first + query.limit);
     const Instant last = clicks.back().at;
-    page.next_cursor = fmt::format("{}.{}", last.time_since_epoch().count(),
-                                   std::ranges::count(clicks, last, &SpeltClick::at));
+    page.next_cursor =
+        RawCursor{last, static_cast<std::size_t>(std::ranges::count(clicks, last, &SpeltClick::at))}.text();
   }
   std::ranges::move(std::span(clicks).subspan(first), std::back_inserter(page.items));
   return page;

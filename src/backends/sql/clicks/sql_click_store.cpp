@@ -16,7 +16,7 @@ std::optional<SipKey> stored_key(Connection& connection, Day day) {
   return key;
 }
 
-class SqlClickStore final : public ClickStore {
+class SqlClickStore final : public SegmentStore {
  public:
   SqlClickStore(std::unique_ptr<Database> database, const Log& log)
       : log_(log), database_(std::move(database)) {}
@@ -107,6 +107,58 @@ class SqlClickStore final : public ClickStore {
     });
   }
 
+  Future<Result<std::uint64_t>> fold_mark(std::uint64_t run) override {
+    return database_->read(
+        [run](Connection& connection) { return Result<std::uint64_t>(read_fold_mark(connection, run)); });
+  }
+
+  Future<Result<>> set_totals(std::vector<LinkTotals> totals) override {
+    return database_->write([totals = std::move(totals)](Connection& connection) {
+      write_totals(connection, totals);
+      return Result<>();
+    });
+  }
+
+  Future<Result<>> drop_expired(Retention retention, Instant now) override {
+    return database_->write([retention, now](Connection& connection) {
+      drop_expired_rows(connection, retention, now);
+      return Result<>();
+    });
+  }
+
+  Future<Result<std::vector<std::uint64_t>>> segment_ids() override {
+    return database_->scan([](Connection& connection) {
+      Result<std::vector<std::uint64_t>> ids;
+      for (Query rows = connection.query("SELECT id FROM segments ORDER BY id"); rows.next();)
+        ids->push_back(rows.read<std::uint64_t>());
+      return ids;
+    });
+  }
+
+  Future<Result<ClickBatch>> read_segment(std::uint64_t id) override {
+    return database_->scan([this, id](Connection& connection) {
+      const Segments all = segments(connection);
+      Result<ClickBatch> batch;
+      for (const Block& block : all.blocks({static_cast<std::int64_t>(id)}, std::nullopt))
+        all.load(block, *batch);
+      return batch;
+    });
+  }
+
+  Future<Result<std::vector<LinkTotals>>> totals_from(LinkId first) override {
+    return database_->scan([first](Connection& connection) {
+      return Result<std::vector<LinkTotals>>(list_totals(connection, first));
+    });
+  }
+
+  Future<Result<>> remove_segments(std::vector<std::uint64_t> ids) override {
+    return database_->write([this, ids = std::move(ids)](Connection& connection) {
+      for (const std::uint64_t id : ids) segments(connection).remove({static_cast<std::int64_t>(id)});
+      connection.ask_for_empty_log();
+      return Result<>();
+    });
+  }
+
  private:
   Segments segments(Connection& connection) { return {connection, log_, damage_lines_}; }
 
@@ -117,7 +169,7 @@ class SqlClickStore final : public ClickStore {
 
 }  // namespace
 
-std::unique_ptr<ClickStore> make_click_store(std::unique_ptr<Database> database, const Log& log) {
+std::unique_ptr<SegmentStore> make_click_store(std::unique_ptr<Database> database, const Log& log) {
   return std::make_unique<SqlClickStore>(std::move(database), log);
 }
 

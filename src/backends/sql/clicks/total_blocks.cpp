@@ -76,6 +76,32 @@ void add_to_totals(Connection& connection, std::span<const Click> clicks) {
       [](const Click& click, ClickTotals& totals) { totals.add(click); });
 }
 
+void write_totals(Connection& connection, std::span<const LinkTotals> totals) {
+  with_totals(
+      connection, totals, Intent::change, [](const LinkTotals& one) { return one.link; },
+      [](const LinkTotals& one, ClickTotals& stored) { stored = one.totals; });
+}
+
+std::vector<LinkTotals> list_totals(Connection& connection, LinkId first) {
+  constexpr std::size_t enough = 100'000;
+  std::vector<LinkTotals> found;
+  for (std::uint64_t next = block_of(first), before = next + 1; found.size() < enough && next != before;) {
+    before = next;
+    for (Query rows = connection.query(
+             "SELECT block, totals FROM total_blocks WHERE block >= ? ORDER BY block LIMIT 400", next);
+         rows.next();) {
+      const auto block = rows.read<std::uint64_t>();
+      next = block + 1;
+      VarintReader in(rows.read<std::string_view>());
+      for (std::uint64_t id = block * links_in_block; id < next * links_in_block; ++id) {
+        const LinkTotals one{LinkId{id}, {in.read(), in.read()}};
+        if (one.link >= first && one.totals != ClickTotals()) found.push_back(one);
+      }
+    }
+  }
+  return found;
+}
+
 void clear_totals(Connection& connection, std::span<const LinkId> links) {
   with_totals(connection, links, Intent::change, std::identity(),
               [](LinkId, ClickTotals& totals) { totals = {}; });

@@ -20,13 +20,6 @@ void rewrite(const Segments& segments, std::span<const Segment> old, Grain grain
   segments.write(batch, grain);
 }
 
-void drop_expired_rows(Connection& connection, const Retention& retention, Instant now) {
-  connection.execute("DELETE FROM misses WHERE day < ?", retention.first_day(Grain::raw, now));
-  if (connection.single<Day>("DELETE FROM visitor_keys WHERE day < ? RETURNING day",
-                             day_of(now - VisitorKeys::grace)))
-    connection.ask_for_empty_log();
-}
-
 bool age_one(const Segments& segments, const Retention& retention, Instant now) {
   std::vector<Segment> old;
   for (const Grain grain : {Grain::raw, Grain::minute, Grain::quarter_hour, Grain::day}) {
@@ -80,6 +73,13 @@ bool merge_some(const Segments& segments, Instant now) {
 }
 
 }  // namespace
+
+void drop_expired_rows(Connection& connection, const Retention& retention, Instant now) {
+  connection.execute("DELETE FROM misses WHERE day < ?", retention.first_day(Grain::raw, now));
+  if (connection.single<Day>("DELETE FROM visitor_keys WHERE day < ? RETURNING day",
+                             day_of(now - VisitorKeys::grace)))
+    connection.ask_for_empty_log();
+}
 
 bool tidy_step(const Segments& segments, const Retention& retention, Instant now) {
   Connection& connection = segments.connection();

@@ -6,6 +6,9 @@
 
 namespace linnet::sql {
 
+/// SegmentStore::drop_expired.
+void drop_expired_rows(Connection& connection, const Retention& retention, Instant now);
+
 /// ClickStore::tidy.
 bool tidy_step(const Segments& segments, const Retention& retention, Instant now);
 

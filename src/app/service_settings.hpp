@@ -1,0 +1,16 @@
+// The checks of the settings that name outside services. Each sees the settings whose keys come before its
+// own.
+
+#pragma once
+
+#include "app/setting_table.hpp"
+
+namespace linnet {
+
+Result<> set_store_url(const SettingValue& value, Settings& settings);
+Result<> set_replica_urls(const SettingValue& value, Settings& settings);
+Result<> set_brokers(const SettingValue& value, Settings& settings);
+Result<> set_kafka_name(std::string kafka::Options::* field, const SettingValue& value, Settings& settings);
+Result<> set_kafka_options(const SettingValue& value, Settings& settings);
+
+}  // namespace linnet

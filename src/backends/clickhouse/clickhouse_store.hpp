@@ -1,0 +1,68 @@
+#pragma once
+
+#include "backends/clickhouse/client.hpp"
+#include "base/periodic.hpp"
+#include "clicks/click_events.hpp"
+#include "clicks/segment_store.hpp"
+
+namespace linnet::clickhouse {
+
+/// Counts clicks in ClickHouse. What must not wait for that stays in `near`: the links' totals, the missed
+/// codes and the visitors' keys. It connects when it is first used, so that a node can start without
+/// ClickHouse.
+class ClickHouseStore final : public ClickStore {
+ public:
+  /// Blocks until the events that `source` offers are safely on their way.
+  using Publish = std::function<Result<>(const std::function<void(const UseEvent&)>& source)>;
+
+  /// With no `publish`, a fold inserts its clicks itself.
+  ClickHouseStore(Url url, std::unique_ptr<SegmentStore> near, Publish publish, const Log& log,
+                  Metrics& metrics);
+
+  /// Blocks. For the messages that were published.
+  Result<> take(std::span<const StreamMessage> messages);
+  /// Cuts the upkeep short, now and from now on.
+  void stop() { client_.stop(); }
+
+  Future<Result<std::uint64_t>> fold(Shipment shipment) override;
+  Future<Result<bool>> tidy(Retention retention, Instant now) override;
+  Future<Result<>> refresh_totals() override;
+  Future<Result<>> erase(std::vector<LinkId> links, Instant now) override;
+  Future<Result<Stats>> stats(StatsQuery query) override;
+  Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit) override;
+  Future<Result<Page<SpeltClick>>> raw_clicks(RawQuery query) override;
+
+  Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) override {
+    return near_->agree_on_key(day, proposal);
+  }
+  Future<Result<std::vector<ClickTotals>>> totals(std::vector<LinkId> links) override {
+    return near_->totals(std::move(links));
+  }
+  Future<Result<MissedCodes>> missed_codes(DomainId domain, Period period, std::size_t limit) override {
+    return near_->missed_codes(domain, period, limit);
+  }
+  Future<Result<>> forget_misses(DomainId domain) override { return near_->forget_misses(domain); }
+
+ private:
+  template <class Work>
+  auto ask(Work work) -> Future<decltype(work())>;
+  Result<std::uint64_t> ship(const Shipment& shipment);
+
+  std::unique_ptr<SegmentStore> near_;
+  Publish publish_;
+  const Log& log_;
+  LogThrottle damage_lines_;
+  LogThrottle history_lines_;
+  LogThrottle reject_lines_;
+  Meter& rejected_;
+  Meter& too_late_;
+  std::atomic<std::size_t> questions_ = 0;
+  std::atomic<bool> has_retention_ = false;
+  Client client_;
+  ThreadPool readers_;
+  ThreadPool shipper_;
+  ThreadPool upkeep_;
+  Periodic prober_;
+};
+
+}  // namespace linnet::clickhouse

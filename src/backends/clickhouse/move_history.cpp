@@ -1,0 +1,83 @@
+#include "backends/clickhouse/move_history.hpp"
+
+#include "backends/clickhouse/intake.hpp"
+#include "backends/clickhouse/marks.hpp"
+
+namespace linnet::clickhouse {
+namespace {
+
+using Sums = absl::flat_hash_map<LinkId, ClickTotals>;
+
+bool is_all_there(Client& client, std::uint64_t segment, const ClickBatch& batch) {
+  if (batch.clicks.empty()) return true;
+  Parameters values;
+  const Day day = day_of(batch.clicks.front().at);
+  const std::string sql = fmt::format(
+      "SELECT count(), sum(weight) FROM clicks FINAL WHERE at >= {} AND at < {} AND run = 0 AND sequence = "
+      "{}",
+      values.time(day), values.time(day + std::chrono::days(1)), values.number(segment));
+  RowReader row = client.run(sql, values, Pace::slow);
+  return row.read<std::uint64_t>() == batch.clicks.size() + batch.crowds.size() &&
+         row.read<std::uint64_t>() == batch.weight();
+}
+
+/// A link's total may have clicks that are too old for any segment.
+Result<> copy_remainders(SegmentStore& near, Client& client, const Sums& copied) {
+  for (LinkId first{};;) {
+    const auto totals = near.totals_from(first).wait();
+    if (!totals) return totals.error();
+    if (totals->empty()) return Done{};
+    RowWriter rows;
+    for (const auto& [link, all] : *totals) {
+      const auto found = copied.find(link);
+      const ClickTotals known = found == copied.end() ? ClickTotals() : found->second;
+      const ClickTotals rest{all.clicks - std::min(all.clicks, known.clicks),
+                             all.bot_clicks - std::min(all.bot_clicks, known.bot_clicks)};
+      if (rest != ClickTotals()) rows.write(link, Instant(), rest.clicks, rest.bot_clicks);
+    }
+    client.insert("link_days (link_id, at, clicks, bot_clicks)", rows.bytes);
+    first = LinkId{static_cast<std::uint64_t>(totals->back().link) + 1};
+  }
+}
+
+Result<> move_segments(SegmentStore& near, Client& client, const ShowProgress& progress) {
+  const auto segments = near.segment_ids().wait();
+  if (!segments) return segments.error();
+  // If the totals have ever come from ClickHouse, it has their remainders.
+  const bool has_remainders = Marks::read(client).totals_settled > 0;
+  if (segments->empty()) return Done{};
+
+  Sums copied;
+  for (std::size_t done = 0; const std::uint64_t segment : *segments) {
+    const Result<ClickBatch> batch = near.read_segment(segment).wait();
+    if (!batch) return batch.error();
+    Intake intake;
+    for_each_event(*batch, 0, segment, std::bind_front(&Intake::add, &intake));
+    for (const Click& click : batch->clicks) copied[click.link.id].add(click);
+    // An earlier try may have brought a day that has been sealed since.
+    if (const std::uint64_t too_late = intake.store(client); !is_all_there(client, segment, *batch)) {
+      return unavailable("{}, so the history was kept where it is.",
+                         too_late > 0 ? "Some of it is of a day that ClickHouse has sealed"
+                                      : "ClickHouse did not give back all that was copied");
+    }
+    progress("Copying and verifying clicks", ++done, segments->size());
+  }
+  if (!has_remainders) {
+    if (Result<> kept = copy_remainders(near, client, copied); !kept) return kept;
+  }
+  const auto now_there = near.segment_ids().wait();
+  if (!now_there) return now_there.error();
+  if (*now_there != *segments)
+    return invalid(
+        "A node without clickhouse.url is still counting clicks. Give it that setting, empty ClickHouse's "
+        "database, and move again.");
+  return near.remove_segments(*segments).wait();
+}
+
+}  // namespace
+
+Result<> move_history(SegmentStore& near, Client& client, const ShowProgress& progress) {
+  return guarded([&] { return move_segments(near, client, progress); });
+}
+
+}  // namespace linnet::clickhouse

@@ -1,0 +1,148 @@
+#include "backends/clickhouse/sources.hpp"
+
+#include <fmt/ranges.h>
+
+namespace linnet::clickhouse {
+namespace {
+
+using std::chrono::days;
+using std::chrono::minutes;
+
+/// The first time whose clicks count at `time` or later.
+Instant edge_at(Instant time, Grain grain) {
+  if (grain >= Grain::day) return std::chrono::ceil<days>(time - std::chrono::hours(12));
+  if (grain == Grain::quarter_hour) return std::chrono::ceil<QuarterHours>(time);
+  return grain == Grain::minute ? std::chrono::ceil<minutes>(time) : time;
+}
+
+/// Takes pieces of time in order. Between two that follow each other there are no clicks.
+class Chooser {
+ public:
+  void take(Grain table, Period piece) {
+    std::vector<Period>& periods = sources.at(static_cast<std::size_t>(table));
+    if (std::exchange(last_, table) == table) {
+      periods.back().to = piece.to;
+    } else {
+      periods.push_back(piece);
+    }
+  }
+
+  void take_day(Day day, const Marks::DayState& state, Period piece, Grain coarsest) {
+    if (coarsest == Grain::day && state.is_rolled_up && piece.from == day && piece.to == day + days(1))
+      return take(Grain::day, piece);
+    for (Instant start = std::chrono::floor<QuarterHours>(piece.from); start < piece.to;
+         start += QuarterHours(1)) {
+      const Period part{std::max(start, piece.from), std::min<Instant>(start + QuarterHours(1), piece.to)};
+      if (state.open_quarters.contains(start) || part.from != edge_at(part.from, Grain::minute) ||
+          part.to != edge_at(part.to, Grain::minute)) {
+        take(Grain::raw, part);
+      } else {
+        take(coarsest >= Grain::quarter_hour && part.to - part.from == QuarterHours(1) ? Grain::quarter_hour
+                                                                                       : Grain::minute,
+             part);
+      }
+    }
+  }
+
+  Sources sources;
+
+ private:
+  Grain last_ = Grain::gone;
+};
+
+}  // namespace
+
+std::string_view table_of(Grain grain) {
+  constexpr std::array names{"clicks", "clicks_by_minute", "clicks_by_quarter_hour", "clicks_by_day"};
+  return names.at(static_cast<std::size_t>(grain));
+}
+
+Sources choose_sources(const Marks& marks, Period period, Grain needed) {
+  Chooser chooser;
+  for (const auto& [day, state] : marks.days) {
+    const Grain kept = marks.grain_of(day);
+    const Period piece{edge_at(std::clamp<Instant>(period.from, day, day + days(1)), kept),
+                       edge_at(std::clamp<Instant>(period.to, day, day + days(1)), kept)};
+    if (kept != Grain::gone && piece.from < piece.to)
+      chooser.take_day(day, state, piece, std::max(kept, needed));
+  }
+  return std::move(chooser.sources);
+}
+
+bool is_empty(const Sources& sources) { return std::ranges::all_of(sources, &std::vector<Period>::empty); }
+
+/// A request may have only so many parameters, so many periods go as arrays, which no index can use.
+std::string during(const std::vector<Period>& periods, Parameters& values) {
+  constexpr std::size_t few = 16;
+  const auto within = [&](Instant from, Instant to) {
+    return fmt::format("(at >= {} AND at < {})", values.time(from), values.time(to));
+  };
+  if (periods.size() <= few) {
+    std::vector<std::string> parts{"false"};
+    for (const Period& period : periods) parts.push_back(within(period.from, period.to));
+    return fmt::format("({})", fmt::join(parts, " OR "));
+  }
+  std::vector<std::int64_t> starts;
+  std::vector<std::int64_t> ends;
+  for (const Period& period : periods) {
+    starts.push_back(milliseconds_of(period.from));
+    ends.push_back(milliseconds_of(period.to));
+  }
+  return fmt::format(
+      "{0} AND toUnixTimestamp64Milli(at) < transform(roundDown(toUnixTimestamp64Milli(at), {1}), {1}, {2}, "
+      "0)",
+      within(periods.front().from, periods.back().to), values.numbers(starts), values.numbers(ends));
+}
+
+std::string select_rows(const Sources& sources, std::string_view condition, Parameters& values) {
+  std::vector<std::string> maps;
+  for (const std::string_view trait : trait_names.values)
+    maps.push_back(fmt::format("map(CAST({0}, 'String'), clicks) AS its_{0}", trait));
+  const std::string from_raw = fmt::format(
+      "if(is_bot, 0, weight) AS clicks, if(is_bot, weight, 0) AS bot_clicks, {}, if(is_bot OR visitor = 0, "
+      "crowd, [visitor]) AS visitors",
+      fmt::join(maps, ", "));
+  std::string from_roll_up = "clicks, bot_clicks, ";
+  for (const std::string_view trait : trait_names.values)
+    from_roll_up += fmt::format("{0} AS its_{0}, ", trait);
+  from_roll_up += "visitors";
+
+  std::vector<std::string> selects;
+  for (std::size_t table = 0; table < sources.size(); ++table) {
+    if (sources.at(table).empty()) continue;
+    selects.push_back(fmt::format(
+        "SELECT workspace_id, link_id, domain_id, at, {}, is_estimate FROM {} FINAL WHERE {} AND {}",
+        table == 0 ? from_raw : from_roll_up, table_of(static_cast<Grain>(table)),
+        during(sources.at(table), values), condition));
+  }
+  return fmt::format("{}", fmt::join(selects, " UNION ALL "));
+}
+
+/// The registers and ranks are VisitorSketch's.
+std::string_view sums_prologue() {
+  return R"(WITH
+      groupUniqArrayArray(4097)(visitors) AS some_visitors,
+      maxMap(arrayMap(v -> toUInt16(bitShiftRight(v, 17)), visitors),
+             arrayMap(v -> bitCount(bitXor(toInt64(bitOr(v, 131072)), bitOr(v, 131072) - 1)), visitors)) AS registers
+      )";
+}
+
+std::string sum_columns(std::size_t most_values) {
+  std::string columns = "sum(clicks) AS all_clicks, sum(bot_clicks) AS all_bot_clicks";
+  for (const std::string_view trait : trait_names.values) {
+    // No value is not another value, so it always stays.
+    const std::string sorted = fmt::format(
+        "arraySort(e -> (e.1 != '', -toInt64(e.2), e.1), CAST(sumMap(its_{}), 'Array(Tuple(String, "
+        "UInt64))'))",
+        trait);
+    columns += fmt::format(R"(,
+        CAST(arrayFilter(e -> e.2 > 0, arrayPushBack(arraySlice({0} AS sorted_{1}, 1, {2}),
+          ('{3}', arraySum(e -> e.2, arraySlice(sorted_{1}, {2} + 1))))), 'Map(String, UInt64)') AS top_{1})",
+                           sorted, trait, most_values, other_values);
+  }
+  return columns + R"(,
+      if(is_sample, arrayMap((i, r) -> toUInt32(i * 131072 + if(r > 17, 0, intExp2(r - 1))), registers.1, registers.2), some_visitors) AS all_visitors,
+      toBool(max(is_estimate) OR length(some_visitors) > 4096) AS is_sample)";
+}
+
+}  // namespace linnet::clickhouse

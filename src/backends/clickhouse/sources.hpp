@@ -1,0 +1,33 @@
+// Where in the tables a period's clicks are, and the SQL that adds them up.
+
+#pragma once
+
+#include "backends/clickhouse/marks.hpp"
+#include "clicks/stats.hpp"
+
+namespace linnet::clickhouse {
+
+/// The table of each Grain but the last.
+std::string_view table_of(Grain grain);
+
+/// The times that each table is to answer for, in the order of Grain.
+using Sources = std::array<std::vector<Period>, 4>;
+
+/// Takes each click of the period from one table: the coarsest that is up to date, and that tells times apart
+/// as finely as `needed`. A click counts at the time that its day's grain has left it.
+Sources choose_sources(const Marks& marks, Period period, Grain needed);
+
+/// A condition that `at` is in one of the periods.
+std::string during(const std::vector<Period>& periods, Parameters& values);
+
+/// A SELECT of the rows that meet `condition`, each with the columns of a roll-up. There must be some source.
+std::string select_rows(const Sources& sources, std::string_view condition, Parameters& values);
+
+bool is_empty(const Sources& sources);
+
+/// The sums of such rows, named `all_clicks`, `all_bot_clicks`, `top_country` and so on, `all_visitors` and
+/// `is_sample`. Of each trait it keeps `most_values`. `sums_prologue` must come before the SELECT.
+std::string sum_columns(std::size_t most_values);
+std::string_view sums_prologue();
+
+}  // namespace linnet::clickhouse

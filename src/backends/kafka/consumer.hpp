@@ -1,0 +1,42 @@
+#pragma once
+
+#include <thread>
+
+#include "backends/kafka/handle.hpp"
+#include "base/metrics.hpp"
+#include "clicks/click_events.hpp"
+
+namespace linnet::kafka {
+
+/// One member of the group that reads the topic, on a thread of its own, for as long as it lives.
+class Consumer {
+ public:
+  /// Blocks until the messages are stored. It is called again until it succeeds, and only then are their
+  /// offsets committed.
+  using Take = std::function<Result<>(std::span<const StreamMessage>)>;
+
+  static Result<std::unique_ptr<Consumer>> start(const Options& options, Take take, const Log& log,
+                                                 Metrics& metrics);
+
+  Consumer(std::unique_ptr<Handle> handle, Options options, Take take, const Log& log, Metrics& metrics);
+
+ private:
+  class Batch;
+
+  void work(const std::stop_token& stop);
+  void gather(Batch& batch, const std::stop_token& stop);
+  void commit(std::span<const StreamMessage> messages);
+  void measure_lag(std::size_t held);
+
+  std::unique_ptr<Handle> handle_;
+  Options options_;
+  Take take_;
+  const Log& log_;
+  LogThrottle warnings_;
+  Meter& consumed_;
+  Meter& lag_;
+  Meter& partitions_;
+  std::jthread thread_;
+};
+
+}  // namespace linnet::kafka

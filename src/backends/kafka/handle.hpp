@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/log.hpp"
+#include "base/result.hpp"
+
+struct rd_kafka_s;
+
+namespace linnet::kafka {
+
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
+struct Options {
+  /// Empty if there is no Kafka.
+  std::vector<std::string> brokers;
+  std::string topic;
+  std::string group;
+  /// The most messages that a worker stores at once.
+  std::size_t batch_size = 100'000;
+  /// librdkafka's own, which override Linnet's.
+  Properties properties;
+};
+
+/// Reads NAME=VALUE. An error does not repeat the value, which may be a password.
+Result<std::pair<std::string, std::string>> parse_property(std::string_view text);
+
+enum class Side : std::uint8_t { producer, consumer };
+
+/// A client of librdkafka's, whose complaints go to the log.
+class Handle {
+ public:
+  static Result<std::unique_ptr<Handle>> open(Side side, const Options& options, const Properties& defaults,
+                                              const Log& log);
+
+  explicit Handle(const Log& log) : log_(log) {}
+
+  [[nodiscard]] rd_kafka_s* get() const { return handle_.get(); }
+
+  /// For the thread that polls a producer: why the last message that failed did.
+  std::string delivery_failure;
+
+ private:
+  struct Destroy {
+    void operator()(rd_kafka_s* handle) const;
+  };
+
+  const Log& log_;
+  LogThrottle lines_;
+  std::unique_ptr<rd_kafka_s, Destroy> handle_;
+};
+
+}  // namespace linnet::kafka

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace linnet {
+
+/// Hears how far a step of long work has come: its name, how much is done, and how much there is.
+using ShowProgress = std::function<void(std::string_view step, std::uint64_t done, std::uint64_t total)>;
+
+}  // namespace linnet
