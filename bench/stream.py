@@ -60,9 +60,7 @@ def measure_nodes(scratch, api, clickhouse, settings, options):
     with Linnet(scratch / "stream-worker", LINNET_NODE_ROLE="worker", **settings) as worker:
         wait_for(lambda: worker.metric("linnet_kafka_consumed_total") >= clicks)
         ours, theirs = sum(worker.cpu_seconds()) / clicks, (seconds_used(clickhouse) - before) / clicks
-        print(
-            f"  {clicks:,} clicks: {ours * 1e6:.2f} µs CPU each in the worker, and {theirs * 1e6:.2f} in ClickHouse"
-        )
+        print(f"  {clicks:,} clicks: {ours * 1e6:.2f} µs in the worker, {theirs * 1e6:.2f} in ClickHouse")
         for label, path in (
             ("workspace's", "/api/v1/stats"),
             ("busiest link's", f"/api/v1/urls/{made[0]['short_code']}/stats"),

@@ -1,4 +1,6 @@
-"""As much of ClickHouse's HTTP interface as Linnet uses, in front of the real engine. It runs one statement at a time.
+"""As much of ClickHouse's HTTP interface as Linnet uses, in front of the real engine.
+
+It runs one statement at a time.
 
 usage: clickhouse_front.py LIBRARY PORT [USER:PASSWORD]
 """

@@ -1,4 +1,6 @@
-"""Runs three mock brokers, and writes their addresses to the file `brokers`. SIGUSR1 takes them down, and SIGUSR2 up.
+"""Runs three mock brokers, and writes their addresses to the file `brokers`.
+
+SIGUSR1 takes them down, and SIGUSR2 up.
 
 usage: kafka_mock.py PARTITIONS
 """

@@ -79,7 +79,7 @@ def close(*sockets):
 
 
 class Load:
-    """Creates links on each node in turn, follows them on the others, and follows some that every node has cached."""
+    """On each node in turn: creates links, and follows new, unknown and cached ones."""
 
     def __init__(self, nodes):
         self.nodes, self.numbers = nodes, itertools.count()

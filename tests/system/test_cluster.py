@@ -59,7 +59,7 @@ def test_a_link_resolves_on_another_node_at_once(linnet, replica):
 
 
 def test_changes_reach_every_node_and_stay_while_the_replica_is_paused(linnet, replica):
-    """With no worker, Redis keeps the old versions too. A node with no memory cache reads the copies for each visit."""
+    """With no worker, Redis keeps the old versions too. One node asks the replica at each visit."""
     editor = linnet.node("--role", "api")
     nodes = [
         linnet.node("--role", "redirect"),
@@ -171,7 +171,7 @@ def test_a_locked_table_does_not_grow_the_pool(cluster, shared_postgres, databas
     node = cluster.node("--set", "store.timeout_seconds=1")
     code = node.create()["short_code"]
     assert node.visit(code).status == 302
-    waiting = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    waiting = "SELECT count(*) FROM pg_locks WHERE relation = 'store'::regclass AND NOT granted"
     script = f"BEGIN; LOCK TABLE store; SELECT pg_sleep(6); {waiting}"
     assert int(shared_postgres.sql(script, database).split()[-1]) <= 5
     assert node.visit(code).status == 302

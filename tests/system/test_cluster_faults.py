@@ -19,8 +19,9 @@ def test_nothing_is_lost_or_denied_through_every_outage_and_a_promotion(linnet, 
     primary, redis = services.start(Postgres, fsync="off"), services.start(Redis)
     replica = services.start(Postgres, primary, fsync="off")
     to_primary, to_replica, to_redis = (services.start(Proxy, one) for one in (primary, replica, redis))
+    hosts = f"127.0.0.1:{to_primary.port},127.0.0.1:{to_replica.port}"
     linnet.environment |= {
-        "LINNET_STORE_URL": f"postgresql://linnet@127.0.0.1:{to_primary.port},127.0.0.1:{to_replica.port}/linnet",
+        "LINNET_STORE_URL": f"postgresql://linnet@{hosts}/linnet",
         "LINNET_STORE_REPLICA_URLS": f"postgresql://linnet@127.0.0.1:{to_replica.port}/linnet",
     }
     nodes = [linnet.node(LINNET_REDIS_URL=f"redis://127.0.0.1:{to_redis.port}") for _ in range(2)] + [

@@ -42,7 +42,8 @@ class Visits:
             )
             code, country, device, referrer, source = values
             address = f"{NETWORKS[country]}.{n % 241 + 1}"
-            fields = f"User-Agent: {AGENTS[device]}\r\nReferer: https://{referrer}/\r\nX-Forwarded-For: {address}\r\n"
+            fields = f"User-Agent: {AGENTS[device]}\r\nReferer: https://{referrer}/\r\n"
+            fields += f"X-Forwarded-For: {address}\r\n"
             visits.append((f"{code}?utm_source={source}", fields))
             self.people.add((address, device, time.time() // 86400))
             for shares, value in zip(self.shares.values(), values):

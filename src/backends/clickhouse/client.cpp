@@ -61,13 +61,15 @@ void Client::migrate_once() {
   Parameters name;
   const std::string exists = "EXISTS DATABASE " + name.add("Identifier", url_.database);
   // A user may be allowed to use a database, and not to create one.
-  if (RowReader(post(name.encode(), exists, Pace::prompt)).read<std::uint8_t>() == 0)
+  if (!post(name.encode(), exists, Pace::prompt).starts_with('\1'))
     post(name.encode(), "CREATE DATABASE IF NOT EXISTS {p0:Identifier}", Pace::prompt);
   post(database,
        "CREATE TABLE IF NOT EXISTS linnet_schema (version UInt64) ENGINE = MergeTree ORDER BY version",
        Pace::prompt);
   const auto version =
-      RowReader(post(database, "SELECT max(version) FROM linnet_schema", Pace::prompt)).read<std::uint64_t>();
+      parse_integer<std::size_t>(
+          trim(post(database, "SELECT max(version) FROM linnet_schema FORMAT TabSeparated", Pace::prompt)))
+          .value_or(0);
   if (version > migrations.size()) {
     throw Failure(
         fmt::format("The tables in ClickHouse are from a newer version of Linnet: their format is {}, and "
