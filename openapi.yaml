@@ -9,7 +9,8 @@ info:
     out, to the millisecond. Answers may gain fields, and `status` and `scan_status` may gain values.
 
     Each call's `x-needs` is the right that its caller must have; docs/accounts.md says which roles have which.
-    Each takes `?workspace=`, and what is another workspace's is 404.
+    Each takes `?workspace=`, and what is another workspace's is 404. Any may answer 429, by the limits in
+    docs/safety.md, and each create takes a solved challenge as `altcha` at the top of its body.
   license:
     name: MIT
     identifier: MIT
@@ -842,6 +843,210 @@ paths:
           content:
             text/html: {}
 
+  /api/v1/challenge:
+    get:
+      operationId: getChallenge
+      x-needs: none
+      summary: A proof of work to solve
+      security: []
+      responses:
+        "200":
+          description: As ALTCHA's widget takes it. It holds for ten minutes and one call.
+          content:
+            application/json:
+              schema: { type: object, required: [algorithm, challenge, maxnumber, salt, signature] }
+
+  /api/v1/reports:
+    post:
+      operationId: reportLink
+      x-needs: none
+      summary: Report a link
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [short_url, reason]
+              properties:
+                short_url: { type: string }
+                reason: { type: string, maxLength: 1000 }
+            example: { short_url: "https://sho.rt/aZ3kP9q", reason: It asks for my bank password. }
+      responses:
+        "204": { description: Taken. }
+        "400": *error
+        "404": *error
+        "429": *error
+        "503": *error
+    get:
+      operationId: listReports
+      x-needs: administer
+      summary: List the moderation queue
+      parameters:
+        - { name: status, in: query, schema: { enum: [open, all], default: open } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/Report" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+
+  /api/v1/reports/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    patch:
+      operationId: resolveReport
+      x-needs: administer
+      summary: Close all of a link's open reports
+      description: |
+        `banned` bans the link, `released` lifts its quarantine or ban, and `dismissed` leaves it as it is.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [resolution]
+              properties:
+                resolution: { enum: [banned, released, dismissed] }
+            example: { resolution: dismissed }
+      responses:
+        "200":
+          description: The report.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Report" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /app/report:
+    parameters:
+      - { name: short_url, in: query, schema: { type: string } }
+    get:
+      operationId: reportPage
+      x-needs: none
+      summary: The form for reporting a link
+      security: []
+      responses:
+        "200":
+          description: A form.
+          content:
+            text/html: {}
+    post:
+      operationId: reportByForm
+      x-needs: none
+      summary: Where that form is sent
+      security: []
+      responses:
+        "200":
+          description: A page that says so.
+          content:
+            text/html: {}
+
+  /api/v1/rules:
+    get:
+      operationId: listRules
+      x-needs: administer
+      summary: List the rules that block or allow targets
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { items: { $ref: "#/components/schemas/HostRule" } } }
+        "400": *error
+        "401": *error
+        "403": *error
+    post:
+      operationId: addRule
+      x-needs: administer
+      summary: Add a rule, in place of any with its pattern
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [pattern]
+              properties:
+                pattern: { type: string, description: "A host, or the start of a URL." }
+                list: { enum: [block, allow], default: block }
+                reason: { type: string }
+            example: { pattern: forms.example/d/1, reason: Phishing }
+      responses:
+        "201":
+          description: The rule.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/HostRule" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "503": *error
+
+  /api/v1/rules/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    delete:
+      operationId: removeRule
+      x-needs: administer
+      summary: Remove a rule
+      responses:
+        "204": { description: Removed. }
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/bans:
+    post:
+      operationId: ban
+      x-needs: administer
+      summary: Ban a link, a creator's links or a host
+      description: |
+        Give one of `short_url`, `creator` and `host`. docs/safety.md says what each does.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                short_url: { type: string }
+                creator: { type: integer, description: A user's or a key's id. }
+                host: { type: string, description: "A host, or the start of a URL." }
+                reason: { type: string, description: Only with `host`. }
+            example: { host: malware.example }
+      responses:
+        "200":
+          description: How many links were banned, or for a host the id of its rule.
+          content:
+            application/json:
+              schema: { type: object, properties: { banned: { type: integer }, rule: { type: integer } } }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
   /api/v1/workspaces:
     get:
       operationId: listWorkspaces
@@ -890,6 +1095,30 @@ paths:
   /api/v1/workspaces/{name}:
     parameters:
       - { name: name, in: path, required: true, schema: { type: string } }
+    patch:
+      operationId: editWorkspace
+      x-needs: administer
+      summary: Trust a workspace, or stop trusting it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                is_trusted: { type: boolean }
+            example: { is_trusted: true }
+      responses:
+        "200":
+          description: The workspace.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Workspace" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
     delete:
       operationId: eraseWorkspace
       x-needs: administer
@@ -1438,7 +1667,7 @@ components:
             clicks: { type: [integer, "null"], description: Of all time. Null only while the click store cannot be read. }
             bot_clicks: { type: [integer, "null"] }
             clicks_left: { type: [integer, "null"], description: Of `max_clicks`. }
-            scan_status: { enum: [not_scanned] }
+            scan_status: { enum: [not_scanned, pending, clean, unsafe, failed] }
             has_password: { type: boolean }
     Period:
       type: object
@@ -1568,6 +1797,31 @@ components:
         created_at: { type: string, format: date-time }
         name: { type: string }
         role: { $ref: "#/components/schemas/Role", description: The caller's. }
+        is_trusted: { type: boolean, description: Its callers are free of create limits and quarantine. }
+    HostRule:
+      type: object
+      required: [id, created_at, pattern, list, reason, is_ban]
+      properties:
+        id: { type: integer }
+        created_at: { type: string, format: date-time }
+        pattern: { type: string }
+        list: { enum: [block, allow] }
+        reason: { type: [string, "null"] }
+        is_ban: { type: boolean, description: Its links are also banned one by one. }
+    Report:
+      allOf:
+        - $ref: "#/components/schemas/LinkName"
+        - required: [id, created_at, source, reason, resolution, destinations, status, workspace, creator]
+          properties:
+            id: { type: integer }
+            created_at: { type: string, format: date-time }
+            source: { enum: [visitor, server] }
+            reason: { type: string }
+            resolution: { enum: [banned, released, dismissed, null] }
+            destinations: { type: array, items: { type: string } }
+            status: { $ref: "#/components/schemas/Status", description: The link's. }
+            workspace: { type: string }
+            creator: { type: integer, description: "A user's or a key's id, 0 if anonymous, or 1 for the admin key." }
     DomainSettings:
       type: object
       description: docs/domains.md explains them.
@@ -1615,7 +1869,7 @@ components:
           required: [id, kind, name]
           properties:
             id: { type: integer }
-            kind: { enum: [admin_key, key, user, anonymous, removed] }
+            kind: { enum: [admin_key, key, user, anonymous, server, removed] }
             name: { type: [string, "null"] }
         link:
           description: The link as it is now.
@@ -1633,7 +1887,7 @@ components:
             |---|---|
             | 400 | `INVALID_URL`, `INVALID_ALIAS`, `INVALID_REQUEST` (also with 408, 417 and 505) |
             | 401 | `UNAUTHORIZED` |
-            | 403 | `FORBIDDEN`, `RESERVED_ALIAS` |
+            | 403 | `FORBIDDEN`, `RESERVED_ALIAS`, `URL_BLOCKED`, `CHALLENGE_REQUIRED` |
             | 404, 405 | `NOT_FOUND`, `METHOD_NOT_ALLOWED` |
             | 409, 410 | `ALIAS_TAKEN`, `CONFLICT`; `GONE` |
             | 413 | `TOO_LARGE` (with 431 for a request's head) |

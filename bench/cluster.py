@@ -94,7 +94,24 @@ def measure_spread(scratch, shared):
             while other.call("GET", "/" + code)[0].status != 403:
                 time.sleep(0.002)
             waits.append(time.perf_counter() - start)
-    return [("The longest for a ban to reach another node, s", max(waits), "<", 1)]
+        items = [{"long_url": f"https://banned.example/{number}"} for number in range(1000)]
+        codes = [
+            editor.api("POST", "/api/v1/urls/bulk", {"items": items})["items"][-1]["short_code"]
+            for _ in range(100)
+        ]
+        assert all(other.call("GET", "/" + code)[0].status == 302 for code in codes)
+        start = time.perf_counter()
+        rule = editor.api("POST", "/api/v1/bans", {"host": "banned.example"})["rule"]
+        while any(
+            node.call("GET", "/" + code)[0].status != 403 for node in (other, editor) for code in codes[::-1]
+        ):
+            time.sleep(0.002)
+        waits.append(time.perf_counter() - start)
+        editor.call("DELETE", f"/api/v1/rules/{rule}", key=editor.key)
+    return [
+        ("The longest for a ban to reach another node, s", max(waits[:-1]), "<", 1),
+        ("The same for a host with 100,000 links", waits[-1], "<", 1),
+    ]
 
 
 def measure_creates(scratch, postgres, options):

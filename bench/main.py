@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from services.dnsmasq import Dnsmasq
+
 from cluster import measure_cluster
 from rounds import compare, measure, middle, run_wrk, show
 from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
@@ -119,14 +121,18 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
     parser.add_argument(
-        "--only", choices=["start", "redirects", "rules", "delay", "stats", "cluster", "stream", "creates"]
+        "--only",
+        nargs="+",
+        choices=["start", "redirects", "rules", "delay", "stats", "cluster", "stream", "creates"],
     )
     options = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
 
     # Beside the build, since the temporary folder may be in memory, where a sync costs nothing.
-    with tempfile.TemporaryDirectory(prefix="bench-", dir=BUILD) as folder:
-        scratch = Path(folder)
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=BUILD) as folder, Dnsmasq(
+        Path(folder, "dns"), "--host-record=example.com,www.example.com,93.184.215.14"
+    ) as dns:
+        scratch, Linnet.resolver = Path(folder), dns.address
         print(f"Creating {options.links:,} links", flush=True)
         links = create_links(scratch / "data", options.links)
         parts = {
@@ -140,7 +146,7 @@ def main():
             "creates": lambda: measure_creates(scratch, options),
         }
         figures = [
-            figure for name, part in parts.items() if options.only in (None, name) for figure in part()
+            figure for name, part in parts.items() if name in (options.only or parts) for figure in part()
         ]
 
     print("Targets")

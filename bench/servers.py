@@ -58,11 +58,13 @@ class Server:
 class Linnet(Server):
     name = "Linnet"
     key = "a-key-for-the-benchmark"
+    resolver: str
 
     def __init__(self, folder, name=name, **settings):
         self.name, started = name, time.perf_counter()
         command = pinned(SERVER_CORE, BUILD / "linnet", "serve", "--listen", "127.0.0.1:0", "--data", folder)
         settings |= {"LINNET_AUTH_ADMIN_KEY": self.key, "LINNET_LOG_LEVEL": "warning"}
+        settings["LINNET_SAFETY_DNS_SERVERS"] = self.resolver
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | settings)
         self.port = int(self.process.stdout.readline().rpartition(b":")[2])
         self.call("GET", "/readyz")

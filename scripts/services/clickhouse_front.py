@@ -7,6 +7,7 @@ usage: clickhouse_front.py LIBRARY PORT [USER:PASSWORD]
 
 import base64
 import ctypes
+import os
 import re
 import sys
 import tempfile
@@ -24,7 +25,7 @@ class Engine:
     def __init__(self, path):
         self.library, self.lock = ctypes.CDLL(path), threading.Lock()
         self.call("set_signal_handlers_enabled", None, 0)
-        arguments = (c_char_p * 3)(b"clickhouse", b"--path=data", b"--max_threads=2")
+        arguments = (c_char_p * 3)(b"clickhouse", b"--path=" + os.path.abspath(b"data"), b"--max_threads=2")
         self.connection = c_void_p(self.call("connect", POINTER(c_void_p), len(arguments), arguments)[0])
 
     def call(self, name, kind, *arguments):

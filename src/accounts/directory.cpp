@@ -9,6 +9,7 @@ std::string_view look_up_name(const Record&) { return ""; }
 std::string_view look_up_name(const Workspace& workspace) { return workspace.name; }
 std::string_view look_up_name(const User& user) { return user.email; }
 std::string_view look_up_name(const Domain& domain) { return domain.host; }
+std::string_view look_up_name(const HostRule& rule) { return rule.pattern; }
 std::string_view look_up_name(const TokenRecord& record) { return record.token_hash; }
 
 }  // namespace
@@ -44,7 +45,14 @@ Result<std::shared_ptr<const Directory>> Directory::build(const Directory* earli
   }
   for (const auto& [id, membership] : made->table<Membership>())
     made->memberships_by_user_[membership->user].push_back(membership.get());
+  for (const auto& [id, rule] : made->table<HostRule>()) made->host_lists_.add(rule->pattern, rule->blocks);
   return std::shared_ptr<const Directory>(made);
+}
+
+bool Directory::trusts(const Caller& caller) const {
+  const auto* const workspace = find<Workspace>(caller.workspace);
+  return caller.id != anonymous_caller && (caller.is_admin || caller.workspace == first_workspace ||
+                                           (workspace != nullptr && workspace->is_trusted));
 }
 
 const User* Directory::user_with_subject(std::string_view subject) const {

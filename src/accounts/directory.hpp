@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "accounts/account_store.hpp"
+#include "links/host_lists.hpp"
 
 namespace linnet {
 
@@ -42,8 +43,8 @@ class Directory {
     return select<Kind>([&](const Kind& record) { return record.workspace == workspace; });
   }
 
-  /// A workspace by its name, a user by their email, a domain by its host, and anything else by its token's
-  /// hash.
+  /// A workspace by its name, a user by their email, a domain by its host, a rule by its pattern, and
+  /// anything else by its token's hash.
   template <class Kind>
   [[nodiscard]] const Kind* named(std::string_view name) const {
     const auto& ids = std::get<Table<Kind>>(tables_).ids_by_name;
@@ -64,6 +65,10 @@ class Directory {
   }
   [[nodiscard]] const Domain& the_default_domain() const { return *default_domain_; }
 
+  [[nodiscard]] const HostLists& host_lists() const { return host_lists_; }
+  /// Such a caller has no limit on creates, and its links are live at once.
+  [[nodiscard]] bool trusts(const Caller& caller) const;
+
  private:
   /// Directories share the records that they have in common.
   template <class Kind>
@@ -83,10 +88,11 @@ class Directory {
   std::uint64_t version_ = 0;
   RecordId next_id_ = 0;
   std::tuple<Table<Workspace>, Table<User>, Table<Membership>, Table<ApiKey>, Table<Session>,
-             Table<Invitation>, Table<Domain>, Table<Claim>, Table<Webhook>>
+             Table<Invitation>, Table<Domain>, Table<Claim>, Table<Webhook>, Table<HostRule>>
       tables_;
   absl::flat_hash_map<std::string_view, const User*> users_by_subject_;
   absl::flat_hash_map<RecordId, std::vector<const Membership*>> memberships_by_user_;
+  HostLists host_lists_;
   const Domain* default_domain_ = nullptr;
 };
 

@@ -33,10 +33,13 @@ struct Workspace : Record {
   std::string name;
   /// Nobody can use it any more. Its record goes when its links have.
   bool is_being_erased = false;
+  /// The first workspace is trusted whatever this says.
+  bool is_trusted = false;
 
   static void visit(auto& self, auto& field) {
     field("name", self.name);
     field("is_being_erased", self.is_being_erased);
+    field("is_trusted", self.is_trusted);
   }
 };
 
@@ -189,6 +192,24 @@ struct Webhook : Record {
     field("url", self.url);
     field("secret", self.secret);
     field("events", self.events);
+  }
+};
+
+/// An entry of the block list or of the allow list, for the whole server.
+struct HostRule : Record {
+  static constexpr std::string_view kind = "rule";
+  /// As `parse_pattern` gives it.
+  std::string pattern;
+  bool blocks = true;
+  std::string reason;
+  /// Who also had every link that it covers banned, for good. Zero if nobody did.
+  CallerId banned_by{};
+
+  static void visit(auto& self, auto& field) {
+    field("pattern", self.pattern);
+    field("blocks", self.blocks);
+    field("reason", self.reason);
+    field("banned_by", self.banned_by);
   }
 };
 

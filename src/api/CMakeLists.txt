@@ -7,9 +7,11 @@ linnet_library(api
           native/accounts/account_calls.cpp native/accounts/audit_routes.cpp native/accounts/domain_routes.cpp
           native/accounts/erasure_routes.cpp native/accounts/invitation_routes.cpp native/accounts/key_routes.cpp
           native/accounts/user_routes.cpp native/accounts/webhook_routes.cpp native/accounts/workspace_routes.cpp
-          pages/link_notices.cpp pages/notice.cpp pages/service_pages.cpp pages/targeting.cpp
+          native/moderation/report_routes.cpp native/moderation/rule_routes.cpp pages/visitor_guard.cpp
+    pages/link_notices.cpp pages/notice.cpp pages/service_pages.cpp pages/targeting.cpp
           pages/visitor_routes.cpp
   PUBLIC linnet_accounts linnet_base linnet_clicks linnet_http linnet_links linnet_resolve linnet_safety
          linnet_webhooks
   PRIVATE PkgConfig::qrencode PNG::PNG
-  EMBED pages/button_form.html pages/icon.svg pages/join_form.html pages/notice.html pages/password_form.html)
+  EMBED pages/button_form.html pages/icon.svg pages/join_form.html pages/notice.html pages/password_form.html
+    pages/report_form.html)

@@ -18,6 +18,8 @@ Kind kind_of(ErrorCode code) {
     case ErrorCode::unauthorized: return {401, "UNAUTHORIZED"};
     case ErrorCode::forbidden: return {403, "FORBIDDEN"};
     case ErrorCode::reserved_alias: return {403, "RESERVED_ALIAS"};
+    case ErrorCode::url_blocked: return {403, "URL_BLOCKED"};
+    case ErrorCode::challenge_required: return {403, "CHALLENGE_REQUIRED"};
     case ErrorCode::not_found: return {404, "NOT_FOUND"};
     case ErrorCode::method_not_allowed: return {405, "METHOD_NOT_ALLOWED"};
     case ErrorCode::alias_taken: return {409, "ALIAS_TAKEN"};
@@ -62,13 +64,14 @@ http::Response error_response(const Error& error, int status) {
   JsonWriter out;
   write_error(out, error);
   http::Response response = json_response(status, out.take());
-  add_error_fields(response, error.code);
+  add_error_fields(response, error.code, error.retry_after);
   return response;
 }
 
-void add_error_fields(http::Response& response, ErrorCode code) {
+void add_error_fields(http::Response& response, ErrorCode code, Seconds retry_after) {
   if (code == ErrorCode::unavailable) response.add_field("Retry-After", "5");
-  if (code == ErrorCode::rate_limited) response.add_field("Retry-After", "60");
+  if (code == ErrorCode::rate_limited)
+    response.add_field("Retry-After", std::to_string(retry_after > Seconds(0) ? retry_after.count() : 60));
   if (code == ErrorCode::unauthorized) response.add_field("WWW-Authenticate", "Bearer");
 }
 

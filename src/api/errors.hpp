@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/clock.hpp"
 #include "base/json_writer.hpp"
 #include "base/result.hpp"
 #include "http/response.hpp"
@@ -23,6 +24,6 @@ http::Response error_response(const Error& error);
 http::Response error_response(const Error& error, int status);
 
 /// Adds the fields that HTTP asks of an error with this code.
-void add_error_fields(http::Response& response, ErrorCode code);
+void add_error_fields(http::Response& response, ErrorCode code, Seconds retry_after);
 
 }  // namespace linnet::api

@@ -1,9 +1,9 @@
 linnet_library(app
   SOURCES backends.cpp click_stream.cpp
     data_directory.cpp feed_bookmark.cpp machine.cpp
-    move.cpp node.cpp offline_key.cpp service_settings.cpp
+    move.cpp node.cpp offline_key.cpp safeguards.cpp service_settings.cpp
     setting_sources.cpp
     setting_table.cpp settings.cpp settings_file.cpp
   PUBLIC linnet_api linnet_clickhouse linnet_kafka linnet_postgres linnet_redis linnet_resolve
-  PRIVATE linnet_sqlite tomlplusplus::tomlplusplus)
+  PRIVATE linnet_cdn linnet_google linnet_sqlite tomlplusplus::tomlplusplus)
 target_compile_definitions(linnet_app PUBLIC LINNET_VERSION="${PROJECT_VERSION}")

@@ -7,12 +7,14 @@
 #include "api/native/create_routes.hpp"
 #include "api/native/link_routes.hpp"
 #include "api/native/live_routes.hpp"
+#include "api/native/moderation/moderation_routes.hpp"
 #include "api/native/qr_routes.hpp"
 #include "api/native/server_routes.hpp"
 #include "api/native/stats_routes.hpp"
 #include "api/native/webhook_parts.hpp"
 #include "api/site.hpp"
 #include "app/backends.hpp"
+#include "app/safeguards.hpp"
 #include "base/periodic.hpp"
 #include "http/client.hpp"
 #include "http/server.hpp"
@@ -29,6 +31,7 @@ struct Resources {
   AdminKey admin_key;
   std::unique_ptr<Accounts> accounts;
   FeedPosition feed_position;
+  SafetyFiles safety_files;
   http::Listener listener;
   std::optional<http::Listener> metrics_listener;
 };
@@ -45,6 +48,9 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
     metrics_listener = std::move(*opened);
   }
 
+  auto safety_files = SafetyFiles::open(settings.safety, log);
+  if (!safety_files) return safety_files.error();
+
   auto metrics = std::make_unique<Metrics>();
   auto clock = std::make_unique<SystemClock>();
   auto backends = Backends::open(settings, *directory, *clock, log, *metrics);
@@ -56,9 +62,10 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   auto admin_key = backends->admin_key(settings, log);
   if (!admin_key) return admin_key.error();
 
-  return Resources{std::move(metrics),   std::move(*directory), std::move(clock),
-                   std::move(*backends), std::move(*admin_key), std::move(*accounts),
-                   *feed_position,       std::move(*listener),  std::move(metrics_listener)};
+  return Resources{
+      std::move(metrics),    std::move(*directory),      std::move(clock), std::move(*backends),
+      std::move(*admin_key), std::move(*accounts),       *feed_position,   std::move(*safety_files),
+      std::move(*listener),  std::move(metrics_listener)};
 }
 
 CacheOptions cache_options(const Settings& settings) {
@@ -99,7 +106,8 @@ Result<std::string> fetch_key_set(const std::string& url) {
   return std::move(reply->body);
 }
 
-LinkPolicy with_custom_domains(LinkPolicy policy, const Accounts& accounts) {
+LinkPolicy link_policy(LinkPolicy policy, const Accounts& accounts, Gatekeeper& gatekeeper) {
+  policy.gatekeeper = &gatekeeper;
   policy.targets.is_custom_domain = [&accounts](const Host& host) {
     const std::string_view name = host.text();
     return accounts.directory()->custom_domain(name.substr(0, name.find_last_not_of('.') + 1)) != nullptr;
@@ -121,7 +129,7 @@ class WiredNode final : public Node {
         base_url_(choose_base_url(settings, endpoint_, log)),
         countries_(open_countries(settings.country_database, log)),
         passwords_(clock_),
-        dns_(settings.dns_servers),
+        safeguards_(settings, resources_.safety_files, backends_, accounts_, clock_, log, metrics_),
         jwts_(settings.jwts, fetch_key_set, clock_, log),
         authenticator_(resources_.admin_key, accounts_, jwts_, clock_),
         resolver_(store_, resources_.feed_position, cache_options(settings), clock_, log, metrics_,
@@ -131,13 +139,15 @@ class WiredNode final : public Node {
                   metrics_),
         clicks_(*backends_.outbox, backends_.clicks(), click_options(settings, backends_), countries_,
                 std::bind_front(&Dispatcher::observe, &webhooks_), clock_, log, metrics_),
-        links_(store_, with_custom_domains(settings.links, accounts_), link_caches(), passwords_, clock_,
-               metrics_),
+        links_(store_, link_policy(settings.links, accounts_, safeguards_.vetter), link_caches(), passwords_,
+               clock_, metrics_),
         archiver_("archiver", std::chrono::minutes(10),
                   [this, is_leader = backends_.leadership()] {
                     return is_leader() ? links_.archive_some() : ready<Result<bool>>(false);
                   }),
-        api_(make_routes(settings), authenticator_, accounts_,
+        safety_jobs_(settings.safety, safeguards_, backends_, accounts_, links_, base_url_.url(), clock_, log,
+                     metrics_),
+        api_(make_routes(settings), authenticator_, accounts_, safeguards_.vetter, safeguards_.limiter,
              {settings.allows_anonymous, settings.cors_origins, backends_.cluster != nullptr}, base_url_,
              clock_, settings.server.threads) {
     metrics_.gauge("linnet_build_info", "The running version.", "version=\"" LINNET_VERSION "\"").set(1);
@@ -150,8 +160,16 @@ class WiredNode final : public Node {
 
     const auto make_site = [&] {
       return api::make_site(settings.role, base_url_, accounts_,
-                            {resolver_, clicks_, links_, passwords_, countries_, settings.redirects,
-                             settings.codes.letter_case, clock_, metrics_},
+                            {resolver_,
+                             clicks_,
+                             links_,
+                             passwords_,
+                             {accounts_, *resources_.safety_files.lists, safeguards_.limiter, base_url_},
+                             countries_,
+                             settings.redirects,
+                             settings.codes.letter_case,
+                             clock_,
+                             metrics_},
                             pages_, api_);
     };
     server_.emplace(std::move(resources_.listener), settings.server, make_site, log, metrics_);
@@ -199,10 +217,13 @@ class WiredNode final : public Node {
     api::add_invitation_routes(routes, accounts_, passwords_);
     api::add_workspace_routes(routes, accounts_);
     api::add_erasure_routes(routes, accounts_, links_, click_store);
-    api::add_domain_routes(routes, accounts_, links_, click_store, dns_);
+    api::add_domain_routes(routes, accounts_, links_, click_store, safeguards_.dns);
     api::add_webhook_routes(routes, accounts_, *backends_.stores.deliveries,
                             settings.webhooks_may_be_private);
     api::add_audit_routes(routes, links_, store_, stats_);
+    api::add_report_routes(routes, *backends_.stores.moderation, store_, links_, safeguards_.limiter);
+    api::add_rule_routes(routes, accounts_, store_, links_, safety_jobs_.bans());
+    api::add_challenge_routes(routes, safeguards_.challenges);
     api::add_server_routes(routes, LINNET_VERSION, metrics_);
     return routes;
   }
@@ -218,7 +239,7 @@ class WiredNode final : public Node {
   api::ServicePages pages_;
   Countries countries_;
   Passwords passwords_;
-  Dns dns_;
+  Safeguards safeguards_;
   JwtVerifier jwts_;
   Authenticator authenticator_;
   Resolver resolver_;
@@ -228,6 +249,7 @@ class WiredNode final : public Node {
   LinkService links_;
   Periodic archiver_;
   std::optional<Periodic> live_relay_;
+  SafetyJobs safety_jobs_;
   api::NativeApi api_;
   std::optional<http::Server> metrics_server_;
   std::optional<http::Server> server_;

@@ -5,6 +5,17 @@
 #include "base/unicode.hpp"
 
 namespace linnet {
+namespace {
+
+/// Without a final slash.
+Result<std::string> service_url(const std::string& text) {
+  const auto url = WebUrl::parse(printable(text));
+  if (!url || !url->scheme.starts_with("http") || url->rest != "/")
+    return invalid("It must be an http or https URL with no path and no password.");
+  return url->origin();
+}
+
+}  // namespace
 
 Result<> set_store_url(const SettingValue& value, Settings& settings) {
   settings.store.url = value.front();
@@ -53,6 +64,55 @@ Result<> set_kafka_options(const SettingValue& value, Settings& settings) {
     if (!property) return property.error();
     settings.kafka.properties.push_back(std::move(*property));
   }
+  return Done{};
+}
+
+Result<> set_scan_key(const SettingValue& value, Settings& settings) {
+  settings.safety.scan.api_key = value.front();
+  return Done{};
+}
+
+Result<> set_scan_url(const SettingValue& value, Settings& settings) {
+  ScanOptions& scan = settings.safety.scan;
+  if ((scan.service == ThreatService::none) != scan.api_key.empty())
+    return invalid("Set both scan.service and scan.api_key, or neither.");
+  const Result<std::string> url = value.front().empty() ? "" : service_url(value.front());
+  scan.url = url.value_or("");
+  return url ? Result<>() : url.error();
+}
+
+Result<> set_cdn_ids(const SettingValue& value, Settings& settings) {
+  for (const std::string& id : value) {
+    if (!std::ranges::all_of(id, is_alphanumeric))
+      return invalid("{} is not an id, of letters and digits.", quote(id));
+  }
+  settings.safety.cdn.ids = value;
+  return Done{};
+}
+
+Result<> set_cdn_token(const SettingValue& value, Settings& settings) {
+  CdnOptions& cdn = settings.safety.cdn;
+  cdn.token = value.front();
+  if (!std::ranges::all_of(cdn.token, is_visible))
+    return invalid("A token has no spaces or control characters.");
+  if ((cdn.kind == CdnKind::cloudflare || cdn.kind == CdnKind::fastly) &&
+      (cdn.token.empty() || cdn.ids.empty()))
+    return invalid("That cdn.kind needs cdn.token and cdn.ids.");
+  return Done{};
+}
+
+Result<> set_cdn_urls(const SettingValue& value, Settings& settings) {
+  CdnOptions& cdn = settings.safety.cdn;
+  for (const std::string& text : value) {
+    Result<std::string> url = service_url(text);
+    if (!url) return url.error();
+    cdn.urls.push_back(std::move(*url));
+  }
+  if (cdn.kind == CdnKind::http && cdn.urls.empty()) return invalid("Name each cache that is to be purged.");
+  if (cdn.kind == CdnKind::none && (!cdn.urls.empty() || !cdn.ids.empty()))
+    return invalid("Set cdn.kind too, or nothing is purged.");
+  if (cdn.kind != CdnKind::none)
+    settings.redirects.tag_field = cdn.kind == CdnKind::cloudflare ? "Cache-Tag" : "Surrogate-Key";
   return Done{};
 }
 

@@ -8,6 +8,7 @@
 #include "app/service_settings.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "safety/rate_table.hpp"
 
 namespace linnet {
 namespace {
@@ -50,12 +51,19 @@ SettingDefinition text(std::string_view key, const std::string& usual, Setter<co
           }};
 }
 
-/// For something that this version never does. A configuration may say so, but must not count on it.
-SettingDefinition always_off(std::string_view key, std::string_view what) {
-  return {key, SettingKind::boolean, {"false"}, [=](const SettingValue& value, Settings&) -> Result<> {
-            if (parse_boolean(value.front()) != false)
-              return invalid("This version has no {}, so the only value is false.", what);
-            return Done{};
+SettingDefinition limit(std::string_view key, Count usual, Seconds window, Limit RateLimits::* field) {
+  SettingDefinition definition = number(key, usual, 0, RateTable::greatest_limit, [](Settings&, Count) {});
+  definition.apply = [=, check = definition.apply](const SettingValue& value, Settings& settings) {
+    settings.safety.limits.*field = {parse_integer<Count>(value.front()).value_or(0), window};
+    return check(value, settings);
+  };
+  return definition;
+}
+
+SettingDefinition paths(std::string_view key, std::vector<std::string> SafetyOptions::* field) {
+  return {key, SettingKind::list, {}, [=](const SettingValue& value, Settings& settings) {
+            settings.safety.*field = value;
+            return Result<>();
           }};
 }
 
@@ -199,6 +207,11 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
              [](Settings& s, Count n) { s.cache.max_age = Seconds(n); }),
       number("cache.memory_mb", 256, 0, tebibyte,
              [](Settings& s, Count n) { s.cache.memory_bytes = std::size_t{n} << 20; }),
+      {"cdn.ids", SettingKind::list, {}, set_cdn_ids},
+      choice("cdn.kind", {"none", "cloudflare", "fastly", "http"},
+             [](Settings& s, std::size_t i) { s.safety.cdn.kind = static_cast<CdnKind>(i); }),
+      {"cdn.token", SettingKind::secret, {""}, set_cdn_token},
+      {"cdn.urls", SettingKind::list, {}, set_cdn_urls},
       optional("clickhouse.url", SettingKind::secret, &Settings::clickhouse_url, clickhouse::Url::parse),
       text("clicks.country_database", program_directory() + "/countries.mmdb",
            [](Settings& s, const std::string& path) { s.country_database = path; }),
@@ -234,7 +247,21 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
        SettingKind::text,
        {"click-events"},
        std::bind_front(set_kafka_name, &kafka::Options::topic)},
-      always_off("limits.enabled", "rate limits"),
+      limit("limits.anonymous_per_hour", 60, Seconds(hour), &RateLimits::anonymous),
+      text("limits.asn_database", "",
+           [](Settings& s, const std::string& path) { s.safety.limits.network_database = path; }),
+      number("limits.challenge_percent", 80, 0, 100,
+             [](Settings& s, Count n) { s.safety.limits.challenge_percent = n; }),
+      boolean("limits.enabled", true, [](Settings& s, bool on) { s.safety.limits.is_enabled = on; }),
+      limit("limits.network_per_hour", 600, Seconds(hour), &RateLimits::network),
+      limit("limits.redirects_per_minute", 1000, Seconds(60), &RateLimits::redirects),
+      limit("limits.reports_per_hour", 20, Seconds(hour), &RateLimits::reports),
+      limit("limits.target_domain_per_hour", 500, Seconds(hour), &RateLimits::target_domain),
+      limit("limits.token_per_day", 0, Days(1), &RateLimits::token),
+      limit("limits.unknown_codes_per_minute", 100, Seconds(60), &RateLimits::unknown_codes),
+      limit("limits.user_per_day", 1000, Days(1), &RateLimits::user),
+      limit("limits.workspace_per_day", 0, Days(1), &RateLimits::workspace),
+      limit("limits.wrong_keys_per_minute", 30, Seconds(60), &RateLimits::wrong_keys),
       number("links.archive_after_days", 30, 0, century,
              [](Settings& s, Count n) { s.links.archive_after = Days(n); }),
       boolean(
@@ -243,6 +270,8 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       boolean("links.forward_query", false, [](Settings& s, bool on) { s.links.forwards_query = on; }),
       number("links.max_url_length", 2048, 16, TargetPolicy::greatest_max_length,
              [](Settings& s, Count n) { s.links.targets.max_length = n; }),
+      text("links.reserved_file", "",
+           [](Settings& s, const std::string& path) { s.safety.reserved_file = path; }),
       {"links.schemes", SettingKind::list, {"http", "https"}, set_schemes},
       choice("log.level", {"info", "warning", "error", "off"},
              [](Settings& s, std::size_t i) { s.log_level = static_cast<LogLevel>(i); }),
@@ -264,10 +293,18 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
              [](Settings& s, Count n) { s.clicks.retention.minutes = Days(n); }),
       number("retention.raw_days", 30, 0, century,
              [](Settings& s, Count n) { s.clicks.retention.raw = Days(n); }),
+      paths("safety.allow_files", &SafetyOptions::allow_files),
       boolean("safety.allow_private_targets", false,
               [](Settings& s, bool on) { s.links.targets.allow_private = on; }),
-      always_off("safety.dns_check", "DNS check of targets"),
+      paths("safety.block_files", &SafetyOptions::block_files),
+      boolean("safety.dns_check", true, [](Settings& s, bool on) { s.safety.checks_dns = on; }),
       {"safety.dns_servers", SettingKind::list, {}, set_dns_servers},
+      {"scan.api_key", SettingKind::secret, {""}, set_scan_key},
+      number("scan.rescan_days", 7, 0, century,
+             [](Settings& s, Count n) { s.safety.scan.rescan_after = Days(n); }),
+      choice("scan.service", {"none", "safe_browsing", "web_risk"},
+             [](Settings& s, std::size_t i) { s.safety.scan.service = static_cast<ThreatService>(i); }),
+      {"scan.url", SettingKind::text, {""}, set_scan_url},
       number("store.readers", 2, 1, 64, [](Settings& s, Count n) { s.store.readers = n; }),
       {"store.replica_urls", SettingKind::secret_list, {}, set_replica_urls},
       number("store.timeout_seconds", 5, 1, 600, [](Settings& s, Count n) { s.store.timeout = Seconds(n); }),

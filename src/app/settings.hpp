@@ -19,6 +19,7 @@
 #include "links/link_service.hpp"
 #include "resolve/cache_options.hpp"
 #include "resolve/redirect_policy.hpp"
+#include "safety/safety_options.hpp"
 
 namespace linnet {
 
@@ -49,6 +50,7 @@ struct Settings {
   ClickOptions clicks;
   std::string country_database;
   std::vector<std::string> dns_servers;
+  SafetyOptions safety;
   bool webhooks_may_be_private = false;
   LogLevel log_level = LogLevel::info;
 };

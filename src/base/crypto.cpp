@@ -50,6 +50,12 @@ std::uint64_t random_number() {
 
 std::string random_token() { return to_hex(random_bytes(32)); }
 
+std::string sha256(std::string_view text) {
+  std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
+  crypto_hash_sha256(hash.data(), reinterpret_cast<const unsigned char*>(text.data()), text.size());
+  return {hash.begin(), hash.end()};
+}
+
 std::string hmac_sha256(std::string_view key, std::string_view text) {
   crypto_auth_hmacsha256_state state{};
   std::array<unsigned char, crypto_auth_hmacsha256_BYTES> mac{};

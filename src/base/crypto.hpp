@@ -23,6 +23,7 @@ bool secrets_match(std::string_view a, std::string_view b);
 /// 16 bytes of BLAKE2b: nobody can find two texts that share them.
 std::string digest(std::string_view text);
 
+std::string sha256(std::string_view text);
 std::string hmac_sha256(std::string_view key, std::string_view text);
 
 std::string to_hex(std::string_view bytes);

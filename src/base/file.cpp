@@ -32,8 +32,7 @@ std::string last_system_error() { return std::generic_category().message(errno);
 
 bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-Result<std::string> read_text_file(const std::string& path) {
-  constexpr std::size_t most_bytes = 1 << 20;
+Result<std::string> read_text_file(const std::string& path, std::size_t most_bytes) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) return invalid("Cannot read {}: {}.", path, last_system_error());
 
@@ -42,7 +41,8 @@ Result<std::string> read_text_file(const std::string& path) {
   while (const ssize_t count = read(file.get(), block.data(), block.size())) {
     if (count < 0) return invalid("Cannot read {}: {}.", path, last_system_error());
     bytes.append(block.data(), count);
-    if (bytes.size() > most_bytes) return invalid("{} is over 1 MiB. Is it the right file?", path);
+    if (bytes.size() > most_bytes)
+      return invalid("{} is over {} MiB. Is it the right file?", path, most_bytes >> 20);
   }
 
   if (auto converted = utf16_to_utf8(bytes)) bytes = std::move(*converted);

@@ -31,9 +31,9 @@ std::string last_system_error();
 
 bool file_exists(const std::string& path);
 
-/// A small file that a person may have saved: UTF-8 or UTF-16, with or without a byte order mark, and with
+/// A file that a person may have saved: UTF-8 or UTF-16, with or without a byte order mark, and with
 /// any line ends. The result is UTF-8 with LF.
-Result<std::string> read_text_file(const std::string& path);
+Result<std::string> read_text_file(const std::string& path, std::size_t most_bytes = std::size_t{1} << 20);
 
 /// Writes a file that only its owner can read. After a crash it is there whole or not at all.
 Result<> write_secret_file(const std::string& path, std::string_view text);

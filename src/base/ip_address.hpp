@@ -26,6 +26,11 @@ struct IpAddress {
   /// One that any host on the internet could reach: not private, multicast, reserved or a way to one that is.
   [[nodiscard]] bool is_public() const;
 
+  /// The bytes that one customer's addresses share: all of an IPv4 one's, or an IPv6 one's /64.
+  [[nodiscard]] std::string_view customer() const {
+    return {reinterpret_cast<const char*>(bytes.data()), is_v4() ? bytes.size() : 8};
+  }
+
   /// As a URL spells it: IPv6 is in brackets.
   [[nodiscard]] std::string to_host() const;
 

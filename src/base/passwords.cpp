@@ -29,9 +29,7 @@ Result<std::string> argon2id(const std::string& password) {
 
 /// Each names what is counted, and how many wrong guesses it may have in a minute.
 std::array<std::pair<std::string, int>, 3> limits_for(const Guess& guess) {
-  // One IPv6 customer has a whole /64.
-  const std::string network(guess.address.bytes.begin(),
-                            guess.address.bytes.end() - (guess.address.is_v4() ? 0 : 8));
+  const std::string network(guess.address.customer());
   const std::string subject = digest(guess.subject);
   return {{{'b' + subject + network, 5}, {'n' + network, 30}, {'s' + subject, 60}}};
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <tl/expected.hpp>
@@ -17,6 +18,8 @@ enum class ErrorCode : std::uint8_t {
   unauthorized,
   forbidden,
   reserved_alias,
+  url_blocked,
+  challenge_required,
   not_found,
   method_not_allowed,
   alias_taken,
@@ -33,6 +36,8 @@ struct Error {
   ErrorCode code;
   /// What is wrong and what to do, in words for the person who asked.
   std::string message;
+  /// Zero if nothing says when another try may succeed.
+  std::chrono::seconds retry_after{};
 };
 
 template <class... Args>

@@ -7,6 +7,8 @@
 #include <unicode/unistr.h>
 #include <unicode/ustring.h>
 
+#include <unicode/uidna.h>
+#include <unicode/uscript.h>
 #include <algorithm>
 #include <memory>
 #include <stdexcept>
@@ -126,6 +128,35 @@ bool is_letter_or_digit(char32_t c) { return is_in(c, U_GC_L_MASK | U_GC_ND_MASK
 bool is_combining_mark(char32_t c) { return is_in(c, U_GC_MN_MASK | U_GC_MC_MASK) && !is_invisible(c); }
 
 bool is_punctuation_or_space(char32_t c) { return is_in(c, U_GC_P_MASK | U_GC_Z_MASK | U_GC_CF_MASK); }
+
+bool imitates_latin(std::string_view host) {
+  // The Cyrillic and Greek letters that are drawn as Latin ones, and the Latin ones that are all but plain.
+  constexpr std::u32string_view twins = U"аьсԁеһіјкӏмпорԛгѕтѵԝхуαικνορτυχ";
+  constexpr std::u32string_view near_plain = U"ɑɡɩɪḃḅḋḍḳḷḿṁṃṅṇṕṗṙṛṡṣṫṭṿẇẉẋẓ";
+  if (!contains(host, "xn--")) return false;
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUIDNAPointer idna(uidna_openUTS46(UIDNA_NONTRANSITIONAL_TO_UNICODE, &status));
+  std::string shown(host.size() * 4, 0);
+  UIDNAInfo info = UIDNA_INFO_INITIALIZER;
+  const int size = uidna_nameToUnicodeUTF8(idna.getAlias(), host.data(), static_cast<int>(host.size()),
+                                           shown.data(), static_cast<int>(shown.size()), &info, &status);
+  if (U_FAILURE(status) != 0) return true;
+  shown.resize(size);
+
+  const bool has_latin_ending = !host.substr(host.rfind('.') + 1).starts_with("xn--");
+  return std::ranges::any_of(split(shown, '.'), [&](std::string_view label) {
+    const std::u32string letters = code_points(label);
+    const auto has = [&](UScriptCode script) {
+      return std::ranges::any_of(
+          letters, [&](char32_t c) { return uscript_getScript(static_cast<UChar32>(c), &status) == script; });
+    };
+    if (letters.find_first_of(near_plain) != std::u32string::npos) return true;
+    if (!has(USCRIPT_CYRILLIC) && !has(USCRIPT_GREEK) && !has(USCRIPT_ARMENIAN)) return false;
+    return has(USCRIPT_LATIN) || (has_latin_ending && std::ranges::all_of(letters, [&](char32_t c) {
+                                    return c < 0x80 || twins.find(c) != std::u32string_view::npos;
+                                  }));
+  });
+}
 
 std::optional<std::string> domain_to_ascii(std::string_view domain) {
   // The URL Standard turns off CheckHyphens and VerifyDnsLength, which ICU always reports.

@@ -31,6 +31,9 @@ bool is_letter_or_digit(char32_t c);
 bool is_combining_mark(char32_t c);
 bool is_punctuation_or_space(char32_t c);
 
+/// Whether a host name, given in ASCII, would show letters of another script that pass for Latin ones.
+bool imitates_latin(std::string_view host);
+
 /// A host name as a browser looks it up: UTS 46 with the URL Standard's options. Nothing if it is invalid.
 std::optional<std::string> domain_to_ascii(std::string_view domain);
 

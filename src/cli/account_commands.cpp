@@ -32,6 +32,12 @@ Result<Call> make_call(const AccountCommand& command, const GivenArguments& give
       case Kind::text: out.name(argument.field).string_or_null(value); break;
       case Kind::secret: out.name(argument.field).string(secret_from(value)); break;
       case Kind::truth: out.name(argument.field).boolean(value == "true"); break;
+      case Kind::number: {
+        const auto number = parse_integer<std::uint64_t>(value);
+        if (!number) return invalid("{} must be a number.", argument.name);
+        out.name(argument.field).count(*number);
+        break;
+      }
       case Kind::list: {
         const auto items = split(value, ',');
         out.name(argument.field).strings({items.begin(), items.end()});

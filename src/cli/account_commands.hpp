@@ -12,7 +12,7 @@
 namespace linnet::cli {
 
 struct Argument {
-  enum class Kind : std::uint8_t { text, in_path, parameter, secret, time, list, truth };
+  enum class Kind : std::uint8_t { text, in_path, parameter, secret, time, list, truth, number };
 
   /// A flag if it starts with dashes, and otherwise required, in its place.
   std::string name;

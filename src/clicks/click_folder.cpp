@@ -34,7 +34,7 @@ Future<Done> ClickFolder::work() {
     if (end - start < longest_rest) next_fold_ = end + std::min<Steady::duration>(rest, longest_rest);
     next_tidy_ = std::min(next_tidy_, last_tidy_ + options_.batch_interval * 15);
   }
-  if (Steady::now() >= next_tidy_ && options_.is_leader()) co_await tidy();
+  if (Steady::now() >= next_tidy_ && (!options_.is_leader || options_.is_leader())) co_await tidy();
   if (Steady::now() >= next_scrub_) {
     next_scrub_ = SteadyTime::max();
     std::ignore = co_await outbox_.scrub();

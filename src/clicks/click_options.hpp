@@ -14,8 +14,8 @@ struct ClickOptions {
   std::size_t waiting_bytes = std::size_t{16} << 20;
   std::size_t ring_bytes = std::size_t{4} << 20;
   Milliseconds batch_interval{200};
-  /// Whether it is this node's turn at the click store's upkeep.
-  std::function<bool()> is_leader = [] { return true; };
+  /// Whether it is this node's turn at the click store's upkeep. If it is null, it always is.
+  std::function<bool()> is_leader;
   /// Sees each encoded batch on its way to the outbox. It may be null.
   std::function<void(std::string)> relay;
 };

@@ -27,7 +27,7 @@ ClickBatch ClickPipeline::Recorder::take_overflow() {
 
 ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, Countries countries,
                              Observer observer, const Clock& clock, const Log& log, Metrics& metrics)
-    : options_(options),
+    : options_(std::move(options)),
       clock_(clock),
       observer_(std::move(observer)),
       is_ready_(metrics.gauge("linnet_click_rules_ready", "1 once the rules for user agents are loaded.")),

@@ -79,6 +79,16 @@ Result<Countries> Countries::open(const std::string& path) {
   return countries;
 }
 
+std::uint32_t Countries::network_of(const IpAddress& address) const {
+  if (!database_) return 0;
+  MMDB_lookup_result_s result = find_record(*database_, address);
+  const std::array<const char*, 2> path{"autonomous_system_number"};
+  MMDB_entry_data_s value{};
+  const bool is_found = result.found_entry &&
+                        MMDB_aget_value(&result.entry, &value, path.data()) == MMDB_SUCCESS && value.has_data;
+  return is_found && value.type == MMDB_DATA_TYPE_UINT32 ? value.uint32 : 0;
+}
+
 std::string_view Countries::of(const IpAddress& address) {
   // A database of cities has a record for each.
   constexpr std::size_t most_records = 50'000;

@@ -25,6 +25,9 @@ class Countries {
   /// An ISO 3166-1 code, or empty if it is not known. The view ends with the next call.
   std::string_view of(const IpAddress& address);
 
+  /// From a database of networks: the autonomous system's number, or zero. Any thread may call this one.
+  [[nodiscard]] std::uint32_t network_of(const IpAddress& address) const;
+
  private:
   std::shared_ptr<const MMDB_s> database_;
   /// By where their records lie in the database.

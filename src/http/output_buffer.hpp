@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <string_view>
 #include <vector>
@@ -15,7 +16,7 @@ class OutputBuffer {
     if (end >= bytes_.size()) [[unlikely]]
       grow(end);
     char* next = bytes_.data() + size_;
-    ((next += std::string_view(parts).copy(next, std::string_view::npos)), ...);
+    ((next = std::ranges::copy(std::string_view(parts), next).out), ...);
     size_ = end;
   }
 

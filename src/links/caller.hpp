@@ -28,6 +28,8 @@ enum class Right : std::uint8_t {
 
 inline constexpr CallerId anonymous_caller{0};
 inline constexpr CallerId admin_key_caller{1};
+/// For what the server does by itself. No record has so great an id.
+inline constexpr CallerId server_caller{(std::uint64_t{1} << 53) - 1};
 
 /// Who is asking, and in which workspace.
 struct Caller {

@@ -15,7 +15,14 @@
 namespace linnet {
 
 /// What somebody set a link to. The numbers are stored.
-enum class LinkState : std::uint8_t { active = 0, disabled = 1, quarantined = 2, banned = 3 };
+enum class LinkState : std::uint8_t {
+  active = 0,
+  disabled = 1,
+  quarantined = 2,
+  banned = 3,
+  /// In a quarantine that a clean scan will lift.
+  held = 4,
+};
 
 /// What a link is at some moment: its state, its dates and its tombstone taken together.
 enum class LinkStatus : std::uint8_t {
@@ -59,7 +66,7 @@ struct Lifecycle {
     if (now >= expires_at) return LinkStatus::expired;
     if (is_exhausted) return LinkStatus::exhausted;
     if (now < starts_at) return LinkStatus::scheduled;
-    return state == LinkState::quarantined ? LinkStatus::quarantined : LinkStatus::active;
+    return state == LinkState::active ? LinkStatus::active : LinkStatus::quarantined;
   }
 
   bool operator==(const Lifecycle&) const = default;
@@ -95,6 +102,15 @@ struct Link {
   void set_clicks_spent(std::uint64_t count) {
     clicks_spent = options.max_clicks == 0 ? 0 : count;
     lifecycle.is_exhausted = options.max_clicks > 0 && count >= options.max_clicks;
+  }
+
+  /// Everywhere that it can send a visitor.
+  [[nodiscard]] std::vector<std::string> destinations() const {
+    std::vector<std::string> all{target.text()};
+    for (const Rule& rule : options.rules) all.push_back(rule.target);
+    for (const Variant& variant : options.split) all.push_back(variant.target);
+    std::erase(all, "");
+    return all;
   }
 
   [[nodiscard]] LinkRef ref() const { return {id, workspace, domain}; }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/counters.hpp"
 #include "links/link_store.hpp"
 
 namespace linnet {
@@ -21,8 +22,8 @@ class LinkCopy {
   virtual Future<Result<CopiedLinks>> find(std::vector<LinkKey> keys) = 0;
 };
 
-/// A copy of some links, which the nodes fill.
-class SharedCache : public LinkCopy {
+/// A copy of some links, which the nodes fill, and their rate limits' counts.
+class SharedCache : public LinkCopy, public SharedCounters {
  public:
   /// Waits for nothing, and may drop them.
   using Fill = std::function<void(std::vector<Link>)>;

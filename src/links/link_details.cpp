@@ -95,6 +95,14 @@ Result<CheckedDetails> CheckedDetails::check(LinkDetails details, const TargetPo
   return CheckedDetails(std::move(details), std::move(target));
 }
 
+std::vector<std::string> CheckedDetails::destinations() const {
+  const Link link{.code = Code::trusted(""),
+                  .target = target_.value_or(TargetUrl::trusted("")),
+                  .options = {.rules = details_.rules.value_or(std::vector<Rule>()),
+                              .split = details_.split.value_or(std::vector<Variant>())}};
+  return link.destinations();
+}
+
 Result<> CheckedDetails::apply_to(Link& link) const {
   if (target_) link.target = *target_;
   if (details_.title) link.title = *details_.title;

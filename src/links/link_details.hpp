@@ -37,6 +37,9 @@ class CheckedDetails {
   /// Refuses what does not go with the rest of the link.
   Result<> apply_to(Link& link) const;
 
+  /// Those that it sets.
+  [[nodiscard]] std::vector<std::string> destinations() const;
+
  private:
   CheckedDetails(LinkDetails details, std::optional<TargetUrl> target)
       : details_(std::move(details)), target_(std::move(target)) {}

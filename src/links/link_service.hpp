@@ -11,6 +11,7 @@
 #include "base/passwords.hpp"
 #include "links/caller.hpp"
 #include "links/code_generator.hpp"
+#include "links/gatekeeper.hpp"
 #include "links/link_copies.hpp"
 #include "links/link_details.hpp"
 #include "links/link_store.hpp"
@@ -22,6 +23,8 @@ struct LinkPolicy {
   RedirectType default_redirect_type = RedirectType::found;
   bool forwards_query = false;
   std::chrono::days archive_after{30};
+  /// With none, every valid link may be made.
+  Gatekeeper* gatekeeper = nullptr;
 };
 
 struct LinkRequest {
@@ -43,6 +46,7 @@ struct CreateCall {
   /// Empty if there is none.
   std::string idempotency_key;
   std::vector<Item> items;
+  Origin origin;
 };
 
 struct EditCall {
@@ -89,6 +93,11 @@ class LinkService {
   Future<Result<Link>> remove(Caller caller, LinkName name);
   Future<Result<Link>> restore(Caller caller, LinkName name);
 
+  /// For moderation, in any workspace. `decide` sees the link as it is then, on any thread, and gives its
+  /// next state.
+  Future<Result<Link>> set_state(CallerId by, Link link, std::function<LinkState(const Link&)> decide,
+                                 std::string reason = "");
+
   /// Takes one of a link's `max_clicks`, durably. Answers with the status that the visit met.
   Future<Result<LinkStatus>> spend_click(LinkName name);
 
@@ -101,6 +110,13 @@ class LinkService {
  private:
   [[nodiscard]] Result<NewLink> draft(const LinkRequest& request, const CreateCall& call, Instant now) const;
   [[nodiscard]] Future<Done> announce(const std::vector<std::optional<Created>>& outcomes) const;
+  /// Gives each draft its state and the reason for that, or puts a refusal in its place.
+  Future<Result<std::vector<std::string>>> vet(std::vector<Result<NewLink>>& drafts,
+                                               const CreateCall& call) const;
+  [[nodiscard]] Future<Done> report_quarantined(const std::vector<Result<Created>>& answers,
+                                                const std::vector<std::string>& reasons) const;
+  Future<Result<std::vector<Result<Created>>>> store_drafts(std::vector<Result<NewLink>> drafts,
+                                                            CreateCall& call, Instant now);
   Future<Result<>> hash_password(LinkDetails& details);
   Future<Result<>> hash_passwords(CreateCall& call);
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);

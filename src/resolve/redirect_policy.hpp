@@ -13,6 +13,8 @@ struct RedirectPolicy {
 
   Seconds browser_time{300};
   Seconds cdn_time{0};
+  /// The field that a CDN reads tags from. Empty if there is none to purge.
+  std::string_view tag_field;
 
   /// The Cache-Control of an active link. The result may point into `buffer`.
   std::string_view cache_control(const DestinationView& destination, Instant now, Buffer& buffer) const;

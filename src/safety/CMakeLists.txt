@@ -1,5 +1,7 @@
 linnet_library(safety
-  SOURCES dns.cpp
-  PUBLIC linnet_base
-  PRIVATE PkgConfig::cares)
+  SOURCES audit_follower.cpp bans.cpp challenge.cpp dns.cpp limiter.cpp list_files.cpp purger.cpp rate_table.cpp
+    reputation.cpp scanner.cpp threats.cpp vetter.cpp
+  PUBLIC linnet_accounts linnet_base linnet_links
+  PRIVATE PkgConfig::cares PkgConfig::psl
+  EMBED shorteners.txt ${BRAND_LIST})
 target_compile_definitions(linnet_safety PRIVATE CARES_NO_DEPRECATED)

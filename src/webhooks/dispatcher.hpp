@@ -34,7 +34,7 @@ struct WebhookParts {
   std::function<Result<>(const std::string& url, std::vector<std::string> fields, const std::string& body)>
       post;
   /// Every node queues its own clicks, and the rest is the leader's.
-  std::function<bool()> is_leader = [] { return true; };
+  std::function<bool()> is_leader;
 };
 
 /// Turns changes and clicks into deliveries, and sends each webhook's in order. Changes are read from the

@@ -43,6 +43,8 @@ class Linnet:
         self.binary, self.home, self.servers = binary, home, []
         self.data = home / ".local/share/linnet"
         self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
+        # No test may reach the machine's resolver.
+        self.environment["LINNET_SAFETY_DNS_CHECK"] = "false"
         self.dump = lambda: ""
 
     def use_postgres(self, postgres, database):

@@ -1,9 +1,10 @@
 """What is read from a visitor's user agent and address."""
 
-import struct
 from pathlib import Path
 
 import pytest
+
+from mmdb import database_of
 import yaml
 
 UAP_CORE = Path("/usr/share/uap-core/tests")
@@ -86,32 +87,6 @@ def test_a_referrer_is_a_host_or_unknown(server):
     assert counts == {"a.example": 2, "unknown": 2, "direct.": 1}
 
 
-def database_of_one_country(code):
-    """In MaxMind's format and with its fields, for the IPv4 addresses from 128.0.0.0 on."""
-
-    def encode(value):
-        if isinstance(value, dict):
-            return bytes([0xE0 + len(value)]) + b"".join(encode(k) + encode(v) for k, v in value.items())
-        return bytes([0x40 + len(value)]) + value.encode() if isinstance(value, str) else value
-
-    def u16(number):
-        return b"\xa2" + struct.pack(">H", number)
-
-    metadata = {
-        "node_count": b"\xc1\x01",
-        "record_size": u16(24),
-        "ip_version": u16(4),
-        "database_type": "Country",
-        "languages": b"\x00\x04",
-        "binary_format_major_version": u16(2),
-        "binary_format_minor_version": u16(0),
-        "build_epoch": b"\x01\x02\x01",
-        "description": {},
-    }
-    tree = (1).to_bytes(3) + (17).to_bytes(3) + bytes(16)
-    return tree + encode({"country": {"iso_code": code}}) + b"\xab\xcd\xefMaxMind.com" + encode(metadata)
-
-
 def countries_of(server, *addresses):
     code = server.create()["short_code"]
     before = server.metric("linnet_clicks_counted_total")
@@ -125,7 +100,7 @@ def countries_of(server, *addresses):
 
 def test_a_maxmind_database_can_replace_the_usual_one_and_be_overwritten(linnet):
     file = linnet.home / "GeoLite2-Country.mmdb"
-    file.write_bytes(database_of_one_country("NZ"))
+    file.write_bytes(database_of({"country": {"iso_code": "NZ"}}))
     server = linnet.serve("--set", f"clicks.country_database={file}")
     assert countries_of(server, "133.11.0.1", "18.9.0.1", "2001:638::1") == {"NZ": 1, "unknown": 2}
     file.write_bytes(b"")

@@ -115,7 +115,7 @@ def test_every_click_counts_once_through_outages_a_killed_worker_and_replays(
     refusal = api.api("GET", "stats")
     assert refusal.error == (503, "UNAVAILABLE") and "ClickHouse" in refusal.json["message"]
     assert all(link["clicks"] >= 1400 for link in api.every_item("urls"))
-    eventually(lambda: survivor.metric("linnet_kafka_lag"))
+    eventually(lambda: survivor.metric("linnet_kafka_lag") >= 20_000)
     clickhouse.start()
     visits.check(api)
     assert visits.count == 100_000 and not any(node.metric("linnet_clicks_shed_total") for node in nodes)

@@ -32,6 +32,8 @@ def furnish(admin, owner, number):
         )["id"],
         "domains": host,
         "workspaces": "acme",
+        "rules": 1,
+        "reports": 1,
     }
 
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import urllib.parse
 
 import jsonschema
 
@@ -30,6 +31,10 @@ def test_every_operation_answers_its_example_as_documented(linnet):
     def invite(number):
         return server.made("invitations", email=f"{number}@example.com")
 
+    def report(_):
+        server.api("POST", "reports", {"short_url": server.create()["short_url"], "reason": "Spam"})
+        return server.api("GET", "reports").json["items"][0]["id"]
+
     makers = {
         "urls": lambda number: server.create(f"{TARGET}/{number}", title="t", tags=["t"], metadata={})[
             "short_code"
@@ -39,6 +44,8 @@ def test_every_operation_answers_its_example_as_documented(linnet):
         "invitations": lambda number: invite(number)["id"],
         "webhooks": lambda number: server.made("webhooks", url=receiver, events=["link.erased"])["id"],
         "domains": lambda number: server.made("domains", host=f"{number}.example")["host"],
+        "rules": lambda number: server.made("rules", pattern=f"{number}.example")["id"],
+        "reports": report,
         "workspaces": lambda number: server.made("workspaces", name=str(number))["name"],
     }
     for number, (method, path, operation) in enumerate(OPERATIONS):
@@ -51,6 +58,9 @@ def test_every_operation_answers_its_example_as_documented(linnet):
             body["token"] = invite(number)["token"]
         if path == "/app/join":
             path += "?token=" + invite(number)["token"]
+        if path.endswith(("/report", "/reports")) and method == "POST":
+            fields = {"short_url": server.create()["short_url"], "reason": "Spam"}
+            body = fields if body else urllib.parse.urlencode(fields).encode()
         if path == "/api/v1/webhooks" and body:
             body["url"] = receiver
 
@@ -69,7 +79,13 @@ def test_every_operation_answers_its_example_as_documented(linnet):
 def test_every_setting_and_metric_is_documented(linnet, shared_postgres, database):
     """The services need not be up for their metrics to be there."""
     linnet.use_postgres(shared_postgres, database)
+    linnet.environment |= {
+        "LINNET_SCAN_SERVICE": "web_risk",
+        "LINNET_SCAN_API_KEY": "k",
+        "LINNET_CDN_KIND": "http",
+    }
     nowhere = f"127.0.0.1:{free_port()}"
+    linnet.environment |= dict.fromkeys(["LINNET_SCAN_URL", "LINNET_CDN_URLS"], "http://" + nowhere)
     server = linnet.serve(
         LINNET_REDIS_URL="redis://" + nowhere,
         LINNET_CLICKHOUSE_URL="http://" + nowhere,

@@ -98,12 +98,20 @@ TEST_F(ClickHouseTest, HistoryMovesInWithTheTotalsThatOutlastedIt) {
   const auto near = must(sqlite::open_click_store(scratch.path("clicks.db"), scratch.log, scratch.metrics));
   for (const int age : {0, 40, 400, 2000}) must(near->fold(shipment_of(clicks_at(now - Days(age), 100))));
   tidy_up(*near, now);
-  const Stats before = stats_of(*near, {first_workspace});
 
   // Until then the totals stand still, for ClickHouse's lack the history.
   must(store->fold(shipment_of(clicks_at(now + Days(1), 2))));
   must(store->refresh_totals());
   EXPECT_EQ(must(store->totals({LinkId{1}})).front().clicks, 200);
+
+  // A try that is cut short, after which its segments are rewritten under other ids.
+  EXPECT_FALSE(move_history(*near, client, [](auto, auto done, auto total) {
+    if (done == total) throw clickhouse::Failure("cut short");
+  }));
+  tidy_up(*store, now);
+  must(near->fold(shipment_of(clicks_at(now - Days(40), 1))));
+  tidy_up(*near, now);
+  const Stats before = stats_of(*near, {first_workspace});
 
   for (int i = 0; i < 2; ++i) must(move_history(*near, client, [](auto...) {}));
   tidy_up(*store, now);

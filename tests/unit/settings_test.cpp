@@ -61,7 +61,7 @@ TEST(Settings, AnErrorNamesItsCause) {
                                                         {"redirect.default_type=303", "308"},
                                                         {"links.case_insensitive=maybe", "true"},
                                                         {"codes.alphabet=hex", "base58"},
-                                                        {"limits.enabled=true", "no rate limits"},
+                                                        {"scan.service=web_risk", "scan.api_key"},
                                                         {"http.base_url=https://example.com/api", "own"},
                                                         {"http.listen=8080", "port"},
                                                         {"http.base_url=example.com", "https://"},

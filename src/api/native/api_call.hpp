@@ -14,6 +14,10 @@
 #include "links/ids.hpp"
 #include "links/web_url.hpp"
 
+namespace linnet {
+class Vetter;
+}
+
 namespace linnet::api {
 
 inline constexpr std::size_t max_body_bytes = std::size_t{1} << 20;
@@ -33,6 +37,8 @@ struct ApiCall {
   Instant now;
   /// Checks the key and the route's right.
   std::function<Future<Result<>>(ApiCall&)> admit;
+  /// For what it adds to a link as the API shows it.
+  Vetter* vetter = nullptr;
 
   /// UTF-8. Empty if it was not given.
   [[nodiscard]] std::string_view parameter(std::string_view name) const;

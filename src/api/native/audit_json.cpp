@@ -8,6 +8,7 @@ void write_actor(JsonWriter& out, CallerId id, const Directory& directory) {
   std::string_view kind = "removed";
   std::string_view name;
   if (id == anonymous_caller) kind = "anonymous";
+  if (id == server_caller) kind = "server";
   if (id == admin_key_caller) kind = "admin_key";
   if (const auto* const key = directory.find<ApiKey>(id))
     std::tie(kind, name) = std::tie(ApiKey::kind, key->name);

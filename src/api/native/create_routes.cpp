@@ -33,6 +33,12 @@ std::string fingerprint(const ApiCall& call, std::string_view route, Json item) 
                             call.parameter("domain"), has_password, item.canonical_text()));
 }
 
+/// Takes the solved challenge out of the body, so that a repeat with a new one is the same call.
+Origin take_origin(const ApiCall& call, Json& body) {
+  const Json proof = body.extract("altcha");
+  return {call.request.client().address, proof.string() == nullptr ? "" : *proof.string()};
+}
+
 class CreateRoutes {
  public:
   CreateRoutes(LinkService& links, ClickStore& clicks) : links_(&links), clicks_(&clicks) {}
@@ -44,7 +50,7 @@ class CreateRoutes {
         idempotency_key(call, dialect == Dialect::v1_links ? body->extract("idempotency_key") : Json());
     if (!key) co_return key.error();
 
-    CreateCall creation{call.caller, call.bases, std::move(*key)};
+    CreateCall creation{call.caller, call.bases, std::move(*key), {}, take_origin(call, *body)};
     creation.items.push_back(
         {read_link_request(*body, call, dialect == Dialect::shorten ? "url" : "long_url"),
          creation.idempotency_key.empty() ? "" : fingerprint(call, "one", *body)});
@@ -63,14 +69,15 @@ class CreateRoutes {
   }
 
   Answer create_many(ApiCall& call) const {
-    const Result<Json> body = co_await call.read_object(max_bulk_body_bytes);
+    Result<Json> body = co_await call.read_object(max_bulk_body_bytes);
     if (!body) co_return body.error();
+    Origin origin = take_origin(call, *body);
     const auto items = bulk_items(*body, "items");
     if (!items) co_return items.error();
     auto key = idempotency_key(call, Json());
     if (!key) co_return key.error();
 
-    CreateCall creation{call.caller, call.bases, std::move(*key)};
+    CreateCall creation{call.caller, call.bases, std::move(*key), {}, std::move(origin)};
     for (const Json& item : **items) {
       creation.items.push_back({read_link_request(item, call),
                                 creation.idempotency_key.empty() ? "" : fingerprint(call, "bulk", item)});
@@ -78,6 +85,10 @@ class CreateRoutes {
     const auto outcomes = co_await links_->create(std::move(creation));
     if (!outcomes) co_return outcomes.error();
 
+    const auto is_limited = [](const Result<Created>& one) {
+      return !one && one.error().code == ErrorCode::rate_limited;
+    };
+    if (!outcomes->empty() && std::ranges::all_of(*outcomes, is_limited)) co_return outcomes->front().error();
     const LinkJson json = co_await json_for(*outcomes, call);
     JsonWriter out;
     out.begin_object().name("items").begin_array();
@@ -95,9 +106,9 @@ class CreateRoutes {
   /// Only a reused link can have clicks, so a plain create never waits for the click store.
   [[nodiscard]] Future<LinkJson> json_for(const std::vector<Result<Created>>& outcomes,
                                           const ApiCall& call) const {
-    std::vector<LinkId> reused;
+    std::vector<const Link*> reused;
     for (const Result<Created>& created : outcomes) {
-      if (created && created->was_reused) reused.push_back(created->link.id);
+      if (created && created->was_reused) reused.push_back(&created->link);
     }
     return LinkJson::with_totals_of(std::move(reused), *clicks_, call);
   }

@@ -1,6 +1,7 @@
 #include "api/native/link_json.hpp"
 
 #include "links/link_record.hpp"
+#include "safety/vetter.hpp"
 
 namespace linnet::api {
 
@@ -28,13 +29,17 @@ void Names::write_link(JsonWriter& out, const Link& link) const {
   out.name("title").string_or_null(link.title);
 }
 
-Future<LinkJson> LinkJson::with_totals_of(std::vector<LinkId> links, ClickStore& clicks,
+Future<LinkJson> LinkJson::with_totals_of(std::vector<const Link*> links, ClickStore& clicks,
                                           const ApiCall& call) {
   LinkJson json(call);
   if (links.empty()) co_return json;
-  const auto totals = co_await clicks.totals(links);
+  std::vector<LinkId> ids(links.size());
+  std::ranges::transform(links, ids.begin(), &Link::id);
+  const auto totals = co_await clicks.totals(ids);
+  const std::vector<std::string_view> scans = co_await call.vetter->scan_statuses(links);
   for (std::size_t i = 0; i < links.size(); ++i) {
-    json.totals_[links[i]] = totals ? std::optional((*totals)[i]) : std::nullopt;
+    json.totals_[ids[i]] = totals ? std::optional((*totals)[i]) : std::nullopt;
+    json.scan_statuses_[ids[i]] = scans[i];
   }
   co_return json;
 }
@@ -47,14 +52,18 @@ void LinkJson::begin(JsonWriter& out, const Link& link, Instant as_of) const {
 
   names.write_link(out.begin_object(), link);
   out.name("workspace").string(names.workspace(link.workspace));
-  out.name("status").string(name_of(link.status_at(as_of)));
+  out.name("status").string(name_of(!link.lifecycle.is_deleted && call_->vetter->blocks(link)
+                                        ? LinkStatus::banned
+                                        : link.status_at(as_of)));
   write_link_settings(out, link);
   out.name("created_at").time(link.created_at);
   out.name("updated_at").time(link.updated_at);
   out.name("clicks").raw(totals ? std::to_string(totals->clicks) : "null");
   out.name("bot_clicks").raw(totals ? std::to_string(totals->bot_clicks) : "null");
   out.name("clicks_left").raw(most > 0 ? std::to_string(most - std::min(most, link.clicks_spent)) : "null");
-  out.name("scan_status").string("not_scanned");
+  const auto scan = scan_statuses_.find(link.id);
+  out.name("scan_status")
+      .string(scan == scan_statuses_.end() ? call_->vetter->first_scan_status() : scan->second);
 }
 
 void LinkJson::write(JsonWriter& out, const Link& link) const {

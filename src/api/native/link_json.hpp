@@ -32,9 +32,10 @@ struct Names {
 /// Writes links as the API shows them, with their click totals.
 class LinkJson {
  public:
-  /// Fetches the totals of these links. Any other has none. If the click store is down, they are null. The
-  /// call must outlive the result.
-  static Future<LinkJson> with_totals_of(std::vector<LinkId> links, ClickStore& clicks, const ApiCall& call);
+  /// Fetches the totals and scans of these links. Any other has none. If the click store is down, they are
+  /// null. The call must outlive the result.
+  static Future<LinkJson> with_totals_of(std::vector<const Link*> links, ClickStore& clicks,
+                                         const ApiCall& call);
 
   void write(JsonWriter& out, const Link& link) const;
   /// As of when the create was first answered. Leaves the object open.
@@ -50,6 +51,7 @@ class LinkJson {
 
   const ApiCall* call_;
   absl::flat_hash_map<LinkId, std::optional<ClickTotals>> totals_;
+  absl::flat_hash_map<LinkId, std::string_view> scan_statuses_;
 };
 
 }  // namespace linnet::api

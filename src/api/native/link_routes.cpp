@@ -38,9 +38,9 @@ class LinkRoutes {
     const auto page = co_await links_->list(call.caller, std::move(*query));
     if (!page) co_return page.error();
 
-    std::vector<LinkId> ids;
-    for (const Link& link : page->items) ids.push_back(link.id);
-    const LinkJson json = co_await json_for(std::move(ids), call);
+    std::vector<const Link*> shown;
+    for (const Link& link : page->items) shown.push_back(&link);
+    const LinkJson json = co_await json_for(std::move(shown), call);
     JsonWriter out;
     out.begin_object().name("items").begin_array();
     for (const Link& link : page->items) json.write(out, link);
@@ -62,11 +62,11 @@ class LinkRoutes {
     const auto found = co_await links_->look_up(call.caller, std::move(names));
     if (!found) co_return found.error();
 
-    std::vector<LinkId> ids;
+    std::vector<const Link*> shown;
     for (const Result<Link>& link : *found) {
-      if (link) ids.push_back(link->id);
+      if (link) shown.push_back(&*link);
     }
-    const LinkJson json = co_await json_for(std::move(ids), call);
+    const LinkJson json = co_await json_for(std::move(shown), call);
     JsonWriter out;
     out.begin_object().name("items").begin_array();
     for (const Result<Link>& link : *found) link ? json.write(out, *link) : write_error(out, link.error());
@@ -104,15 +104,15 @@ class LinkRoutes {
   }
 
  private:
-  [[nodiscard]] Future<LinkJson> json_for(std::vector<LinkId> ids, const ApiCall& call) const {
-    return LinkJson::with_totals_of(std::move(ids), *clicks_, call);
+  [[nodiscard]] Future<LinkJson> json_for(std::vector<const Link*> shown, const ApiCall& call) const {
+    return LinkJson::with_totals_of(std::move(shown), *clicks_, call);
   }
 
   [[nodiscard]] Answer show(Future<Result<Link>> coming, const ApiCall& call) const {
     const Result<Link> link = co_await coming;
     if (!link) co_return link.error();
-    std::vector<LinkId> ids{link->id};
-    const LinkJson json = co_await json_for(std::move(ids), call);
+    std::vector<const Link*> shown{&*link};
+    const LinkJson json = co_await json_for(std::move(shown), call);
     JsonWriter out;
     json.write(out, *link);
     co_return json_response(200, out.take());

@@ -51,11 +51,14 @@ Error lacking(Right right, const Caller& caller) {
 
 }  // namespace
 
-NativeApi::NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, AccessPolicy policy,
-                     const BaseUrl& base_url, const Clock& clock, std::size_t threads)
+NativeApi::NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, Vetter& vetter,
+                     Limiter& limiter, AccessPolicy policy, const BaseUrl& base_url, const Clock& clock,
+                     std::size_t threads)
     : routes_(std::move(routes)),
       authenticator_(authenticator),
       accounts_(accounts),
+      vetter_(vetter),
+      limiter_(limiter),
       policy_(std::move(policy)),
       base_url_(base_url),
       clock_(clock),
@@ -89,6 +92,7 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
   std::vector<WebUrl> bases = base_url_.bases_for(request);
   ApiCall call{std::move(request), {}, std::move(bases), std::move(match.arguments)};
   if (parameters) call.parameters = std::move(*parameters);
+  call.vetter = &vetter_;
   call.admit = std::bind_front(&NativeApi::admit_call, this, route.right);
   // A key or a domain may have come from another node a moment ago. The metrics must answer while the store
   // hangs, and any other call will meet an outage by itself.
@@ -113,8 +117,15 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
 Future<Result<>> NativeApi::admit_call(Right right, ApiCall& call) {
   const bool is_fresh = call.directory == accounts_.directory() && clock_.now() - call.now < Seconds(1);
   if (is_fresh) co_return Done{};
-  const Result<Caller> caller =
-      co_await admit(call.request.head().field("Authorization"), call.parameter("workspace"), right);
+  // Past the limit even a right key is refused, or the guesses would go on being answered.
+  const std::string_view authorization = call.request.head().field("Authorization");
+  const IpAddress& address = call.request.client().address;
+  if (const Seconds wait = limiter_.wait_for(LimitName::wrong_keys, address, clock_.now());
+      wait > Seconds(0) && !authorization.empty())
+    co_return limiter_.refusal(LimitName::wrong_keys, wait);
+  const Result<Caller> caller = co_await admit(authorization, call.parameter("workspace"), right);
+  if (!caller && caller.error().code == ErrorCode::unauthorized && !authorization.empty())
+    limiter_.take_here(LimitName::wrong_keys, address, clock_.now());
   if (!caller) co_return caller.error();
   call.caller = *caller;
   call.directory = accounts_.directory();

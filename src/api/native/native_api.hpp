@@ -4,6 +4,7 @@
 #include "api/base_url.hpp"
 #include "api/native/api_call.hpp"
 #include "base/thread_pool.hpp"
+#include "safety/vetter.hpp"
 
 namespace linnet::api {
 
@@ -20,8 +21,8 @@ struct AccessPolicy {
 /// on threads of its own, so that no call, however large, holds up a redirect. Any thread may call.
 class NativeApi {
  public:
-  NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, AccessPolicy policy,
-            const BaseUrl& base_url, const Clock& clock, std::size_t threads);
+  NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, Vetter& vetter, Limiter& limiter,
+            AccessPolicy policy, const BaseUrl& base_url, const Clock& clock, std::size_t threads);
 
   Future<http::Response> answer(http::Request request);
 
@@ -36,6 +37,8 @@ class NativeApi {
   Routes routes_;
   Authenticator& authenticator_;
   Accounts& accounts_;
+  Vetter& vetter_;
+  Limiter& limiter_;
   AccessPolicy policy_;
   const BaseUrl& base_url_;
   const Clock& clock_;

@@ -63,17 +63,24 @@ http::Response unknown_response(const Domain& domain, std::string_view path, con
 }
 
 http::Response refusal_response(LinkStatus status, const DestinationView& destination, const Domain& domain,
-                                std::string_view path, const http::RequestHead& head) {
+                                std::string_view path, std::string_view report_url,
+                                const http::RequestHead& head) {
   if (status == LinkStatus::scheduled) return unknown_response(domain, path, head);
   if ((status == LinkStatus::expired || status == LinkStatus::exhausted) && !domain.expired_url.empty())
     return redirect_by(domain.expired_url, path, head.query);
-  return notice_response(
-      notice_for(status, OptionsView(destination.options).is_guarded() ? "" : destination.target), head);
+  Notice notice = notice_for(status, OptionsView(destination.options).is_guarded() ? "" : destination.target);
+  if (status == LinkStatus::quarantined) notice.controls = report_link(report_url);
+  return notice_response(notice, head);
 }
 
 std::optional<http::Response> root_response(const Domain& domain) {
   if (domain.root_url.empty()) return std::nullopt;
   return redirect_by(domain.root_url, "", "");
+}
+
+http::Response limited_response(const Error& refusal, const http::RequestHead& head) {
+  return notice_response({refusal.code, "Please wait a moment", refusal.message, "", "", refusal.retry_after},
+                         head);
 }
 
 http::Response outage_response(const http::RequestHead& head) {
@@ -83,13 +90,13 @@ http::Response outage_response(const http::RequestHead& head) {
 }
 
 http::Response preview_response(const DestinationView& destination, std::string_view short_path,
-                                const http::RequestHead& head) {
+                                std::string_view report_url, const http::RequestHead& head) {
   const OptionsView options(destination.options);
   if (options.is_guarded()) {
     return notice_response(
         {std::nullopt, "This link's destination is hidden",
          "It has a password or a limited number of visits, so only opening it shows where it leads.", "",
-         onward_link(short_path)},
+         onward_link(short_path) + report_link(report_url)},
         head);
   }
   std::string targets;
@@ -103,7 +110,7 @@ http::Response preview_response(const DestinationView& destination, std::string_
   return notice_response({std::nullopt, "Where this link leads",
                           options.varies() ? "Depending on the visitor, it leads to one of these addresses."
                                            : "It leads to this address.",
-                          trim(targets), onward_link(short_path)},
+                          trim(targets), onward_link(short_path) + report_link(report_url)},
                          head);
 }
 

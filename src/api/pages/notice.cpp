@@ -9,6 +9,7 @@
 #include "embedded/join_form_html.hpp"
 #include "embedded/notice_html.hpp"
 #include "embedded/password_form_html.hpp"
+#include "embedded/report_form_html.hpp"
 #include "http/request.hpp"
 
 namespace linnet::api {
@@ -45,7 +46,8 @@ std::string fill(std::string_view page, const std::map<std::string_view, std::st
 http::Response notice_response(const Notice& notice, const http::RequestHead& head) {
   const std::string_view accept = head.field("Accept");
   if (notice.error && quality_of("application/json", accept) > quality_of("text/html", accept)) {
-    return error_response({*notice.error, fmt::format("{}. {}", notice.title, notice.message)});
+    return error_response(
+        {*notice.error, fmt::format("{}. {}", notice.title, notice.message), notice.retry_after});
   }
   const int status = notice.error ? status_of(*notice.error) : 200;
   http::Response response(
@@ -61,7 +63,7 @@ http::Response notice_response(const Notice& notice, const http::RequestHead& he
   response.add_field("Content-Security-Policy",
                      "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'");
   response.add_field("Referrer-Policy", "no-referrer");
-  if (notice.error) add_error_fields(response, *notice.error);
+  if (notice.error) add_error_fields(response, *notice.error, notice.retry_after);
   return response;
 }
 
@@ -74,6 +76,15 @@ std::string button_form(std::string_view referrer) {
 }
 
 std::string join_form() { return std::string(embedded::join_form_html); }
+
+std::string report_form(std::string_view short_url, std::string_view reason) {
+  return fill(embedded::report_form_html,
+              {{"short_url", escape_html(printable(short_url))}, {"reason", escape_html(printable(reason))}});
+}
+
+std::string report_link(std::string_view url) {
+  return fmt::format(R"( <a class="quiet" href="{}">Report this link</a>)", escape_html(url));
+}
 
 std::string onward_link(std::string_view path) {
   return fmt::format(R"(<a href="{}">Continue</a>)", escape_html(path));

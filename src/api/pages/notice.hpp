@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/clock.hpp"
 #include "base/result.hpp"
 #include "http/request_head.hpp"
 #include "http/response.hpp"
@@ -19,6 +20,7 @@ struct Notice {
   std::string_view detail;
   /// One of the pieces of HTML below.
   std::string controls;
+  Seconds retry_after{};
 };
 
 inline constexpr std::size_t max_form_bytes = 8192;
@@ -27,6 +29,9 @@ inline constexpr std::size_t max_form_bytes = 8192;
 std::string password_form(std::string_view referrer);
 std::string button_form(std::string_view referrer);
 std::string join_form();
+/// The texts are what its fields start with.
+std::string report_form(std::string_view short_url, std::string_view reason);
+std::string report_link(std::string_view url);
 std::string onward_link(std::string_view path);
 
 /// What a form sent under a name. It may be any bytes.

@@ -2,6 +2,7 @@
 
 #include "api/pages/link_notices.hpp"
 #include "api/pages/targeting.hpp"
+#include "safety/purger.hpp"
 
 namespace linnet::api {
 namespace {
@@ -25,14 +26,16 @@ Meter& visit_meter(Metrics& metrics, std::string_view outcome) {
 }  // namespace
 
 VisitorRoutes::VisitorRoutes(Resolver& resolver, ClickPipeline& clicks, LinkService& links,
-                             Passwords& passwords, Countries countries, const RedirectPolicy& policy,
-                             LetterCase letter_case, const Clock& clock, Metrics& metrics)
+                             Passwords& passwords, VisitorGuard guard, Countries countries,
+                             const RedirectPolicy& policy, LetterCase letter_case, const Clock& clock,
+                             Metrics& metrics)
     : resolver_(resolver),
       cache_(resolver),
       pipeline_(clicks),
       clicks_(clicks.add_recorder()),
       links_(links),
       passwords_(passwords),
+      guard_(std::move(guard)),
       countries_(std::move(countries)),
       policy_(policy),
       letter_case_(letter_case),
@@ -49,9 +52,13 @@ bool VisitorRoutes::answer_from_cache(const Domain& domain, std::string_view pat
   bool is_answered = false;
   cache_.with_cached(domain.domain_id(), key_for(path), now, [&](const DestinationView& destination) {
     const OptionsView options(destination.options);
-    is_answered = destination.lifecycle.status_at(now, options.starts_at) == LinkStatus::active &&
-                  !options.is_guarded();
-    if (is_answered) redirect(destination, {head, client, now, head.field("Referer")}, response);
+    is_answered = guard_.status_of(destination, options, now) == LinkStatus::active && !options.is_guarded();
+    if (!is_answered) return;
+    if (const std::optional<Error> refusal = guard_.admit(client.address, now)) [[unlikely]] {
+      response = limited_response(*refusal, head);
+    } else {
+      redirect(destination, {head, client, now, head.field("Referer")}, response);
+    }
   });
   return is_answered;
 }
@@ -73,6 +80,8 @@ Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain
                                                             const std::function<bool()>& has_moved) {
   const http::RequestHead& head = request.head();
   const bool is_post = head.method == "POST";
+  if (const auto refusal = guard_.admit_look_up(request.client().address, clock_.now()))
+    co_return limited_response(*refusal, head);
   const auto looked_up = co_await find(domain.domain_id(), path);
   if (!looked_up) {
     failed_.add();
@@ -83,6 +92,7 @@ Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain
   if (!maybe) {
     if (is_post || has_moved()) co_return std::nullopt;
     unknown_.add();
+    guard_.note_unknown(request.client().address, now);
     if (is_a_visit(head))
       clicks_.record({.link = {.domain = domain.domain_id()}, .at = now, .missed_code = path});
     co_return unknown_response(domain, path, head);
@@ -91,18 +101,20 @@ Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain
   const Found& found = *maybe;
   const auto destination = found.destination.as<std::string_view>();
   const OptionsView options(destination.options);
-  const LinkStatus status = destination.lifecycle.status_at(now, options.starts_at);
+  const LinkStatus status = guard_.status_of(destination, options, now);
   if (is_post && (!options.is_guarded() || found.spelling.is_preview || status == LinkStatus::scheduled))
     co_return std::nullopt;
   if (status != LinkStatus::active) {
     refused_.add();
-    co_return refusal_response(status, destination, domain, path, head);
+    co_return refusal_response(status, destination, domain, path, guard_.report_url(domain, destination.code),
+                               head);
   }
   if (found.spelling.is_preview) {
     refused_.add();
     co_return preview_response(
         destination,
-        fmt::format("{}{}", head.path.substr(0, head.path.size() - path.size()), destination.code), head);
+        fmt::format("{}{}", head.path.substr(0, head.path.size() - path.size()), destination.code),
+        guard_.report_url(domain, destination.code), head);
   }
   if (options.is_guarded()) co_return co_await guard(domain, path, found, request);
   http::Response response;
@@ -168,7 +180,9 @@ Future<http::Response> VisitorRoutes::guard(const Domain& domain, std::string_vi
       failed_.add();
       co_return outage_response(head);
     }
-    if (*status != LinkStatus::active) refusal = refusal_response(*status, destination, domain, path, head);
+    if (*status != LinkStatus::active)
+      refusal = refusal_response(*status, destination, domain, path,
+                                 guard_.report_url(domain, destination.code), head);
   }
   if (refusal) {
     refused_.add();
@@ -203,6 +217,10 @@ void VisitorRoutes::redirect(const DestinationView& destination, const Passage& 
   }
   response.add_field("X-Shortener-Code", destination.code);
   response.add_field("Cache-Control", cache_control);
+  if (!policy_.tag_field.empty() && cache_control.starts_with("public")) {
+    const auto tag = cache_tag(destination.link.domain, destination.code);
+    response.add_field(policy_.tag_field, {tag.data(), tag.size()});
+  }
   redirected_.add();
   if (is_a_visit(head)) {
     clicks_.record({destination.link, passage.now, passage.client.address, head.field("User-Agent"),

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "accounts/records.hpp"
+#include "api/pages/visitor_guard.hpp"
 #include "clicks/click_pipeline.hpp"
 #include "http/request.hpp"
 #include "http/response.hpp"
@@ -18,8 +19,8 @@ namespace linnet::api {
 class VisitorRoutes {
  public:
   VisitorRoutes(Resolver& resolver, ClickPipeline& clicks, LinkService& links, Passwords& passwords,
-                Countries countries, const RedirectPolicy& policy, LetterCase letter_case, const Clock& clock,
-                Metrics& metrics);
+                VisitorGuard guard, Countries countries, const RedirectPolicy& policy, LetterCase letter_case,
+                const Clock& clock, Metrics& metrics);
 
   /// `path` is the request's, past the base and its slash, and not yet decoded. False unless it is a cached
   /// link's code, and that link redirects with nothing to wait for.
@@ -59,6 +60,7 @@ class VisitorRoutes {
   ClickPipeline::Recorder& clicks_;
   LinkService& links_;
   Passwords& passwords_;
+  VisitorGuard guard_;
   Countries countries_;
   RedirectPolicy policy_;
   LetterCase letter_case_;

@@ -19,6 +19,7 @@ ClickHouseStore::ClickHouseStore(Url url, std::unique_ptr<SegmentStore> near, Pu
       readers_("clickhouse-read", 4),
       shipper_("click-shipper", 1, Priority::low),
       upkeep_("clickhouse-tidy", 2),
+      eraser_("click-eraser", 1),
       prober_("clickhouse-ping", Seconds(1), [this] {
         client_.probe();
         return ready<Result<bool>>(false);
@@ -86,9 +87,13 @@ Future<Result<bool>> ClickHouseStore::tidy(Retention retention, Instant now) {
   const auto step = [this, retention, now]() -> Result<bool> {
     // Old keys must be destroyed whether or not ClickHouse is up.
     if (const Result<> dropped = near_->drop_expired(retention, now).wait(); !dropped) return dropped.error();
+    if (finish_an_erasure(client_) || roll_up_step(client_, now)) return true;
     if (!has_retention_) apply_retention(client_, retention);
     has_retention_ = true;
-    return finish_an_erasure(client_) || roll_up_step(client_, retention, now);
+    // History that has yet to be moved in may be of any day.
+    const auto history = near_->segment_ids().wait();
+    age(client_, retention, now, history && history->empty());
+    return false;
   };
   return run_on(upkeep_, [step] { return guarded(step); });
 }
@@ -112,10 +117,11 @@ Future<Result<>> ClickHouseStore::refresh_totals() {
 }
 
 Future<Result<>> ClickHouseStore::erase(std::vector<LinkId> links, Instant now) {
-  return ask([this, links = std::move(links), now] {
+  const auto work = [this, links = std::move(links), now] {
     erase_links(client_, links, now);
     return near_->erase(links, now).wait();
-  });
+  };
+  return run_on(eraser_, [work] { return guarded(work); });
 }
 
 Future<Result<Stats>> ClickHouseStore::stats(StatsQuery query) {

@@ -62,6 +62,7 @@ class ClickHouseStore final : public ClickStore {
   ThreadPool readers_;
   ThreadPool shipper_;
   ThreadPool upkeep_;
+  ThreadPool eraser_;
   Periodic prober_;
 };
 

@@ -31,7 +31,10 @@ Client::Client(Url url, const Log& log, Metrics& metrics)
 
 RowReader Client::run(const std::string& sql, const Parameters& parameters, Pace pace) {
   migrate_once();
-  return RowReader(post("database=" + url_.database + parameters.encode(), sql, pace));
+  // Only a query that is marked so is cancelled when its client has gone.
+  const bool only_reads = trim(sql).starts_with("SELECT") || trim(sql).starts_with("WITH");
+  const std::string settings = only_reads ? "&readonly=2&cancel_http_readonly_queries_on_client_close=1" : "";
+  return RowReader(post("database=" + url_.database + settings + parameters.encode(), sql, pace));
 }
 
 void Client::insert(std::string_view target, std::string_view rows) {
@@ -90,16 +93,15 @@ void Client::migrate_once() {
 
 std::string Client::post(const std::string& query, std::string body, Pace pace, bool is_compressed) {
   const auto is_given_up = [&] { return breaker_.is_open() || (pace == Pace::slow && is_stopping_); };
+  const Seconds patience(pace == Pace::slow ? 3600 : 30);
   // Without wait_end_of_query, an error could follow a status of 200.
   http::OutboundRequest request{
       .method = "POST",
-      .url = fmt::format(
-          "{}/"
-          "?wait_end_of_query=1&default_format=RowBinary&cancel_http_readonly_queries_on_client_close=1{}{}",
-          url_.origin, query.starts_with('&') ? "" : "&", query),
+      .url = fmt::format("{}/?wait_end_of_query=1&default_format=RowBinary&max_execution_time={}{}{}",
+                         url_.origin, patience.count(), query.starts_with('&') ? "" : "&", query),
       .fields = {"Content-Type: application/octet-stream", "Expect:"},
       .body = std::move(body),
-      .timeout = Seconds(pace == Pace::slow ? 3600 : 30),
+      .timeout = patience,
       .is_given_up = is_given_up};
   if (is_compressed) request.fields.emplace_back("Content-Encoding: zstd");
   if (!url_.credentials.empty())
@@ -109,6 +111,8 @@ std::string Client::post(const std::string& query, std::string body, Pace pace, 
   if (reply && reply->status == 200) return std::move(reply->body);
   failures_.add();
   if (is_given_up()) throw Failure(breaker_.refusal().message);
+  if (reply && (contains(reply->body, "UNKNOWN_TABLE") || contains(reply->body, "UNKNOWN_DATABASE")))
+    is_migrated_ = false;
   constexpr std::size_t longest_cause = 1000;
   if (failure_lines_.admit())
     log_.error("ClickHouse failed: {}",

@@ -89,7 +89,7 @@ class Client {
   Meter& failures_;
   std::atomic<bool> is_stopping_ = false;
   std::mutex migration_mutex_;
-  bool is_migrated_ = false;
+  std::atomic<bool> is_migrated_ = false;
 };
 
 }  // namespace linnet::clickhouse

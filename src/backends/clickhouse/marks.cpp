@@ -22,6 +22,7 @@ Marks Marks::read(Client& client) {
         break;
       case MarkKind::sealed_day: marks.sealed_days.insert(day_of(at)); break;
       case MarkKind::horizon: marks.horizons.at(row.at) = day_of(Instant(Milliseconds(row.marked))); break;
+      case MarkKind::moved: marks.moved_through = row.marked; break;
       case MarkKind::totals:
         marks.totals_marked = row.marked;
         marks.totals_settled = row.settled;

@@ -18,6 +18,8 @@ enum class MarkKind : std::uint8_t {
   horizon = 4,
   /// Marked by every insert, and settled by a refresh of the links' totals.
   totals = 5,
+  /// The last segment of the last move that was finished, in `marked`.
+  moved = 6,
 };
 
 /// Which windows of time have clicks, and which of those the roll-ups cannot answer for yet.
@@ -37,6 +39,7 @@ struct Marks {
   std::set<Day> sealed_days;
   /// In the order of Grain.
   std::array<Day, 4> horizons{};
+  std::int64_t moved_through = 0;
   std::int64_t totals_marked = 0;
   std::int64_t totals_settled = 0;
 };

@@ -1,7 +1,8 @@
 #include "backends/clickhouse/move_history.hpp"
 
 #include "backends/clickhouse/intake.hpp"
-#include "backends/clickhouse/marks.hpp"
+#include "backends/clickhouse/sources.hpp"
+#include "backends/clickhouse/upkeep.hpp"
 
 namespace linnet::clickhouse {
 namespace {
@@ -40,12 +41,38 @@ Result<> copy_remainders(SegmentStore& near, Client& client, const Sums& copied)
   }
 }
 
+/// What an unfinished move brought must go, since segments may have been merged meanwhile, which gives their
+/// clicks other ids.
+void clear_leftovers(Client& client, std::int64_t moved_through) {
+  Parameters values;
+  const std::string leftovers = "run = 0 AND sequence > " + values.number(moved_through);
+  std::set<Instant> quarters;
+  std::vector<Period> days;
+  for (RowReader rows = client.run(
+           fmt::format("SELECT DISTINCT toInt64(toDate(at)) AS day FROM clicks WHERE {} ORDER BY day",
+                       leftovers),
+           values, Pace::slow);
+       rows.has_more();) {
+    const Day day{std::chrono::days(rows.read<std::int64_t>())};
+    days.push_back({day, day + std::chrono::days(1)});
+    for (Instant start = day; start < days.back().to; start += QuarterHours(1)) quarters.insert(start);
+  }
+  if (days.empty()) return;
+  client.run("DELETE FROM clicks WHERE " + leftovers, values, Pace::slow);
+  for (const std::string_view table : std::span(tables_of_clicks).subspan(1)) {
+    Parameters times;
+    const std::string sql = fmt::format("DELETE FROM {} WHERE {}", table, during(days, times));
+    client.run(sql, times, Pace::slow);
+  }
+  mark_changed(client, quarters);
+}
+
 Result<> move_segments(SegmentStore& near, Client& client, const ShowProgress& progress) {
   const auto segments = near.segment_ids().wait();
   if (!segments) return segments.error();
-  // If the totals have ever come from ClickHouse, it has their remainders.
-  const bool has_remainders = Marks::read(client).totals_settled > 0;
   if (segments->empty()) return Done{};
+  const Marks marks = Marks::read(client);
+  clear_leftovers(client, marks.moved_through);
 
   Sums copied;
   for (std::size_t done = 0; const std::uint64_t segment : *segments) {
@@ -54,7 +81,6 @@ Result<> move_segments(SegmentStore& near, Client& client, const ShowProgress& p
     Intake intake;
     for_each_event(*batch, 0, segment, std::bind_front(&Intake::add, &intake));
     for (const Click& click : batch->clicks) copied[click.link.id].add(click);
-    // An earlier try may have brought a day that has been sealed since.
     if (const std::uint64_t too_late = intake.store(client); !is_all_there(client, segment, *batch)) {
       return unavailable("{}, so the history was kept where it is.",
                          too_late > 0 ? "Some of it is of a day that ClickHouse has sealed"
@@ -62,15 +88,19 @@ Result<> move_segments(SegmentStore& near, Client& client, const ShowProgress& p
     }
     progress("Copying and verifying clicks", ++done, segments->size());
   }
-  if (!has_remainders) {
+  // If the totals have ever come from ClickHouse, it has their remainders.
+  if (marks.totals_settled == 0) {
     if (Result<> kept = copy_remainders(near, client, copied); !kept) return kept;
+  }
+  // Old raw rows do not last long, and the server may not start for a while.
+  while (roll_up_step(client, SystemClock().now())) {
   }
   const auto now_there = near.segment_ids().wait();
   if (!now_there) return now_there.error();
   if (*now_there != *segments)
     return invalid(
-        "A node without clickhouse.url is still counting clicks. Give it that setting, empty ClickHouse's "
-        "database, and move again.");
+        "A node without clickhouse.url is still counting clicks. Give it that setting, and move again.");
+  raise_marks(client, {{MarkKind::moved, 0, static_cast<std::int64_t>(segments->back())}});
   return near.remove_segments(*segments).wait();
 }
 

@@ -52,11 +52,6 @@ class Chooser {
 
 }  // namespace
 
-std::string_view table_of(Grain grain) {
-  constexpr std::array names{"clicks", "clicks_by_minute", "clicks_by_quarter_hour", "clicks_by_day"};
-  return names.at(static_cast<std::size_t>(grain));
-}
-
 Sources choose_sources(const Marks& marks, Period period, Grain needed) {
   Chooser chooser;
   for (const auto& [day, state] : marks.days) {
@@ -96,6 +91,7 @@ std::string during(const std::vector<Period>& periods, Parameters& values) {
 
 std::string select_rows(const Sources& sources, std::string_view condition, Parameters& values) {
   std::vector<std::string> maps;
+  maps.reserve(all_traits.size());
   for (const std::string_view trait : trait_names.values)
     maps.push_back(fmt::format("map(CAST({0}, 'String'), clicks) AS its_{0}", trait));
   const std::string from_raw = fmt::format(

@@ -7,8 +7,13 @@
 
 namespace linnet::clickhouse {
 
-/// The table of each Grain but the last.
-std::string_view table_of(Grain grain);
+/// That of each Grain but the last, and then the totals'.
+inline constexpr auto tables_of_clicks = std::to_array<std::string_view>(
+    {"clicks", "clicks_by_minute", "clicks_by_quarter_hour", "clicks_by_day", "link_days"});
+
+constexpr std::string_view table_of(Grain grain) {
+  return tables_of_clicks.at(static_cast<std::size_t>(grain));
+}
 
 /// The times that each table is to answer for, in the order of Grain.
 using Sources = std::array<std::vector<Period>, 4>;

@@ -70,9 +70,7 @@ bool roll_up_day(Client& client, Day day, const Marks::DayState& state, Instant 
 /// The roll-ups of the quarter hour and the day that hold the erasure go too, and are worked out again from
 /// the clicks after it.
 void delete_rows(Client& client, Instant erased_at) {
-  for (const std::string_view table :
-       {table_of(Grain::raw), table_of(Grain::minute), table_of(Grain::quarter_hour), table_of(Grain::day),
-        std::string_view("link_days")}) {
+  for (const std::string_view table : tables_of_clicks) {
     Parameters values;
     const std::string sql = fmt::format(
         "DELETE FROM {0} WHERE at <= {1} AND link_id IN (SELECT link_id FROM erasures WHERE erased_at = {1})",
@@ -90,7 +88,7 @@ void apply_retention(Client& client, const Retention& retention) {
   for (const Grain grain : tiers) {
     const std::string wanted = fmt::format(
         "greatest(toDate(at) + {}, toDate(received_at) + {})",
-        std::min<std::int64_t>(span_of(retention, grain).count() + 3, 30'000), least_raw_days.count() + 3);
+        std::min<std::int64_t>(span_of(retention, grain).count() + 3, 20'000), least_raw_days.count() + 3);
     Parameters values;
     const std::string sql = fmt::format(
         "SELECT count() FROM system.tables WHERE database = currentDatabase() AND name = {} AND "
@@ -102,12 +100,14 @@ void apply_retention(Client& client, const Retention& retention) {
   }
 }
 
-bool roll_up_step(Client& client, const Retention& retention, Instant now) {
-  const Marks marks = Marks::read(client);
-  for (const auto& [day, state] : marks.days) {
-    if (!state.is_rolled_up && roll_up_day(client, day, state, now)) return true;
-  }
+bool roll_up_step(Client& client, Instant now) {
+  return std::ranges::any_of(Marks::read(client).days, [&](const auto& day) {
+    return !day.second.is_rolled_up && roll_up_day(client, day.first, day.second, now);
+  });
+}
 
+void age(Client& client, const Retention& retention, Instant now, bool may_seal) {
+  const Marks marks = Marks::read(client);
   std::vector<MarkRow> rows;
   for (const Grain grain : tiers) {
     if (const Day first = retention.first_day(grain, now);
@@ -115,11 +115,11 @@ bool roll_up_step(Client& client, const Retention& retention, Instant now) {
       rows.push_back({MarkKind::horizon, static_cast<std::int64_t>(grain), milliseconds_of(first)});
   }
   for (const auto& [day, state] : marks.days) {
-    if (day < day_of(now) - span_of(retention, Grain::raw) && !marks.sealed_days.contains(day))
+    if (may_seal && state.is_rolled_up && day < day_of(now) - span_of(retention, Grain::raw) &&
+        !marks.sealed_days.contains(day))
       rows.push_back({MarkKind::sealed_day, milliseconds_of(day)});
   }
   raise_marks(client, rows);
-  return false;
 }
 
 void erase_links(Client& client, const std::vector<LinkId>& links, Instant now) {
@@ -137,8 +137,8 @@ bool finish_an_erasure(Client& client) {
   if (!due.has_more()) return false;
   const auto erased_at = due.read<Instant>();
   delete_rows(client, erased_at);
-  for (const Grain grain : tiers)
-    client.run(fmt::format("ALTER TABLE {} APPLY DELETED MASK", table_of(grain)), {}, Pace::slow);
+  for (const std::string_view table : tables_of_clicks)
+    client.run(fmt::format("ALTER TABLE {} APPLY DELETED MASK", table), {}, Pace::slow);
   Parameters values;
   const std::string sql =
       "INSERT INTO erasures (erased_at, link_id, pass) SELECT erased_at, link_id, 2 FROM erasures WHERE "

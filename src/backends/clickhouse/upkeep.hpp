@@ -12,9 +12,11 @@ namespace linnet::clickhouse {
 /// Gives each table the TTL of its tier, unless it has it.
 void apply_retention(Client& client, const Retention& retention);
 
-/// Rolls up one day's new clicks, or else seals the days that are old enough. True if there may be more to
-/// do.
-bool roll_up_step(Client& client, const Retention& retention, Instant now);
+/// Rolls up one day's new clicks. False if none were due.
+bool roll_up_step(Client& client, Instant now);
+/// Call when none are. It hides what `retention` no longer keeps, and if it `may_seal`, seals the days that
+/// are old enough.
+void age(Client& client, const Retention& retention, Instant now, bool may_seal);
 
 /// ClickStore::erase, but for the links' totals.
 void erase_links(Client& client, const std::vector<LinkId>& links, Instant now);

@@ -87,7 +87,7 @@ void Consumer::work(const std::stop_token& stop) {
       if (taken || stop.stop_requested()) break;
       if (warnings_.admit()) log_.warning("Clicks are waiting in Kafka. {}", taken.error().message);
       std::this_thread::sleep_for(Milliseconds(500));
-      measure_lag(messages.size());
+      ask_for_lag();
     }
   }
 
@@ -136,7 +136,9 @@ void Consumer::measure_lag(std::size_t held) {
   const Partitions partitions = own(assigned);
   rd_kafka_position(handle_->get(), assigned);
   auto lag = static_cast<std::int64_t>(held);
+  last_partitions_.clear();
   for (const rd_kafka_topic_partition_t& partition : std::span(assigned->elems, assigned->cnt)) {
+    last_partitions_.push_back(partition.partition);
     std::int64_t low = 0;
     std::int64_t high = 0;
     rd_kafka_get_watermark_offsets(handle_->get(), partition.topic, partition.partition, &low, &high);
@@ -144,6 +146,25 @@ void Consumer::measure_lag(std::size_t held) {
   }
   lag_.set(lag);
   partitions_.set(assigned->cnt);
+}
+
+/// While nothing is fetched, only the brokers know how the topic grows.
+void Consumer::ask_for_lag() {
+  constexpr int patience = 500;
+  const Partitions partitions = own(rd_kafka_topic_partition_list_new(1));
+  for (const std::int32_t partition : last_partitions_)
+    rd_kafka_topic_partition_list_add(partitions.get(), options_.topic.c_str(), partition);
+  if (rd_kafka_committed(handle_->get(), partitions.get(), patience) != RD_KAFKA_RESP_ERR_NO_ERROR) return;
+  std::int64_t lag = 0;
+  for (const rd_kafka_topic_partition_t& partition : std::span(partitions->elems, partitions->cnt)) {
+    std::int64_t low = 0;
+    std::int64_t high = 0;
+    if (rd_kafka_query_watermark_offsets(handle_->get(), partition.topic, partition.partition, &low, &high,
+                                         patience) != RD_KAFKA_RESP_ERR_NO_ERROR)
+      return;
+    lag += high - std::max(low, partition.offset);
+  }
+  lag_.set(lag);
 }
 
 }  // namespace linnet::kafka

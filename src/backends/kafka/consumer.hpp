@@ -27,6 +27,7 @@ class Consumer {
   void gather(Batch& batch, const std::stop_token& stop);
   void commit(std::span<const StreamMessage> messages);
   void measure_lag(std::size_t held);
+  void ask_for_lag();
 
   std::unique_ptr<Handle> handle_;
   Options options_;
@@ -36,6 +37,7 @@ class Consumer {
   Meter& consumed_;
   Meter& lag_;
   Meter& partitions_;
+  std::vector<std::int32_t> last_partitions_;
   std::jthread thread_;
 };
 

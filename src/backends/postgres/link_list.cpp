@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view status_at = R"(CASE
     WHEN is_deleted = 1 THEN 'deleted' WHEN state = 3 THEN 'banned' WHEN state = 1 THEN 'disabled'
     WHEN expires_at <= ? THEN 'expired' WHEN clicks_spent >= max_clicks THEN 'exhausted'
-    WHEN starts_at > ? THEN 'scheduled' WHEN state = 2 THEN 'quarantined' ELSE 'active' END)";
+    WHEN starts_at > ? THEN 'scheduled' WHEN state > 0 THEN 'quarantined' ELSE 'active' END)";
 
 /// Only the conditions that a query has, so that each combination gets a plan of its own.
 struct Conditions {

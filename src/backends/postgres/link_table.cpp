@@ -114,7 +114,8 @@ void LinkTable::add_to_feed(Connection& connection, const Columns& changes, std:
       SELECT (SELECT max(position) FROM changes) + place, domain_id, version, code_key
       FROM {} WITH ORDINALITY AS given (domain_id, version, code_key, place))")
       ->discard();
-  if ((changes_until_trim_ -= static_cast<std::int64_t>(count)) > 0) return;
+  changes_until_trim_ -= static_cast<std::int64_t>(count);
+  if (changes_until_trim_ > 0) return;
   changes_until_trim_ = static_cast<std::int64_t>(feed_length_ / 100);
   connection.execute("DELETE FROM changes WHERE position <= (SELECT max(position) FROM changes) - ?",
                      feed_length_);

@@ -163,7 +163,7 @@ Result<sql::MainStores> open_main_stores(const StoreOptions& options, const std:
   return sql::MainStores{
       std::make_unique<PostgresLinkStore>(std::move(database),
                                           std::make_shared<LinkTable>(*scheme, options.feed_length), log),
-      make_account_store(shared), make_delivery_queue(shared)};
+      make_account_store(shared), make_delivery_queue(shared), make_moderation_store(shared)};
 }
 
 std::unique_ptr<LinkCopy> open_replica(const StoreOptions& options, const Log& log, Metrics& metrics) {

@@ -10,7 +10,7 @@ namespace linnet::postgres {
 
 /// PostgreSQL's ids of types. With `inferred`, the server decides between text and bytea, which are sent
 /// alike.
-enum class Type : std::uint32_t { inferred = 0, bytea = 17, bigint = 20, text = 25 };
+enum class Type : std::uint8_t { inferred = 0, bytea = 17, bigint = 20, text = 25 };
 
 inline void append_integer(std::string& out, std::int64_t value, int bytes) {
   for (int shift = 8 * (bytes - 1); shift >= 0; shift -= 8) out += static_cast<char>(value >> shift);

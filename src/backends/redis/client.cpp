@@ -137,6 +137,20 @@ std::optional<Client::Errand> Client::follow(std::string_view error, const Addre
   return Errand{index};
 }
 
+Result<> Client::sort_out(std::vector<Reply> replies, const Address& from, const Trip& trip,
+                          std::vector<Reply>& answers, std::vector<Errand>& again) {
+  std::size_t place = 0;
+  for (const Errand& errand : trip.errands) {
+    place += errand.asked ? 2 : 1;
+    const Reply& reply = answers[errand.index] = std::move(replies[place - 1]);
+    if (!reply.is_error) continue;
+    const std::optional<Errand> next = follow(reply.text, from, errand.index);
+    if (!next) return unavailable("{}", reply.text);
+    again.push_back(*next);
+  }
+  return Done{};
+}
+
 Future<Replies> Client::run(std::vector<KeyedCommand> commands) {
   constexpr int most_rounds = 4;
   std::vector<Reply> answers(commands.size());
@@ -154,16 +168,9 @@ Future<Replies> Client::run(std::vector<KeyedCommand> commands) {
     for (const auto& [address, trip] : trips) {
       const Future<Replies>& sent = *next++;
       Replies replies = co_await sent;
-      if (!replies) co_return replies;
-      std::size_t place = 0;
-      for (const Errand& errand : trip.errands) {
-        place += errand.asked ? 2 : 1;
-        const Reply& reply = answers[errand.index] = std::move((*replies)[place - 1]);
-        if (!reply.is_error) continue;
-        const std::optional<Errand> again = follow(reply.text, address, errand.index);
-        if (!again) co_return unavailable("{}", reply.text);
-        errands.push_back(*again);
-      }
+      const Result<> sorted =
+          replies ? sort_out(std::move(*replies), address, trip, answers, errands) : replies.error();
+      if (!sorted) co_return sorted.error();
     }
   }
   co_return answers;

@@ -45,6 +45,9 @@ class Client {
   Future<Replies> send(const Address& address, std::span<const Command* const> commands);
   Future<Replies> send_one(const Address& address, const Command& command);
   std::map<Address, Trip> plan(std::span<const Errand> errands, std::span<const KeyedCommand> commands);
+  /// Puts each reply among the answers, and notes the commands that must go elsewhere.
+  Result<> sort_out(std::vector<Reply> replies, const Address& from, const Trip& trip,
+                    std::vector<Reply>& answers, std::vector<Errand>& again);
   /// Nothing if the error is no redirection.
   std::optional<Errand> follow(std::string_view error, const Address& from, std::size_t index);
 

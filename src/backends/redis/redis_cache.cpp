@@ -37,6 +37,13 @@ if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
 redis.call('SET', KEYS[1], ARGV[2])
 return 1)";
 
+constexpr std::string_view take_from_window = R"(
+local used = tonumber(redis.call('GET', KEYS[1])) or 0
+local granted = math.max(0, math.min(ARGV[1], ARGV[2] - used))
+if granted > 0 then redis.call('INCRBY', KEYS[1], granted) end
+if redis.call('TTL', KEYS[1]) == -1 then redis.call('EXPIRE', KEYS[1], ARGV[3]) end
+return {granted, used + granted, redis.call('TTL', KEYS[1])})";
+
 /// Only its upkeep talks to a Redis that has not been seen to be sound, so no request waits to find out.
 class RedisCache final : public SharedCache {
  public:
@@ -81,6 +88,26 @@ class RedisCache final : public SharedCache {
             deadline = Steady::now() + Seconds(3)](std::vector<Link> links) {
       if (Steady::now() < deadline) fill(std::move(links), generation).detach();
     };
+  }
+
+  Future<Result<std::vector<Grant>>> take(std::vector<Charge> charges) override {
+    if (!current_view()) co_return breaker_.refusal();
+    std::vector<KeyedCommand> commands;
+    for (const auto& [counted, limit, wanted] : charges) {
+      const std::string key = fmt::format("url:limit:{:016x}", counted);
+      commands.push_back({slot_of(key),
+                          {"EVAL", std::string(take_from_window), "1", key, std::to_string(wanted),
+                           std::to_string(limit.most), std::to_string(limit.window.count())}});
+    }
+    const Replies replies = co_await client_.run(std::move(commands));
+    if (!replies) co_return replies.error();
+    std::vector<Grant> grants;
+    for (const Reply& reply : *replies) {
+      if (reply.items.size() != 3) co_return breaker_.refusal();
+      grants.push_back({static_cast<std::uint32_t>(reply.items[0].integer),
+                        static_cast<std::uint32_t>(reply.items[1].integer), Seconds(reply.items[2].integer)});
+    }
+    co_return grants;
   }
 
  private:

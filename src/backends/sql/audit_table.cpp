@@ -23,6 +23,10 @@ std::vector<AuditEntry> read_audit(Connection& connection, const AuditQuery& que
                   is_of_link ? "link_id = ?2 AND +" : "",
                   query.is_oldest_first ? "> ?3 ORDER BY id" : "< ?3 ORDER BY id DESC"),
       query.workspace, query.link, past, query.limit);
+  return read_entries(rows);
+}
+
+std::vector<AuditEntry> read_entries(Query& rows) {
   std::vector<AuditEntry> entries;
   while (rows.next()) {
     entries.push_back({rows.read<std::uint64_t>(),

@@ -12,6 +12,8 @@ inline constexpr std::string_view audit_columns =
     "workspace_id, actor_id, at, action, link_id, record_id, before, after";
 
 void add_to_audit(Connection& connection, const AuditEntry& entry);
+/// Each row has the id, and then `audit_columns`.
+std::vector<AuditEntry> read_entries(Query& rows);
 std::vector<AuditEntry> read_audit(Connection& connection, const AuditQuery& query);
 
 }  // namespace linnet::sql

@@ -41,6 +41,8 @@ ErasureStep erase_links(Connection& connection, const LinkTable& table, const Er
     step.links.push_back(link->is_erased() ? *link : tombstone_of(*link, actor.at));
     if (link->is_erased()) continue;
     connection.execute("UPDATE audit SET before = '', after = '' WHERE link_id = ?", id);
+    connection.execute("DELETE FROM reports WHERE link_id = ?", id);
+    connection.execute("DELETE FROM scans WHERE link_id = ?", id);
     table.update(connection, *link, step.links.back(), actor);
   }
   if (!step.past) {

@@ -6,6 +6,7 @@
 #include "backends/sql/database.hpp"
 #include "clicks/segment_store.hpp"
 #include "links/link_store.hpp"
+#include "safety/moderation_store.hpp"
 #include "webhooks/delivery_queue.hpp"
 
 namespace linnet::sql {
@@ -16,11 +17,13 @@ struct MainStores {
   std::unique_ptr<LinkStore> links;
   std::unique_ptr<AccountStore> accounts;
   std::unique_ptr<DeliveryQueue> deliveries;
+  std::unique_ptr<ModerationStore> moderation;
 };
 
-/// For these two, the database must outlive the store.
+/// For these three, the database must outlive the store.
 std::unique_ptr<AccountStore> make_account_store(Database& database);
 std::unique_ptr<DeliveryQueue> make_delivery_queue(Database& database);
+std::unique_ptr<ModerationStore> make_moderation_store(Database& database);
 
 std::unique_ptr<SegmentStore> make_click_store(std::unique_ptr<Database> database, const Log& log);
 

@@ -110,7 +110,7 @@ Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const 
   return sql::MainStores{
       std::make_unique<SqliteLinkStore>(
           std::move(*database), std::make_shared<LinkTable>(*scheme, options.feed_length), options.path),
-      make_account_store(shared), make_delivery_queue(shared)};
+      make_account_store(shared), make_delivery_queue(shared), make_moderation_store(shared)};
 }
 
 }  // namespace linnet::sqlite

@@ -14,6 +14,7 @@ std::optional<Role> role_in(const Workspace& workspace, const ApiCall& call) {
 
 JsonWriter& write_workspace(JsonWriter& out, const Workspace& workspace, const ApiCall& call) {
   begin_record(out, workspace).name("name").string(workspace.name);
+  out.name("is_trusted").boolean(workspace.is_trusted || id_of(workspace) == first_workspace);
   return out.name("role").string(name_of(role_in(workspace, call).value_or(Role::viewer)));
 }
 
@@ -34,11 +35,28 @@ Reply create(Revision& revision, const ApiCall& call, const Json& body) {
   return json_response(201, write_workspace(out, *workspace, call).end_object().take());
 }
 
+Reply edit(Revision& revision, const ApiCall& call, const Json& body) {
+  const auto* const found = revision.directory.named<Workspace>(call.arguments.front());
+  if (found == nullptr)
+    return make_error(ErrorCode::not_found, "There is no workspace {}.", quote(call.arguments.front()));
+  Fields fields(body, {"is_trusted"});
+  const std::optional<bool> is_trusted = fields.boolean("is_trusted");
+  if (!fields.outcome()) return fields.outcome().error();
+  if (is_trusted == false && id_of(*found) == first_workspace)
+    return invalid("The first workspace is always trusted.");
+  Workspace workspace = *found;
+  workspace.is_trusted = is_trusted.value_or(workspace.is_trusted);
+  revision.put(workspace);
+  JsonWriter out;
+  return json_response(200, write_workspace(out, workspace, call).end_object().take());
+}
+
 }  // namespace
 
 void add_workspace_routes(Routes& routes, Accounts& accounts) {
   routes.add("GET", "/api/v1/workspaces", showing(Right::known, {"limit", "cursor"}, list));
   routes.add("POST", "/api/v1/workspaces", changing(Right::administer, accounts, create));
+  routes.add("PATCH", "/api/v1/workspaces/{name}", changing(Right::administer, accounts, edit));
 }
 
 }  // namespace linnet::api

@@ -1,5 +1,5 @@
 -- Rows with the same sorting key are one row, so every read is FINAL. The leader sets each table's TTL from the
--- retention settings.
+-- retention settings. Inserts are synced, because their clicks then leave the outbox or the topic's backlog.
 
 -- A row with no weight is a crowd: the visitors of clicks that were merged into other rows.
 CREATE TABLE IF NOT EXISTS clicks (
@@ -25,7 +25,7 @@ CREATE TABLE IF NOT EXISTS clicks (
   received_at DateTime64(3, 'UTC') DEFAULT now64(3) CODEC(Delta, ZSTD),
   INDEX by_arrival received_at TYPE minmax
 ) ENGINE = ReplacingMergeTree PARTITION BY toDate(at) ORDER BY (workspace_id, link_id, at, run, sequence, item)
-SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1;
+SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1, fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- A roll-up is never added to. It is worked out anew from the table before it, and the one with the later mark wins.
 -- Its visitors are all of their hashes, or if it is an estimate, one for each register of a HyperLogLog.
@@ -48,13 +48,13 @@ CREATE TABLE IF NOT EXISTS clicks_by_minute (
   mark Int64,
   received_at DateTime64(3, 'UTC') DEFAULT now64(3) CODEC(Delta, ZSTD)
 ) ENGINE = ReplacingMergeTree(mark) PARTITION BY toDate(at) ORDER BY (workspace_id, link_id, at)
-SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1;
+SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1, fsync_after_insert = 1, fsync_part_directory = 1;
 
 CREATE TABLE IF NOT EXISTS clicks_by_quarter_hour AS clicks_by_minute;
 
 CREATE TABLE IF NOT EXISTS clicks_by_day AS clicks_by_minute
 ENGINE = ReplacingMergeTree(mark) PARTITION BY toYYYYMM(at) ORDER BY (workspace_id, link_id, at)
-SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1;
+SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1, fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- Kept for ever, for each link's totals. The day 1970-01-01 has the clicks that were no longer on record at a move.
 CREATE TABLE IF NOT EXISTS link_days (
@@ -63,7 +63,8 @@ CREATE TABLE IF NOT EXISTS link_days (
   clicks UInt64 CODEC(ZSTD),
   bot_clicks UInt64 CODEC(ZSTD),
   mark Int64 CODEC(ZSTD)
-) ENGINE = ReplacingMergeTree(mark) ORDER BY (link_id, at);
+) ENGINE = ReplacingMergeTree(mark) ORDER BY (link_id, at)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- When a window of time last had clicks added, and up to which such mark it has been rolled up. marks.hpp has the kinds.
 CREATE TABLE IF NOT EXISTS marks (
@@ -71,7 +72,8 @@ CREATE TABLE IF NOT EXISTS marks (
   at Int64,
   marked SimpleAggregateFunction(max, Int64),
   settled SimpleAggregateFunction(max, Int64)
-) ENGINE = AggregatingMergeTree ORDER BY (kind, at);
+) ENGINE = AggregatingMergeTree ORDER BY (kind, at)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- Clicks up to erased_at are dropped when they arrive. Those that were on their way go in a second pass.
 CREATE TABLE IF NOT EXISTS erasures (
@@ -79,7 +81,8 @@ CREATE TABLE IF NOT EXISTS erasures (
   link_id UInt64,
   pass UInt8,
   received_at DateTime64(3, 'UTC') DEFAULT now64(3)
-) ENGINE = ReplacingMergeTree(pass) ORDER BY (erased_at, link_id);
+) ENGINE = ReplacingMergeTree(pass) ORDER BY (erased_at, link_id)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- The links of a question that has too many for a parameter.
 CREATE TABLE IF NOT EXISTS link_sets (set_id Int64, link_id UInt64, received_at DateTime DEFAULT now())

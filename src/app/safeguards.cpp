@@ -1,0 +1,76 @@
+#include "app/safeguards.hpp"
+
+#include "backends/cdn/purges.hpp"
+#include "backends/google/threat_sources.hpp"
+
+namespace linnet {
+namespace {
+
+/// The same on every node, and of no help in finding the code key or another purpose's.
+std::string secret_for(std::string_view purpose, const Backends& backends) {
+  const SipKey& key = backends.stores.links->code_scheme().key;
+  return hmac_sha256(std::string(key.begin(), key.end()), purpose);
+}
+
+SipKey limiter_key(const Backends& backends) {
+  SipKey key{};
+  std::ranges::copy(secret_for("limits", backends).substr(0, key.size()), key.begin());
+  return key;
+}
+
+std::unique_ptr<ThreatChecker> make_checker(const ScanOptions& options, const Log& log, Metrics& metrics) {
+  if (options.service == ThreatService::none) return nullptr;
+  return std::make_unique<ThreatChecker>(
+      options.service == ThreatService::web_risk ? google::web_risk(options) : google::safe_browsing(options),
+      log, metrics);
+}
+
+}  // namespace
+
+Result<SafetyFiles> SafetyFiles::open(const SafetyOptions& options, const Log& log) {
+  auto lists = ListFiles::open(options, log);
+  if (!lists) return lists.error();
+  Result<Countries> networks = options.limits.network_database.empty()
+                                   ? Countries()
+                                   : Countries::open(options.limits.network_database);
+  if (!networks) return networks.error();
+  return SafetyFiles{std::move(*lists), std::move(*networks)};
+}
+
+Safeguards::Safeguards(const Settings& settings, const SafetyFiles& files, const Backends& backends,
+                       const Accounts& accounts, const Clock& clock, const Log& log, Metrics& metrics)
+    : limiter(settings.safety.limits, limiter_key(backends), backends.shared_cache.get(), metrics),
+      challenges(secret_for("challenges", backends)),
+      dns(settings.dns_servers, log, metrics),
+      threats(make_checker(settings.safety.scan, log, metrics)),
+      vetter({accounts, *files.lists, limiter, challenges, *backends.stores.moderation,
+              settings.safety.checks_dns && !settings.links.targets.allow_private ? &dns : nullptr,
+              threats.get(), std::bind_front(&Countries::network_of, &files.networks)},
+             settings.safety.limits.challenge_percent, clock, metrics) {}
+
+SafetyJobs::SafetyJobs(const SafetyOptions& options, Safeguards& safeguards, const Backends& backends,
+                       const Accounts& accounts, LinkService& links, const WebUrl& base, const Clock& clock,
+                       const Log& log, Metrics& metrics)
+    : bans_(accounts, *backends.stores.moderation, links) {
+  const auto repeat = [&](const std::string& name, const Periodic::Work& step) {
+    timers_.emplace_back(name, Milliseconds(500), [step, is_leader = backends.leadership()] {
+      return is_leader() ? step() : ready<Result<bool>>(false);
+    });
+  };
+  repeat("bans", std::bind_front(&Bans::sweep, &bans_));
+  ModerationStore& store = *backends.stores.moderation;
+  if (safeguards.threats) {
+    Scanner& scanner = scanner_.emplace(*safeguards.threats, store, *backends.stores.links, links,
+                                        options.scan.rescan_after, metrics);
+    std::ignore = scanner.start().wait();
+    repeat("scanner", std::bind_front(&Scanner::step, &scanner));
+  }
+  if (options.cdn.kind != CdnKind::none) {
+    Purger& purger = purger_.emplace(cdn::make_purge(options.cdn), base, accounts, store,
+                                     *backends.stores.links, clock, log, metrics);
+    std::ignore = purger.start().wait();
+    repeat("purger", std::bind_front(&Purger::step, &purger));
+  }
+}
+
+}  // namespace linnet

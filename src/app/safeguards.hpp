@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/backends.hpp"
+#include "clicks/countries.hpp"
+#include "safety/bans.hpp"
+#include "safety/purger.hpp"
+#include "safety/scanner.hpp"
+#include "safety/vetter.hpp"
+
+namespace linnet {
+
+/// The files that the safeguards read, opened.
+struct SafetyFiles {
+  static Result<SafetyFiles> open(const SafetyOptions& options, const Log& log);
+
+  std::unique_ptr<ListFiles> lists;
+  Countries networks;
+};
+
+/// What stands between callers and the links, wired. All that it is given must outlive it.
+struct Safeguards {
+  Safeguards(const Settings& settings, const SafetyFiles& files, const Backends& backends,
+             const Accounts& accounts, const Clock& clock, const Log& log, Metrics& metrics);
+
+  Limiter limiter;
+  Challenges challenges;
+  Dns dns;
+  /// Null if there is no threat service.
+  std::unique_ptr<ThreatChecker> threats;
+  Vetter vetter;
+};
+
+/// The leader's jobs for safety, which run for as long as this lives.
+class SafetyJobs {
+ public:
+  SafetyJobs(const SafetyOptions& options, Safeguards& safeguards, const Backends& backends,
+             const Accounts& accounts, LinkService& links, const WebUrl& base, const Clock& clock,
+             const Log& log, Metrics& metrics);
+
+  Bans& bans() { return bans_; }
+
+ private:
+  Bans bans_;
+  std::optional<Scanner> scanner_;
+  std::optional<Purger> purger_;
+  std::deque<Periodic> timers_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,4 @@
+linnet_library(cdn
+  SOURCES purges.cpp
+  PUBLIC linnet_safety
+  PRIVATE linnet_http)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "safety/purger.hpp"
+#include "safety/safety_options.hpp"
+
+namespace linnet::cdn {
+
+/// The options must name a kind.
+Purge make_purge(const CdnOptions& options);
+
+}  // namespace linnet::cdn

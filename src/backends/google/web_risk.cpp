@@ -1,0 +1,61 @@
+#include "backends/google/google_call.hpp"
+#include "backends/google/threat_sources.hpp"
+#include "base/crypto.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet::google {
+namespace {
+
+class WebRisk {
+ public:
+  explicit WebRisk(const ScanOptions& options)
+      : url_(fmt::format("{}/v1/"
+                         "uris:search?key={}&threatTypes=MALWARE&threatTypes=SOCIAL_ENGINEERING&threatTypes="
+                         "UNWANTED_SOFTWARE&uri=",
+                         options.url.empty() ? "https://webrisk.googleapis.com" : options.url,
+                         percent_encode(options.api_key, is_unreserved))) {}
+
+  Result<std::vector<Finding>> check(std::span<const std::string> urls, Deadline deadline) {
+    std::vector<Finding> findings;
+    for (const std::string& url : urls) {
+      const Result<Finding> finding = search(url, deadline);
+      if (!finding) return finding.error();
+      findings.push_back(*finding);
+    }
+    return findings;
+  }
+
+ private:
+  Result<Finding> search(const std::string& url, Deadline deadline) {
+    // Long enough that a batch which ran out of time goes on from where it was, and is not paid for twice.
+    constexpr Seconds lifetime{300};
+    constexpr std::size_t longest = 4000;
+    if (const std::optional<Finding> known = cache_.find(digest(url))) return *known;
+    const auto reply =
+        get(url_ + percent_encode(cut(url, '#').before.substr(0, longest), is_unreserved), deadline);
+    if (!reply) return reply.error();
+    const Result<Json> answer = Json::parse(reply->body);
+    if (!answer || answer->object() == nullptr) return unavailable("its answer cannot be read");
+
+    Finding finding{reply->status == 200 ? Verdict::clean : Verdict::failed};
+    if (const Json::Array* const types = (*answer)["threat"]["threatTypes"].array();
+        types != nullptr && !types->empty())
+      finding = {Verdict::unsafe,
+                 types->front().string() == nullptr ? "" : printable(*types->front().string())};
+    cache_.keep(digest(url), finding, lifetime);
+    return finding;
+  }
+
+  std::string url_;
+  AnswerCache<Finding> cache_;
+};
+
+}  // namespace
+
+ThreatSource web_risk(const ScanOptions& options) {
+  return std::bind_front(&WebRisk::check, std::make_shared<WebRisk>(options));
+}
+
+}  // namespace linnet::google

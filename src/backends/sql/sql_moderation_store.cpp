@@ -1,0 +1,159 @@
+#include <fmt/ranges.h>
+
+#include "backends/sql/archive.hpp"
+#include "backends/sql/audit_table.hpp"
+#include "backends/sql/side_stores.hpp"
+
+namespace linnet::sql {
+namespace {
+
+/// Calls `use` with each row of a statement whose {} is a list of some of the values. It reads many at once,
+/// since each statement may cross a network.
+template <class T, class Use>
+void for_rows_of(Connection& connection, std::string_view sql, const std::vector<T>& wanted, const Use& use) {
+  constexpr std::size_t at_once = 50;
+  const std::string statement = fmt::format(fmt::runtime(sql), fmt::join(std::vector(at_once, '?'), ", "));
+  for (std::size_t first = 0; first < wanted.size(); first += at_once) {
+    std::array<Value, at_once> values;
+    for (std::size_t i = first; i < std::min(wanted.size(), first + at_once); ++i)
+      values.at(i - first) = value_of(wanted[i]);
+    for (Query rows(connection.run(statement, values)); rows.next();) use(rows);
+  }
+}
+
+class SqlModerationStore final : public ModerationStore {
+ public:
+  explicit SqlModerationStore(Database& database) : database_(database) {}
+
+  Future<Result<>> add_report(AbuseReport report) override {
+    return database_.write([report = std::move(report)](Connection& connection) {
+      constexpr int most_open = 10;
+      if (connection.single<int>(
+              "SELECT count(*) FROM reports WHERE link_id = ? AND resolution = '' AND source = ?",
+              report.link, report.source) < most_open)
+        connection.execute(
+            "INSERT INTO reports (link_id, at, source, reason, resolution) VALUES (?, ?, ?, ?, '')",
+            report.link, report.at, report.source, report.reason);
+      return Result<>();
+    });
+  }
+
+  Future<Result<std::vector<AbuseReport>>> reports(bool only_open, std::uint64_t before,
+                                                   std::size_t limit) override {
+    return database_.scan([=](Connection& connection) {
+      Result<std::vector<AbuseReport>> found;
+      Query rows = connection.query(fmt::format("SELECT id, link_id, at, source, reason, resolution FROM "
+                                                "reports WHERE id < ?{} ORDER BY id DESC LIMIT ?",
+                                                only_open ? " AND resolution = ''" : ""),
+                                    before == 0 ? std::numeric_limits<std::int64_t>::max() : before, limit);
+      while (rows.next())
+        found->push_back({rows.read<std::uint64_t>(), rows.read<LinkId>(), rows.read<Instant>(),
+                          rows.read<std::string>(), rows.read<std::string>(), rows.read<std::string>()});
+      return found;
+    });
+  }
+
+  Future<Result<>> resolve_reports(LinkId link, std::string resolution) override {
+    return database_.write([link, resolution = std::move(resolution)](Connection& connection) {
+      connection.execute("UPDATE reports SET resolution = ? WHERE link_id = ? AND resolution = ''",
+                         resolution, link);
+      return Result<>();
+    });
+  }
+
+  Future<Result<>> record_scans(std::vector<Scan> scans) override {
+    if (scans.empty()) return ready(Result<>());
+    return database_.write([scans = std::move(scans)](Connection& connection) {
+      for (const auto& [link, fingerprint, verdict] : scans)
+        connection.execute(
+            "INSERT INTO scans VALUES (?1, ?2, ?3) ON CONFLICT (link_id) DO UPDATE SET fingerprint = ?2, "
+            "verdict = ?3",
+            link, fingerprint, verdict);
+      return Result<>();
+    });
+  }
+
+  Future<Result<std::vector<Scan>>> scans(std::vector<LinkId> links) override {
+    return database_.read([links = std::move(links)](Connection& connection) {
+      Result<std::vector<Scan>> found;
+      for_rows_of(connection, "SELECT link_id, fingerprint, verdict FROM scans WHERE link_id IN ({})", links,
+                  [&](Query& row) {
+                    found->push_back({row.read<LinkId>(), row.read<std::uint64_t>(), row.read<Verdict>()});
+                  });
+      return found;
+    });
+  }
+
+  Future<Result<>> set_banned_hosts(LinkId link, std::vector<std::uint64_t> hosts) override {
+    return database_.write([link, hosts = std::move(hosts)](Connection& connection) {
+      connection.execute("DELETE FROM banned_hosts WHERE link_id = ?", link);
+      for (const std::uint64_t host : hosts)
+        connection.execute("INSERT INTO banned_hosts VALUES (?, ?) ON CONFLICT DO NOTHING", link, host);
+      return Result<>();
+    });
+  }
+
+  Future<Result<std::vector<std::uint64_t>>> banned_hosts(std::vector<std::uint64_t> hosts) override {
+    std::ranges::sort(hosts);
+    hosts.erase(std::ranges::unique(hosts).begin(), hosts.end());
+    return database_.read([hosts = std::move(hosts)](Connection& connection) {
+      Result<std::vector<std::uint64_t>> found;
+      for_rows_of(connection, "SELECT DISTINCT host_hash FROM banned_hosts WHERE host_hash IN ({})", hosts,
+                  [&](Query& row) { found->push_back(row.read<std::uint64_t>()); });
+      return found;
+    });
+  }
+
+  Future<Result<std::optional<std::uint64_t>>> mark(std::string job) override {
+    return database_.read([job = std::move(job)](Connection& connection) {
+      return Result<std::optional<std::uint64_t>>(
+          connection.single<std::uint64_t>("SELECT mark FROM job_marks WHERE job = ?", job));
+    });
+  }
+
+  Future<Result<>> set_mark(std::string job, std::uint64_t value) override {
+    return database_.write([job = std::move(job), value](Connection& connection) {
+      connection.execute("INSERT INTO job_marks VALUES (?1, ?2) ON CONFLICT (job) DO UPDATE SET mark = ?2",
+                         job, value);
+      return Result<>();
+    });
+  }
+
+  Future<Result<std::vector<AuditEntry>>> audit_after(std::uint64_t past, std::size_t limit) override {
+    return database_.scan([=](Connection& connection) {
+      Query rows = connection.query(
+          fmt::format("SELECT id, {} FROM audit WHERE id > ? ORDER BY id LIMIT ?", audit_columns), past,
+          limit);
+      return Result<std::vector<AuditEntry>>(read_entries(rows));
+    });
+  }
+
+  Future<Result<std::uint64_t>> audit_end() override {
+    return database_.read([](Connection& connection) {
+      return Result<std::uint64_t>(connection.single<std::uint64_t>("SELECT max(id) FROM audit").value_or(0));
+    });
+  }
+
+  Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) override {
+    return database_.scan([=](Connection& connection) {
+      Result<std::vector<Link>> links;
+      for (Query rows = connection.query(
+               fmt::format("SELECT {} FROM links WHERE id > ? ORDER BY id LIMIT ?", link_columns), past,
+               limit);
+           rows.next();)
+        links->push_back(thaw(connection, read_link(rows)));
+      return links;
+    });
+  }
+
+ private:
+  Database& database_;
+};
+
+}  // namespace
+
+std::unique_ptr<ModerationStore> make_moderation_store(Database& database) {
+  return std::make_unique<SqlModerationStore>(database);
+}
+
+}  // namespace linnet::sql

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/future.hpp"
+#include "base/ip_address.hpp"
+#include "links/caller.hpp"
+#include "links/link.hpp"
+
+namespace linnet {
+
+/// Where a call came from.
+struct Origin {
+  IpAddress address;
+  /// A solved challenge, or empty.
+  std::string proof;
+};
+
+/// A link that is to be created, or to be given new destinations.
+struct Petition {
+  std::vector<std::string> destinations;
+  /// Empty unless the caller chose a code on the default domain.
+  std::string alias;
+};
+
+struct Ruling {
+  /// Active, held or quarantined.
+  LinkState state = LinkState::active;
+  /// For moderators. Empty unless it is quarantined.
+  std::string reason;
+};
+
+/// Decides which links may be made. Any thread may call.
+class Gatekeeper {
+ public:
+  enum class Act : std::uint8_t { create, edit };
+
+  virtual ~Gatekeeper() = default;
+
+  /// Answers each petition in order, or refuses them all.
+  virtual Future<Result<std::vector<Result<Ruling>>>> vet(Act act, Caller caller, Origin origin,
+                                                          std::vector<Petition> petitions) = 0;
+
+  /// Hears of a link whose state has just been set. With a reason, it joins the moderation queue.
+  virtual Future<Done> note(Link link, std::string reason) = 0;
+};
+
+}  // namespace linnet

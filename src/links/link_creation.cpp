@@ -1,0 +1,231 @@
+// The half of LinkService that creates links.
+
+#include "base/text.hpp"
+#include "base/time_text.hpp"
+#include "base/unicode.hpp"
+#include "links/link_service.hpp"
+#include "links/reserved_codes.hpp"
+
+namespace linnet {
+namespace {
+
+Error alias_taken(const Code& alias) {
+  return make_error(ErrorCode::alias_taken,
+                    "The alias {} is taken, by a link or by a deleted one. Choose another.",
+                    quote(alias.text()));
+}
+
+Result<Code> check_alias(std::string_view text, DomainId domain, const Caller& caller) {
+  const bool is_default = domain == default_domain;
+  if (is_utf8(text) && (is_default ? is_route : is_route_everywhere)(fold_case(text))) {
+    return make_error(ErrorCode::reserved_alias,
+                      "{} is one of this service's own paths. Choose another alias.", quote(text));
+  }
+  auto alias = Code::from_alias(text);
+  if (alias && is_default && !caller.is_admin && is_reserved_word(alias->text())) {
+    return make_error(ErrorCode::reserved_alias, "The alias {} is reserved. Choose another, or ask an admin.",
+                      quote(text));
+  }
+  return alias;
+}
+
+bool is_new(const std::optional<Created>& outcome) {
+  return outcome && !outcome->was_reused && !outcome->is_replay;
+}
+
+void write_through(const std::vector<std::optional<Created>>& outcomes, const SharedCache::Fill& fill) {
+  if (!fill) return;
+  std::vector<Link> links;
+  for (const std::optional<Created>& outcome : outcomes) {
+    if (outcome && is_new(outcome)) links.push_back(outcome->link);
+  }
+  fill(std::move(links));
+}
+
+}  // namespace
+
+Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call) {
+  const Result<> hashed = co_await hash_passwords(call);
+  if (!hashed) co_return hashed.error();
+  const Instant now = clock_.now();
+  std::vector<Result<NewLink>> drafts;
+  drafts.reserve(call.items.size());
+  for (const CreateCall::Item& item : call.items)
+    drafts.push_back(item.request ? draft(*item.request, call, now) : item.request.error());
+  const auto reasons = co_await vet(drafts, call);
+  if (!reasons) co_return reasons.error();
+  auto answers = co_await store_drafts(std::move(drafts), call, now);
+  if (answers) co_await report_quarantined(*answers, *reasons);
+  co_return answers;
+}
+
+Future<Result<std::vector<std::string>>> LinkService::vet(std::vector<Result<NewLink>>& drafts,
+                                                          const CreateCall& call) const {
+  std::vector<std::string> reasons(drafts.size());
+  std::vector<Petition> petitions;
+  for (const Result<NewLink>& one : drafts) {
+    if (one)
+      petitions.push_back({one->link.destinations(), one->has_alias && one->link.domain == default_domain
+                                                         ? one->link.code.text()
+                                                         : ""});
+  }
+  if (policy_.gatekeeper == nullptr || petitions.empty()) co_return reasons;
+  auto rulings = co_await policy_.gatekeeper->vet(Gatekeeper::Act::create, call.caller, call.origin,
+                                                  std::move(petitions));
+  if (!rulings) co_return rulings.error();
+  auto next = rulings->begin();
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    if (!drafts[i]) continue;
+    if (Result<Ruling>& ruling = *next++) {
+      drafts[i]->link.lifecycle.state = ruling->state;
+      reasons[i] = std::move(ruling->reason);
+    } else {
+      drafts[i] = ruling.error();
+    }
+  }
+  co_return reasons;
+}
+
+Future<Done> LinkService::report_quarantined(const std::vector<Result<Created>>& answers,
+                                             const std::vector<std::string>& reasons) const {
+  std::vector<Future<Done>> notes;
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    if (!reasons[i].empty() && answers[i] && is_new(*answers[i]))
+      notes.push_back(policy_.gatekeeper->note(answers[i]->link, reasons[i]));
+  }
+  for (const Future<Done>& note : notes) co_await note;
+  co_return Done{};
+}
+
+Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vector<Result<NewLink>> drafts,
+                                                                       CreateCall& call, Instant now) {
+  std::vector<Result<Created>> answers;
+  std::vector<CreateItem> pending;
+  for (CreateCall::Item& item : call.items) {
+    Result<NewLink>& drafted = drafts[answers.size()];
+    // A refused item still goes to the store under a key, since it may have been valid when first sent.
+    if (drafted || !call.idempotency_key.empty()) {
+      pending.push_back(
+          {static_cast<std::uint32_t>(answers.size()), std::move(item.fingerprint), std::nullopt});
+    }
+    // Each answer starts as the error that stands if the store makes no link.
+    if (!drafted) {
+      answers.emplace_back(drafted.error());
+      continue;
+    }
+    answers.emplace_back(drafted->has_alias ? alias_taken(drafted->link.code)
+                                            : Error{ErrorCode::internal, {}});
+    pending.back().new_link = std::move(*drafted);
+  }
+
+  while (!pending.empty()) {
+    const Result<> assigned = co_await assign_codes(pending, now);
+    if (!assigned) co_return assigned.error();
+    CreateBatch batch{call.caller.id, call.idempotency_key, now, pending};
+    const SharedCache::Fill fill =
+        caches_.shared != nullptr ? caches_.shared->start_fill(SharedCache::newest) : nullptr;
+    auto outcomes = co_await store_.create(std::move(batch));
+    if (!outcomes) co_return outcomes.error();
+
+    created_.add(std::ranges::count_if(*outcomes, is_new));
+    write_through(*outcomes, fill);
+    co_await announce(*outcomes);
+
+    // A generated code can equal an alias. Such an item goes round again, with the next id.
+    std::vector<CreateItem> again;
+    for (std::size_t i = 0; i < pending.size(); ++i) {
+      CreateItem& item = pending[i];
+      if (std::optional<Created>& outcome = (*outcomes)[i]) {
+        answers[item.position] = std::move(*outcome);
+      } else if (item.new_link && !item.new_link->has_alias) {
+        again.push_back(std::move(item));
+      }
+    }
+    pending = std::move(again);
+  }
+  co_return answers;
+}
+
+/// A visit that falls back on a shorter code waits for no news. So this node must hear at once of a code that
+/// hides one.
+Future<Done> LinkService::announce(const std::vector<std::optional<Created>>& outcomes) const {
+  for (const std::optional<Created>& outcome : outcomes) {
+    if (!outcome || !contains(outcome->link.code.text(), '/')) continue;
+    const Link& link = outcome->link;
+    Change created{LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case),
+                   link.version};
+    co_await caches_.evict(std::move(created));
+  }
+  co_return Done{};
+}
+
+Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall& call, Instant now) const {
+  if (!request.details.target)
+    return invalid("\"long_url\" is missing. Give the URL that the link leads to.");
+  const auto details = CheckedDetails::check(request.details, policy_.targets, call.own_bases);
+  if (!details) return details.error();
+  auto code = request.alias ? check_alias(*request.alias, request.domain, call.caller) : Code::trusted({});
+  if (!code) return code.error();
+
+  Link link{.domain = request.domain,
+            .workspace = call.caller.workspace,
+            .creator = call.caller.id,
+            .code = std::move(*code),
+            .target = TargetUrl::trusted({}),
+            .redirect_type = policy_.default_redirect_type,
+            .created_at = now,
+            .updated_at = now,
+            .options = {.forward_query = policy_.forwards_query}};
+  if (const auto applied = details->apply_to(link); !applied) return applied.error();
+  if (link.lifecycle.expires_at <= now) {
+    return invalid("\"expires_at\" is in the past ({}), so the link would never work.",
+                   format_rfc3339(link.lifecycle.expires_at));
+  }
+  return NewLink{std::move(link), request.alias.has_value(),
+                 request.reuse_existing && call.caller.may(Right::known),
+                 request.details.redirect_type.has_value(), !call.caller.may(Right::read)};
+}
+
+Future<Result<>> LinkService::hash_password(LinkDetails& details) {
+  std::string password = details.password.value_or("");
+  if (password.empty()) co_return Done{};
+  auto hash = co_await passwords_.hash(std::move(password));
+  if (!hash) co_return hash.error();
+  details.password = std::move(*hash);
+  co_return Done{};
+}
+
+Future<Result<>> LinkService::hash_passwords(CreateCall& call) {
+  for (CreateCall::Item& item : call.items) {
+    if (!item.request || !item.request->details.password) continue;
+    const Result<> hashed = co_await hash_password(item.request->details);
+    if (hashed) continue;
+    if (hashed.error().code == ErrorCode::unavailable) co_return hashed;
+    item.request = hashed.error();
+  }
+  co_return Done{};
+}
+
+Future<Result<>> LinkService::assign_codes(std::vector<CreateItem>& items, Instant now) {
+  std::vector<NewLink*> needy;
+  for (CreateItem& item : items) {
+    if (item.new_link) needy.push_back(&*item.new_link);
+  }
+  while (!needy.empty()) {
+    const auto ids = co_await generator_.take_ids(needy.size());
+    if (!ids) co_return ids.error();
+    for (std::size_t i = 0; i < needy.size(); ++i) {
+      Link& link = needy[i]->link;
+      link.id = (*ids)[i];
+      if (needy[i]->has_alias) continue;
+      auto code = generator_.code_for(link.id, now);
+      if (!code) co_return code.error();
+      link.code = std::move(*code);
+    }
+    std::erase_if(
+        needy, [](const NewLink* one) { return one->has_alias || !is_reserved_word(one->link.code.text()); });
+  }
+  co_return Done{};
+}
+
+}  // namespace linnet

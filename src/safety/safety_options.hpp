@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/counters.hpp"
+
+namespace linnet {
+
+struct RateLimits {
+  bool is_enabled = true;
+  Limit anonymous;
+  Limit network;
+  Limit user;
+  Limit token;
+  Limit workspace;
+  Limit target_domain;
+  Limit redirects;
+  Limit unknown_codes;
+  Limit wrong_keys;
+  Limit reports;
+  /// Of `anonymous`: past this share, a create needs a solved challenge.
+  std::uint32_t challenge_percent = 80;
+  std::string network_database;
+};
+
+enum class ThreatService : std::uint8_t { none, safe_browsing, web_risk };
+
+struct ScanOptions {
+  ThreatService service = ThreatService::none;
+  std::string api_key;
+  /// Empty for the service's own.
+  std::string url;
+  /// Zero for never.
+  std::chrono::days rescan_after{7};
+};
+
+enum class CdnKind : std::uint8_t { none, cloudflare, fastly, http };
+
+struct CdnOptions {
+  CdnKind kind = CdnKind::none;
+  /// Cloudflare's zones, or Fastly's services.
+  std::vector<std::string> ids;
+  std::string token;
+  /// The caches, or else one address in place of the vendor's own.
+  std::vector<std::string> urls;
+};
+
+struct SafetyOptions {
+  RateLimits limits;
+  bool checks_dns = true;
+  std::vector<std::string> block_files;
+  std::vector<std::string> allow_files;
+  std::string reserved_file;
+  ScanOptions scan;
+  CdnOptions cdn;
+};
+
+}  // namespace linnet

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "links/link_service.hpp"
+#include "safety/audit_follower.hpp"
+#include "safety/threats.hpp"
+
+namespace linnet {
+
+/// Scans each link after it is created or given new destinations, and all of them again from time to time. It
+/// lifts the hold on a clean one, and quarantines one that has become unsafe. For one call at a time.
+class Scanner {
+ public:
+  Scanner(ThreatChecker& threats, ModerationStore& store, LinkStore& link_store, LinkService& links,
+          std::chrono::days rescan_after, Metrics& metrics);
+
+  /// Call before any link can be made, so that none is passed over.
+  Future<Result<std::uint64_t>> start() { return changes_.start(); }
+  /// True if there may be more to do.
+  Future<Result<bool>> step();
+
+ private:
+  Future<Result<bool>> rescan_some();
+  Future<Result<>> scan(std::vector<Link> links);
+  Future<Result<Link>> act_on(const Link& link, const Finding& finding);
+
+  ThreatChecker& threats_;
+  ModerationStore& store_;
+  LinkService& links_;
+  std::chrono::days rescan_after_;
+  Meter& scanned_;
+  AuditFollower changes_;
+  Instant next_look_;
+};
+
+}  // namespace linnet

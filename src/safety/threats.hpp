@@ -1,0 +1,50 @@
+#pragma once
+
+#include <mutex>
+#include <span>
+
+#include "base/breaker.hpp"
+#include "base/thread_pool.hpp"
+#include "links/link.hpp"
+#include "safety/moderation_store.hpp"
+
+namespace linnet {
+
+struct Finding {
+  Verdict verdict = Verdict::clean;
+  /// As the service names it. Empty unless it is unsafe.
+  std::string threat;
+};
+
+/// A service that knows harmful URLs. It blocks until the deadline at most, and answers each URL in order. If
+/// it answers, but the URLs are too many for the time, the error is `too_large`. Any thread may call it.
+using ThreatSource = std::function<Result<std::vector<Finding>>(
+    std::span<const std::string> urls, std::chrono::steady_clock::time_point deadline)>;
+
+/// Changes with any of its destinations.
+std::uint64_t fingerprint_of(const Link& link);
+
+/// Asks a ThreatSource on threads of its own, and leaves it alone for longer and longer while it fails. Any
+/// thread may call.
+class ThreatChecker {
+ public:
+  ThreatChecker(ThreatSource source, const Log& log, Metrics& metrics);
+
+  /// Answers each link's destinations with the worst of their findings.
+  Future<Result<std::vector<Finding>>> check(std::vector<std::vector<std::string>> links,
+                                             Milliseconds patience);
+
+ private:
+  using SteadyTime = std::chrono::steady_clock::time_point;
+
+  Result<std::vector<Finding>> ask(std::span<const std::string> urls, SteadyTime deadline);
+
+  ThreatSource source_;
+  Breaker breaker_;
+  std::mutex mutex_;
+  Seconds rest_{0};
+  SteadyTime resting_until_;
+  ThreadPool threads_{"threats", 4};
+};
+
+}  // namespace linnet

@@ -1,0 +1,259 @@
+#include "safety/vetter.hpp"
+
+#include <map>
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "safety/reputation.hpp"
+
+namespace linnet {
+namespace {
+
+std::uint64_t hash_of_host(std::string_view destination) { return quick_hash(digest(host_of(destination))); }
+
+std::string id_text(auto id) { return std::to_string(static_cast<std::uint64_t>(id)); }
+
+std::string_view doubt_about(std::string_view destination, const std::vector<std::uint64_t>& banned_hosts) {
+  const std::string_view host = host_of(destination);
+  if (std::ranges::count(banned_hosts, hash_of_host(destination)) > 0)
+    return "A link to the same host was banned.";
+  if (is_shortener(host)) return "It leads to another shortener.";
+  return imitates_latin(host) ? "Its host has letters that pass for others." : "";
+}
+
+}  // namespace
+
+Vetter::Vetter(VetterParts parts, std::uint32_t challenge_percent, const Clock& clock, Metrics& metrics)
+    : parts_(std::move(parts)),
+      challenge_percent_(challenge_percent),
+      clock_(clock),
+      blocked_(metrics.counter("linnet_links_refused_total",
+                               "Creates and edits that a block list or the threat service refused.")),
+      quarantined_(metrics.counter("linnet_links_quarantined_total",
+                                   "Links that the server quarantined by itself.")) {}
+
+Future<Result<std::vector<Result<Ruling>>>> Vetter::vet(Act act, Caller caller, Origin origin,
+                                                        std::vector<Petition> petitions) {
+  const bool is_trusted = parts_.accounts.directory()->trusts(caller);
+  Cases cases;
+  cases.reserve(petitions.size());
+  for (Petition& petition : petitions) cases.push_back({std::move(petition)});
+  check_lists(cases, caller);
+  if (caller.id == anonymous_caller) {
+    const Result<> proven = co_await check_proof(origin, cases.size());
+    if (!proven) co_return proven.error();
+  }
+  if (!is_trusted && act == Act::create) co_await charge_caller(cases, caller, origin);
+  if (!is_trusted) co_await charge_targets(cases);
+  if (parts_.dns != nullptr) co_await check_dns(cases);
+  if (!is_trusted) co_await check_reputation(cases);
+  if (!is_trusted && parts_.threats != nullptr) co_await check_threats(cases);
+
+  std::vector<Result<Ruling>> rulings;
+  rulings.reserve(cases.size());
+  for (Case& one : cases) {
+    if (!one.ruling && one.ruling.error().code == ErrorCode::url_blocked) blocked_.add();
+    rulings.push_back(std::move(one.ruling));
+  }
+  co_return rulings;
+}
+
+HostLists::Match Vetter::match(std::string_view destination) const {
+  return std::max(parts_.accounts.directory()->host_lists().match(destination),
+                  parts_.files.content()->hosts.match(destination));
+}
+
+bool Vetter::blocks(const Link& link) const {
+  return std::ranges::any_of(link.destinations(),
+                             [&](const std::string& destination) { return match(destination).blocks; });
+}
+
+void Vetter::check_lists(Cases& cases, const Caller& caller) const {
+  for (auto& [petition, ruling] : cases) {
+    const std::string& alias = petition.alias;
+    if (!alias.empty() && !caller.is_admin &&
+        (parts_.files.content()->reserved_words.contains(fold_case(cut(alias, '/').before)) ||
+         (caller.id == anonymous_caller && is_listed_brand(alias))))
+      ruling = make_error(ErrorCode::reserved_alias,
+                          "The alias {} is reserved. Choose another, or ask an admin.", quote(alias));
+    for (const std::string& destination : petition.destinations) {
+      if (match(destination).blocks)
+        ruling = make_error(ErrorCode::url_blocked, "This service takes no links to {}.", quote(destination));
+    }
+  }
+}
+
+Future<Result<>> Vetter::check_proof(const Origin& origin, std::size_t count) {
+  const Instant now = clock_.now();
+  std::vector<Charge> look{parts_.limiter.charge(LimitName::anonymous, origin.address.customer(), 0)};
+  const std::uint64_t most = look.front().limit.most;
+  const std::vector<Grant> state = co_await parts_.limiter.take(std::move(look), now);
+  // At the limit itself, no proof would help.
+  const std::uint64_t used = state.front().used;
+  if (used >= most || std::min(used + count, most) * 100 <= most * challenge_percent_) co_return Done{};
+
+  if (const std::optional<std::string> solved = parts_.challenges.check(origin.proof, now)) {
+    std::vector<Charge> use{parts_.limiter.charge(LimitName::challenges, *solved)};
+    const std::vector<Grant> first_use = co_await parts_.limiter.take(std::move(use), now);
+    if (first_use.front().granted > 0) co_return Done{};
+  }
+  co_return make_error(
+      ErrorCode::challenge_required,
+      "{}Solve one from GET /api/v1/challenge, and send the solution as \"altcha\".",
+      origin.proof.empty() ? "This call needs a challenge. " : "That solution is wrong, used or too old. ");
+}
+
+std::vector<std::pair<LimitName, std::string>> Vetter::limits_of(const Caller& caller,
+                                                                 const Origin& origin) const {
+  std::vector<std::pair<LimitName, std::string>> limits;
+  if (caller.id == anonymous_caller) {
+    limits.emplace_back(LimitName::anonymous, origin.address.customer());
+    if (const std::uint32_t network = parts_.network_of ? parts_.network_of(origin.address) : 0)
+      limits.emplace_back(LimitName::network, id_text(network));
+    return limits;
+  }
+  // Otherwise a user could get round their limit by making keys.
+  const auto directory = parts_.accounts.directory();
+  const auto* const key = directory->find<ApiKey>(caller.id);
+  if (key != nullptr) limits.emplace_back(LimitName::token, id_text(key->id));
+  if (key == nullptr || key->user != 0)
+    limits.emplace_back(LimitName::user, key == nullptr ? id_text(caller.id) : id_text(key->user));
+  limits.emplace_back(LimitName::workspace, id_text(caller.workspace));
+  return limits;
+}
+
+Future<Done> Vetter::charge_caller(Cases& cases, Caller caller, Origin origin) {
+  const auto limits = limits_of(caller, origin);
+  for (const auto& [name, subject] : limits) {
+    const auto wanted = static_cast<std::uint32_t>(
+        std::ranges::count_if(cases, [](const Case& one) { return one.ruling.has_value(); }));
+    std::vector<Charge> charges{parts_.limiter.charge(name, subject, wanted)};
+    const std::vector<Grant> grants = co_await parts_.limiter.take(std::move(charges), clock_.now());
+    for (std::uint32_t seen = 0; Case & one : cases) {
+      if (one.ruling && ++seen > grants.front().granted)
+        one.ruling = parts_.limiter.refusal(name, grants.front().time_left);
+    }
+  }
+  co_return Done{};
+}
+
+Future<Done> Vetter::charge_targets(Cases& cases) {
+  std::map<std::string, std::set<std::size_t>> places;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    for (const std::string& destination : cases[i].petition.destinations) {
+      if (cases[i].ruling && !host_of(destination).empty() && !match(destination).allows())
+        places[registrable_domain(host_of(destination))].insert(i);
+    }
+  }
+  std::vector<Charge> charges;
+  charges.reserve(places.size());
+  for (const auto& [domain, its] : places)
+    charges.push_back(
+        parts_.limiter.charge(LimitName::target_domain, domain, static_cast<std::uint32_t>(its.size())));
+  const std::vector<Grant> grants = co_await parts_.limiter.take(std::move(charges), clock_.now());
+  for (auto grant = grants.begin(); const auto& [domain, its] : places) {
+    for (std::uint32_t seen = 0; const std::size_t place : its) {
+      if (++seen > grant->granted)
+        cases[place].ruling = parts_.limiter.refusal(LimitName::target_domain, grant->time_left);
+    }
+    ++grant;
+  }
+  co_return Done{};
+}
+
+Future<Done> Vetter::check_dns(Cases& cases) {
+  std::set<std::string> hosts;
+  for (const auto& [petition, ruling] : cases) {
+    for (const std::string& destination : petition.destinations) {
+      if (ruling && destination.starts_with("http")) hosts.emplace(host_of(destination));
+    }
+  }
+  const std::set<std::string> inside = co_await parts_.dns->private_hosts(std::move(hosts));
+  for (auto& [petition, ruling] : cases) {
+    for (const std::string& destination : petition.destinations) {
+      if (!ruling || inside.empty() || !inside.contains(std::string(host_of(destination)))) continue;
+      ruling = make_error(ErrorCode::invalid_url,
+                          "The host {} has a private address. Use a public one, or set "
+                          "safety.allow_private_targets for an intranet.",
+                          quote(host_of(destination)));
+    }
+  }
+  co_return Done{};
+}
+
+/// If the store is down, the link will not be made anyway.
+Future<Done> Vetter::check_reputation(Cases& cases) {
+  std::vector<std::uint64_t> hosts;
+  for (const auto& [petition, ruling] : cases) {
+    if (ruling) std::ranges::transform(petition.destinations, std::back_inserter(hosts), hash_of_host);
+  }
+  if (hosts.empty()) co_return Done{};
+  const auto found = co_await parts_.store.banned_hosts(std::move(hosts));
+  const std::vector<std::uint64_t> banned = found.value_or(std::vector<std::uint64_t>());
+  for (auto& [petition, ruling] : cases) {
+    for (const std::string& destination : petition.destinations) {
+      const std::string_view doubt = doubt_about(destination, banned);
+      if (ruling && !doubt.empty() && !match(destination).allows())
+        ruling = Ruling{LinkState::quarantined, std::string(doubt)};
+    }
+  }
+  co_return Done{};
+}
+
+Future<Done> Vetter::check_threats(Cases& cases) {
+  std::vector<Case*> open;
+  std::vector<std::vector<std::string>> destinations;
+  for (Case& one : cases) {
+    if (!one.ruling) continue;
+    open.push_back(&one);
+    destinations.push_back(one.petition.destinations);
+  }
+  const auto findings = co_await parts_.threats->check(std::move(destinations), Milliseconds(1500));
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    Result<Ruling>& ruling = open[i]->ruling;
+    const Verdict verdict = findings ? (*findings)[i].verdict : Verdict::failed;
+    if (verdict == Verdict::failed && ruling->state == LinkState::active) ruling->state = LinkState::held;
+    if (verdict == Verdict::unsafe)
+      ruling = make_error(ErrorCode::url_blocked, "Google reports that this address may be harmful ({}).",
+                          (*findings)[i].threat);
+  }
+  co_return Done{};
+}
+
+/// The link's state is stored already, and a failure here changes nothing about that.
+Future<Done> Vetter::note(Link link, std::string reason) {
+  const LinkState state = link.lifecycle.state;
+  if (!reason.empty() && state == LinkState::quarantined) {
+    quarantined_.add();
+    AbuseReport report{0, link.id, clock_.now(), "server", std::move(reason)};
+    std::ignore = co_await parts_.store.add_report(std::move(report));
+    co_return Done{};
+  }
+  std::vector<std::uint64_t> hosts;
+  for (const std::string& destination : link.destinations()) {
+    if (state == LinkState::banned && !host_of(destination).empty())
+      hosts.push_back(hash_of_host(destination));
+  }
+  const auto noting = parts_.store.set_banned_hosts(link.id, std::move(hosts));
+  if (state == LinkState::banned) std::ignore = co_await parts_.store.resolve_reports(link.id, "banned");
+  std::ignore = co_await noting;
+  co_return Done{};
+}
+
+Future<std::vector<std::string_view>> Vetter::scan_statuses(std::span<const Link* const> links) {
+  constexpr auto names = std::to_array<std::string_view>({"clean", "unsafe", "failed"});
+  std::vector<std::string_view> statuses(links.size(), first_scan_status());
+  if (parts_.threats == nullptr) co_return statuses;
+  std::vector<LinkId> ids(links.size());
+  std::ranges::transform(links, ids.begin(), &Link::id);
+  const auto stored = co_await parts_.store.scans(ids);
+  for (const Scan& scan : stored.value_or(std::vector<Scan>())) {
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      if (ids[i] == scan.link && fingerprint_of(*links[i]) == scan.fingerprint)
+        statuses[i] = names.at(static_cast<std::size_t>(scan.verdict));
+    }
+  }
+  co_return statuses;
+}
+
+}  // namespace linnet

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "accounts/accounts.hpp"
+#include "links/gatekeeper.hpp"
+#include "safety/challenge.hpp"
+#include "safety/dns.hpp"
+#include "safety/limiter.hpp"
+#include "safety/list_files.hpp"
+#include "safety/threats.hpp"
+
+namespace linnet {
+
+/// What a Vetter decides with. All of it must outlive the vetter.
+struct VetterParts {
+  const Accounts& accounts;
+  const ListFiles& files;
+  Limiter& limiter;
+  const Challenges& challenges;
+  ModerationStore& store;
+  /// Each of these three may be null.
+  Dns* dns;
+  ThreatChecker* threats;
+  std::function<std::uint32_t(const IpAddress&)> network_of;
+};
+
+/// Holds new destinations against the lists and DNS, and an untrusted caller's also against the limits, their
+/// reputation and the threat service. The cheap checks come first.
+class Vetter final : public Gatekeeper {
+ public:
+  Vetter(VetterParts parts, std::uint32_t challenge_percent, const Clock& clock, Metrics& metrics);
+
+  Future<Result<std::vector<Result<Ruling>>>> vet(Act act, Caller caller, Origin origin,
+                                                  std::vector<Petition> petitions) override;
+  Future<Done> note(Link link, std::string reason) override;
+
+  /// Whether the lists block any of its destinations, as they stand.
+  [[nodiscard]] bool blocks(const Link& link) const;
+  /// For each link in order: not_scanned, pending, clean, unsafe or failed. They must outlive the answer.
+  Future<std::vector<std::string_view>> scan_statuses(std::span<const Link* const> links);
+
+  [[nodiscard]] std::string_view first_scan_status() const {
+    return parts_.threats == nullptr ? "not_scanned" : "pending";
+  }
+
+ private:
+  struct Case {
+    Petition petition;
+    Result<Ruling> ruling;
+  };
+  using Cases = std::vector<Case>;
+
+  [[nodiscard]] HostLists::Match match(std::string_view destination) const;
+  void check_lists(Cases& cases, const Caller& caller) const;
+  Future<Result<>> check_proof(const Origin& origin, std::size_t count);
+  [[nodiscard]] std::vector<std::pair<LimitName, std::string>> limits_of(const Caller& caller,
+                                                                         const Origin& origin) const;
+  Future<Done> charge_caller(Cases& cases, Caller caller, Origin origin);
+  Future<Done> charge_targets(Cases& cases);
+  Future<Done> check_dns(Cases& cases);
+  Future<Done> check_reputation(Cases& cases);
+  Future<Done> check_threats(Cases& cases);
+
+  VetterParts parts_;
+  std::uint32_t challenge_percent_;
+  const Clock& clock_;
+  Meter& blocked_;
+  Meter& quarantined_;
+};
+
+}  // namespace linnet
