@@ -34,7 +34,7 @@ Result<std::string> parse_pattern(std::string_view text);
 /// Patterns that block or allow targets. Once it is filled, any thread may use it.
 class HostLists {
  public:
-  /// The longest pattern wins, and of equals the one that blocks.
+  /// The longest host wins, then the longest path, and of equals the one that blocks.
   struct Match {
     std::size_t length = 0;
     bool blocks = false;

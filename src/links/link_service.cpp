@@ -20,12 +20,11 @@ Error gone(const Link& link) {
 
 bool is_moderated(LinkState state) { return state != LinkState::active && state != LinkState::disabled; }
 
-/// A ruling never makes a link freer. A disabled one is not held, since a clean scan would then enable it.
+/// A ruling never makes a link freer. A clean scan would enable a held link, so a disabled one goes to a
+/// moderator instead.
 LinkState under(const Ruling& ruling, LinkState state) {
-  const bool stays = ruling.state == LinkState::active || state == LinkState::banned ||
-                     state == LinkState::quarantined ||
-                     (state == LinkState::disabled && ruling.state == LinkState::held);
-  return stays ? state : ruling.state;
+  if (ruling.state == LinkState::active || state == LinkState::banned) return state;
+  return state == LinkState::active || state == LinkState::held ? ruling.state : LinkState::quarantined;
 }
 
 }  // namespace
@@ -103,8 +102,10 @@ Future<Result<Link>> LinkService::edit(LinkName name, EditCall call) {
     ruling = *given;
   }
 
+  LinkState before{};
   LinkStore::Edit apply = [&](Link link) -> Result<Link> {
     if (link.lifecycle.is_deleted) return gone(link);
+    before = link.lifecycle.state;
     const LinkState state = call.state.value_or(link.lifecycle.state);
     if (state != link.lifecycle.state && !call.caller.is_admin &&
         (is_moderated(state) || is_moderated(link.lifecycle.state)))
@@ -114,7 +115,8 @@ Future<Result<Link>> LinkService::edit(LinkName name, EditCall call) {
     return link;
   };
   Result<Link> edited = co_await change(call.caller, std::move(name), std::move(apply));
-  if (edited && policy_.gatekeeper != nullptr && (call.state || !ruling.reason.empty()))
+  if (ruling.state == LinkState::held) ruling.reason = "Its new destinations could not be scanned at once.";
+  if (edited && policy_.gatekeeper != nullptr && edited->lifecycle.state != before)
     co_await policy_.gatekeeper->note(*edited, ruling.reason);
   co_return edited;
 }

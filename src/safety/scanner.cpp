@@ -6,8 +6,9 @@ namespace linnet {
 namespace {
 
 bool changes_destinations(const AuditEntry& entry) {
-  return entry.action == "link.created" || entry.action == "link.restored" ||
-         contains(entry.after, "\"long_url\"") || contains(entry.after, "\"status\":\"quarantined\"");
+  const auto sets = [&](std::string_view member) { return contains(entry.after, member); };
+  return entry.action == "link.created" || entry.action == "link.restored" || sets(R"("long_url":)") ||
+         sets(R"("rules":)") || sets(R"("split":)") || sets(R"("status":"quarantined")");
 }
 
 }  // namespace
@@ -87,9 +88,15 @@ Future<Result<Link>> Scanner::act_on(const Link& link, const Finding& finding) {
     if (verdict == Verdict::clean) return state == LinkState::held ? LinkState::active : state;
     return LinkState::quarantined;
   };
-  return links_.set_state(server_caller, link, decide,
-                          finding.verdict == Verdict::unsafe ? "Google reports it as " + finding.threat + '.'
-                                                             : "The threat service could not scan it.");
+  AbuseReport report{0, link.id, links_.now(), "server",
+                     finding.verdict == Verdict::unsafe ? "Google reports it as " + finding.threat + '.'
+                                                        : "The threat service could not scan it."};
+  // Its state will not change, and a moderator must still hear of this.
+  Result<> reported;
+  if (link.lifecycle.state == LinkState::quarantined) reported = co_await store_.add_report(report);
+  if (!reported) co_return reported.error();
+  const auto changing = links_.set_state(server_caller, link, decide, report.reason);
+  co_return co_await changing;
 }
 
 }  // namespace linnet

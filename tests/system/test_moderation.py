@@ -26,6 +26,8 @@ def test_rules_apply_to_new_links_and_old_and_the_longest_wins(server):
         assert outcome(server, url) == expected, url
     assert server.visit(old).status == 403 and server.api("GET", "urls/" + old).json["status"] == "banned"
     assert server.visit(old + "+").status == 403
+    open_ended = server.create("https://forms.example/", forward_path=True)["short_code"]
+    assert [server.visit(f"{open_ended}/d/{page}").status for page in ("fine", "evil")] == [302, 403]
     assert server.api("DELETE", f"rules/{rule['id']}").status == 204 and server.visit(old).status == 302
     assert server.api("POST", "rules", {"pattern": "not a host"}).error == (400, "INVALID_REQUEST")
 
@@ -74,8 +76,11 @@ def test_list_files_are_read_as_people_keep_them_and_again_when_they_change(linn
 def test_a_doubtful_link_from_an_untrusted_caller_waits_for_a_moderator(server):
     team = server.new_team("team")
     server.made("rules", pattern="t.co", list="allow")
-    banned = server.create("https://phish.example/a")
+    banned = team.create("https://phish.example/a")
     assert server.api("POST", "bans", {"short_url": banned["short_url"]}).json == {"banned": 1}
+    team.api(
+        "PATCH", "urls/" + banned["short_code"], {"long_url": "https://münchen.example/", "status": "banned"}
+    )
     doubtful = ["https://bit.ly/x", "https://аррӏе.com/", "https://pаypal.com/", "https://phish.example/b"]
     assert {outcome(team, url) for url in doubtful} == {"quarantined"}
     assert {outcome(server, url) for url in doubtful} == {"active"}
@@ -100,7 +105,7 @@ def test_a_doubtful_link_from_an_untrusted_caller_waits_for_a_moderator(server):
     )
     assert server.visit(code).status == 302 and len(server.every_item("reports")) == 4
 
-    server.api("PATCH", "urls/" + banned["short_code"], {"status": "active"})
+    server.api("PATCH", f"urls/{banned['short_code']}?workspace=team", {"status": "active"})
     assert outcome(team, doubtful[-1]) == "active"
 
 

@@ -67,7 +67,10 @@ def test_an_outage_holds_only_anonymous_links_and_only_until_their_scan(linnet, 
     server = linnet.serve()
     old = server.create()
     await_state(server, old, "active", "clean")
+    team = server.new_team("team")
+    sly = "urls/" + team.create()["short_code"]
     google.fault = fault
+    assert team.api("PATCH", sly, {"status": "disabled", "long_url": EVIL}).json["status"] == "quarantined"
     fine, evil = (server.using("").create(url) for url in ("https://fine.example/", EVIL))
     trusted = server.create("https://new.example/")
     assert (fine["status"], fine["scan_status"]) == ("quarantined", "pending")
@@ -80,6 +83,7 @@ def test_an_outage_holds_only_anonymous_links_and_only_until_their_scan(linnet, 
     await_state(server, fine, "active", "clean")
     await_state(server, evil, "quarantined", "unsafe")
     assert server.visit(fine["short_code"]).status == 302
+    assert sum("SOCIAL_ENGINEERING" in report["reason"] for report in server.every_item("reports")) == 2
 
 
 @pytest.mark.embedded

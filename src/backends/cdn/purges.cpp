@@ -61,7 +61,6 @@ Result<> purge_by_tags(const CdnOptions& options, std::span<const PurgedLink> li
 
 Result<> purge_by_urls(const CdnOptions& options, std::span<const PurgedLink> links) {
   Result<> outcome;
-  // One cache that is down keeps no other from hearing.
   for (const std::string& cache : options.urls) {
     for (const PurgedLink& link : links) {
       http::OutboundRequest request{.method = "PURGE",
