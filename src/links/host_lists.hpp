@@ -14,7 +14,7 @@ namespace linnet {
 constexpr std::string_view host_of(std::string_view target) {
   const std::size_t colon = target.find(':');
   if (colon == std::string_view::npos || target.substr(colon + 1, 2) != "//") return {};
-  std::string_view host = target.substr(colon + 3);
+  const std::string_view host = target.substr(colon + 3);
   std::size_t end = 0;
   while (end < host.size() && host[end] != '/' && host[end] != '?' && host[end] != '#' &&
          (host[end] != ':' || host.front() == '['))

@@ -88,9 +88,9 @@ Future<Result<Link>> Scanner::act_on(const Link& link, const Finding& finding) {
     if (verdict == Verdict::clean) return state == LinkState::held ? LinkState::active : state;
     return LinkState::quarantined;
   };
-  AbuseReport report{0, link.id, links_.now(), "server",
-                     finding.verdict == Verdict::unsafe ? "Google reports it as " + finding.threat + '.'
-                                                        : "The threat service could not scan it."};
+  const AbuseReport report{0, link.id, links_.now(), "server",
+                           finding.verdict == Verdict::unsafe ? "Google reports it as " + finding.threat + '.'
+                                                              : "The threat service could not scan it."};
   // Its state will not change, and a moderator must still hear of this.
   Result<> reported;
   if (link.lifecycle.state == LinkState::quarantined) reported = co_await store_.add_report(report);

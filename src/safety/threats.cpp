@@ -26,7 +26,7 @@ Future<Result<std::vector<Finding>>> ThreatChecker::check(std::vector<std::vecto
                            [](const std::string& url) { return url.starts_with("http"); });
     std::ranges::sort(urls);
     urls.erase(std::ranges::unique(urls).begin(), urls.end());
-    const auto found = ask(urls, deadline);
+    auto found = ask(urls, deadline);
     if (!found) return found;
 
     std::vector<Finding> worst(links.size());

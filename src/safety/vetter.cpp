@@ -161,7 +161,7 @@ Future<Done> Vetter::charge_targets(Cases& cases) {
   co_return Done{};
 }
 
-Future<Done> Vetter::check_dns(Cases& cases) {
+Future<Done> Vetter::check_dns(Cases& cases) const {
   std::set<std::string> hosts;
   for (const auto& [petition, ruling] : cases) {
     for (const std::string& destination : petition.destinations) {
@@ -200,7 +200,7 @@ Future<Done> Vetter::check_reputation(Cases& cases) {
   co_return Done{};
 }
 
-Future<Done> Vetter::check_threats(Cases& cases) {
+Future<Done> Vetter::check_threats(Cases& cases) const {
   std::vector<Case*> open;
   std::vector<std::vector<std::string>> destinations;
   for (Case& one : cases) {

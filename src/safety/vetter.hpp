@@ -56,9 +56,9 @@ class Vetter final : public Gatekeeper {
                                                                          const Origin& origin) const;
   Future<Done> charge_caller(Cases& cases, Caller caller, Origin origin);
   Future<Done> charge_targets(Cases& cases);
-  Future<Done> check_dns(Cases& cases);
+  Future<Done> check_dns(Cases& cases) const;
   Future<Done> check_reputation(Cases& cases);
-  Future<Done> check_threats(Cases& cases);
+  Future<Done> check_threats(Cases& cases) const;
 
   VetterParts parts_;
   std::uint32_t challenge_percent_;

@@ -117,11 +117,14 @@ Future<Result<>> ClickHouseStore::refresh_totals() {
 }
 
 Future<Result<>> ClickHouseStore::erase(std::vector<LinkId> links, Instant now) {
-  const auto work = [this, links = std::move(links), now] {
+  const auto work = [&]() -> Result<> {
     erase_links(client_, links, now);
-    return near_->erase(links, now).wait();
+    return Done{};
   };
-  return run_on(eraser_, [work] { return guarded(work); });
+  const auto erasing = run_on(eraser_, [work] { return guarded(work); });
+  if (const Result<> erased = co_await erasing; !erased) co_return erased;
+  const auto erasing_totals = near_->erase(links, now);
+  co_return co_await erasing_totals;
 }
 
 Future<Result<Stats>> ClickHouseStore::stats(StatsQuery query) {
