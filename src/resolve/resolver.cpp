@@ -24,7 +24,6 @@ Resolver::Resolver(LinkStore& store, FeedPosition position, const CacheOptions& 
       hits_(lookup_meter(metrics, "memory")),
       filter_hits_(lookup_meter(metrics, "filter")),
       negative_hits_(lookup_meter(metrics, "negative")),
-
       store_failures_(metrics.counter("linnet_lookup_failures_total",
                                       "Look-ups and refreshes that the store could not answer.")),
       cached_links_(metrics.gauge("linnet_cache_links", "Links in the memory cache.")),
