@@ -6,7 +6,7 @@ from harness import TARGET, eventually
 @pytest.mark.embedded
 def test_an_installation_moves_whole(linnet, shared_postgres, database):
     url = shared_postgres.url(database)
-    server = linnet.serve("--base-url", "https://sho.rt", "--set", "links.archive_after_days=0")
+    server = linnet.serve("--base-url", "https://sho.rt")
     team = server.new_team("team")
     team.create(custom_alias="café", title="Ünïcode", tags=["a", "b"], metadata={"n": 1})
     server.api("POST", "urls/bulk", {"items": [{"long_url": f"{TARGET}/{n}"} for n in range(1000)]})
