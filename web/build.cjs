@@ -36,7 +36,7 @@ async function bundle(outdir, options) {
     chunkNames: "[name]-[hash]",
     assetNames: "[name]-[hash]",
     loader: { ".svg": "file" },
-    target: ["chrome123", "firefox120", "safari17.5"],
+    target: ["chrome111", "firefox121", "safari16.4"],
     bundle: true,
     minify: true,
     metafile: true,

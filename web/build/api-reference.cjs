@@ -33,12 +33,13 @@ class Reader {
   /** One schema, with the parts of an `allOf` folded in. */
   flatten(node) {
     const { allOf = [], ...own } = this.resolve(node);
-    return [...allOf.map((part) => this.flatten(part)), own].reduce((whole, part) => ({
-      ...whole,
-      ...part,
-      properties: { ...whole.properties, ...part.properties },
-      required: [...(whole.required ?? []), ...(part.required ?? [])],
-    }));
+    if (allOf.length === 0) return own;
+    const parts = [...allOf.map((part) => this.flatten(part)), own];
+    const properties = {};
+    for (const [name, schema] of parts.flatMap((part) => Object.entries(part.properties ?? {}))) {
+      properties[name] = { ...properties[name], ...schema };
+    }
+    return Object.assign({}, ...parts, { properties, required: parts.flatMap((part) => part.required ?? []) });
   }
 
   typeOf(node) {

@@ -1,0 +1,101 @@
+import type { Conditions, Link } from "../api/types";
+import { withScheme } from "../text/urls";
+
+export interface RuleDraft {
+  key: number;
+  conditions: Conditions;
+  url: string;
+}
+
+export interface VariantDraft {
+  key: number;
+  url: string;
+  weight: string;
+}
+
+/** A link as its form holds it. An empty text means none, or the server's default. */
+export interface Draft {
+  url: string;
+  alias: string;
+  domain: string;
+  title: string;
+  tags: string[];
+  startsAt: string;
+  expiresAt: string;
+  maxClicks: string;
+  /** The link has a password, which the server never gives back, and it is to stay unless a new one is typed. */
+  keepsPassword: boolean;
+  password: string;
+  redirectType: string;
+  forwardQuery: string;
+  forwardPath: boolean;
+  rules: RuleDraft[];
+  split: VariantDraft[];
+}
+
+export interface DraftProps {
+  draft: Draft;
+  change(changes: Partial<Draft>): void;
+}
+
+export const blankDraft: Draft = {
+  url: "",
+  alias: "",
+  domain: "",
+  title: "",
+  tags: [],
+  startsAt: "",
+  expiresAt: "",
+  maxClicks: "",
+  keepsPassword: false,
+  password: "",
+  redirectType: "",
+  forwardQuery: "",
+  forwardPath: false,
+  rules: [],
+  split: [],
+};
+
+export const draftOf = (link: Link): Draft => ({
+  ...blankDraft,
+  url: link.long_url,
+  title: link.title ?? "",
+  tags: link.tags,
+  startsAt: link.starts_at ?? "",
+  expiresAt: link.expires_at ?? "",
+  maxClicks: String(link.max_clicks ?? ""),
+  keepsPassword: link.has_password,
+  redirectType: String(link.redirect_type),
+  forwardQuery: String(link.forward_query),
+  forwardPath: link.forward_path,
+  rules: link.rules.map((rule, key) => ({ key, conditions: rule.if, url: rule.long_url })),
+  split: link.split.map((variant, key) => ({ key, url: variant.long_url, weight: String(variant.weight) })),
+});
+
+export const nextKey = (items: { key: number }[]) => Math.max(-1, ...items.map(({ key }) => key)) + 1;
+
+const withoutBlanks = (conditions: Conditions) =>
+  Object.fromEntries(Object.entries(conditions).filter(([, value]) => value?.length > 0));
+
+const fieldsOf = (draft: Draft): Record<string, unknown> => ({
+  long_url: withScheme(draft.url),
+  title: draft.title.trim() || null,
+  tags: draft.tags,
+  starts_at: draft.startsAt || null,
+  expires_at: draft.expiresAt || null,
+  max_clicks: draft.maxClicks ? Number(draft.maxClicks) : null,
+  password: draft.password || (draft.keepsPassword ? undefined : null),
+  redirect_type: draft.redirectType ? Number(draft.redirectType) : null,
+  forward_query: draft.forwardQuery ? draft.forwardQuery === "true" : null,
+  forward_path: draft.forwardPath,
+  rules: draft.rules.map((rule) => ({ if: withoutBlanks(rule.conditions), long_url: withScheme(rule.url) })),
+  split: draft.split.map((variant) => ({ long_url: withScheme(variant.url), weight: Number(variant.weight) })),
+});
+
+/** Only what was touched is sent, so that an edit leaves a teammate's changes and the server's defaults alone. */
+export function changedFields(before: Draft, after: Draft) {
+  const old = fieldsOf(before);
+  return Object.fromEntries(
+    Object.entries(fieldsOf(after)).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])),
+  );
+}

@@ -1,0 +1,3 @@
+import { lazy } from "../ui/lazy";
+
+export const LazyOptions = lazy(() => import("./options/options").then((module) => module.Options));

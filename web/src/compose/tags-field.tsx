@@ -1,0 +1,21 @@
+import { apiUrl } from "../api/client";
+import type { Page, Tag } from "../api/types";
+import { useGet } from "../api/use-load";
+import { ChipsField } from "../ui/chips-field";
+
+export function useTags() {
+  const { data, reload } = useGet<Page<Tag>>(apiUrl("tags"));
+  return { names: data?.items.map(({ tag }) => tag) ?? [], reload };
+}
+
+export function TagsField({ tags, onChange }: { tags: string[]; onChange(tags: string[]): void }) {
+  return (
+    <ChipsField
+      label="Tags"
+      placeholder="Type a tag and press Enter"
+      values={tags}
+      suggestions={useTags().names}
+      onChange={onChange}
+    />
+  );
+}

@@ -1,0 +1,17 @@
+import type { Site } from "../api/types";
+import { usePlace } from "../shell/router";
+import { PublicForm } from "./public-form";
+import { Setup } from "./setup";
+import { SignIn } from "./sign-in";
+
+export interface EntryProps {
+  site: Site;
+  onSignedIn(): void;
+}
+
+/** What a visitor with no session sees. The address stays, so that signing in leads to the page they asked for. */
+export function Entry(props: EntryProps) {
+  const { path } = usePlace();
+  if (path === "" && props.site.anonymous) return <PublicForm />;
+  return props.site.needs_setup && path !== "sign-in" ? <Setup {...props} /> : <SignIn {...props} />;
+}

@@ -1,0 +1,40 @@
+import { apiUrl, post } from "../api/client";
+import { href } from "../shell/router";
+import { TextField } from "../ui/fields";
+import { Form, type Values } from "../ui/form";
+import type { EntryProps } from "./entry";
+import { Gate } from "./gate";
+
+export function SignIn({ site, onSignedIn }: EntryProps) {
+  const signIn = (values: Values) =>
+    post(apiUrl("sessions", { workspace: null }), { ...values, cookie: true }).then(onSignedIn);
+  return (
+    <Gate
+      title="Sign in"
+      about="Welcome back to your links."
+      footer={site.anonymous && <a href={href("")}>Shorten without an account</a>}
+    >
+      {site.oidc && (
+        <>
+          <a class="button" href="oidc/start" target="_self">
+            Continue with {site.oidc.name}
+          </a>
+          <p class="divider">or</p>
+        </>
+      )}
+      <Form submit="Sign in" onSubmit={signIn}>
+        <TextField
+          label="Email"
+          name="email"
+          inputMode="email"
+          autocapitalize="off"
+          autocomplete="username"
+          required
+          autofocus
+        />
+        <TextField label="Password" name="password" type="password" autocomplete="current-password" required />
+      </Form>
+      <p class="hint">Forgot your password? An admin can set a new one.</p>
+    </Gate>
+  );
+}

@@ -1,0 +1,20 @@
+import { ScrollText } from "lucide-preact";
+import { apiUrl } from "../api/client";
+import type { AuditEntry } from "../api/types";
+import { usePages } from "../api/use-pages";
+import { Empty } from "../ui/states";
+import { AuditRow } from "./audit-row";
+import { RecordsPage } from "./records-page";
+
+export default function AuditScreen() {
+  return (
+    <RecordsPage
+      title="Audit log"
+      about="Who changed what in this workspace. No entry can be removed."
+      pages={usePages<AuditEntry>(apiUrl("audit", { limit: 50 }))}
+      empty={<Empty icon={ScrollText} title="Nothing has changed yet" />}
+    >
+      {(entry) => <AuditRow key={entry.id} entry={entry} />}
+    </RecordsPage>
+  );
+}

@@ -1,0 +1,162 @@
+import { Globe, Trash2 } from "lucide-preact";
+import { apiUrl, patch, post, remove } from "../api/client";
+import type { Domain } from "../api/types";
+import { usePages } from "../api/use-pages";
+import { useSession } from "../shell/session";
+import { useAction } from "../state/use-action";
+import { bare, withScheme } from "../text/urls";
+import { Badge } from "../ui/badge";
+import { Button, IconButton } from "../ui/button";
+import { Copyable } from "../ui/copy";
+import { openDialog } from "../ui/dialog";
+import { type Choices, SelectField, TextField, verbatim } from "../ui/fields";
+import { confirm, FormDialog, type Values } from "../ui/form";
+import { Monogram } from "../ui/monogram";
+import { Row } from "../ui/paged";
+import { Empty, Problem } from "../ui/states";
+import { AddButton, RecordsPage } from "./records-page";
+
+interface DomainProps {
+  domain: Domain;
+  onChanged(): void;
+}
+
+const urlOf = ({ host }: Domain, rest = "") => apiUrl(`domains/${encodeURIComponent(host)}${rest}`);
+
+const destinations = [
+  { name: "root_url", label: "Home page", hint: "Where the domain alone leads." },
+  {
+    name: "not_found_url",
+    label: "Unknown codes",
+    hint: "{path} stands for what was asked for, as in https://old.example.com/{path}.",
+  },
+  { name: "expired_url", label: "Expired links", hint: "Also for links that are used up." },
+] as const;
+
+const aliasPolicies: Choices = [
+  ["open", "Anybody who may create links"],
+  ["owners", "Owners"],
+  ["none", "Only admins"],
+];
+
+function EditDomain({ domain, onChanged }: DomainProps) {
+  const save = (values: Values) => {
+    const urls = destinations.map(({ name }) => [name, withScheme(values[name] ?? "") || null]);
+    return patch(urlOf(domain), { ...values, ...Object.fromEntries(urls) }).then(onChanged);
+  };
+  return (
+    <FormDialog title={domain.host} submit="Save" onSubmit={save}>
+      {destinations.map((field) => (
+        <TextField
+          key={field.name}
+          {...field}
+          {...verbatim}
+          inputMode="url"
+          placeholder="The usual page"
+          defaultValue={domain[field.name] ?? ""}
+        />
+      ))}
+      <SelectField
+        label="Who may choose aliases"
+        name="alias_policy"
+        choices={aliasPolicies}
+        initial={domain.alias_policy ?? "open"}
+      />
+    </FormDialog>
+  );
+}
+
+function Verification({ domain, onChanged }: DomainProps) {
+  const { run, busy, error } = useAction(() => post(urlOf(domain, "/verify")).then(onChanged));
+  return (
+    <div class="inset stack">
+      <p>To prove that it is yours, add this TXT record to its DNS. That can take a while to spread.</p>
+      <div class="columns">
+        {(["name", "value"] as const).map((part) => (
+          <div key={part} class="field">
+            <span class="label">The record's {part}</span>
+            <Copyable label={part} text={domain.verification?.[part] ?? ""} />
+          </div>
+        ))}
+      </div>
+      <Problem error={error} />
+      <Button busy={busy} onClick={run}>
+        Check now
+      </Button>
+    </div>
+  );
+}
+
+function DomainRow(props: DomainProps) {
+  const { domain, onChanged } = props;
+  const { can } = useSession();
+  const drop = () =>
+    confirm(
+      {
+        title: `Remove ${domain.host}?`,
+        message: "Its links must be deleted first. Their codes stay taken.",
+        submit: "Remove",
+      },
+      () => remove(urlOf(domain)).then(onChanged),
+    );
+  const leads = destinations.flatMap(({ name, label }) => (domain[name] ? [`${label}: ${bare(domain[name])}`] : []));
+  const proof = domain.verified ? <Badge tone="good">Verified</Badge> : <Badge tone="warn">Not verified</Badge>;
+  const actions = (
+    <>
+      {domain.verified && (can.administer || !domain.is_default) && (
+        <Button aria-label={`Edit ${domain.host}`} onClick={() => openDialog(<EditDomain {...props} />)}>
+          Edit
+        </Button>
+      )}
+      {!domain.is_default && <IconButton icon={Trash2} label={`Remove ${domain.host}`} onClick={drop} />}
+    </>
+  );
+  return (
+    <Row
+      lead={<Monogram name={domain.host} />}
+      title={[domain.host, domain.is_default ? <Badge key="default">Default</Badge> : proof]}
+      detail={leads.join(" · ") || (domain.is_default && "Shared by every workspace")}
+      actions={actions}
+    >
+      {domain.verification && !domain.verified && <Verification {...props} />}
+    </Row>
+  );
+}
+
+export default function DomainsScreen() {
+  const session = useSession();
+  const pages = usePages<Domain>(apiUrl("domains"));
+  const onChanged = () => {
+    pages.reload();
+    session.reload();
+  };
+  const add = (
+    <FormDialog
+      title="Add a domain"
+      submit="Add"
+      onSubmit={({ host = "" }) =>
+        post(apiUrl("domains"), { host: host.trim().replace(/^https?:\/\/|\/$/g, "") }).then(onChanged)
+      }
+    >
+      <TextField
+        label="Domain"
+        hint="Point its DNS at this server."
+        name="host"
+        {...verbatim}
+        placeholder="go.example.com"
+        required
+      />
+    </FormDialog>
+  );
+  return (
+    <RecordsPage
+      title="Domains"
+      about="Put short links on a name of your own."
+      actions={<AddButton label="Add a domain" dialog={add} />}
+      pages={pages}
+      empty={<Empty icon={Globe} title="No domains" />}
+    >
+      {(domain) => <DomainRow key={domain.host} domain={domain} onChanged={onChanged} />}
+    </RecordsPage>
+  );
+}

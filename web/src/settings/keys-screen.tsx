@@ -1,0 +1,126 @@
+import { KeyRound } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { apiUrl, post, remove } from "../api/client";
+import type { Stored } from "../api/types";
+import { usePages } from "../api/use-pages";
+import { href } from "../shell/router";
+import { useSession } from "../shell/session";
+import { day } from "../text/dates";
+import { capitalised } from "../text/names";
+import { Badge } from "../ui/badge";
+import { Button } from "../ui/button";
+import { Checkbox, type Choices, MomentField, plainChoices, SelectField, TextField, verbatim } from "../ui/fields";
+import { confirm, FormDialog, type Values } from "../ui/form";
+import { Row } from "../ui/paged";
+import { Empty } from "../ui/states";
+import { AddButton, RecordsPage } from "./records-page";
+import { memberRoles } from "./roles";
+import { SecretDialog } from "./secret-dialog";
+
+interface Key extends Stored {
+  name: string;
+  role: string;
+  prefix: string;
+  domain: string | null;
+  expires_at: string | null;
+  yourls?: boolean;
+  key: string;
+}
+
+function NewKey({ onCreated }: { onCreated(): void }) {
+  const { can, domains } = useSession();
+  const [expiry, setExpiry] = useState("");
+  const [yourls, setYourls] = useState(false);
+  const roles: Choices = [
+    ...memberRoles,
+    ["creator", "Creator (only makes links)"],
+    ...(can.administer ? [["admin", "Admin"] as const] : []),
+  ];
+  const create = async ({ name, role, domain, token }: Values) => {
+    const fields = { name, role, domain: domain || null, expires_at: expiry || null };
+    const { key } = await post<Key>(apiUrl("keys"), yourls ? { ...fields, yourls, token: token || undefined } : fields);
+    onCreated();
+    return <SecretDialog title="Your new key" about="Send it as “Authorization: Bearer …”." secret={key} />;
+  };
+  return (
+    <FormDialog title="Create an API key" submit="Create" onSubmit={create}>
+      <TextField label="Name" name="name" autocomplete="off" maxLength={200} placeholder="What will use it" required />
+      <div class="columns narrow">
+        <SelectField label="Role" name="role" choices={roles} />
+        <SelectField
+          label="Limit to a domain"
+          name="domain"
+          choices={[["", "No limit"], ...plainChoices(domains.map(({ host }) => host))]}
+        />
+      </div>
+      <MomentField label="Expires" hint="Leave it empty for never." value={expiry} onMoment={setExpiry} />
+      <Checkbox
+        label="For YOURLS clients"
+        hint="It can then make their time-limited signatures too."
+        checked={yourls}
+        onCheck={setYourls}
+      />
+      {yourls && (
+        <TextField
+          label="Your YOURLS signature token"
+          hint="Optional. With it, your scripts work unchanged."
+          name="token"
+          {...verbatim}
+        />
+      )}
+    </FormDialog>
+  );
+}
+
+function expiryOf({ expires_at }: Key) {
+  if (!expires_at) return "Never expires";
+  return `${Date.parse(expires_at) < Date.now() ? "Expired" : "Expires"} ${day(expires_at)}`;
+}
+
+export default function KeysScreen() {
+  const pages = usePages<Key>(apiUrl("keys"));
+  const revoke = ({ id, name }: Key) =>
+    confirm({ title: `Revoke “${name}”?`, message: "Whatever uses it stops working at once.", submit: "Revoke" }, () =>
+      remove(apiUrl(`keys/${id}`)).then(pages.reload),
+    );
+  const about = (
+    <>
+      For scripts and other programs. See the <a href={href("reference")}>API reference</a>.
+    </>
+  );
+  return (
+    <RecordsPage
+      title="API keys"
+      about={about}
+      actions={<AddButton label="Create a key" dialog={<NewKey onCreated={pages.reload} />} />}
+      pages={pages}
+      empty={
+        <Empty icon={KeyRound} title="No keys yet">
+          Give each program its own, so that you can revoke one alone.
+        </Empty>
+      }
+    >
+      {(key) => (
+        <Row
+          key={key.id}
+          title={
+            <>
+              {key.name}
+              <Badge>{capitalised(key.role)}</Badge>
+              {key.yourls && <Badge tone="info">YOURLS</Badge>}
+            </>
+          }
+          detail={
+            <>
+              <code>{key.prefix}…</code>{" "}
+              {[key.domain && `Only ${key.domain}`, `Created ${day(key.created_at)}`, expiryOf(key)]
+                .filter(Boolean)
+                .join(" · ")}
+            </>
+          }
+          actions={<Button onClick={() => revoke(key)}>Revoke</Button>}
+        />
+      )}
+    </RecordsPage>
+  );
+}

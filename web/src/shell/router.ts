@@ -1,0 +1,47 @@
+import { type Query, searchOf } from "../api/client";
+import { createStore } from "../state/store";
+
+const base = new URL(document.baseURI);
+
+const read = () => ({
+  path: location.pathname.slice(base.pathname.length).replace(/\/$/, ""),
+  query: Object.fromEntries(new URLSearchParams(location.search)) as Record<string, string | undefined>,
+});
+
+const place = createStore(read());
+
+export const usePlace = place.use;
+
+/** An address in the app, in the workspace that is open. */
+export const href = (path: string, query: Query = {}) =>
+  base.pathname + path + searchOf({ workspace: place.get().query.workspace, ...query });
+
+export const linkHref = (link: { short_code: string; domain: string }) =>
+  href(`links/${encodeURIComponent(link.short_code)}`, { domain: link.domain });
+
+export function navigate(url: string) {
+  history.pushState(null, "", url);
+  place.set(read());
+  scrollTo(0, 0);
+}
+
+export function redirect(url: string) {
+  history.replaceState(null, "", url);
+  place.set(read());
+}
+
+export function changeQuery(changes: Query) {
+  redirect(location.pathname + searchOf({ ...place.get().query, ...changes }) + location.hash);
+}
+
+/** Takes over plain clicks on the app's own links. One with a `target` or `download` is left to the browser. */
+export function startRouter() {
+  addEventListener("popstate", () => place.set(read()));
+  addEventListener("click", (event) => {
+    const anchor = event.target instanceof Element ? event.target.closest("a") : null;
+    if (!anchor?.href.startsWith(base.href) || anchor.target || anchor.hasAttribute("download")) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    navigate(anchor.href);
+  });
+}

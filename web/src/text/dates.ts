@@ -1,0 +1,22 @@
+const detected = Intl.DateTimeFormat().resolvedOptions().timeZone;
+export const timeZone = detected && detected !== "Etc/Unknown" ? detected : "UTC";
+
+const dayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const momentFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const day = (time: string) => dayFormat.format(new Date(time));
+export const moment = (time: string) => momentFormat.format(new Date(time));
+
+export function ago(time: string) {
+  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
+  return minutes < 7 * 24 * 60 ? `${Math.floor(minutes / (24 * 60))} d ago` : day(time);
+}
+
+/** As a `datetime-local` field takes it. */
+export const localMoment = (time: Date) =>
+  new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+
+export const localDate = (time: Date) => localMoment(time).slice(0, 10);

@@ -1,0 +1,12 @@
+const regions = new Intl.DisplayNames("en", { type: "region" });
+
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const isCountry = (code: string) => /^[A-Z]{2}$/.test(code);
+
+export const countryName = (code: string) => (isCountry(code) ? (regions.of(code) ?? code) : capitalised(code));
+
+export const referrerName = (host: string) => (host === "direct" ? "Direct" : host);
+
+export const userName = (user: { name: string | null; email: string | null; subject: string | null }) =>
+  user.name || user.email || user.subject || "Unnamed";

@@ -1,0 +1,22 @@
+/** Adds the `https://` that people leave out. `example.com:8080` has a port, while `tel:8080` has a scheme. */
+export function withScheme(typed: string) {
+  const text = typed.trim();
+  const hasPort = /^([^/:]+\.[^/:]+|localhost):\d+([/?#]|$)/i.test(text);
+  if (text === "" || (/^[a-z][a-z\d+.-]*:/i.test(text) && !hasPort)) return text;
+  return `https://${text.replace(/^\/\//, "")}`;
+}
+
+export const isWebUrl = (url: string) => /^https?:\/\//i.test(url);
+
+export const bare = (url: string) => url.replace(/^https?:\/\/(www\.)?/i, "").replace(/^([^/]+)\/$/, "$1");
+
+export function decoded(text: string) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** A short URL as it is read aloud: no scheme, and an alias in its own script. */
+export const shortName = (link: { short_url: string }) => decoded(link.short_url.replace(/^https?:\/\//, ""));

@@ -1,0 +1,137 @@
+import type { ComponentChildren, InputHTMLAttributes, SelectHTMLAttributes } from "preact";
+import { useId } from "preact/hooks";
+import { localMoment } from "../text/dates";
+
+interface Labelled {
+  label: string;
+  hint?: ComponentChildren;
+}
+
+interface Ids {
+  id: string;
+  "aria-describedby"?: string;
+}
+
+export function Field({ label, hint, children }: Labelled & { children(ids: Ids): ComponentChildren }) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label class="label" for={id}>
+        {label}
+      </label>
+      {children({ id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+      {hint && (
+        <p class="hint" id={`${id}-hint`}>
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** For addresses and codes, which a phone must not correct. */
+export const verbatim = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const;
+
+type TextProps = Labelled & InputHTMLAttributes<HTMLInputElement> & { onText?(text: string): void };
+
+export function TextField({ label, hint, onText, ...native }: TextProps) {
+  return (
+    <Field label={label} hint={hint}>
+      {(ids) => <input {...ids} onInput={(event) => onText?.(event.currentTarget.value)} {...native} />}
+    </Field>
+  );
+}
+
+export function NewPasswordField({ label = "Password", required = true }) {
+  return (
+    <TextField
+      label={label}
+      hint="At least 8 characters."
+      name="password"
+      type="password"
+      autocomplete="new-password"
+      minLength={8}
+      required={required}
+    />
+  );
+}
+
+/** Shown in the viewer's time zone. The value is RFC 3339, or empty. */
+export function MomentField({ value, onMoment, ...field }: Labelled & { value: string; onMoment(time: string): void }) {
+  return (
+    <TextField
+      {...field}
+      type="datetime-local"
+      max="9999-12-30T00:00"
+      defaultValue={value && localMoment(new Date(value))}
+      onText={(text) => onMoment(new Date(text).toJSON() ?? "")}
+    />
+  );
+}
+
+export type Choices = readonly (readonly [value: string, label: string])[];
+
+export const plainChoices = (values: readonly string[]): Choices => values.map((value) => [value, value]);
+
+type SelectProps = SelectHTMLAttributes<HTMLSelectElement> & {
+  choices: Choices;
+  /** For a form that reads the value when it is sent. */
+  initial?: string;
+  onChoose?(value: string): void;
+};
+
+export function Select({ choices, initial, onChoose, ...native }: SelectProps) {
+  return (
+    <select onChange={(event) => onChoose?.(event.currentTarget.value)} {...native}>
+      {choices.map(([value, label]) => (
+        <option key={value} value={value} selected={value === initial || undefined}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function SelectField({ label, hint, ...select }: Labelled & SelectProps) {
+  return (
+    <Field label={label} hint={hint}>
+      {(ids) => <Select {...ids} {...select} />}
+    </Field>
+  );
+}
+
+type CheckProps = Labelled & InputHTMLAttributes<HTMLInputElement> & { onCheck?(checked: boolean): void };
+
+export function Checkbox({ label, hint, onCheck, ...native }: CheckProps) {
+  return (
+    <label class="check">
+      <input type="checkbox" onChange={(event) => onCheck?.(event.currentTarget.checked)} {...native} />
+      <span>
+        {label}
+        {hint && <span class="hint">{hint}</span>}
+      </span>
+    </label>
+  );
+}
+
+export function Segments({
+  label,
+  choices,
+  value,
+  onChoose,
+}: {
+  label: string;
+  choices: Choices;
+  value: string;
+  onChoose(value: string): void;
+}) {
+  return (
+    <fieldset class="segments" aria-label={label}>
+      {choices.map(([choice, text]) => (
+        <button key={choice} type="button" aria-pressed={choice === value} onClick={() => onChoose(choice)}>
+          {text}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

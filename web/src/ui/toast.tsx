@@ -1,0 +1,51 @@
+import { CircleAlert, CircleCheck, X } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { asError } from "../api/client";
+import { createStore } from "../state/store";
+import { IconButton } from "./button";
+
+interface Toast {
+  text: string;
+  failed?: boolean;
+  undo?: () => unknown;
+}
+
+const current = createStore<Toast | null>(null);
+const dismiss = () => current.set(null);
+
+export const toast = (text: string, more: Omit<Toast, "text"> = {}) => current.set({ text, ...more });
+
+/** For work that has no form to show its failure in. */
+export const attempt = (work: Promise<unknown>, success?: string) =>
+  work.then(
+    () => success && toast(success),
+    (failure) => toast(asError(failure).message, { failed: true }),
+  );
+
+export function Toasts() {
+  const shown = current.use();
+  useEffect(() => {
+    const timer = shown && !shown.failed ? setTimeout(dismiss, shown.undo ? 15_000 : 5000) : undefined;
+    return () => clearTimeout(timer);
+  }, [shown]);
+  const undo = () => {
+    dismiss();
+    shown?.undo?.();
+  };
+  return (
+    <div class="toasts" role="status">
+      {shown && (
+        <div class="toast">
+          {shown.failed ? <CircleAlert /> : <CircleCheck />}
+          <span>{shown.text}</span>
+          {shown.undo && (
+            <button type="button" class="undo" onClick={undo}>
+              Undo
+            </button>
+          )}
+          <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+// Every screen, with the steps that lead to it over the sample data.
+
+import { button, card, chooseFromMenu, dialog, field, see, shorten } from "./browser.mjs";
+import { brandDomain, sampleCsv } from "./sample-data.mjs";
+
+const giftsPage = `links/gifts?domain=${brandDomain}`;
+const press = (name) => (page) => button(page, name).click();
+const seeMap = (page) => page.locator(".map svg").waitFor();
+
+async function unfoldOptions(page) {
+  await field(page, "Long URL").fill("fika.example/coffee/kenya?utm_source=newsletter");
+  await button(page, "Options").click();
+  await field(page, "Alias").fill("kenya");
+  await see(page, "Available");
+}
+
+async function unfoldEverything(page) {
+  await unfoldOptions(page);
+  for (const fold of await page.locator("summary").all()) await fold.click();
+  await button(page, "Add a rule").click();
+  await button(page, "Add a variant").click();
+}
+
+async function selectTwo(page) {
+  for (const code of ["gifts", "menu"]) await field(page, `Select ${brandDomain}/${code}`).check();
+}
+
+async function previewImport(page) {
+  await page
+    .locator("[type=file]")
+    .setInputFiles({ name: "bitly-links.csv", mimeType: "text/csv", buffer: Buffer.from(sampleCsv) });
+  await card(page, "Preview").waitFor();
+}
+
+async function failToList(page) {
+  await page.route("**/api/v1/urls?*", (route) => route.abort(), { times: 1 });
+  await field(page, "Status").selectOption("active");
+  await button(page, "Try again").waitFor();
+}
+
+async function revealKey(page) {
+  await button(page, "Create a key").click();
+  await field(page, "Name").fill("Newsletter");
+  await button(page, "Create").click();
+  await see(dialog(page), "Your new key");
+}
+
+/** Each is a name, a path under /app/, and the steps from there. */
+export const signedInScreens = [
+  ["links", ""],
+  ["links-options", "", unfoldOptions],
+  ["links-all-options", "", unfoldEverything],
+  ["links-selected", "", selectTwo],
+  ["links-menu", "", press(`Actions for ${brandDomain}/gifts`)],
+  ["links-shortcuts", "", (page) => page.keyboard.press("?")],
+  ["links-no-match", "?q=zzz"],
+  ["links-failed", "", failToList],
+  ["link", giftsPage, seeMap],
+  ["link-no-clicks", `links/spring?domain=${brandDomain}&from=2025-01-01&to=2025-01-14`, seeMap],
+  [
+    "link-edit",
+    giftsPage,
+    (page) =>
+      button(page, "Edit")
+        .click()
+        .then(() => field(page, "Title").waitFor()),
+  ],
+  ["link-qr", giftsPage, press("QR code")],
+  ["link-erase", giftsPage, (page) => chooseFromMenu(page, "More actions", "Erase clicks")],
+  ["overview", "overview", seeMap],
+  ["import", "import"],
+  ["import-preview", "import", previewImport],
+  ["reference", "reference?call=createLink"],
+  ["domains", "settings/domains"],
+  ["domain-edit", "settings/domains", press(`Edit ${brandDomain}`)],
+  ["members", "settings/members"],
+  ["member-invite", "settings/members", press("Invite")],
+  ["keys", "settings/keys"],
+  ["key-new", "settings/keys", press("Create a key")],
+  ["key-secret", "settings/keys", revealKey],
+  ["webhooks", "settings/webhooks"],
+  ["webhook-new", "settings/webhooks", press("Add a webhook")],
+  ["audit", "settings/audit"],
+  ["moderation", "admin/moderation"],
+  ["block-lists", "admin/lists"],
+  ["workspaces", "admin/workspaces"],
+  ["users", "admin/users"],
+  ["account", "account"],
+  ["not-found", "nowhere"],
+  ["links-created", "", (page) => shorten(page, "fika.example/coffee/kenya-kirinyaga")],
+];
+
+/** Their paths are from the server's root. */
+export const signedOutScreens = (invitationToken) => [
+  ["sign-in", "app/sign-in"],
+  ["public-form", "app/", (page) => shorten(page, "example.com/recipes/cardamom-buns")],
+  ["visitor-join", `app/join?token=${invitationToken}`],
+  ["visitor-report", "app/report"],
+  ["visitor-password", "locked"],
+  ["visitor-warning", "parcel"],
+  ["visitor-preview", "locked+"],
+  ["visitor-unknown", "no-such-code"],
+];
+
+export const firstRunScreens = [
+  ["setup-needs-link", "app/"],
+  ["setup", "app/setup#token"],
+];
+
+async function settled(page) {
+  await page.waitForFunction(() => document.querySelector("h1") && !document.querySelector("[aria-busy=true]"));
+}
+
+/** Opens each screen in turn, and calls `look` with its name once nothing is loading. */
+export async function tour(page, base, screens, look) {
+  for (const [name, path, steps] of screens) {
+    await page.goto(base + path);
+    await settled(page);
+    await steps?.(page);
+    await settled(page);
+    await look(name);
+  }
+}

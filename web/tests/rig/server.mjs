@@ -1,0 +1,74 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import http from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+
+const adminKey = "the-admin-key-of-the-browser-tests";
+
+export const ada = { name: "Ada Lindqvist", email: "ada@example.com", password: "a long passphrase" };
+
+/** The binary that LINNET names, on a free port and an empty data directory. */
+export async function startServer(settings = {}) {
+  if (!process.env.LINNET) throw new Error("Set LINNET to the path of the linnet binary.");
+  const data = await mkdtemp(path.join(tmpdir(), "linnet-web-"));
+  const all = { "auth.admin_key": adminKey, "safety.dns_check": false, "log.level": "error", ...settings };
+  const flags = Object.entries(all).flatMap(([name, value]) => ["--set", `${name}=${value}`]);
+  const child = spawn(
+    process.env.LINNET,
+    ["serve", "--listen", "127.0.0.1:0", "--data", data, "--threads", "1", ...flags],
+    {
+      stdio: ["ignore", "pipe", "inherit"],
+    },
+  );
+  const exited = once(child, "exit");
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const lastWord = async () => {
+    const { value } = await Promise.race([lines.next(), exited.then(() => ({}))]);
+    if (!value) throw new Error("The server stopped as it started.");
+    return value.split(" ").at(-1);
+  };
+  const origin = await lastWord();
+  const setupUrl = await lastWord();
+
+  async function api(method, call, body, key = adminKey) {
+    const headers = { Authorization: `Bearer ${key}`, "X-Requested-With": "linnet" };
+    const response = await fetch(`${origin}/api/v1/${call}`, { method, headers, body: JSON.stringify(body) });
+    if (!response.ok) throw new Error(`${method} ${call}: ${await response.text()}`);
+    return response.status === 204 ? null : response.json();
+  }
+
+  const agent = new http.Agent({ keepAlive: true, maxSockets: 4 });
+  return {
+    origin,
+    setupUrl,
+    api,
+    addAdmin: () => api("POST", "users", { ...ada, is_admin: true, role: "owner" }),
+    /** One visit, whose redirect is not followed. */
+    visit: (code, headers = {}) =>
+      new Promise((resolve, reject) => {
+        http.get(`${origin}/${code}`, { agent, headers }, (response) => resolve(response.resume())).on("error", reject);
+      }),
+    async stop() {
+      agent.destroy();
+      child.kill("SIGKILL");
+      await exited;
+      await rm(data, { recursive: true });
+    },
+  };
+}
+
+/** Stands in for a link's destination, or a webhook's receiver. */
+export async function startTarget() {
+  const server = http.createServer((_, response) => response.end("You have arrived"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    origin: `http://127.0.0.1:${server.address().port}`,
+    stop() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
