@@ -28,7 +28,7 @@ function RuleBadge({ rule }: { rule: HostRule }) {
   return <Badge tone="bad">{rule.is_ban ? "Banned" : "Blocked"}</Badge>;
 }
 
-export default function ListsScreen() {
+export function ListsScreen() {
   const pages = usePages<HostRule>(apiUrl("rules"));
   const save = ({ pattern = "", list, reason }: Values) =>
     post(apiUrl("rules"), { pattern: pattern.trim(), list, reason: reason || undefined }).then(pages.reload);

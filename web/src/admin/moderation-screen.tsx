@@ -111,7 +111,7 @@ const views = [
   ["all", "All"],
 ] as const;
 
-export default function ModerationScreen() {
+export function ModerationScreen() {
   const { status = "" } = usePlace().query;
   const pages = usePages<Report>(apiUrl("reports", { status, limit: 50 }));
   const banLink = () =>

@@ -40,7 +40,7 @@ const fates = [
   ["erase", "Erase them too"],
 ] as const;
 
-export default function UsersScreen() {
+export function UsersScreen() {
   const session = useSession();
   // With no workspace named, an admin gets everybody.
   const pages = usePages<User>(apiUrl("users", { workspace: null }));

@@ -53,7 +53,7 @@ function WorkspaceRow({ workspace, onChanged }: { workspace: Workspace; onChange
   );
 }
 
-export default function WorkspacesScreen() {
+export function WorkspacesScreen() {
   const { reload } = useSession();
   const url = apiUrl("workspaces", { workspace: null });
   const pages = usePages<Workspace>(url);

@@ -9,7 +9,7 @@ import { Button } from "../ui/button";
 import { Problem } from "../ui/states";
 import { Created } from "./created";
 import { blankDraft, changedFields, type Draft } from "./draft";
-import { LazyOptions } from "./lazy-options";
+import { Options } from "./options/options";
 import { UrlBar } from "./url-bar";
 
 export function Composer({ onCreated }: { onCreated(): void }) {
@@ -44,7 +44,7 @@ export function Composer({ onCreated }: { onCreated(): void }) {
           </Button>
         </UrlBar>
         <Problem error={error} />
-        {unfolded && <LazyOptions draft={draft} change={change} isNew />}
+        {unfolded && <Options draft={draft} change={change} isNew />}
       </form>
       <div role="status">
         {created && <Created link={created} statsHref={linkHref(created)} onClose={() => setCreated(null)} />}

@@ -6,7 +6,7 @@ import { TextField, verbatim } from "../ui/fields";
 import { FormDialog } from "../ui/form";
 import { toast } from "../ui/toast";
 import { changedFields, type Draft, draftOf } from "./draft";
-import { LazyOptions } from "./lazy-options";
+import { Options } from "./options/options";
 
 export function EditDialog({ link, onSaved }: { link: Link; onSaved(link: Link): void }) {
   const [draft, setDraft] = useState(() => draftOf(link));
@@ -27,7 +27,7 @@ export function EditDialog({ link, onSaved }: { link: Link; onSaved(link: Link):
         value={draft.url}
         onText={(url) => change({ url })}
       />
-      <LazyOptions draft={draft} change={change} isNew={false} />
+      <Options draft={draft} change={change} isNew={false} />
     </FormDialog>
   );
 }

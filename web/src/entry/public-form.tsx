@@ -7,7 +7,7 @@ import { href } from "../shell/router";
 import { useAction } from "../state/use-action";
 import { withScheme } from "../text/urls";
 import { Problem } from "../ui/states";
-import { type Challenge, solve } from "./challenge";
+import type { Challenge } from "./challenge";
 import { Gate } from "./gate";
 
 const anonymously = { credentials: "omit" } as const;
@@ -20,6 +20,7 @@ async function createLink(long_url: string, onChallenge: () => void) {
   } catch (failure) {
     if (!hasCode(failure, "CHALLENGE_REQUIRED")) throw failure;
     onChallenge();
+    const { solve } = await import("./challenge");
     return create(await solve(await call<Challenge>(apiUrl("challenge", { workspace: null }), anonymously)));
   }
 }

@@ -34,7 +34,7 @@ function Absent({ load, restoreUrl }: { load: Load<Link>; restoreUrl: string }) 
   );
 }
 
-export default function LinkScreen() {
+export function LinkScreen() {
   const { path, query } = usePlace();
   const name = { short_code: decoded(path.slice("links/".length)), domain: query.domain ?? "" };
   const load = useGet<Link>(linkUrl(name));

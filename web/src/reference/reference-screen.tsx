@@ -31,7 +31,7 @@ function CallFold({ call }: { call: Call }) {
   );
 }
 
-export default function ReferenceScreen() {
+export function ReferenceScreen() {
   const [search, setSearch] = useState("");
   const words = search.toLowerCase().split(/\s+/);
   const matches = ({ method, path, summary }: Call) =>

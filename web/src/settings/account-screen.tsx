@@ -5,7 +5,7 @@ import { Form, type Values } from "../ui/form";
 import { Card, Page } from "../ui/page";
 import { toast } from "../ui/toast";
 
-export default function AccountScreen() {
+export function AccountScreen() {
   const { me, site, reload } = useSession();
   const { email, name } = me.user;
   const rename = async (values: Values) => {

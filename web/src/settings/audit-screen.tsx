@@ -6,7 +6,7 @@ import { Empty } from "../ui/states";
 import { AuditRow } from "./audit-row";
 import { RecordsPage } from "./records-page";
 
-export default function AuditScreen() {
+export function AuditScreen() {
   return (
     <RecordsPage
       title="Audit log"

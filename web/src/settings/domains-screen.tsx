@@ -123,7 +123,7 @@ function DomainRow(props: DomainProps) {
   );
 }
 
-export default function DomainsScreen() {
+export function DomainsScreen() {
   const session = useSession();
   const pages = usePages<Domain>(apiUrl("domains"));
   const onChanged = () => {

@@ -77,7 +77,7 @@ function expiryOf({ expires_at }: Key) {
   return `${Date.parse(expires_at) < Date.now() ? "Expired" : "Expires"} ${day(expires_at)}`;
 }
 
-export default function KeysScreen() {
+export function KeysScreen() {
   const pages = usePages<Key>(apiUrl("keys"));
   const revoke = ({ id, name }: Key) =>
     confirm({ title: `Revoke “${name}”?`, message: "Whatever uses it stops working at once.", submit: "Revoke" }, () =>

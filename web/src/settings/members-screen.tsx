@@ -62,7 +62,7 @@ function Invitations({ pages }: { pages: Pages<Invitation> }) {
   );
 }
 
-export default function MembersScreen() {
+export function MembersScreen() {
   const session = useSession();
   const members = usePages<User>(apiUrl("users"));
   const invitations = usePages<Invitation>(apiUrl("invitations"));

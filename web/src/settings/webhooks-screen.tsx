@@ -102,7 +102,7 @@ function WebhookRow({ webhook, onRemoved }: { webhook: Webhook; onRemoved(): voi
   );
 }
 
-export default function WebhooksScreen() {
+export function WebhooksScreen() {
   const pages = usePages<Webhook>(apiUrl("webhooks"));
   const add = <AddButton label="Add a webhook" dialog={<NewWebhook onAdded={pages.reload} />} />;
   const empty = (

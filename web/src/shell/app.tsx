@@ -1,16 +1,14 @@
 import { apiUrl, signedOutEvent } from "../api/client";
 import type { Site } from "../api/types";
 import { type Load, useGet, useLoad } from "../api/use-load";
+import { Entry } from "../entry/entry";
 import { Gate } from "../entry/gate";
 import { useWindowEvent } from "../state/use-window-event";
 import { DialogHost } from "../ui/dialog";
-import { lazy } from "../ui/lazy";
 import { Failure } from "../ui/states";
 import { Toasts } from "../ui/toast";
 import { loadSession, SessionContext } from "./session";
 import { Shell } from "./shell";
-
-const Entry = lazy(() => import("../entry/entry").then((module) => module.Entry), <Splash />);
 
 function Splash() {
   return (

@@ -28,41 +28,47 @@ export interface Screen {
   view: ComponentType;
 }
 
-type Module = Promise<{ default: ComponentType }>;
+// A few large parts load faster than one for each screen, whose shared code would be cut into dozens of files.
+const stats = () => import("./parts/stats");
+const management = () => import("./parts/management");
+const reference = () => import("../reference/reference-screen");
 
-const screen = (path: string, label: string, icon: LucideIcon, needs: Right, load: () => Module): Screen => ({
+const from = <Name extends string>(part: () => Promise<Record<NoInfer<Name>, ComponentType>>, name: Name) =>
+  lazy(async () => (await part())[name]);
+
+const screen = (path: string, label: string, icon: LucideIcon, needs: Right, view: ComponentType): Screen => ({
   path,
   label,
   icon,
   needs,
-  view: lazy(() => load().then((module) => module.default)),
+  view,
 });
 
 /** The sidebar's groups, in order. */
 export const groups: Record<string, Screen[]> = {
   "": [
-    { path: "", label: "Links", icon: Link2, needs: "read", view: LinksScreen },
-    screen("overview", "Overview", ChartSpline, "read", () => import("../stats/overview-screen")),
-    screen("import", "Import and export", ArrowDownUp, "read", () => import("../transfer/transfer-screen")),
-    screen("reference", "API reference", BookOpen, "known", () => import("../reference/reference-screen")),
+    screen("", "Links", Link2, "read", LinksScreen),
+    screen("overview", "Overview", ChartSpline, "read", from(stats, "OverviewScreen")),
+    screen("import", "Import and export", ArrowDownUp, "read", from(management, "TransferScreen")),
+    screen("reference", "API reference", BookOpen, "known", from(reference, "ReferenceScreen")),
   ],
   Settings: [
-    screen("settings/domains", "Domains", Globe, "manage", () => import("../settings/domains-screen")),
-    screen("settings/members", "Members", Users, "manage", () => import("../settings/members-screen")),
-    screen("settings/keys", "API keys", KeyRound, "manage", () => import("../settings/keys-screen")),
-    screen("settings/webhooks", "Webhooks", Webhook, "manage", () => import("../settings/webhooks-screen")),
-    screen("settings/audit", "Audit log", ScrollText, "manage", () => import("../settings/audit-screen")),
+    screen("settings/domains", "Domains", Globe, "manage", from(management, "DomainsScreen")),
+    screen("settings/members", "Members", Users, "manage", from(management, "MembersScreen")),
+    screen("settings/keys", "API keys", KeyRound, "manage", from(management, "KeysScreen")),
+    screen("settings/webhooks", "Webhooks", Webhook, "manage", from(management, "WebhooksScreen")),
+    screen("settings/audit", "Audit log", ScrollText, "manage", from(management, "AuditScreen")),
   ],
   Admin: [
-    screen("admin/moderation", "Moderation", Flag, "administer", () => import("../admin/moderation-screen")),
-    screen("admin/lists", "Block lists", Ban, "administer", () => import("../admin/lists-screen")),
-    screen("admin/workspaces", "Workspaces", Boxes, "administer", () => import("../admin/workspaces-screen")),
-    screen("admin/users", "Users", Contact, "administer", () => import("../admin/users-screen")),
+    screen("admin/moderation", "Moderation", Flag, "administer", from(management, "ModerationScreen")),
+    screen("admin/lists", "Block lists", Ban, "administer", from(management, "ListsScreen")),
+    screen("admin/workspaces", "Workspaces", Boxes, "administer", from(management, "WorkspacesScreen")),
+    screen("admin/users", "Users", Contact, "administer", from(management, "UsersScreen")),
   ],
 };
 
-const account = screen("account", "Account", UserRound, "known", () => import("../settings/account-screen"));
-const oneLink = screen("", "Link", Link2, "read", () => import("../link/link-screen"));
+const account = screen("account", "Account", UserRound, "known", from(management, "AccountScreen"));
+const oneLink = screen("", "Link", Link2, "read", from(stats, "LinkScreen"));
 
 export const screenAt = (path: string) =>
   path.startsWith("links/") ? oneLink : [...Object.values(groups).flat(), account].find((each) => each.path === path);

@@ -75,7 +75,7 @@ function MissedCodes({ domain, round }: { domain: string; round: number }) {
   );
 }
 
-export default function OverviewScreen() {
+export function OverviewScreen() {
   const { can, domains } = useSession();
   const { tag, domain } = usePlace().query;
   const scope = { tag, domain };

@@ -26,7 +26,7 @@ function Export() {
   );
 }
 
-export default function TransferScreen() {
+export function TransferScreen() {
   const { can } = useSession();
   const [file, setFile] = useState<File | null>(null);
   return (

@@ -1,0 +1,11 @@
+export { ListsScreen } from "../../admin/lists-screen";
+export { ModerationScreen } from "../../admin/moderation-screen";
+export { UsersScreen } from "../../admin/users-screen";
+export { WorkspacesScreen } from "../../admin/workspaces-screen";
+export { AccountScreen } from "../../settings/account-screen";
+export { AuditScreen } from "../../settings/audit-screen";
+export { DomainsScreen } from "../../settings/domains-screen";
+export { KeysScreen } from "../../settings/keys-screen";
+export { MembersScreen } from "../../settings/members-screen";
+export { WebhooksScreen } from "../../settings/webhooks-screen";
+export { TransferScreen } from "../../transfer/transfer-screen";

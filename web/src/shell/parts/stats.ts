@@ -1,0 +1,2 @@
+export { LinkScreen } from "../../link/link-screen";
+export { OverviewScreen } from "../../stats/overview-screen";
