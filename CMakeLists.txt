@@ -7,11 +7,13 @@ set(LINNET_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize tak
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/npm.cmake)
 include(cmake/public_data.cmake)
+include(cmake/web_app.cmake)
 include(cmake/library.cmake)
 
-foreach(folder base http links resolve clicks accounts safety webhooks backends/sql backends/sqlite
-    backends/postgres backends/redis backends/clickhouse backends/kafka backends/google backends/cdn
+foreach(folder base http links resolve clicks accounts safety webhooks transfer backends/sql
+    backends/sqlite backends/postgres backends/redis backends/clickhouse backends/kafka backends/google backends/cdn
     api app cli)
   add_subdirectory(src/${folder})
 endforeach()

@@ -18,6 +18,7 @@ servers:
   - url: http://127.0.0.1:8080
 security:
   - key: []
+  - cookie: []
 
 paths:
   /api/v1/urls:
@@ -49,14 +50,20 @@ paths:
     get:
       operationId: listLinks
       x-needs: read
-      summary: List links, newest first
+      summary: List links
       parameters:
-        - name: q
+        - name: sort
+          in: query
+          description: "`clicks` lists only those that are among the workspace's 1000 most clicked."
+          schema: { enum: [newest, oldest, code, clicks], default: newest }
+        - &search
+          name: q
           in: query
           description: Text in the code, target, title or tags, in any letter case.
           schema: { type: string }
         - $ref: "#/components/parameters/tag"
-        - name: status
+        - &status
+          name: status
           in: query
           description: Without this, all but the deleted.
           schema: { $ref: "#/components/schemas/Status" }
@@ -109,6 +116,161 @@ paths:
         "403": *error
         "413": *error
         "422": *error
+        "503": *error
+
+  /api/v1/tags:
+    get:
+      operationId: listTags
+      x-needs: read
+      summary: List the tags that are in use
+      parameters:
+        - $ref: "#/components/parameters/workspace"
+      responses:
+        "200":
+          description: All of them, on one page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items:
+                    type: array
+                    items: { type: object, properties: { tag: { type: string }, links: { type: integer } } }
+        "401": *error
+        "403": *error
+        "503": *error
+
+  /api/v1/aliases/{alias}:
+    get:
+      operationId: checkAlias
+      x-needs: create
+      summary: Ask whether an alias is free
+      description: It reserves nothing, and it is not for anonymous callers.
+      parameters:
+        - { name: alias, in: path, required: true, schema: { type: string } }
+        - $ref: "#/components/parameters/domain"
+        - $ref: "#/components/parameters/workspace"
+      responses:
+        "200":
+          description: With the error that a create would get, if any.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [alias, available, error, message]
+                properties:
+                  alias: { type: string }
+                  available: { type: boolean }
+                  error: { type: [string, "null"] }
+                  message: { type: [string, "null"] }
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/import:
+    post:
+      operationId: importLinks
+      x-needs: edit
+      summary: Import links from a file
+      description: |
+        The body is the file, of up to 4 GiB, and its format is told from its content. A row fails alone. An error
+        that ends the import also has the report so far, with the file's `headers`. docs/import-export.md has the
+        formats and the rules.
+      parameters:
+        - { name: dry_run, in: query, description: Change nothing., schema: { type: boolean } }
+        - name: on_conflict
+          in: query
+          description: For a code that is here already.
+          schema: { enum: [report, update], default: report }
+        - { name: tz, in: query, description: Of the dates that have no zone., schema: { type: string, default: UTC } }
+        - name: date_order
+          in: query
+          description: For dates such as 01/02/2024. With `auto`, the file's other dates must settle it.
+          schema: { enum: [auto, dmy, mdy], default: auto }
+        - name: trust_targets
+          in: query
+          description: "For admins: keep intranet, `ftp:` and chained targets."
+          schema: { type: boolean }
+        - { name: domain, in: query, description: For rows whose own is not registered., schema: { type: string } }
+        - { name: map_domain, in: query, description: "`OLD=NEW`, with commas between.", schema: { type: string } }
+        - name: columns
+          in: query
+          description: A JSON object from a field to its column's header or number. An empty text leaves it out.
+          schema: { type: string }
+        - { name: Prefer, in: header, schema: { const: respond-async } }
+        - $ref: "#/components/parameters/workspace"
+      requestBody:
+        required: true
+        content:
+          "*/*":
+            example: "url,code\nhttps://example.com/menu,menu\n"
+      responses:
+        "200":
+          description: The report.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ImportReport"
+        "202":
+          description: With `Prefer`, once the file has arrived.
+          content:
+            application/json:
+              schema: { type: object, required: [id, url], properties: { id: { type: string }, url: { type: string } } }
+        "400": *error
+        "401": *error
+        "403": *error
+        "413": *error
+        "429": *error
+        "503": *error
+
+  /api/v1/imports/{id}:
+    get:
+      operationId: getImport
+      x-needs: edit
+      summary: See how far an import has come
+      description: Only the node that took the file knows it, until that node restarts or has had 50 more.
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string } }
+        - $ref: "#/components/parameters/workspace"
+      responses:
+        "200":
+          description: The report so far. One that failed also has `error` and `message`.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/ImportReport"
+                  - required: [state, progress]
+                    properties:
+                      state: { enum: [running, done, failed] }
+                      progress: { type: number, minimum: 0, maximum: 1 }
+        "401": *error
+        "403": *error
+        "404": *error
+
+  /api/v1/export:
+    get:
+      operationId: exportLinks
+      x-needs: read
+      summary: Download links, oldest first
+      parameters:
+        - { name: format, in: query, schema: { enum: [csv, jsonl], default: csv } }
+        - *search
+        - $ref: "#/components/parameters/tag"
+        - *status
+        - $ref: "#/components/parameters/domainFilter"
+        - $ref: "#/components/parameters/workspace"
+      responses:
+        "200":
+          description: It is streamed. If the store fails midway, the connection is cut.
+          content:
+            text/csv: {}
+            application/jsonl: {}
+        "400": *error
+        "401": *error
+        "403": *error
         "503": *error
 
   /api/v1/lookup:
@@ -341,6 +503,42 @@ paths:
         "404": *error
         "503": *error
 
+  /api/v1/stats/trends:
+    post:
+      operationId: getTrends
+      x-needs: read
+      summary: The daily clicks of up to 100 links, for the last 14 days
+      parameters:
+        - $ref: "#/components/parameters/tz"
+        - $ref: "#/components/parameters/workspace"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [links]
+              properties:
+                links:
+                  type: array
+                  maxItems: 100
+                  items: { type: object, properties: { code: { type: string }, domain: { type: string } } }
+            example: { links: [{ code: spring }] }
+      responses:
+        "200":
+          description: For each link in order, its counts with today last, or null if there is no such link.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { type: [array, "null"], items: { type: integer } } }
+        "400": *error
+        "401": *error
+        "403": *error
+        "503": *error
+
   /api/v1/stats/missed:
     get:
       operationId: missedCodes
@@ -525,6 +723,59 @@ paths:
         "429": *error
         "503": *error
 
+  /api/v1/site:
+    get:
+      operationId: getSite
+      x-needs: none
+      summary: What a visitor can do here
+      security: []
+      responses:
+        "200":
+          description: The ways in.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [base_url, version, signed_in, needs_setup, anonymous, oidc]
+                properties:
+                  base_url: { type: string }
+                  version: { type: string }
+                  signed_in: { type: boolean }
+                  needs_setup: { type: boolean, description: Whether no user is an admin yet. }
+                  anonymous: { type: boolean, description: Whether anyone may create links. }
+                  oidc: { type: [object, "null"], properties: { name: { type: string } } }
+
+  /api/v1/setup:
+    post:
+      operationId: setUp
+      x-needs: none
+      summary: Create the first admin
+      description: "It needs the header `X-Requested-With: linnet`, and sets the session's cookie."
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [token, email, password]
+              properties:
+                token: { type: string, description: "What follows the `#` in the link that the server printed." }
+                email: { type: string }
+                name: { type: string }
+                password: { type: string, minLength: 8 }
+            example: { token: from-the-link, email: ada@example.com, password: a long passphrase }
+      responses:
+        "201":
+          description: Signed in.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Session" }
+        "400": *error
+        "403": *error
+        "409": *error
+        "503": *error
+
   /api/v1/sessions:
     post:
       operationId: signIn
@@ -541,10 +792,13 @@ paths:
               properties:
                 email: { type: string }
                 password: { type: string }
+                cookie:
+                  type: boolean
+                  description: "Set a cookie in place of giving the token. It needs `X-Requested-With: linnet`."
             example: { email: ada@example.com, password: a long passphrase }
       responses:
         "201":
-          description: A bearer token for 30 days.
+          description: A session of 30 days.
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Session" }
@@ -602,6 +856,12 @@ paths:
                 role: { enum: [owner, editor, viewer, creator, admin], default: editor }
                 domain: { type: [string, "null"], description: The only domain whose links it can reach. }
                 expires_at: { type: [string, "null"], format: date-time }
+                yourls: { type: boolean, description: Whether it can make YOURLS' time-limited signatures. }
+                token:
+                  type: string
+                  minLength: 10
+                  writeOnly: true
+                  description: With `yourls`, a YOURLS token to sign with. It works only at /yourls-api.php.
             example: { name: deploy, role: creator }
       responses:
         "201":
@@ -839,9 +1099,31 @@ paths:
       security: []
       responses:
         "200":
-          description: A page that says so.
+          description: A page that says so, with the session's cookie.
           content:
             text/html: {}
+
+  /app/oidc/start:
+    get:
+      operationId: startSingleSignOn
+      x-needs: none
+      summary: Where a browser begins to sign in by OpenID Connect
+      security: []
+      responses:
+        "303": { description: To the provider. }
+        "404": &no-provider { description: No provider is set. }
+
+  /app/oidc/callback:
+    get:
+      operationId: finishSingleSignOn
+      x-needs: none
+      summary: Where the provider sends it back
+      security: []
+      responses:
+        "303": { description: "To the web app, signed in." }
+        "401": { description: "A page: the sign-in was not confirmed." }
+        "403": { description: "A page: they have no account and no invitation." }
+        "404": *no-provider
 
   /api/v1/challenge:
     get:
@@ -1448,6 +1730,14 @@ components:
       type: http
       scheme: bearer
       description: The admin key, an API key, a session's token or a JWT.
+    cookie:
+      type: apiKey
+      in: cookie
+      name: linnet_session
+      description: |
+        The web app's session. With any method but GET and HEAD, it counts only beside the header
+        `X-Requested-With: linnet`. Under HTTPS its name starts with `__Host-`, or `__Secure-` if the base URL
+        has a path.
 
   parameters:
     code:
@@ -1744,7 +2034,7 @@ components:
         user: { oneOf: [{ $ref: "#/components/schemas/User" }, { type: "null" }] }
     Session:
       type: object
-      required: [token, expires_at]
+      required: [expires_at]
       properties:
         token: { type: string }
         expires_at: { type: string, format: date-time }
@@ -1761,7 +2051,40 @@ components:
         domain: { type: [string, "null"] }
         expires_at: { type: [string, "null"], format: date-time }
         user_id: { type: [integer, "null"], description: "Who made it, or made the key that did." }
+        yourls: { type: boolean }
         key: { type: string }
+    ImportReport:
+      type: object
+      required: [created, updated, unchanged, failed, errors, notes, domains, format, headers, columns, preview]
+      properties:
+        created: { type: integer }
+        updated: { type: integer }
+        unchanged: { type: integer }
+        failed: { type: integer }
+        errors:
+          type: array
+          description: The first 1000. A row's number is as a spreadsheet shows it, or else its place among the links.
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Error"
+              - { required: [row], properties: { row: { type: integer } } }
+        notes: { type: array, items: { type: string } }
+        domains:
+          type: array
+          description: How many links went from each of the file's hosts to which domain.
+          items:
+            type: object
+            properties: { from: { type: [string, "null"] }, to: { type: string }, rows: { type: integer } }
+        format: { type: [string, "null"], description: "What the file was read as, for people." }
+        headers: { type: array, items: { type: string } }
+        columns: { type: object, description: The header that each field was taken from. }
+        preview:
+          type: array
+          description: The first 20 links.
+          items:
+            type: object
+            required: [row, outcome, short_code, long_url, title, tags, created_at, expires_at, clicks, status]
+            properties: { outcome: { enum: [created, updated, unchanged] } }
     UserFields:
       type: object
       properties:

@@ -15,6 +15,7 @@ from rounds import compare, measure, middle, run_wrk, show
 from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
 from stats import measure_delay, measure_stats
 from stream import measure_stream
+from transfer import measure_transfer
 
 
 def create_links(data, count):
@@ -123,7 +124,7 @@ def main():
     parser.add_argument(
         "--only",
         nargs="+",
-        choices=["start", "redirects", "rules", "delay", "stats", "cluster", "stream", "creates"],
+        choices=["start", "redirects", "rules", "delay", "stats", "cluster", "stream", "creates", "transfer"],
     )
     options = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
@@ -144,6 +145,7 @@ def main():
             "cluster": lambda: measure_cluster(scratch, links, options),
             "stream": lambda: measure_stream(scratch, options),
             "creates": lambda: measure_creates(scratch, options),
+            "transfer": lambda: measure_transfer(scratch, options),
         }
         figures = [
             figure for name, part in parts.items() if name in (options.only or parts) for figure in part()

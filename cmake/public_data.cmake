@@ -2,23 +2,11 @@
 
 find_file(UAP_CORE_RULES regexes.yaml PATHS /usr/share/uap-core REQUIRED)
 
-# npm checks what it fetches against the lock file, and runs again when that changes.
 set(npm_root ${PROJECT_BINARY_DIR}/npm)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package-lock.json)
-file(SHA256 ${PROJECT_SOURCE_DIR}/package-lock.json lock_hash)
-if(NOT EXISTS ${npm_root}/node_modules/.${lock_hash})
-  find_program(NPM npm REQUIRED)
-  file(MAKE_DIRECTORY ${npm_root})
-  foreach(file package.json package-lock.json)
-    file(COPY_FILE ${PROJECT_SOURCE_DIR}/${file} ${npm_root}/${file})
-  endforeach()
-  if(NOT LINNET_TESTS)
-    set(omit --omit=dev)
-  endif()
-  execute_process(COMMAND ${NPM} ci ${omit} --ignore-scripts --no-audit --no-fund --prefer-offline
-                  WORKING_DIRECTORY ${npm_root} OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
-  file(TOUCH ${npm_root}/node_modules/.${lock_hash})
+if(NOT LINNET_TESTS)
+  set(omit --omit=dev)
 endif()
+linnet_npm_install(${PROJECT_SOURCE_DIR} ${npm_root} ${omit})
 
 set(CRAWLER_LIST ${npm_root}/node_modules/crawler-user-agents/crawler-user-agents.json)
 

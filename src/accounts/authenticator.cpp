@@ -58,26 +58,35 @@ Result<Caller> as_key(const Directory& directory, const ApiKey& key, std::string
 
 }  // namespace
 
-Future<Result<Caller>> Authenticator::authenticate(std::string_view token, std::string_view workspace) {
+Future<Result<Caller>> Authenticator::authenticate(const Credentials& credentials,
+                                                   std::string_view workspace) {
   auto directory = accounts_.directory();
-  if (admin_key_.matches(token))
-    co_return in_workspace(*directory, {admin_key_caller, first_workspace, true}, workspace);
+  const std::string& token = credentials.token;
   const Instant now = clock_.now();
-  if (const auto* const key = with_token<ApiKey>(*directory, token, now))
+  if (credentials.kind == Credentials::Kind::signature) {
+    const auto* const key = directory->named<ApiKey>(token);
+    co_return key != nullptr&& now < key->expires_at ? as_key(*directory, *key, workspace) : unknown_token();
+  }
+  const bool is_bearer = credentials.kind == Credentials::Kind::bearer;
+  if (is_bearer && admin_key_.matches(token))
+    co_return in_workspace(*directory, {admin_key_caller, first_workspace, true}, workspace);
+  if (const auto* const key = is_bearer ? with_token<ApiKey>(*directory, token, now) : nullptr)
     co_return as_key(*directory, *key, workspace);
   if (const auto* const session = with_token<Session>(*directory, token, now))
     co_return as_user(*directory, directory->find<User>(session->user), workspace);
+  if (!is_bearer) co_return make_error(ErrorCode::unauthorized, "Your session has ended. Sign in again.");
   if (!jwts_.takes(token)) co_return unknown_token();
 
-  const Result<std::string> subject = co_await jwts_.verify(std::string(token));
-  if (!subject) co_return subject.error();
+  const Result<Json> claims = co_await jwts_.verify(token);
+  if (!claims) co_return claims.error();
+  const std::string subject = FieldReader{*claims}.text("sub");
   const Caller nobody{anonymous_caller, first_workspace, false};
   const auto admitting =
-      accounts_.revise(nobody, now, [&](Revision& revision) { return admit_subject(revision, *subject); });
+      accounts_.revise(nobody, now, [&](Revision& revision) { return admit_subject(revision, subject); });
   const Result<> admitted = co_await admitting;
   if (!admitted) co_return admitted.error();
   directory = accounts_.directory();
-  co_return as_user(*directory, directory->user_with_subject(*subject), workspace);
+  co_return as_user(*directory, directory->user_with_subject(subject), workspace);
 }
 
 }  // namespace linnet

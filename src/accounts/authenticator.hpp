@@ -6,15 +6,31 @@
 
 namespace linnet {
 
-/// Tells who a bearer token is from. Any thread may call.
+/// What a request offers as proof of who sent it.
+struct Credentials {
+  enum class Kind : std::uint8_t {
+    none,
+    /// The admin key, an API key, a session's token or a JWT.
+    bearer,
+    /// A session's token.
+    cookie,
+    /// The hash of a key, whose secret signed the request.
+    signature,
+    unreadable,
+  };
+
+  Kind kind = Kind::none;
+  std::string token;
+};
+
+/// Tells who a request is from. Any thread may call.
 class Authenticator {
  public:
   Authenticator(AdminKey admin_key, Accounts& accounts, JwtVerifier& jwts, const Clock& clock)
       : admin_key_(std::move(admin_key)), accounts_(accounts), jwts_(jwts), clock_(clock) {}
 
-  /// The token is the admin key, an API key, a session's or a JWT. With no workspace named, it is the
-  /// caller's first. Both texts must outlive the answer.
-  Future<Result<Caller>> authenticate(std::string_view token, std::string_view workspace);
+  /// With no workspace named, it is the caller's first. The arguments must outlive the answer.
+  Future<Result<Caller>> authenticate(const Credentials& credentials, std::string_view workspace);
 
  private:
   AdminKey admin_key_;

@@ -52,7 +52,7 @@ bool JwtVerifier::takes(std::string_view token) const {
   return !options_.jwks_url.empty() && std::ranges::count(token, '.') == 2;
 }
 
-Future<Result<std::string>> JwtVerifier::verify(std::string token) {
+Future<Result<Json>> JwtVerifier::verify(std::string token) {
   const std::vector<std::string_view> parts = split(token, '.');
   const Json header = decode_part(parts.at(0));
   const Json claims = decode_part(parts.at(1));
@@ -74,7 +74,7 @@ Future<Result<std::string>> JwtVerifier::verify(std::string token) {
     if (!keys) co_return keys.error();
     if (!is_signed_by(*keys)) co_return refusal("is not signed by any of the issuer's keys");
   }
-  co_return FieldReader{claims}.text("sub");
+  co_return claims;
 }
 
 std::shared_ptr<const KeySet> JwtVerifier::fresh_keys() {

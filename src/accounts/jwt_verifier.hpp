@@ -6,6 +6,7 @@
 #include "accounts/key_set.hpp"
 #include "base/clock.hpp"
 #include "base/future.hpp"
+#include "base/json.hpp"
 #include "base/log.hpp"
 #include "base/thread_pool.hpp"
 
@@ -30,8 +31,8 @@ class JwtVerifier {
   /// Whether a token is for this to check at all.
   [[nodiscard]] bool takes(std::string_view token) const;
 
-  /// Answers with the token's subject.
-  Future<Result<std::string>> verify(std::string token);
+  /// Answers with the token's claims, among which is a usable "sub".
+  Future<Result<Json>> verify(std::string token);
 
  private:
   using SteadyTime = std::chrono::steady_clock::time_point;

@@ -29,10 +29,19 @@ Result<Issued<ApiKey>> issue_key(Revision& revision, const KeyRequest& request) 
   if (is_admin && request.domain) return invalid("An admin key cannot be limited to a domain.");
   if (request.expires_at <= revision.now)
     return invalid("\"expires_at\" is in the past, so the key would never work.");
+  if (const auto& secret = request.secret;
+      secret && (secret->size() < 10 || secret->size() > 256 || !std::ranges::all_of(*secret, is_visible)))
+    return invalid("\"token\" must be 10 to 256 characters of ASCII, with no space.");
   const WorkspaceId workspace = revision.caller.workspace;
   if (is_admin && workspace != first_workspace)
     return invalid("An admin key belongs to the first workspace.");
 
+  // Only in this workspace, since a refusal would tell of another's token.
+  const auto is_twin = [&](const ApiKey* key) {
+    return unseal(request.sealing_key.value_or(""), key->sealed_secret) == request.secret;
+  };
+  if (request.secret && std::ranges::any_of(revision.directory.owned_by<ApiKey>(workspace), is_twin))
+    return make_error(ErrorCode::conflict, "Another key has this token. Revoke that one first.");
   if (const Result<> room = revision.require_room<ApiKey>(1000); !room) return room.error();
   auto issued = issue<ApiKey>(revision, workspace, "lnt_", request.expires_at);
   ApiKey& key = issued.record;
@@ -43,6 +52,8 @@ Result<Issued<ApiKey>> issue_key(Revision& revision, const KeyRequest& request) 
   key.domain = request.domain.value_or(DomainId{});
   if (const auto* const user = revision.directory.find<User>(revision.caller.id)) key.user = user->id;
   if (const auto* const parent = revision.directory.find<ApiKey>(revision.caller.id)) key.user = parent->user;
+  if (request.sealing_key)
+    key.sealed_secret = seal(*request.sealing_key, request.secret.value_or(issued.token));
   revision.put(key);
   return issued;
 }

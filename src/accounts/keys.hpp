@@ -39,6 +39,9 @@ struct KeyRequest {
   std::string role;
   std::optional<DomainId> domain;
   Instant expires_at = Instant::max();
+  /// For a key that signs: what its secret is encrypted with, and that secret unless it is the key itself.
+  std::optional<std::string> sealing_key;
+  std::optional<std::string> secret;
 };
 
 /// In the caller's workspace.

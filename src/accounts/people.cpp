@@ -1,6 +1,7 @@
 #include "accounts/people.hpp"
 
 #include "accounts/domains.hpp"
+#include "accounts/oidc.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -11,6 +12,13 @@ namespace {
 void end_sessions(Revision& revision, RecordId user) {
   revision.remove_all(
       revision.directory.select<Session>([&](const Session& one) { return one.user == user; }));
+}
+
+Result<> give_own_workspace(Revision& revision, RecordId user) {
+  const auto workspace = create_workspace(revision, "user-" + to_hex(random_bytes(6)));
+  if (!workspace) return workspace.error();
+  set_role(revision, user, id_of(*workspace), Role::owner);
+  return Done{};
 }
 
 }  // namespace
@@ -117,10 +125,38 @@ Result<> admit_subject(Revision& revision, const std::string& subject) {
   auto user = revision.make<User>(first_workspace);
   user.subject = subject;
   revision.put(user);
-  const auto workspace = create_workspace(revision, "user-" + to_hex(random_bytes(6)));
-  if (!workspace) return workspace.error();
-  set_role(revision, user.id, id_of(*workspace), Role::owner);
-  return Done{};
+  return give_own_workspace(revision, user.id);
+}
+
+Result<User> admit_identity(Revision& revision, const Identity& identity, bool admits_strangers) {
+  const Directory& directory = revision.directory;
+  const std::string email = check_email(identity.email).value_or("");
+  const User* const with_email = directory.named<User>(email);
+  const User* known = directory.user_with_subject(identity.subject);
+  if (known == nullptr && with_email != nullptr) {
+    if (!with_email->subject.empty())
+      return forbidden("{} belongs to another of the provider's accounts here. Ask an admin.", email);
+    known = with_email;
+  }
+  const auto invitations = directory.select<Invitation>(
+      [&](const Invitation& one) { return one.email == email && revision.now < one.expires_at; });
+  if (known == nullptr && invitations.empty() && !admits_strangers) {
+    return forbidden("{} Ask an owner to invite you.",
+                     email.empty() ? "The provider gave no verified email address for you."
+                                   : email + " has no account here.");
+  }
+
+  User user = known != nullptr ? *known : revision.make<User>(first_workspace);
+  user.subject = identity.subject;
+  if (user.email.empty() && with_email == nullptr) user.email = email;
+  if (user.name.empty()) user.name = check_name("A name", identity.name).value_or("");
+  for (const Invitation* const invitation : invitations)
+    set_role(revision, user.id, invitation->workspace, invitation->role);
+  revision.remove_all(invitations);
+  if (known == nullptr && invitations.empty()) {
+    if (const Result<> given = give_own_workspace(revision, user.id); !given) return given.error();
+  }
+  return save_user(revision, std::move(user));
 }
 
 Issued<Session> start_session(Revision& revision, RecordId user) {

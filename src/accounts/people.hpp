@@ -29,6 +29,11 @@ void close_user(Revision& revision, const User& user);
 /// For somebody whom the issuer of JWTs vouches for: a user, with a workspace of their own.
 Result<> admit_subject(Revision& revision, const std::string& subject);
 
+struct Identity;
+/// The user that a provider's word leads to: by their subject, or else by their verified address, for which
+/// any invitations are accepted.
+Result<User> admit_identity(Revision& revision, const Identity& identity, bool admits_strangers);
+
 Issued<Session> start_session(Revision& revision, RecordId user);
 
 /// To the caller's workspace.

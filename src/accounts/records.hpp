@@ -35,11 +35,14 @@ struct Workspace : Record {
   bool is_being_erased = false;
   /// The first workspace is trusted whatever this says.
   bool is_trusted = false;
+  /// In the first workspace: the admin whom a first run last made.
+  RecordId founder = 0;
 
   static void visit(auto& self, auto& field) {
     field("name", self.name);
     field("is_being_erased", self.is_being_erased);
     field("is_trusted", self.is_trusted);
+    field("founder", self.founder);
   }
 };
 
@@ -79,7 +82,8 @@ struct Membership : Record {
 
 /// What is shown once, and kept as its hash.
 struct TokenRecord : Record {
-  static constexpr auto hidden = std::to_array<std::string_view>({"token_hash", "email", "name"});
+  static constexpr auto hidden =
+      std::to_array<std::string_view>({"token_hash", "email", "name", "sealed_secret"});
 
   std::string token_hash;
   Instant expires_at = Instant::max();
@@ -102,9 +106,12 @@ struct ApiKey : TokenRecord {
   DomainId domain{};
   /// Who made it, or made the key that did. Zero if no user did.
   RecordId user = 0;
+  /// What YOURLS' signatures are made with, encrypted. Empty unless the key was made for that.
+  std::string sealed_secret;
 
   static void visit(auto& self, auto& field) {
     TokenRecord::visit(self, field);
+    field("sealed_secret", self.sealed_secret);
     field("name", self.name);
     field("prefix", self.prefix);
     field("role", self.role);

@@ -39,10 +39,19 @@ Kind kind_of(ErrorCode code) {
 int status_of(ErrorCode code) { return kind_of(code).status; }
 
 void write_error(JsonWriter& out, const Error& error) {
-  out.begin_object();
-  out.name("error").string(kind_of(error.code).name);
-  out.name("message").string(printable(error.message));
-  out.end_object();
+  write_error_members(out.begin_object(), error).end_object();
+}
+
+JsonWriter& write_error_members(JsonWriter& out, const Error& error) {
+  return out.name("error").string(kind_of(error.code).name).name("message").string(printable(error.message));
+}
+
+http::Response see_other(std::string_view location) {
+  http::Response response;
+  response.reset(303);
+  response.add_field("Location", location);
+  response.add_field("Cache-Control", "no-store");
+  return response;
 }
 
 http::Response no_content() {

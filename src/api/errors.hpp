@@ -15,7 +15,13 @@ int status_of(ErrorCode code);
 /// {"error": "CODE", "message": "…"}
 void write_error(JsonWriter& out, const Error& error);
 
+/// The same, into an object that is open.
+JsonWriter& write_error_members(JsonWriter& out, const Error& error);
+
 http::Response no_content();
+
+/// A 303 that is never cached.
+http::Response see_other(std::string_view location);
 
 /// Never cached.
 http::Response json_response(int status, std::string json);

@@ -51,6 +51,8 @@ class Site final : public JsonRefusals {
     const bool is_default = domain.domain_id() == default_domain;
     const std::string path = is_default ? base_url_.route_path(head.path) : std::string(head.path);
     std::optional<http::Response> page = path == "/" ? root_response(domain) : std::nullopt;
+    if (!page && is_default && has_part(role_, NodeRole::api) && (path == "/" || path == "/app"))
+      page = see_other(base_url_.url().rest + "app/");
     if (!page && (is_default || path == "/" || is_route_everywhere(path.substr(1))))
       page = pages_.answer(path, head);
     if (page) return ready(only_reads(head) ? std::move(*page) : method_refusal());

@@ -75,6 +75,11 @@ std::function<bool()> Backends::leadership() const {
   return [peers = cluster.get()] { return peers == nullptr || peers->is_leader(); };
 }
 
+std::string Backends::secret_for(std::string_view purpose) const {
+  const SipKey& key = stores.links->code_scheme().key;
+  return hmac_sha256(std::string(key.begin(), key.end()), purpose);
+}
+
 Result<AdminKey> Backends::admin_key(const Settings& settings, const Log& log) const {
   if (settings.admin_key) return *settings.admin_key;
   const std::string path = admin_key_path(settings.data_directory);

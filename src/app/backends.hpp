@@ -32,6 +32,9 @@ struct Backends {
 
   [[nodiscard]] ClickStore& clicks() const { return stream ? stream->store() : *segments; }
 
+  /// The same on every node, and of no help in finding the code key or another purpose's.
+  [[nodiscard]] std::string secret_for(std::string_view purpose) const;
+
   [[nodiscard]] LinkCopies copies() const;
   /// Says whether this node runs the periodic jobs just now.
   [[nodiscard]] std::function<bool()> leadership() const;

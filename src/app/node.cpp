@@ -2,6 +2,7 @@
 
 #include "app/node.hpp"
 
+#include "api/foreign/foreign_routes.hpp"
 #include "api/native/accounts/account_routes.hpp"
 #include "api/native/click_routes.hpp"
 #include "api/native/create_routes.hpp"
@@ -11,6 +12,7 @@
 #include "api/native/qr_routes.hpp"
 #include "api/native/server_routes.hpp"
 #include "api/native/stats_routes.hpp"
+#include "api/native/transfer_routes.hpp"
 #include "api/native/webhook_parts.hpp"
 #include "api/site.hpp"
 #include "app/backends.hpp"
@@ -98,13 +100,24 @@ Countries open_countries(const std::string& path, const Log& log) {
   return std::move(countries).value_or(Countries());
 }
 
-Result<std::string> fetch_key_set(const std::string& url) {
-  auto reply = http::fetch(
-      {.method = "GET", .url = url, .timeout = Seconds(5), .most_reply_bytes = std::size_t{1} << 20});
+/// With no form, it is a GET.
+Result<std::string> ask_issuer(const std::string& url, const std::string& form,
+                               const std::string& authorization) {
+  http::OutboundRequest request{.method = form.empty() ? "GET" : "POST",
+                                .url = url,
+                                .fields = {"Accept: application/json"},
+                                .body = form,
+                                .timeout = Seconds(5),
+                                .most_reply_bytes = std::size_t{1} << 20};
+  if (!authorization.empty()) request.fields.push_back("Authorization: " + authorization);
+  auto reply = http::fetch(request);
   if (!reply) return reply.error();
-  if (reply->status != 200) return unavailable("the answer's status was {}", reply->status);
+  if (reply->status != 200)
+    return unavailable("the answer's status was {}, with {}", reply->status, quote(reply->body));
   return std::move(reply->body);
 }
+
+Result<std::string> fetch_from_issuer(const std::string& url) { return ask_issuer(url, "", ""); }
 
 LinkPolicy link_policy(LinkPolicy policy, const Accounts& accounts, Gatekeeper& gatekeeper) {
   policy.gatekeeper = &gatekeeper;
@@ -130,7 +143,9 @@ class WiredNode final : public Node {
         countries_(open_countries(settings.country_database, log)),
         passwords_(clock_),
         safeguards_(settings, resources_.safety_files, backends_, accounts_, clock_, log, metrics_),
-        jwts_(settings.jwts, fetch_key_set, clock_, log),
+        jwts_(settings.jwts, fetch_from_issuer, clock_, log),
+        oidc_(settings.oidc, backends_.secret_for("sign-ins"), fetch_from_issuer, ask_issuer, clock_, log),
+        first_run_(backends_.secret_for("first run")),
         authenticator_(resources_.admin_key, accounts_, jwts_, clock_),
         resolver_(store_, resources_.feed_position, cache_options(settings), clock_, log, metrics_,
                   {backends_.copies(), std::bind_front(&Accounts::reach, &accounts_)}),
@@ -147,6 +162,7 @@ class WiredNode final : public Node {
                   }),
         safety_jobs_(settings.safety, safeguards_, backends_, accounts_, links_, base_url_.url(), clock_, log,
                      metrics_),
+        imports_(links_, backends_.clicks(), settings.data_directory, backends_.stream == nullptr),
         api_(make_routes(settings), authenticator_, accounts_, safeguards_.vetter, safeguards_.limiter,
              {settings.allows_anonymous, settings.cors_origins, backends_.cluster != nullptr}, base_url_,
              clock_, settings.server.threads) {
@@ -181,9 +197,22 @@ class WiredNode final : public Node {
   }
 
   [[nodiscard]] const http::Endpoint& endpoint() const override { return endpoint_; }
+
+  [[nodiscard]] std::string setup_url() const override {
+    const auto directory = accounts_.directory();
+    if (!FirstRun::is_due(*directory)) return "";
+    const WebUrl& base = base_url_.url();
+    const bool is_wildcard =
+        endpoint_.address.is_unspecified() && base.origin() == "http://" + endpoint_.text();
+    return fmt::format("{}{}app/setup#{}",
+                       is_wildcard ? fmt::format("http://localhost:{}", endpoint_.port) : base.origin(),
+                       base.rest, first_run_.token(*directory, clock_.now()));
+  }
+
   void start_draining() override { pages_.start_draining(); }
 
   Result<> stop() override {
+    imports_.stop();
     clicks_.live().close();
     server_.reset();
     return clicks_.stop();
@@ -207,12 +236,19 @@ class WiredNode final : public Node {
     ClickStore& click_store = backends_.clicks();
     api::Routes routes;
     api::add_create_routes(routes, links_, click_store);
-    api::add_link_routes(routes, links_, click_store);
+    api::add_link_routes(routes, links_, stats_, click_store);
+    api::add_import_routes(routes, imports_, accounts_);
+    api::add_export_routes(routes, links_, click_store);
     api::add_qr_routes(routes, links_);
     api::add_stats_routes(routes, links_, stats_, click_store);
     api::add_click_routes(routes, links_, click_store, accounts_);
     api::add_live_routes(routes, links_, stats_, clicks_.live(), accounts_);
-    api::add_key_routes(routes, accounts_);
+    const std::string sealing_key =
+        settings.encryption_key.empty() ? backends_.secret_for("signing secrets") : settings.encryption_key;
+    api::add_key_routes(routes, accounts_, sealing_key);
+    api::add_session_routes(
+        routes, {accounts_, passwords_, first_run_, oidc_, settings.allows_anonymous, LINNET_VERSION});
+    api::add_oidc_routes(routes, accounts_, oidc_);
     api::add_user_routes(routes, accounts_, passwords_);
     api::add_invitation_routes(routes, accounts_, passwords_);
     api::add_workspace_routes(routes, accounts_);
@@ -225,6 +261,10 @@ class WiredNode final : public Node {
     api::add_rule_routes(routes, accounts_, store_, links_, safety_jobs_.bans());
     api::add_challenge_routes(routes, safeguards_.challenges);
     api::add_server_routes(routes, LINNET_VERSION, metrics_);
+    // These come after it, so that the server lists only its own calls.
+    const api::Core core{links_, click_store, accounts_};
+    api::add_shlink_routes(routes, core);
+    api::add_yourls_routes(routes, core, sealing_key);
     return routes;
   }
 
@@ -241,6 +281,8 @@ class WiredNode final : public Node {
   Passwords passwords_;
   Safeguards safeguards_;
   JwtVerifier jwts_;
+  OidcClient oidc_;
+  FirstRun first_run_;
   Authenticator authenticator_;
   Resolver resolver_;
   StatsService stats_;
@@ -250,6 +292,7 @@ class WiredNode final : public Node {
   Periodic archiver_;
   std::optional<Periodic> live_relay_;
   SafetyJobs safety_jobs_;
+  transfer::Imports imports_;
   api::NativeApi api_;
   std::optional<http::Server> metrics_server_;
   std::optional<http::Server> server_;

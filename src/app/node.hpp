@@ -16,6 +16,9 @@ class Node {
 
   [[nodiscard]] virtual const http::Endpoint& endpoint() const = 0;
 
+  /// The link that creates the first admin. Empty if there is one.
+  [[nodiscard]] virtual std::string setup_url() const = 0;
+
   /// Fails /readyz from now on, while everything else is still served.
   virtual void start_draining() = 0;
 

@@ -6,15 +6,9 @@
 namespace linnet {
 namespace {
 
-/// The same on every node, and of no help in finding the code key or another purpose's.
-std::string secret_for(std::string_view purpose, const Backends& backends) {
-  const SipKey& key = backends.stores.links->code_scheme().key;
-  return hmac_sha256(std::string(key.begin(), key.end()), purpose);
-}
-
 SipKey limiter_key(const Backends& backends) {
   SipKey key{};
-  std::ranges::copy(secret_for("limits", backends).substr(0, key.size()), key.begin());
+  std::ranges::copy(backends.secret_for("limits").substr(0, key.size()), key.begin());
   return key;
 }
 
@@ -40,7 +34,7 @@ Result<SafetyFiles> SafetyFiles::open(const SafetyOptions& options, const Log& l
 Safeguards::Safeguards(const Settings& settings, const SafetyFiles& files, const Backends& backends,
                        const Accounts& accounts, const Clock& clock, const Log& log, Metrics& metrics)
     : limiter(settings.safety.limits, limiter_key(backends), backends.shared_cache.get(), metrics),
-      challenges(secret_for("challenges", backends)),
+      challenges(backends.secret_for("challenges")),
       dns(settings.dns_servers, log, metrics),
       threats(make_checker(settings.safety.scan, log, metrics)),
       vetter({accounts, *files.lists, limiter, challenges, *backends.stores.moderation,

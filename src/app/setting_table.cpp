@@ -51,6 +51,12 @@ SettingDefinition text(std::string_view key, const std::string& usual, Setter<co
           }};
 }
 
+SettingDefinition secret(std::string_view key, Setter<const std::string&> set) {
+  SettingDefinition definition = text(key, "", set);
+  definition.kind = SettingKind::secret;
+  return definition;
+}
+
 SettingDefinition limit(std::string_view key, Count usual, Seconds window, Limit RateLimits::* field) {
   SettingDefinition definition = number(key, usual, 0, RateTable::greatest_limit, [](Settings&, Count) {});
   definition.apply = [=, check = definition.apply](const SettingValue& value, Settings& settings) {
@@ -113,6 +119,16 @@ Result<> set_jwks_url(const SettingValue& value, Settings& settings) {
   if (jwts.issuer.empty() || jwts.audience.empty())
     return invalid(
         "Set auth.issuer and auth.audience too, or tokens that are meant for other services would be taken.");
+  return Done{};
+}
+
+Result<> set_oidc_client(const SettingValue& value, Settings& settings) {
+  settings.oidc.client_id = value.front();
+  settings.oidc.issuer = settings.jwts.issuer;
+  if (value.front().empty()) return Done{};
+  if (const auto url = WebUrl::parse(printable(settings.oidc.issuer));
+      !url || !url->scheme.starts_with("http"))
+    return invalid("Set auth.issuer too, to the provider's URL.");
   return Done{};
 }
 
@@ -199,8 +215,15 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       optional("auth.admin_key", SettingKind::secret, &Settings::admin_key, AdminKey::from_text),
       boolean("auth.anonymous", false, [](Settings& s, bool on) { s.allows_anonymous = on; }),
       text("auth.audience", "", [](Settings& s, const std::string& name) { s.jwts.audience = name; }),
+      secret("auth.encryption_key", [](Settings& s, const std::string& key) { s.encryption_key = key; }),
       text("auth.issuer", "", [](Settings& s, const std::string& name) { s.jwts.issuer = name; }),
       {"auth.jwks_url", SettingKind::text, {""}, set_jwks_url},
+      {"auth.oidc_client_id", SettingKind::text, {""}, set_oidc_client},
+      secret("auth.oidc_client_secret",
+             [](Settings& s, const std::string& text) { s.oidc.client_secret = text; }),
+      text("auth.oidc_name", "single sign-on",
+           [](Settings& s, const std::string& name) { s.oidc.name = name; }),
+      boolean("auth.oidc_signup", false, [](Settings& s, bool on) { s.oidc.admits_strangers = on; }),
       number("cache.filter_mb", 512, 0, tebibyte,
              [](Settings& s, Count n) { s.cache.filter_bytes = std::size_t{n} << 20; }),
       number("cache.max_age_seconds", hour, 1, year,
@@ -253,6 +276,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       number("limits.challenge_percent", 80, 0, 100,
              [](Settings& s, Count n) { s.safety.limits.challenge_percent = n; }),
       boolean("limits.enabled", true, [](Settings& s, bool on) { s.safety.limits.is_enabled = on; }),
+      limit("limits.imports_per_day", 100'000, Days(1), &RateLimits::imports),
       limit("limits.network_per_hour", 600, Seconds(hour), &RateLimits::network),
       limit("limits.redirects_per_minute", 1000, Seconds(60), &RateLimits::redirects),
       limit("limits.reports_per_hour", 20, Seconds(hour), &RateLimits::reports),

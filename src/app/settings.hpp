@@ -7,6 +7,7 @@
 
 #include "accounts/admin_key.hpp"
 #include "accounts/jwt_verifier.hpp"
+#include "accounts/oidc.hpp"
 #include "api/node_role.hpp"
 #include "backends/clickhouse/url.hpp"
 #include "backends/kafka/handle.hpp"
@@ -42,6 +43,9 @@ struct Settings {
   std::optional<AdminKey> admin_key;
   bool allows_anonymous = false;
   JwtOptions jwts;
+  OidcOptions oidc;
+  /// Empty for one that the store has.
+  std::string encryption_key;
   std::vector<std::string> cors_origins;
   LinkPolicy links;
   CodeFormat codes;

@@ -22,6 +22,12 @@ const unsigned char* bytes_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
 }
 
+std::string encode(std::string_view bytes, int variant) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), variant) - 1, '\0');
+  sodium_bin2base64(text.data(), text.size() + 1, bytes_of(bytes), bytes.size(), variant);
+  return text;
+}
+
 std::optional<std::string> decode(std::string_view text, int variant) {
   std::string bytes(text.size(), '\0');
   std::size_t size = 0;
@@ -71,11 +77,10 @@ std::string to_hex(std::string_view bytes) {
   return hex;
 }
 
-std::string to_base64(std::string_view bytes) {
-  std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL) - 1, '\0');
-  sodium_bin2base64(text.data(), text.size() + 1, bytes_of(bytes), bytes.size(),
-                    sodium_base64_VARIANT_ORIGINAL);
-  return text;
+std::string to_base64(std::string_view bytes) { return encode(bytes, sodium_base64_VARIANT_ORIGINAL); }
+
+std::string to_base64url(std::string_view bytes) {
+  return encode(bytes, sodium_base64_VARIANT_URLSAFE_NO_PADDING);
 }
 
 std::optional<std::string> from_base64(std::string_view text) {
@@ -84,6 +89,25 @@ std::optional<std::string> from_base64(std::string_view text) {
 
 std::optional<std::string> from_base64url(std::string_view text) {
   return decode(text, sodium_base64_VARIANT_URLSAFE_NO_PADDING);
+}
+
+std::string seal(std::string_view key, std::string_view text) {
+  const std::string nonce = random_bytes(crypto_secretbox_NONCEBYTES);
+  std::string box(text.size() + crypto_secretbox_MACBYTES, '\0');
+  crypto_secretbox_easy(reinterpret_cast<unsigned char*>(box.data()), bytes_of(text), text.size(),
+                        bytes_of(nonce), bytes_of(sha256(key)));
+  return to_base64url(nonce + box);
+}
+
+std::optional<std::string> unseal(std::string_view key, std::string_view sealed) {
+  const std::string bytes = from_base64url(sealed).value_or("");
+  if (bytes.size() < crypto_secretbox_NONCEBYTES + crypto_secretbox_MACBYTES) return std::nullopt;
+  const std::string_view box = std::string_view(bytes).substr(crypto_secretbox_NONCEBYTES);
+  std::string text(box.size() - crypto_secretbox_MACBYTES, '\0');
+  if (crypto_secretbox_open_easy(reinterpret_cast<unsigned char*>(text.data()), bytes_of(box), box.size(),
+                                 bytes_of(bytes), bytes_of(sha256(key))) != 0)
+    return std::nullopt;
+  return text;
 }
 
 bool secrets_match(std::string_view a, std::string_view b) {

@@ -28,9 +28,15 @@ std::string hmac_sha256(std::string_view key, std::string_view text);
 
 std::string to_hex(std::string_view bytes);
 std::string to_base64(std::string_view bytes);
+std::string to_base64url(std::string_view bytes);
 /// Each gives nothing for a text that is not in its form. The one for URLs has no padding.
 std::optional<std::string> from_base64(std::string_view text);
 std::optional<std::string> from_base64url(std::string_view text);
+
+/// Encrypts and signs, with a key of any length. The result is safe in a URL, a cookie or JSON.
+std::string seal(std::string_view key, std::string_view text);
+/// Nothing unless this very key sealed it.
+std::optional<std::string> unseal(std::string_view key, std::string_view sealed);
 
 using SipKey = std::array<unsigned char, 16>;
 /// SipHash-2-4 of the value's little-endian bytes.

@@ -13,11 +13,6 @@ std::string variable(const ClientFlags& flags, const std::string& name) {
   return found == flags.sources.environment.end() ? "" : found->second;
 }
 
-bool is_local(const Host& host) {
-  const auto& address = host.address();
-  return address ? address->is_loopback() : host.text() == "localhost";
-}
-
 Result<std::string> find_key(const ClientFlags& flags) {
   if (!flags.key.empty()) return flags.key;
   if (std::string key = variable(flags, "LINNET_API_KEY"); !key.empty()) return key;
@@ -37,6 +32,11 @@ Result<std::string> find_key(const ClientFlags& flags) {
 
 }  // namespace
 
+bool is_local(const Host& host) {
+  const auto& address = host.address();
+  return address ? address->is_loopback() : host.text() == "localhost";
+}
+
 Result<ApiClient> ApiClient::connect(const ClientFlags& flags) {
   std::string address = flags.server.empty() ? variable(flags, "LINNET_SERVER") : flags.server;
   if (address.empty()) address = default_server;
@@ -53,7 +53,10 @@ Result<ApiClient> ApiClient::connect(const ClientFlags& flags) {
 }
 
 Result<Json> ApiClient::call(std::string_view method, std::string_view path, std::string body) const {
-  const auto text = fetch(method, path, std::move(body));
+  return parsed(fetch(method, path, std::move(body)));
+}
+
+Result<Json> ApiClient::parsed(const Result<std::string>& text) const {
   if (!text) return text.error();
   // A link's metadata lies deeper in an answer than it did in its request.
   Result<Json> answer = text->empty() ? Json() : Json::parse(*text, 2 * Json::max_depth);
@@ -62,15 +65,30 @@ Result<Json> ApiClient::call(std::string_view method, std::string_view path, std
 }
 
 Result<std::string> ApiClient::fetch(std::string_view method, std::string_view path, std::string body) const {
+  return send(
+      path,
+      {.method = std::string(method), .fields = {"Content-Type: application/json"}, .body = std::move(body)});
+}
+
+Result<Json> ApiClient::upload(std::string_view path, decltype(http::OutboundRequest::upload) source) const {
+  return parsed(send(path, {.method = "POST",
+                            .fields = {"Content-Type: application/octet-stream", "Prefer: respond-async"},
+                            .upload = std::move(source)}));
+}
+
+Result<> ApiClient::download(std::string_view path, decltype(http::OutboundRequest::download) sink) const {
+  const Result<std::string> sent = send(path, {.method = "GET", .download = std::move(sink)});
+  return sent ? Result<>() : sent.error();
+}
+
+Result<std::string> ApiClient::send(std::string_view path, http::OutboundRequest request) const {
   std::string workspace = query_string({{"workspace", workspace_}});
   if (!workspace.empty() && contains(path, '?')) workspace.front() = '&';
   const std::string server = server_.origin() + server_.rest;
-  const auto reply = http::fetch(
-      {std::string(method),
-       server + std::string(path) + workspace,
-       {"Authorization: Bearer " + key_, "Content-Type: application/json", "Accept: application/json"},
-       std::move(body),
-       is_local(server_.host)});
+  request.url = server + std::string(path) + workspace;
+  request.fields.insert(request.fields.end(), {"Authorization: Bearer " + key_, "Accept: application/json"});
+  request.goes_direct = is_local(server_.host);
+  const auto reply = http::fetch(request);
   if (!reply) {
     return unavailable(
         "Cannot reach {}: {}. Start the server with \"linnet serve\", or name another with --server.", server,

@@ -6,6 +6,7 @@
 
 #include "app/settings.hpp"
 #include "base/json.hpp"
+#include "http/client.hpp"
 
 namespace linnet::cli {
 
@@ -34,6 +35,12 @@ class ApiClient {
   [[nodiscard]] Result<std::string> fetch(std::string_view method, std::string_view path,
                                           std::string body = {}) const;
 
+  /// Posts a body of any size, and asks for the work to go on after the answer.
+  [[nodiscard]] Result<Json> upload(std::string_view path,
+                                    decltype(http::OutboundRequest::upload) source) const;
+  [[nodiscard]] Result<> download(std::string_view path,
+                                  decltype(http::OutboundRequest::download) sink) const;
+
   struct LinkPath {
     std::string path;
     std::string domain;
@@ -45,10 +52,17 @@ class ApiClient {
   ApiClient(WebUrl server, std::string key, std::string workspace)
       : server_(std::move(server)), key_(std::move(key)), workspace_(std::move(workspace)) {}
 
+  /// `request` has no address or key yet.
+  [[nodiscard]] Result<std::string> send(std::string_view path, http::OutboundRequest request) const;
+  [[nodiscard]] Result<Json> parsed(const Result<std::string>& text) const;
+
   WebUrl server_;
   std::string key_;
   std::string workspace_;
 };
+
+/// No proxy is used for such a host.
+bool is_local(const Host& host);
 
 /// "?name=value&…", without those whose value is empty.
 std::string query_string(const std::vector<std::pair<std::string_view, std::string>>& parameters);

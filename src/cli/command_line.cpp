@@ -11,6 +11,7 @@
 #include "cli/move_command.hpp"
 #include "cli/serve_command.hpp"
 #include "cli/stats_command.hpp"
+#include "cli/transfer_commands.hpp"
 
 namespace linnet::cli {
 namespace {
@@ -26,6 +27,7 @@ class CommandLine {
     add_shorten();
     add_links();
     add_stats();
+    add_transfers();
     for (const AccountCommand& command : account_commands()) add_account_command(command);
   }
 
@@ -149,6 +151,56 @@ class CommandLine {
     command.add_option("--redirect-type", link_.redirect_type, "301, 302, 307 or 308");
   }
 
+  void add_filter_flags(CLI::App& command) {
+    command.add_option("-q,--search", list_.search,
+                       "Only those with this text in their code, target, title or tags");
+    command.add_option("--tag", list_.tag, "Only those with this tag");
+    command.add_option("--status", list_.status,
+                       "Only those with this status, such as active, expired or deleted");
+  }
+
+  void add_transfers() {
+    CLI::App& command = add_client_command(
+        app_, "import", "Import links from a file, or from a running shortener",
+        [this](const ApiClient& client) { return import_links(client, import_, domain_, client_.json); });
+    command
+        .add_option("file", import_.source,
+                    "CSV, JSON, SQL or a list of URLs; - for standard input; with --from, an address")
+        ->required();
+    CLI::Option* const from =
+        command.add_option("--from", import_.peer_kind, "The kind of shortener that runs at the address")
+            ->check(CLI::IsMember({"shlink", "yourls", "kutt"}));
+    command
+        .add_option("--from-key", import_.peer_key,
+                    "Its API key or signature token; - reads it from standard input")
+        ->type_name("KEY")
+        ->needs(from);
+    command.add_flag("--dry-run", import_.is_dry_run, "Show what would happen, and change nothing");
+    command.add_option("--on-conflict", import_.on_conflict, "For a code that is here already (report)")
+        ->check(CLI::IsMember({"report", "update"}));
+    command.add_flag("--trust-targets", import_.trusts_targets,
+                     "For admins: keep intranet, ftp: and chained targets");
+    command
+        .add_option("--map-domain", import_.domain_map, "Put one domain's links on another; may be repeated")
+        ->type_name("OLD=NEW")
+        ->allow_extra_args(false);
+    command
+        .add_option("--column", import_.columns,
+                    "Which column has a field, by name or number; may be repeated")
+        ->type_name("FIELD=COLUMN")
+        ->allow_extra_args(false);
+    command.add_option("--tz", import_.zone, "The zone of dates that have none (UTC)")->type_name("ZONE");
+    command.add_option("--date-order", import_.date_order, "For dates such as 01/02/2024")
+        ->check(CLI::IsMember({"dmy", "mdy"}));
+
+    CLI::App& out =
+        add_client_command(app_, "export", "Write links to standard output", [this](const ApiClient& client) {
+          return export_links(client, list_, format_.empty() && client_.json ? "jsonl" : format_, domain_);
+        });
+    out.add_option("--format", format_, "The format (csv)")->check(CLI::IsMember({"csv", "jsonl"}));
+    add_filter_flags(out);
+  }
+
   void add_move() {
     CLI::App& command =
         add_command(app_, "move", "Move a stopped server's data to PostgreSQL, or its clicks to ClickHouse",
@@ -176,11 +228,7 @@ class CommandLine {
 
     CLI::App& list = add_link_command(group, "list", "List links, newest first",
                                       [this](const auto& links) { return links.list(list_); });
-    list.add_option("-q,--search", list_.search,
-                    "Only those with this text in their code, target, title or tags");
-    list.add_option("--tag", list_.tag, "Only those with this tag");
-    list.add_option("--status", list_.status,
-                    "Only those with this status, such as active, expired or deleted");
+    add_filter_flags(list);
     list.add_option("--limit", list_.limit, "How many to list (50)")
         ->check(CLI::Range(1, INT32_MAX).description(""));
     list.add_flag("--all", list_.all, "List them all");
@@ -245,6 +293,7 @@ class CommandLine {
   LinkFlags link_;
   ListFlags list_;
   StatsFlags stats_;
+  ImportFlags import_;
   std::string format_;
   std::string destination_;
   GivenArguments given_;

@@ -48,9 +48,11 @@ Exit serve(const SettingSources& sources, std::string_view program) {
   if (!started) return fail(started.error().message);
   const std::unique_ptr<Node> node = std::move(*started);
   log.info("Linnet {} keeps its data in {}.", LINNET_VERSION, settings.data_directory);
+  const std::string setup_url = has_part(settings.role, NodeRole::api) ? node->setup_url() : "";
   print(fmt::format(
-      "listening on http://{}\n\nTo shorten a link, paste this into another terminal:\n\n  {}\n\n",
-      node->endpoint().text(), first_command(settings, sources, node->endpoint(), program)));
+      "listening on http://{}\n{}\nTo shorten a link, paste this into another terminal:\n\n  {}\n\n",
+      node->endpoint().text(), setup_url.empty() ? "" : "create the first admin at " + setup_url + '\n',
+      first_command(settings, sources, node->endpoint(), program)));
 
   wait_for_stop_signal();
   node->start_draining();

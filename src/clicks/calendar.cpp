@@ -45,6 +45,13 @@ Result<Calendar> Calendar::of_zone(std::string_view name) {
       quote(name));
 }
 
+Instant Calendar::from_local(Instant shown) const {
+  const auto seconds = std::chrono::floor<Seconds>(shown);
+  const absl::Time time =
+      absl::FromCivil(absl::CivilSecond(1970) + seconds.time_since_epoch().count(), zone_);
+  return Instant(Seconds(absl::ToUnixSeconds(time))) + (shown - seconds);
+}
+
 Instant Calendar::local(Instant time) const { return time + Seconds(zone_.At(to_absl(time)).offset); }
 
 Instant Calendar::start_of(Day date) const {

@@ -26,6 +26,8 @@ class Calendar {
   [[nodiscard]] Instant start_of(Interval interval, Instant time, int count = 0) const;
   /// When a date starts here.
   [[nodiscard]] Instant start_of(Day date) const;
+  /// The inverse of `local`. Of a time that the clocks show twice, it is the first.
+  [[nodiscard]] Instant from_local(Instant shown) const;
   /// What the clocks show, as if that were UTC.
   [[nodiscard]] Instant local(Instant time) const;
 

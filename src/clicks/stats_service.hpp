@@ -22,6 +22,9 @@ struct Report {
   Stats stats;
 };
 
+/// Of all time, with those that they had before an import. Answers each link in order.
+Future<Result<std::vector<ClickTotals>>> totals_of(std::vector<const Link*> links, ClickStore& clicks);
+
 /// Answers questions about clicks that need the links too. Any thread may call.
 class StatsService {
  public:
@@ -37,6 +40,9 @@ class StatsService {
   Future<Result<Report>> report(Scope scope, Timeframe timeframe);
 
   Future<Result<std::vector<Share<Link>>>> top(Scope scope, Period period, std::size_t limit);
+
+  /// The links of a query among the workspace's thousand that have had the most clicks ever, most first.
+  Future<Result<Page<Link>>> most_clicked(LinkQuery query);
 
   using LinksById = absl::flat_hash_map<LinkId, Link>;
   Future<Result<LinksById>> links_with(std::vector<LinkId> ids);

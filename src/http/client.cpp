@@ -17,14 +17,27 @@ using FieldList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
 struct Transfer {
   const OutboundRequest& request;
+  CURL* curl;
   Reply reply;
+  Result<> streaming;
   bool met_private_address = false;
 };
 
 std::size_t append_to_body(const char* bytes, std::size_t size, std::size_t count, Transfer* transfer) {
+  curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &transfer->reply.status);
+  if (transfer->request.download && transfer->reply.status / 100 == 2) {
+    transfer->streaming = transfer->request.download({bytes, size * count});
+    return transfer->streaming ? size * count : 0;
+  }
   if (transfer->reply.body.size() >= transfer->request.most_reply_bytes) return 0;
   transfer->reply.body.append(bytes, size * count);
   return size * count;
+}
+
+std::size_t read_upload(char* bytes, std::size_t size, std::size_t count, Transfer* transfer) {
+  const Result<std::size_t> filled = transfer->request.upload({bytes, size * count});
+  if (!filled) transfer->streaming = filled.error();
+  return filled.value_or(CURL_READFUNC_ABORT);
 }
 
 int check_patience(const Transfer* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
@@ -60,7 +73,7 @@ Result<Reply> fetch(const OutboundRequest& request) {
   for (const std::string& field : request.fields)
     fields.reset(curl_slist_append(fields.release(), field.c_str()));
 
-  Transfer transfer{request};
+  Transfer transfer{request, handle.get()};
   std::array<char, CURL_ERROR_SIZE> cause{};
   CURL* const curl = handle.get();
   curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
@@ -69,7 +82,15 @@ Result<Reply> fetch(const OutboundRequest& request) {
   curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, fields.get());
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(curl, CURLOPT_TIMEOUT, static_cast<long>(request.timeout.count()));
+  const bool is_streamed = request.upload || request.download;
+  curl_easy_setopt(curl, is_streamed ? CURLOPT_LOW_SPEED_TIME : CURLOPT_TIMEOUT,
+                   static_cast<long>(request.timeout.count()));
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, is_streamed ? 1L : 0L);
+  if (request.upload) {
+    curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+    curl_easy_setopt(curl, CURLOPT_READFUNCTION, read_upload);
+    curl_easy_setopt(curl, CURLOPT_READDATA, &transfer);
+  }
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause.data());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to_body);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
@@ -86,7 +107,9 @@ Result<Reply> fetch(const OutboundRequest& request) {
     curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
   }
 
-  if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK && code != CURLE_WRITE_ERROR) {
+  const CURLcode code = curl_easy_perform(curl);
+  if (!transfer.streaming) return transfer.streaming.error();
+  if (code != CURLE_OK && code != CURLE_WRITE_ERROR) {
     if (transfer.met_private_address) return unavailable("The host has a private address");
     return unavailable("{}", cause[0] != '\0' ? cause.data() : curl_easy_strerror(code));
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <span>
 #include "base/result.hpp"
 
 namespace linnet::http {
@@ -18,6 +19,7 @@ struct OutboundRequest {
   std::string body;
   /// Ignore the proxy that the environment names.
   bool goes_direct = true;
+  /// For the whole; or with an upload or a download, for a time in which nothing moves.
   std::chrono::seconds timeout{60};
   /// Connect only to a public address, whatever the host resolves to by then.
   bool is_public_only = false;
@@ -25,6 +27,10 @@ struct OutboundRequest {
   std::size_t most_reply_bytes = std::numeric_limits<std::size_t>::max();
   /// Asked about once a second while it waits. It may be null.
   std::function<bool()> is_given_up;
+  /// In place of `body`: fills some of a buffer and says how much, which is zero at the end.
+  std::function<Result<std::size_t>(std::span<char>)> upload;
+  /// Takes a successful reply's body as it comes, in place of the Reply.
+  std::function<Result<>(std::string_view)> download;
 };
 
 struct Reply {

@@ -9,6 +9,7 @@ std::string_view status_text(int status) {
   switch (status) {
     case 200: return "200 OK";
     case 201: return "201 Created";
+    case 202: return "202 Accepted";
     case 204: return "204 No Content";
     case 301: return "301 Moved Permanently";
     case 302: return "302 Found";
@@ -28,6 +29,7 @@ std::string_view status_text(int status) {
     case 422: return "422 Unprocessable Content";
     case 429: return "429 Too Many Requests";
     case 431: return "431 Request Header Fields Too Large";
+    case 501: return "501 Not Implemented";
     case 503: return "503 Service Unavailable";
     case 505: return "505 HTTP Version Not Supported";
     default: return "500 Internal Server Error";

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include <span>
 #include "base/text.hpp"
 
 namespace linnet::http {
@@ -21,7 +22,8 @@ class Router {
     std::string allowed;
   };
 
-  /// In a pattern, {name} stands for one segment. The texts must outlive the router.
+  /// In a pattern, {name} stands for one segment, and a last * for all the rest, which is no argument. The
+  /// texts must outlive the router.
   void add(std::string_view method, std::string_view pattern, Action action) {
     routes_.push_back({method, split(pattern, '/'), std::move(action)});
     names_.push_back(std::string(method).append(" ").append(pattern));
@@ -35,13 +37,15 @@ class Router {
     const std::vector<std::string_view> segments = split(path, '/');
     Match match;
     for (const Route& route : routes_) {
-      if (!std::ranges::equal(route.pattern, segments, fits)) continue;
+      const std::size_t count =
+          route.pattern.back() == "*" ? std::min(route.pattern.size(), segments.size()) : segments.size();
+      if (!std::ranges::equal(route.pattern, std::span(segments).first(count), fits)) continue;
       if (route.method != (method == "HEAD" ? "GET" : method)) {
         if (!match.allowed.empty()) match.allowed += ", ";
         match.allowed += route.method == "GET" ? "GET, HEAD" : route.method;
         continue;
       }
-      for (std::size_t i = 0; i < segments.size(); ++i) {
+      for (std::size_t i = 0; i < count; ++i) {
         if (route.pattern[i].starts_with('{')) match.arguments.push_back(percent_decode(segments[i]));
       }
       match.action = &route.action;
@@ -58,7 +62,7 @@ class Router {
   };
 
   static bool fits(std::string_view part, std::string_view segment) {
-    return part.starts_with('{') ? !segment.empty() : part == segment;
+    return part.starts_with('{') ? !segment.empty() : part == segment || part == "*";
   }
 
   std::vector<Route> routes_;

@@ -12,6 +12,10 @@ struct Origin {
   IpAddress address;
   /// A solved challenge, or empty.
   std::string proof;
+  /// Nothing will be made, so nothing is counted against a limit.
+  bool is_rehearsal = false;
+  /// An admin vouches for the targets, wherever their hosts are.
+  bool trusts_targets = false;
 };
 
 /// A link that is to be created, or to be given new destinations.
@@ -28,10 +32,21 @@ struct Ruling {
   std::string reason;
 };
 
+constexpr bool is_moderated(LinkState state) {
+  return state != LinkState::active && state != LinkState::disabled;
+}
+
+/// A ruling never makes a link freer. A clean scan would enable a held link, so a disabled one goes to a
+/// moderator instead.
+inline LinkState under(const Ruling& ruling, LinkState state) {
+  if (ruling.state == LinkState::active || state == LinkState::banned) return state;
+  return state == LinkState::active || state == LinkState::held ? ruling.state : LinkState::quarantined;
+}
+
 /// Decides which links may be made. Any thread may call.
 class Gatekeeper {
  public:
-  enum class Act : std::uint8_t { create, edit };
+  enum class Act : std::uint8_t { create, edit, import };
 
   virtual ~Gatekeeper() = default;
 

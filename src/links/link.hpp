@@ -69,6 +69,11 @@ struct Lifecycle {
     return state == LinkState::active ? LinkStatus::active : LinkStatus::quarantined;
   }
 
+  /// Whatever its dates and its clicks say.
+  [[nodiscard]] constexpr LinkStatus status_as_set() const {
+    return Lifecycle{.state = state, .is_deleted = is_deleted}.status_at(Instant(), Instant());
+  }
+
   bool operator==(const Lifecycle&) const = default;
 };
 

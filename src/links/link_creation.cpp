@@ -1,32 +1,18 @@
-// The half of LinkService that creates links.
+// The part of LinkService that creates links.
 
 #include "base/text.hpp"
 #include "base/time_text.hpp"
 #include "base/unicode.hpp"
+#include "links/alias.hpp"
 #include "links/link_service.hpp"
 #include "links/reserved_codes.hpp"
 
 namespace linnet {
 namespace {
 
-Error alias_taken(const Code& alias) {
-  return make_error(ErrorCode::alias_taken,
-                    "The alias {} is taken, by a link or by a deleted one. Choose another.",
-                    quote(alias.text()));
-}
-
-Result<Code> check_alias(std::string_view text, DomainId domain, const Caller& caller) {
-  const bool is_default = domain == default_domain;
-  if (is_utf8(text) && (is_default ? is_route : is_route_everywhere)(fold_case(text))) {
-    return make_error(ErrorCode::reserved_alias,
-                      "{} is one of this service's own paths. Choose another alias.", quote(text));
-  }
-  auto alias = Code::from_alias(text);
-  if (alias && is_default && !caller.is_admin && is_reserved_word(alias->text())) {
-    return make_error(ErrorCode::reserved_alias, "The alias {} is reserved. Choose another, or ask an admin.",
-                      quote(text));
-  }
-  return alias;
+bool may_hide_another(std::string_view code) {
+  return contains(code, '/') ||
+         (!is_alphanumeric(code.back()) && !is_letter_or_digit(code_points(code).back()));
 }
 
 bool is_new(const std::optional<Created>& outcome) {
@@ -57,6 +43,22 @@ Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call
   auto answers = co_await store_drafts(std::move(drafts), call, now);
   if (answers) co_await report_quarantined(*answers, *reasons);
   co_return answers;
+}
+
+Future<Result<>> LinkService::try_alias(Caller caller, LinkName alias) {
+  const Result<Code> code = check_alias(alias.code, alias.domain, caller);
+  if (!code) co_return code.error();
+  if (policy_.gatekeeper != nullptr && alias.domain == default_domain) {
+    std::vector<Petition> petitions{{.alias = code->text()}};
+    const auto vetting = policy_.gatekeeper->vet(Gatekeeper::Act::create, caller, {.is_rehearsal = true},
+                                                 std::move(petitions));
+    const auto rulings = co_await vetting;
+    if (rulings && !rulings->front()) co_return rulings->front().error();
+  }
+  std::vector<LinkKey> keys{key_of(alias).value_or(LinkKey{})};
+  const auto found = co_await store_.find(std::move(keys));
+  if (!found) co_return found.error();
+  co_return found->front() ? alias_taken(*code) : Result<>();
 }
 
 Future<Result<std::vector<std::string>>> LinkService::vet(std::vector<Result<NewLink>>& drafts,
@@ -150,7 +152,7 @@ Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vect
 /// hides one.
 Future<Done> LinkService::announce(const std::vector<std::optional<Created>>& outcomes) const {
   for (const std::optional<Created>& outcome : outcomes) {
-    if (!outcome || !contains(outcome->link.code.text(), '/')) continue;
+    if (!outcome || !may_hide_another(outcome->link.code.text())) continue;
     const Link& link = outcome->link;
     Change created{LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case),
                    link.version};

@@ -36,6 +36,18 @@ struct BasicVariant {
 using Rule = BasicRule<std::string>;
 using Variant = BasicVariant<std::string>;
 
+/// The clicks that an imported link had elsewhere.
+struct EarlierClicks {
+  /// These two are of those that the click store does not hold.
+  std::uint64_t clicks = 0;
+  std::uint64_t bot_clicks = 0;
+  /// How many more it was given from a log, and as which run.
+  std::uint64_t logged = 0;
+  std::uint64_t log_run = 0;
+
+  bool operator==(const EarlierClicks&) const = default;
+};
+
 /// What most links do without.
 struct LinkOptions {
   static constexpr Instant always = Instant::min();
@@ -50,9 +62,19 @@ struct LinkOptions {
   bool forward_path = false;
   std::vector<Rule> rules;
   std::vector<Variant> split;
+  EarlierClicks earlier;
+
+  /// Only what decides where a visitor goes.
+  [[nodiscard]] LinkOptions behaviour() const {
+    LinkOptions copy = *this;
+    copy.earlier = {};
+    return copy;
+  }
 
   /// Empty for a link with none. docs/storage.md has the format.
   [[nodiscard]] std::string encode() const;
+  /// How the encoding starts of all options that behave as these do and have earlier clicks.
+  [[nodiscard]] std::string encode_up_to_earlier() const;
   static LinkOptions decode(std::string_view bytes);
 
   bool operator==(const LinkOptions&) const = default;
@@ -70,6 +92,7 @@ class OptionsView {
   std::string_view password_hash;
   bool forward_query = false;
   bool forward_path = false;
+  EarlierClicks earlier;
 
   /// Whether only a visit that is let through may learn the target.
   [[nodiscard]] bool is_guarded() const { return max_clicks > 0 || !password_hash.empty(); }

@@ -1,5 +1,7 @@
 #include "links/link_record.hpp"
 
+#include <fmt/ranges.h>
+#include "base/json_fields.hpp"
 #include "base/text.hpp"
 
 namespace linnet {
@@ -25,14 +27,42 @@ void write_rule(JsonWriter& out, const Rule& rule) {
 std::string record_of(const Link& link) {
   JsonWriter out;
   out.begin_object().name("long_url").string(link.target.text()).name("title").string_or_null(link.title);
-  const Lifecycle as_set{.state = link.lifecycle.state, .is_deleted = link.lifecycle.is_deleted};
-  out.name("status").string(name_of(as_set.status_at(Instant(), LinkOptions::always)));
+  out.name("status").string(name_of(link.lifecycle.status_as_set()));
   out.name("password").string_or_null(link.options.password_hash);
   write_link_settings(out, link);
   return out.end_object().take();
 }
 
 }  // namespace
+
+Result<Rule> read_rule(const Json& object) {
+  Fields fields(object, {"if", "long_url"});
+  const std::string target = fields.text("long_url").value_or("");
+  if (!fields.outcome()) return fields.outcome().error();
+  if (object["if"].object() == nullptr) return invalid("\"if\" must be an object of conditions.");
+  Fields conditions(object["if"], {"countries", "devices", "systems", "languages", "from", "until"});
+  const auto list = [&](std::string_view name) {
+    return fmt::format("{}", fmt::join(conditions.texts(name).value_or(std::vector<std::string>()), ","));
+  };
+  Rule rule{list("countries"),
+            list("devices"),
+            list("systems"),
+            list("languages"),
+            conditions.time("from").value_or(Instant::min()),
+            conditions.time("until").value_or(Instant::max()),
+            target};
+  if (!conditions.outcome()) return conditions.outcome().error();
+  return rule;
+}
+
+Result<Variant> read_variant(const Json& object) {
+  constexpr std::int64_t heaviest = 1'000'000;
+  Fields fields(object, {"long_url", "weight"});
+  Variant variant{fields.text("long_url").value_or(""),
+                  static_cast<std::uint32_t>(fields.number("weight", 0, heaviest).value_or(1))};
+  if (!fields.outcome()) return fields.outcome().error();
+  return variant;
+}
 
 void write_link_settings(JsonWriter& out, const Link& link) {
   const LinkOptions& options = link.options;

@@ -18,15 +18,6 @@ Error gone(const Link& link) {
                     quote(link.code.text()));
 }
 
-bool is_moderated(LinkState state) { return state != LinkState::active && state != LinkState::disabled; }
-
-/// A ruling never makes a link freer. A clean scan would enable a held link, so a disabled one goes to a
-/// moderator instead.
-LinkState under(const Ruling& ruling, LinkState state) {
-  if (ruling.state == LinkState::active || state == LinkState::banned) return state;
-  return state == LinkState::active || state == LinkState::held ? ruling.state : LinkState::quarantined;
-}
-
 }  // namespace
 
 LinkService::LinkService(LinkStore& store, LinkPolicy policy, LinkCaches caches, Passwords& passwords,
@@ -150,6 +141,13 @@ Future<Result<Link>> LinkService::restore(Caller caller, LinkName name) {
   return change(caller, std::move(name), [](Link link) -> Result<Link> {
     if (link.is_erased()) return gone(link);
     link.lifecycle.is_deleted = false;
+    return link;
+  });
+}
+
+Future<Result<Link>> LinkService::forget_earlier_clicks(Caller caller, LinkName name) {
+  return change(caller, std::move(name), [](Link link) -> Result<Link> {
+    link.options.earlier = {};
     return link;
   });
 }

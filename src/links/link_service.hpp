@@ -62,6 +62,38 @@ struct LinkName {
   std::string code;
 };
 
+/// A link as another shortener had it. What is absent, that one did not say.
+struct Newcomer {
+  DomainId domain = default_domain;
+  /// Without one it gets a code that follows from what it is, so that it comes only once.
+  std::optional<std::string> code;
+  LinkDetails details;
+  std::optional<Instant> created_at;
+  std::optional<LinkStatus> status;
+  bool had_password = false;
+  std::optional<EarlierClicks> earlier;
+  /// Of its `max_clicks`.
+  std::optional<std::uint64_t> clicks_left;
+};
+
+struct AdoptCall {
+  Caller caller{};
+  std::vector<WebUrl> own_bases;
+  Origin origin;
+  /// Otherwise a link that is here already stays as it is.
+  bool updates = false;
+  /// The link that a URL names, if it is a short URL of this service.
+  std::function<std::optional<LinkName>(const WebUrl&)> own_link;
+  std::vector<Newcomer> items;
+};
+
+struct Adopted {
+  enum class Outcome : std::uint8_t { created, updated, unchanged };
+
+  Outcome outcome;
+  Link link;
+};
+
 /// What the service must tell, and may ask, those who keep links for visitors.
 struct LinkCaches {
   /// Settles once this node will no longer serve an older version of the link.
@@ -88,6 +120,17 @@ class LinkService {
   /// Like `get`, and also for a link that is deleted.
   Future<Result<Link>> get_even_deleted(Caller caller, LinkName name);
   Future<Result<Page<Link>>> list(Caller caller, LinkQuery query);
+  Future<Result<std::vector<TagCount>>> tags(Caller caller) {
+    return store_.tags(caller.workspace, caller.domain);
+  }
+  /// Fails as a create with this alias would.
+  Future<Result<>> try_alias(Caller caller, LinkName alias);
+
+  /// Takes in links that were made elsewhere. Answers each in order. Only an outage fails the whole call,
+  /// which must outlive the answer.
+  Future<Result<std::vector<Result<Adopted>>>> adopt(const AdoptCall& call);
+  /// For when a link's clicks are erased.
+  Future<Result<Link>> forget_earlier_clicks(Caller caller, LinkName name);
 
   Future<Result<Link>> edit(LinkName name, EditCall call);
   Future<Result<Link>> remove(Caller caller, LinkName name);
@@ -108,6 +151,8 @@ class LinkService {
   Future<Result<std::vector<LinkId>>> erase_all(Caller caller, ErasureQuery query);
 
  private:
+  class Adoption;
+
   [[nodiscard]] Result<NewLink> draft(const LinkRequest& request, const CreateCall& call, Instant now) const;
   [[nodiscard]] Future<Done> announce(const std::vector<std::optional<Created>>& outcomes) const;
   /// Gives each draft its state and the reason for that, or puts a refusal in its place.

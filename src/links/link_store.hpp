@@ -37,7 +37,7 @@ inline bool can_stand_in(const Link& earlier, const NewLink& wanted) {
   const Link& link = wanted.link;
   return earlier.workspace == link.workspace && earlier.domain == link.domain &&
          earlier.target == link.target && earlier.status_at(link.created_at) == LinkStatus::active &&
-         earlier.options == link.options && link.options.max_clicks == 0 &&
+         earlier.options.behaviour() == link.options && link.options.max_clicks == 0 &&
          (!wanted.reuses_only_own || earlier.creator == link.creator) &&
          (link.lifecycle.expires_at == Lifecycle::never ||
           earlier.lifecycle.expires_at == link.lifecycle.expires_at) &&
@@ -70,6 +70,22 @@ struct Created {
   bool is_replay = false;
 };
 
+enum class LinkOrder : std::uint8_t {
+  newest,
+  oldest,
+  /// From A to Z, whatever the letter case.
+  code,
+  /// Only the links that have some, most first, and only one page of them.
+  earlier_clicks,
+};
+
+struct TagCount {
+  std::string tag;
+  std::uint64_t links = 0;
+
+  bool operator==(const TagCount&) const = default;
+};
+
 struct LinkQuery {
   WorkspaceId workspace{};
   /// Looked for in the code, target, title and tags, in any letter case. Like `tag`, empty matches all.
@@ -81,6 +97,9 @@ struct LinkQuery {
   Instant now;
   std::string cursor;
   std::size_t limit = 100;
+  LinkOrder order = LinkOrder::newest;
+  /// If there are any, only these.
+  std::vector<LinkId> among;
 };
 
 /// A link was created, or changed to this version.
@@ -149,6 +168,10 @@ class LinkStore {
   /// In rising order, tombstones included.
   virtual Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) = 0;
 
+  /// Of the links that are not deleted, in the order of the tags' bytes.
+  virtual Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace,
+                                                     std::optional<DomainId> domain) = 0;
+
   /// Nothing if there is no such link. No other write comes between the read and the write.
   virtual Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) = 0;
 
@@ -165,7 +188,6 @@ class LinkStore {
   /// Each create and edit has an entry, made in its own transaction.
   virtual Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) = 0;
 
-  /// Newest first.
   virtual Future<Result<Page<Link>>> list(LinkQuery query) = 0;
 
   /// The key of every link and tombstone, a page at a time. The first cursor is empty.

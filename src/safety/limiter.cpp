@@ -21,22 +21,15 @@ constexpr auto wordings = std::to_array<Wording>({{"anonymous", "new links from 
                                                   {"unknown_codes", "visits to unknown links"},
                                                   {"wrong_keys", "wrong keys from your address"},
                                                   {"reports", "reports from your address"},
+                                                  {"imports", "imported links in one workspace"},
                                                   {"challenges", "uses of a challenge"}});
 
 }  // namespace
 
 Limiter::Limiter(const RateLimits& limits, const SipKey& secret, SharedCounters* shared, Metrics& metrics)
-    : limits_{limits.anonymous,
-              limits.network,
-              limits.user,
-              limits.token,
-              limits.workspace,
-              limits.target_domain,
-              limits.redirects,
-              limits.unknown_codes,
-              limits.wrong_keys,
-              limits.reports,
-              {1, std::chrono::hours(1)}},
+    : limits_{limits.anonymous,  limits.network,       limits.user,      limits.token,
+              limits.workspace,  limits.target_domain, limits.redirects, limits.unknown_codes,
+              limits.wrong_keys, limits.reports,       limits.imports,   {1, std::chrono::hours(1)}},
       seed_(siphash(secret, 1)),
       shared_(shared) {
   if (!limits.is_enabled) limits_ = {};

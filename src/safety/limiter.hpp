@@ -19,6 +19,7 @@ enum class LimitName : std::uint8_t {
   unknown_codes,
   wrong_keys,
   reports,
+  imports,
   challenges
 };
 
@@ -43,7 +44,7 @@ class Limiter {
   Error refusal(LimitName name, Seconds wait);
 
  private:
-  static constexpr std::size_t limit_count = 11;
+  static constexpr std::size_t limit_count = 12;
 
   std::array<Limit, limit_count> limits_;
   std::array<Meter*, limit_count> refusals_{};

@@ -19,6 +19,7 @@ struct RateLimits {
   Limit unknown_codes;
   Limit wrong_keys;
   Limit reports;
+  Limit imports;
   /// Of `anonymous`: past this share, a create needs a solved challenge.
   std::uint32_t challenge_percent = 80;
   std::string network_database;

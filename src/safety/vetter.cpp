@@ -43,9 +43,10 @@ Future<Result<std::vector<Result<Ruling>>>> Vetter::vet(Act act, Caller caller, 
     const Result<> proven = co_await check_proof(origin, cases.size());
     if (!proven) co_return proven.error();
   }
-  if (!is_trusted && act == Act::create) co_await charge_caller(cases, caller, origin);
-  if (!is_trusted) co_await charge_targets(cases);
-  if (parts_.dns != nullptr) co_await check_dns(cases);
+  if (!is_trusted && act != Act::edit && !origin.is_rehearsal)
+    co_await charge_caller(cases, limits_of(act, caller, origin));
+  if (!is_trusted && act != Act::import) co_await charge_targets(cases);
+  if (parts_.dns != nullptr && !origin.trusts_targets) co_await check_dns(cases);
   if (!is_trusted) co_await check_reputation(cases);
   if (!is_trusted && parts_.threats != nullptr) co_await check_threats(cases);
 
@@ -103,9 +104,9 @@ Future<Result<>> Vetter::check_proof(const Origin& origin, std::size_t count) {
       origin.proof.empty() ? "This call needs a challenge. " : "That solution is wrong, used or too old. ");
 }
 
-std::vector<std::pair<LimitName, std::string>> Vetter::limits_of(const Caller& caller,
-                                                                 const Origin& origin) const {
-  std::vector<std::pair<LimitName, std::string>> limits;
+Vetter::Limits Vetter::limits_of(Act act, const Caller& caller, const Origin& origin) const {
+  if (act == Act::import) return {{LimitName::imports, id_text(caller.workspace)}};
+  Limits limits;
   if (caller.id == anonymous_caller) {
     limits.emplace_back(LimitName::anonymous, origin.address.customer());
     if (const std::uint32_t network = parts_.network_of ? parts_.network_of(origin.address) : 0)
@@ -122,8 +123,7 @@ std::vector<std::pair<LimitName, std::string>> Vetter::limits_of(const Caller& c
   return limits;
 }
 
-Future<Done> Vetter::charge_caller(Cases& cases, Caller caller, Origin origin) {
-  const auto limits = limits_of(caller, origin);
+Future<Done> Vetter::charge_caller(Cases& cases, Limits limits) {
   for (const auto& [name, subject] : limits) {
     const auto wanted = static_cast<std::uint32_t>(
         std::ranges::count_if(cases, [](const Case& one) { return one.ruling.has_value(); }));

@@ -48,13 +48,13 @@ class Vetter final : public Gatekeeper {
     Result<Ruling> ruling;
   };
   using Cases = std::vector<Case>;
+  using Limits = std::vector<std::pair<LimitName, std::string>>;
 
   [[nodiscard]] HostLists::Match match(std::string_view destination) const;
   void check_lists(Cases& cases, const Caller& caller) const;
   Future<Result<>> check_proof(const Origin& origin, std::size_t count);
-  [[nodiscard]] std::vector<std::pair<LimitName, std::string>> limits_of(const Caller& caller,
-                                                                         const Origin& origin) const;
-  Future<Done> charge_caller(Cases& cases, Caller caller, Origin origin);
+  [[nodiscard]] Limits limits_of(Act act, const Caller& caller, const Origin& origin) const;
+  Future<Done> charge_caller(Cases& cases, Limits limits);
   Future<Done> charge_targets(Cases& cases);
   Future<Done> check_dns(Cases& cases) const;
   Future<Done> check_reputation(Cases& cases);

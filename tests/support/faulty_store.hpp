@@ -64,6 +64,9 @@ class FaultyStore final : public LinkStore {
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
     return real_.ids_with_tag(workspace, tag);
   }
+  Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) override {
+    return real_.tags(workspace, domain);
+  }
   Future<Result<Page<Link>>> list(LinkQuery query) override { return real_.list(query); }
   Future<Result<std::string>> lineage() override { return real_.lineage(); }
   Future<Result<FeedPosition>> feed_end() override { return real_.feed_end(); }

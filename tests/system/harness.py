@@ -156,6 +156,16 @@ class Server:
         assert reply.status == 201, reply.body
         return reply.json
 
+    def import_file(self, content, query="", headers=None):
+        body = content if isinstance(content, bytes) else content.encode()
+        return self.api("POST", "import?" + query, body, headers)
+
+    def start_import(self, content, query=""):
+        return self.import_file(content, query, {"Prefer": "respond-async"}).json
+
+    def link(self, code, query=""):
+        return self.api("GET", f"urls/{urllib.parse.quote(code, safe='')}?{query}").json
+
     def visit(self, code, headers=None, method="GET"):
         return self.request(method, "/" + code, headers=headers)
 

@@ -29,4 +29,5 @@ def json_body_of(operation):
 
 
 def example_of(operation):
-    return (json_body_of(operation) or {}).get("example")
+    file = operation.get("requestBody", {}).get("content", {}).get("*/*")
+    return file["example"].encode() if file else (json_body_of(operation) or {}).get("example")

@@ -32,6 +32,8 @@ def furnish(admin, owner, number):
         )["id"],
         "domains": host,
         "workspaces": "acme",
+        "aliases": "free",
+        "imports": owner.start_import(f"{TARGET}/{PRIVATE}", "dry_run=true")["id"],
         "rules": 1,
         "reports": 1,
     }
@@ -42,7 +44,7 @@ def call(caller, things, method, path, operation, query=""):
     body = example_of(operation)
     if path == "/api/v1/lookup":
         body = {"codes": [things["urls"]]}
-    if body and "events" in body:
+    if isinstance(body, dict) and "events" in body:
         body["url"] = caller.url + "/api/nothing"
     return caller.api("HEAD" if path.endswith("/live") else method, filled + query, body)
 
@@ -84,12 +86,12 @@ def test_no_caller_reads_or_writes_what_it_should_not(linnet):
                 assert reply.status == (401 if role == "nobody" else 403), (role, method, path)
         users = [admin.sign_in(f"{name}@example.com", "long enough") for name in ["member", "homeless"]]
         for outsider in outsiders + users:
-            if outsider is outsiders[1] and needed == "create":
+            if outsider is outsiders[1] and (needed == "create" or path == "/api/v1/import"):
                 continue
             for query in ["?workspace=acme", ""]:
                 reply = call(outsider, things, method, path, operation, query)
                 assert PRIVATE.encode() not in reply.body or reply.status == 404, (method, path, reply.body)
-                if "{" in path or (query and outsider is not outsiders[1]):
+                if ("{" in path and "{alias}" not in path) or (query and outsider is not outsiders[1]):
                     assert reply.status in (403, 404), (method, path, query)
         assert state() == before, (method, path)
 

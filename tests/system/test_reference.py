@@ -46,13 +46,15 @@ def test_every_operation_answers_its_example_as_documented(linnet):
         "domains": lambda number: server.made("domains", host=f"{number}.example")["host"],
         "rules": lambda number: server.made("rules", pattern=f"{number}.example")["id"],
         "reports": report,
+        "aliases": lambda _: "free",
+        "imports": lambda _: server.start_import(TARGET)["id"],
         "workspaces": lambda number: server.made("workspaces", name=str(number))["name"],
     }
     for number, (method, path, operation) in enumerate(OPERATIONS):
         kind = re.search(r"(\w*)/\{", path)
         path = re.sub(r"\{\w+\}", lambda _: str(makers[kind[1] or "urls"](number)), path)
         body = example_of(operation)
-        if body is not None:
+        if isinstance(body, dict):
             jsonschema.validate(body, json_body_of(operation)["schema"])
         if path == "/api/v1/join":
             body["token"] = invite(number)["token"]
@@ -71,7 +73,8 @@ def test_every_operation_answers_its_example_as_documented(linnet):
                 assert refused.error == (401, "UNAUTHORIZED"), (method, path)
                 check_reply(operation, refused)
         reply = user.api("HEAD" if path.endswith("/live") else method, path, body)
-        assert reply.status < 400, (method, path, reply.body)
+        # These need a server in another state, and have tests of their own.
+        assert reply.status < 400 or re.search("/oidc/|/setup", path), (method, path, reply.body)
         check_reply(operation, reply)
 
 

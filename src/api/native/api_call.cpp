@@ -35,6 +35,13 @@ Result<std::optional<DomainId>> ApiCall::domain_filter() const {
   return *domain;
 }
 
+Future<Result<>> ApiCall::admit_with(Credentials found, Right needed) {
+  credentials = std::move(found);
+  right = needed;
+  directory = nullptr;
+  return admit(*this);
+}
+
 Future<Result<Json>> ApiCall::read_object(std::size_t limit) {
   const Result<std::string> text = co_await request.body().read_all(limit);
   if (!text) co_return text.error();
@@ -46,22 +53,13 @@ Future<Result<Json>> ApiCall::read_object(std::size_t limit) {
   co_return body;
 }
 
-Result<> require_known_fields(const Json& object, const std::vector<std::string_view>& known) {
-  if (object.object() == nullptr) return invalid("Each item must be a JSON object.");
-  for (const JsonMember& member : *object.object()) {
-    if (std::ranges::find(known, member.name) != known.end()) continue;
-    return invalid("This call has no field {}.{}", quote(member.name), suggest_nearest(member.name, known));
-  }
-  return Done{};
-}
-
-Result<const Json::Array*> bulk_items(const Json& body, std::string_view name) {
+Result<const Json::Array*> bulk_items(const Json& body, std::string_view name, std::size_t most) {
   if (const auto known = require_known_fields(body, {name}); !known) return known.error();
   const Json::Array* const items = body[name].array();
   if (items == nullptr) return invalid("\"{}\" must be an array.", name);
-  if (items->size() > max_items) {
+  if (items->size() > most) {
     return make_error(ErrorCode::too_large, "\"{}\" has {} entries, and the most is {}. Split the call.",
-                      name, items->size(), max_items);
+                      name, items->size(), most);
   }
   return items;
 }

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "accounts/authenticator.hpp"
 #include "accounts/directory.hpp"
-#include "base/json.hpp"
+#include "base/json_fields.hpp"
 #include "http/request.hpp"
 #include "http/response.hpp"
 #include "http/router.hpp"
@@ -35,7 +36,9 @@ struct ApiCall {
   std::vector<http::Parameter> parameters;
   std::shared_ptr<const Directory> directory;
   Instant now;
-  /// Checks the key and the route's right.
+  Credentials credentials;
+  Right right = Right::none;
+  /// Checks the credentials and the right, and sets the caller.
   std::function<Future<Result<>>(ApiCall&)> admit;
   /// For what it adds to a link as the API shows it.
   Vetter* vetter = nullptr;
@@ -50,6 +53,9 @@ struct ApiCall {
   /// The same, and nothing if there is no ?domain= and the caller is not limited to one.
   [[nodiscard]] Result<std::optional<DomainId>> domain_filter() const;
 
+  /// For a foreign route, which finds its own credentials.
+  Future<Result<>> admit_with(Credentials found, Right needed);
+
   /// The body, which must be a JSON object. It may be slow to come, so the caller is then admitted again.
   Future<Result<Json>> read_object(std::size_t limit);
 };
@@ -62,14 +68,13 @@ struct Route {
   std::vector<std::string_view> parameters;
   /// The call outlives the answer.
   std::function<Answer(ApiCall&)> action;
+  /// It speaks another's protocol: it takes any parameters, and starts with no credentials.
+  bool is_foreign = false;
 };
 
 using Routes = http::Router<Route>;
 
-/// Refuses an object's first field that is not among `known`, and suggests the nearest.
-Result<> require_known_fields(const Json& object, const std::vector<std::string_view>& known);
-
 /// The array that is a bulk call's only field.
-Result<const Json::Array*> bulk_items(const Json& body, std::string_view name);
+Result<const Json::Array*> bulk_items(const Json& body, std::string_view name, std::size_t most = max_items);
 
 }  // namespace linnet::api

@@ -66,15 +66,7 @@ class ClickRoutes {
     if (!name) co_return name.error();
     const Result<Link> link = co_await links_->get_even_deleted(call.caller, *name);
     if (!link) co_return link.error();
-    // First, so that no erasure goes unlogged.
-    const auto noting = accounts_->revise(call.caller, call.now, [&](Revision& revision) {
-      revision.note("clicks.erased", link->ref());
-      return Result<>();
-    });
-    const Result<> noted = co_await noting;
-    if (!noted) co_return noted.error();
-    std::vector<LinkId> ids{link->id};
-    const Result<> erased = co_await clicks_->erase(std::move(ids), call.now);
+    const Result<> erased = co_await erase_clicks(*link, call, *links_, *clicks_, *accounts_);
     if (!erased) co_return erased.error();
     co_return no_content();
   }
@@ -110,6 +102,23 @@ class ClickRoutes {
 };
 
 }  // namespace
+
+Future<Result<>> erase_clicks(const Link& link, const ApiCall& call, LinkService& links, ClickStore& clicks,
+                              Accounts& accounts) {
+  // First, so that no erasure goes unlogged.
+  const auto noting = accounts.revise(call.caller, call.now, [&](Revision& revision) {
+    revision.note("clicks.erased", link.ref());
+    return Result<>();
+  });
+  const Result<> noted = co_await noting;
+  if (!noted) co_return noted;
+  std::vector<LinkId> ids{link.id};
+  const Result<> erased = co_await clicks.erase(std::move(ids), call.now);
+  if (!erased) co_return erased;
+  LinkName name{link.domain, link.code.text()};
+  const Result<Link> cleared = co_await links.forget_earlier_clicks(call.caller, std::move(name));
+  co_return cleared ? Result<>() : cleared.error();
+}
 
 void add_click_routes(Routes& routes, LinkService& links, ClickStore& clicks, Accounts& accounts) {
   const ClickRoutes self(links, clicks, accounts);

@@ -10,4 +10,8 @@ namespace linnet::api {
 /// The calls that list and erase a link's raw clicks. The arguments must outlive the routes.
 void add_click_routes(Routes& routes, LinkService& links, ClickStore& clicks, Accounts& accounts);
 
+/// All of a link's, with an entry in the audit log. The arguments must outlive the answer.
+Future<Result<>> erase_clicks(const Link& link, const ApiCall& call, LinkService& links, ClickStore& clicks,
+                              Accounts& accounts);
+
 }  // namespace linnet::api

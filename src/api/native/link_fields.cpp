@@ -3,8 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "accounts/domains.hpp"
-#include "api/native/fields.hpp"
+#include "base/json_fields.hpp"
 #include "base/unicode.hpp"
+#include "links/link_record.hpp"
 
 namespace linnet::api {
 namespace {
@@ -22,35 +23,6 @@ std::optional<LinkState> parse_state(const Json& value) {
   if (status == LinkStatus::quarantined) return LinkState::quarantined;
   if (status == LinkStatus::banned) return LinkState::banned;
   return std::nullopt;
-}
-
-Result<Rule> read_rule(const Json& object) {
-  Fields fields(object, {"if", "long_url"});
-  const std::string target = fields.text("long_url").value_or("");
-  if (!fields.outcome()) return fields.outcome().error();
-  if (object["if"].object() == nullptr) return invalid("\"if\" must be an object of conditions.");
-  Fields conditions(object["if"], {"countries", "devices", "systems", "languages", "from", "until"});
-  const auto list = [&](std::string_view name) {
-    return fmt::format("{}", fmt::join(conditions.texts(name).value_or(std::vector<std::string>()), ","));
-  };
-  Rule rule{list("countries"),
-            list("devices"),
-            list("systems"),
-            list("languages"),
-            conditions.time("from").value_or(Instant::min()),
-            conditions.time("until").value_or(Instant::max()),
-            target};
-  if (!conditions.outcome()) return conditions.outcome().error();
-  return rule;
-}
-
-Result<Variant> read_variant(const Json& object) {
-  constexpr std::int64_t heaviest = 1'000'000;
-  Fields fields(object, {"long_url", "weight"});
-  Variant variant{fields.text("long_url").value_or(""),
-                  static_cast<std::uint32_t>(fields.number("weight", 0, heaviest).value_or(1))};
-  if (!fields.outcome()) return fields.outcome().error();
-  return variant;
 }
 
 LinkDetails read_details(Fields& fields, std::string_view target_field) {

@@ -1,5 +1,6 @@
 #include "api/native/link_json.hpp"
 
+#include "clicks/stats_service.hpp"
 #include "links/link_record.hpp"
 #include "safety/vetter.hpp"
 
@@ -33,13 +34,11 @@ Future<LinkJson> LinkJson::with_totals_of(std::vector<const Link*> links, ClickS
                                           const ApiCall& call) {
   LinkJson json(call);
   if (links.empty()) co_return json;
-  std::vector<LinkId> ids(links.size());
-  std::ranges::transform(links, ids.begin(), &Link::id);
-  const auto totals = co_await clicks.totals(ids);
+  const auto totals = co_await totals_of(links, clicks);
   const std::vector<std::string_view> scans = co_await call.vetter->scan_statuses(links);
   for (std::size_t i = 0; i < links.size(); ++i) {
-    json.totals_[ids[i]] = totals ? std::optional((*totals)[i]) : std::nullopt;
-    json.scan_statuses_[ids[i]] = scans[i];
+    json.totals_[links[i]->id] = totals ? std::optional((*totals)[i]) : std::nullopt;
+    json.scan_statuses_[links[i]->id] = scans[i];
   }
   co_return json;
 }

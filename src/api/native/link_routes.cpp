@@ -1,5 +1,6 @@
 #include "api/native/link_routes.hpp"
 
+#include "accounts/domains.hpp"
 #include "api/errors.hpp"
 #include "api/native/link_fields.hpp"
 #include "api/native/link_json.hpp"
@@ -8,43 +9,61 @@
 namespace linnet::api {
 namespace {
 
-Result<LinkQuery> read_query(const ApiCall& call) {
-  const auto limit = page_size(call);
-  if (!limit) return limit.error();
-  LinkQuery query{.text = std::string(trim(call.parameter("q"))),
-                  .tag = std::string(call.parameter("tag")),
-                  .status = parse_status(call.parameter("status")),
-                  .cursor = std::string(call.parameter("cursor")),
-                  .limit = *limit};
-  if (!query.status && !call.parameter("status").empty()) {
-    return invalid(
-        "The status {} is none of active, scheduled, disabled, expired, exhausted, quarantined, banned and "
-        "deleted.",
-        quote(call.parameter("status")));
-  }
-  const auto domain = call.domain_filter();
-  if (!domain) return domain.error();
-  query.domain = *domain;
-  return query;
-}
-
 class LinkRoutes {
  public:
-  LinkRoutes(LinkService& links, ClickStore& clicks) : links_(&links), clicks_(&clicks) {}
+  LinkRoutes(LinkService& links, StatsService& stats, ClickStore& clicks)
+      : links_(&links), stats_(&stats), clicks_(&clicks) {}
 
   Answer list(ApiCall& call) const {
-    auto query = read_query(call);
+    auto query = read_link_query(call);
     if (!query) co_return query.error();
-    const auto page = co_await links_->list(call.caller, std::move(*query));
+    const std::string_view sort = call.parameter("sort");
+    if (sort == "oldest") {
+      query->order = LinkOrder::oldest;
+    } else if (sort == "code") {
+      query->order = LinkOrder::code;
+    } else if (!sort.empty() && sort != "newest" && sort != "clicks") {
+      co_return invalid("The order {} is none of newest, oldest, code and clicks.", quote(sort));
+    }
+    const auto listing = sort == "clicks" ? stats_->most_clicked(*query) : links_->list(call.caller, *query);
+    const auto page = co_await listing;
     if (!page) co_return page.error();
 
-    std::vector<const Link*> shown;
-    for (const Link& link : page->items) shown.push_back(&link);
-    const LinkJson json = co_await json_for(std::move(shown), call);
+    const LinkJson json = co_await json_for(addresses_of(page->items), call);
     JsonWriter out;
     out.begin_object().name("items").begin_array();
     for (const Link& link : page->items) json.write(out, link);
     co_return end_page(out, page->next_cursor);
+  }
+
+  Answer list_tags(ApiCall& call) const {
+    const auto tags = co_await links_->tags(call.caller);
+    if (!tags) co_return tags.error();
+    JsonWriter out;
+    out.begin_object().name("items").begin_array();
+    for (const auto& [tag, count] : *tags)
+      out.begin_object().name("tag").string(tag).name("links").count(count).end_object();
+    co_return end_page(out, "");
+  }
+
+  /// Not for anonymous callers, to whom it would be a scan that nothing slows.
+  Answer try_alias(ApiCall& call) const {
+    if (!call.caller.may(Right::known))
+      co_return make_error(ErrorCode::unauthorized, "Checking an alias needs a key.");
+    const auto name = named_link(call);
+    if (!name) co_return name.error();
+    Result<> tried = forbidden("This domain's alias policy does not let you choose an alias.");
+    if (may_choose_alias(call.caller, *call.directory->find<Domain>(name->domain)))
+      tried = co_await links_->try_alias(call.caller, *name);
+    if (!tried && tried.error().code == ErrorCode::unavailable) co_return tried.error();
+    JsonWriter out;
+    out.begin_object()
+        .name("alias")
+        .string(printable(name->code))
+        .name("available")
+        .boolean(tried.has_value());
+    tried ? out.name("error").null().name("message").null() : write_error_members(out, tried.error());
+    co_return json_response(200, out.end_object().take());
   }
 
   Answer look_up(ApiCall& call) const {
@@ -119,10 +138,33 @@ class LinkRoutes {
   }
 
   LinkService* links_;
+  StatsService* stats_;
   ClickStore* clicks_;
 };
 
 }  // namespace
+
+Result<LinkQuery> read_link_query(const ApiCall& call) {
+  const auto limit = page_size(call);
+  if (!limit) return limit.error();
+  LinkQuery query{.workspace = call.caller.workspace,
+                  .text = std::string(trim(call.parameter("q"))),
+                  .tag = normalise_tag(call.parameter("tag")),
+                  .status = parse_status(call.parameter("status")),
+                  .now = call.now,
+                  .cursor = std::string(call.parameter("cursor")),
+                  .limit = *limit};
+  if (!query.status && !call.parameter("status").empty()) {
+    return invalid(
+        "The status {} is none of active, scheduled, disabled, expired, exhausted, quarantined, banned and "
+        "deleted.",
+        quote(call.parameter("status")));
+  }
+  const auto domain = call.domain_filter();
+  if (!domain) return domain.error();
+  query.domain = *domain;
+  return query;
+}
 
 Result<LinkName> named_link(const ApiCall& call) {
   const auto domain = call.chosen_domain();
@@ -143,11 +185,14 @@ Result<std::size_t> page_size(const ApiCall& call, std::size_t usual) {
   return *limit;
 }
 
-void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks) {
-  const LinkRoutes self(links, clicks);
+void add_link_routes(Routes& routes, LinkService& links, StatsService& stats, ClickStore& clicks) {
+  const LinkRoutes self(links, stats, clicks);
+  routes.add("GET", "/api/v1/tags", {Right::read, {}, std::bind_front(&LinkRoutes::list_tags, self)});
+  routes.add("GET", "/api/v1/aliases/{alias}",
+             {Right::create, {"domain"}, std::bind_front(&LinkRoutes::try_alias, self)});
   routes.add("GET", "/api/v1/urls",
              {Right::read,
-              {"q", "tag", "status", "domain", "limit", "cursor"},
+              {"q", "tag", "status", "domain", "sort", "limit", "cursor"},
               std::bind_front(&LinkRoutes::list, self)});
   routes.add("POST", "/api/v1/lookup",
              {Right::read, {"domain"}, std::bind_front(&LinkRoutes::look_up, self)});

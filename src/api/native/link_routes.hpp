@@ -2,13 +2,16 @@
 
 #include "api/native/api_call.hpp"
 #include "base/json_writer.hpp"
-#include "clicks/click_store.hpp"
+#include "clicks/stats_service.hpp"
 #include "links/link_service.hpp"
 
 namespace linnet::api {
 
 /// The calls that read and change links. The arguments must outlive the routes.
-void add_link_routes(Routes& routes, LinkService& links, ClickStore& clicks);
+void add_link_routes(Routes& routes, LinkService& links, StatsService& stats, ClickStore& clicks);
+
+/// The list's filters, and its page.
+Result<LinkQuery> read_link_query(const ApiCall& call);
 
 /// The link that a route's {code} and ?domain= name.
 Result<LinkName> named_link(const ApiCall& call);

@@ -1,14 +1,19 @@
 #include "api/native/native_api.hpp"
 
+#include "api/app/app_files.hpp"
 #include "api/errors.hpp"
+#include "api/native/cookies.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api {
 namespace {
 
+using Kind = Credentials::Kind;
+
 /// A misspelt ?domain= could change the wrong link, so no parameter is passed over.
 Result<std::vector<http::Parameter>> read_parameters(std::string_view query, const Route& route) {
   std::vector<http::Parameter> parameters = http::parse_query(query);
+  if (route.is_foreign) return parameters;
   for (const auto& [name, value] : parameters) {
     if (name != "workspace" && std::ranges::find(route.parameters, name) == route.parameters.end()) {
       return invalid("This call has no parameter {}.{}", quote(name),
@@ -37,7 +42,8 @@ http::Response no_route(std::string_view path, const std::string& allowed) {
 http::Response preflight_response(const std::string& allowed) {
   http::Response response = no_content();
   response.add_field("Access-Control-Allow-Methods", allowed);
-  response.add_field("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key");
+  response.add_field("Access-Control-Allow-Headers",
+                     "Authorization, Content-Type, Idempotency-Key, Prefer, X-Api-Key");
   response.add_field("Access-Control-Max-Age", "3600");
   return response;
 }
@@ -68,11 +74,15 @@ Future<http::Response> NativeApi::answer(http::Request request) {
   co_await MoveTo(threads_);
   const http::RequestHead& head = request.head();
   const std::string origin(allows_origin(head.field("Origin")) ? head.field("Origin") : "");
-  Routes::Match match = routes_.match(head.method, base_url_.route_path(head.path));
+  const std::string path = base_url_.route_path(head.path);
+  Routes::Match match = routes_.match(head.method, path);
   http::Response response;
   if (match.action != nullptr) {
     Result<http::Response> answered = co_await call(std::move(request), std::move(match));
     response = answered ? std::move(*answered) : error_response(answered.error());
+  } else if (constexpr std::string_view app = "/app/";
+             path.starts_with(app) && (head.method == "GET" || head.method == "HEAD")) {
+    response = app_response(path.substr(app.size()), base_url_.url().rest, head);
   } else if (head.method == "OPTIONS" && !origin.empty() && !match.allowed.empty()) {
     response = preflight_response(match.allowed);
   } else {
@@ -93,7 +103,11 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
   ApiCall call{std::move(request), {}, std::move(bases), std::move(match.arguments)};
   if (parameters) call.parameters = std::move(*parameters);
   call.vetter = &vetter_;
-  call.admit = std::bind_front(&NativeApi::admit_call, this, route.right);
+  call.right = route.right;
+  call.admit = std::bind_front(&NativeApi::admit_call, this);
+  if (!route.is_foreign)
+    call.credentials = credentials_in(call.request.head(), base_url_.route_path(call.request.head().path),
+                                      call.bases.front());
   // A key or a domain may have come from another node a moment ago. The metrics must answer while the store
   // hangs, and any other call will meet an outage by itself.
   if (policy_.has_peers && !call.request.head().path.ends_with("/metrics"))
@@ -104,27 +118,27 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
 
   Result<http::Response> response = co_await route.action(call);
   if (response && response->is_streamed()) {
-    const std::string authorization(call.request.head().field("Authorization"));
     const std::string workspace(call.parameter("workspace"));
     const auto source = std::make_shared<http::BodySource>(response->take_source());
-    response->stream_from([=, this, right = route.right] {
-      return next_piece([source] { return (*source)(); }, authorization, workspace, right);
+    response->stream_from([=, this, credentials = call.credentials, right = call.right] {
+      return next_piece([source] { return (*source)(); }, credentials, workspace, right);
     });
   }
   co_return response;
 }
 
-Future<Result<>> NativeApi::admit_call(Right right, ApiCall& call) {
+Future<Result<>> NativeApi::admit_call(ApiCall& call) {
   const bool is_fresh = call.directory == accounts_.directory() && clock_.now() - call.now < Seconds(1);
   if (is_fresh) co_return Done{};
   // Past the limit even a right key is refused, or the guesses would go on being answered.
-  const std::string_view authorization = call.request.head().field("Authorization");
+  // A cookie is no guess: it outlives its session, and nobody could guess one.
+  const bool may_be_guess = call.credentials.kind != Kind::none && call.credentials.kind != Kind::cookie;
   const IpAddress& address = call.request.client().address;
   if (const Seconds wait = limiter_.wait_for(LimitName::wrong_keys, address, clock_.now());
-      wait > Seconds(0) && !authorization.empty())
+      wait > Seconds(0) && may_be_guess)
     co_return limiter_.refusal(LimitName::wrong_keys, wait);
-  const Result<Caller> caller = co_await admit(authorization, call.parameter("workspace"), right);
-  if (!caller && caller.error().code == ErrorCode::unauthorized && !authorization.empty())
+  const Result<Caller> caller = co_await admit(call.credentials, call.parameter("workspace"), call.right);
+  if (!caller && caller.error().code == ErrorCode::unauthorized && may_be_guess)
     limiter_.take_here(LimitName::wrong_keys, address, clock_.now());
   if (!caller) co_return caller.error();
   call.caller = *caller;
@@ -134,28 +148,30 @@ Future<Result<>> NativeApi::admit_call(Right right, ApiCall& call) {
 }
 
 /// A stream's pieces are made here too, and it ends when its key does.
-Future<Result<http::BodyPiece>> NativeApi::next_piece(http::BodySource source, std::string authorization,
+Future<Result<http::BodyPiece>> NativeApi::next_piece(http::BodySource source, Credentials credentials,
                                                       std::string workspace, Right right) {
   co_await MoveTo(threads_);
   Result<http::BodyPiece> piece = co_await source();
-  const Result<Caller> caller = co_await admit(authorization, workspace, right);
+  const Result<Caller> caller = co_await admit(credentials, workspace, right);
   if (!caller) co_return caller.error();
   co_return piece;
 }
 
-Future<Result<Caller>> NativeApi::admit(std::string_view authorization, std::string_view workspace,
+Future<Result<Caller>> NativeApi::admit(const Credentials& credentials, std::string_view workspace,
                                         Right right) {
-  const auto [scheme, token] = cut(authorization, ' ');
-  if (authorization.empty() && right == Right::none)
-    co_return Caller{anonymous_caller, first_workspace, false, std::nullopt};
-  if (authorization.empty() && right == Right::create && policy_.allows_anonymous && workspace.empty())
+  const Caller nobody{anonymous_caller, first_workspace, false, std::nullopt};
+  const bool has_token = credentials.kind != Kind::none && credentials.kind != Kind::unreadable;
+  if (!has_token && right == Right::none) co_return nobody;
+  if (credentials.kind == Kind::none && right == Right::create && policy_.allows_anonymous &&
+      workspace.empty())
     co_return Caller{anonymous_caller, first_workspace, false, Role::creator};
-  if (!equals_ignoring_case(scheme, "Bearer")) {
+  if (!has_token) {
     co_return make_error(ErrorCode::unauthorized,
                          "Send an API key, as \"Authorization: Bearer KEY\". The first one is in the data "
                          "directory's admin.key.");
   }
-  Result<Caller> caller = co_await authenticator_.authenticate(trim(token), workspace);
+  Result<Caller> caller = co_await authenticator_.authenticate(credentials, workspace);
+  if (!caller && right == Right::none && credentials.kind == Kind::cookie) co_return nobody;
   if (caller && !caller->may(right)) co_return lacking(right, *caller);
   co_return caller;
 }

@@ -28,9 +28,9 @@ class NativeApi {
 
  private:
   Answer call(http::Request request, Routes::Match match);
-  Future<Result<>> admit_call(Right right, ApiCall& call);
-  Future<Result<Caller>> admit(std::string_view authorization, std::string_view workspace, Right right);
-  Future<Result<http::BodyPiece>> next_piece(http::BodySource source, std::string authorization,
+  Future<Result<>> admit_call(ApiCall& call);
+  Future<Result<Caller>> admit(const Credentials& credentials, std::string_view workspace, Right right);
+  Future<Result<http::BodyPiece>> next_piece(http::BodySource source, Credentials credentials,
                                              std::string workspace, Right right);
   [[nodiscard]] bool allows_origin(std::string_view origin) const;
 

@@ -17,10 +17,6 @@ std::string with_plus(std::string_view text) {
   return mended;
 }
 
-Result<Calendar> read_calendar(const ApiCall& call) {
-  return Calendar::of_zone(with_plus(call.parameter("tz")));
-}
-
 /// A date stands for all of it: its start as "from", and its end as "to".
 Result<Instant> read_time(const ApiCall& call, std::string_view name, const Calendar& calendar,
                           Instant usual) {
@@ -44,6 +40,10 @@ Result<Period> read_period(const ApiCall& call, const Calendar& calendar, Period
 }
 
 }  // namespace
+
+Result<Calendar> read_calendar(const ApiCall& call) {
+  return Calendar::of_zone(with_plus(call.parameter("tz")));
+}
 
 Result<Timeframe> read_timeframe(const ApiCall& call, Instant now) {
   constexpr int usual_days = 30;

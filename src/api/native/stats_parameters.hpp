@@ -5,6 +5,9 @@
 
 namespace linnet::api {
 
+/// ?tz=
+Result<Calendar> read_calendar(const ApiCall& call);
+
 /// ?from=, ?to=, ?interval= and ?tz=. Without them, the 30 days that end with today, by day, in UTC.
 Result<Timeframe> read_timeframe(const ApiCall& call, Instant now);
 

@@ -9,6 +9,19 @@
 namespace linnet::api {
 namespace {
 
+Result<std::vector<LinkName>> read_names(const Json& body, const ApiCall& call) {
+  const auto items = bulk_items(body, "links", 100);
+  if (!items) return items.error();
+  std::vector<LinkName> names;
+  for (const Json& item : **items) {
+    Fields fields(item, {"code", "domain"});
+    const Domain* const domain = call.domain_named(fields.text("domain").value_or(""));
+    names.push_back({domain == nullptr ? DomainId{} : domain->domain_id(), fields.text("code").value_or("")});
+    if (!fields.outcome()) return fields.outcome().error();
+  }
+  return names;
+}
+
 class StatsRoutes {
  public:
   StatsRoutes(LinkService& links, StatsService& stats, ClickStore& clicks)
@@ -46,6 +59,35 @@ class StatsRoutes {
       out.name("clicks").count(count).end_object();
     }
     co_return end_page(out, "");
+  }
+
+  Answer trends(ApiCall& call) const {
+    constexpr int days = 14;
+    const Result<Json> body = co_await call.read_object(max_body_bytes);
+    if (!body) co_return body.error();
+    auto names = read_names(*body, call);
+    if (!names) co_return names.error();
+    auto timeframe = read_timeframe(call, call.now);
+    if (!timeframe) co_return timeframe.error();
+    timeframe->period.from = timeframe->calendar.start_of(Interval::day, call.now, 1 - days);
+    const auto links = co_await links_->look_up(call.caller, std::move(*names));
+    if (!links) co_return links.error();
+
+    JsonWriter out;
+    out.begin_object().name("items").begin_array();
+    for (const Result<Link>& link : *links) {
+      if (!link) {
+        out.null();
+        continue;
+      }
+      const auto reporting = stats_->report(Scope::of(link->ref()), *timeframe);
+      const Result<Report> report = co_await reporting;
+      if (!report) co_return report.error();
+      out.begin_array();
+      for (const ClickTotals& day : report->stats.series) out.count(day.clicks);
+      out.end_array();
+    }
+    co_return json_response(200, out.end_array().end_object().take());
   }
 
   Answer missed(ApiCall& call) const {
@@ -117,6 +159,8 @@ void add_stats_routes(Routes& routes, LinkService& links, StatsService& stats, C
   add("/api/v1/stats", {"tag"}, &StatsRoutes::of_workspace);
   add("/api/v1/stats/top", {"tag", "limit"}, &StatsRoutes::top);
   add("/api/v1/stats/missed", {"limit"}, &StatsRoutes::missed);
+  routes.add("POST", "/api/v1/stats/trends",
+             {Right::read, {"tz"}, std::bind_front(&StatsRoutes::trends, self)});
 }
 
 }  // namespace linnet::api

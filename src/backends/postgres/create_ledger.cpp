@@ -11,7 +11,7 @@ Query ask_for_stand_in(Connection& connection, const NewLink& wanted) {
   // The conditions are those of `can_stand_in`.
   static const std::string sql = fmt::format(R"(
       SELECT {} FROM links
-      WHERE target_hash = ?1 AND target = ?2 AND +workspace_id = ?3 AND +domain_id = ?4 AND options = ?5
+      WHERE target_hash = ?1 AND target = ?2 AND +workspace_id = ?3 AND +domain_id = ?4 AND (options = ?5 OR position(?11 IN options) = 1)
         AND state = 0 AND is_deleted = 0 AND coalesce(expires_at > ?6, true) AND coalesce(starts_at <= ?6, true)
         AND (?7 IS NULL OR creator_id = ?7) AND (?8 IS NULL OR expires_at = ?8) AND (?9 IS NULL OR redirect_type = ?9)
         AND (?10 = '' OR code = ?10)
@@ -23,7 +23,8 @@ Query ask_for_stand_in(Connection& connection, const NewLink& wanted) {
       sql, target_hash(link), link.target.text(), link.workspace, link.domain, Blob{link.options.encode()},
       link.created_at, only_if(wanted.reuses_only_own, link.creator),
       only_if(link.lifecycle.expires_at != Lifecycle::never, link.lifecycle.expires_at),
-      only_if(wanted.chose_redirect_type, link.redirect_type), wanted.has_alias ? link.code.text() : "");
+      only_if(wanted.chose_redirect_type, link.redirect_type), wanted.has_alias ? link.code.text() : "",
+      Blob{link.options.encode_up_to_earlier()});
 }
 
 Query ask_for_answers(Connection& connection, const CreateBatch& batch) {

@@ -1,6 +1,7 @@
 #include "backends/postgres/link_list.hpp"
 
 #include "backends/sql/archive.hpp"
+#include "backends/sql/list_cursor.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -25,18 +26,37 @@ struct Conditions {
   std::vector<sql::Value> values;
 };
 
+/// Gives the terms to sort by.
+Result<std::string_view> start_at_cursor(const LinkQuery& query, Conditions& where) {
+  if (query.order == LinkOrder::earlier_clicks) {
+    where.add("earlier_clicks > 0");
+    return "earlier_clicks DESC, id";
+  }
+  const bool is_newest = query.order == LinkOrder::newest;
+  const auto cursor = query.cursor.empty() ? sql::ListCursor() : sql::ListCursor::parse(query.cursor);
+  if (!cursor) return cursor.error();
+  if (query.order == LinkOrder::code) {
+    if (cursor->id > 0)
+      where.add(R"((lower(code COLLATE "C"), id) > (lower(? COLLATE "C"), ?))", cursor->key, cursor->id);
+    return R"(lower(code COLLATE "C"), id)";
+  }
+  if (cursor->id > 0) {
+    const auto time = parse_integer<std::int64_t>(cursor->key);
+    if (!time) return bad_cursor(query.cursor);
+    where.add(is_newest ? "(created_at, id) < (?, ?)" : "(created_at, id) > (?, ?)", time, cursor->id);
+  }
+  return is_newest ? "created_at DESC, id DESC" : "created_at, id";
+}
+
 }  // namespace
 
-/// A cursor is the time and the id of the last link that was given.
 Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
   Conditions where;
   where.add("workspace_id = ?", query.workspace);
-  if (!query.cursor.empty()) {
-    const auto time = parse_integer<std::int64_t>(cut(query.cursor, '.').before);
-    const auto id = parse_integer<std::int64_t>(cut(query.cursor, '.').after);
-    if (!time || !id) return bad_cursor(query.cursor);
-    where.add("(created_at, id) < (?, ?)", time, id);
-  }
+  const auto order = start_at_cursor(query, where);
+  if (!order) return order.error();
+  const std::string among = sql::id_list(query.among);
+  if (!among.empty()) where.add("id = ANY(string_to_array(?, ',')::bigint[])", among);
   if (query.domain) where.add("+domain_id = ?", query.domain);
   if (!query.tag.empty())
     where.add("id IN (SELECT link_id FROM link_tags WHERE workspace_id = ?1 AND tag = ?)", query.tag);
@@ -55,17 +75,17 @@ Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
   // Whether a tag is rare decides the best plan.
   connection.execute("SET LOCAL plan_cache_mode = force_custom_plan");
   where.values.push_back(sql::value_of(query.limit + 1));
-  Query rows(
-      connection.run(fmt::format("SELECT {} FROM links WHERE {} ORDER BY created_at DESC, id DESC LIMIT ?",
-                                 sql::link_columns, where.text),
-                     where.values));
+  Query rows(connection.run(
+      fmt::format("SELECT {} FROM links WHERE {} ORDER BY {} LIMIT ?", sql::link_columns, where.text, *order),
+      where.values));
   Page<Link> page;
   while (page.items.size() < query.limit && rows.next())
     page.items.push_back(thaw(connection, read_link(rows)));
   if (page.items.size() == query.limit && rows.next()) {
     const Link& last = page.items.back();
-    page.next_cursor =
-        fmt::format("{}.{}", last.created_at.time_since_epoch().count(), static_cast<std::uint64_t>(last.id));
+    page.next_cursor = sql::ListCursor::at(
+        last, query.order == LinkOrder::code ? last.code.text()
+                                             : std::to_string(last.created_at.time_since_epoch().count()));
   }
   return page;
 }

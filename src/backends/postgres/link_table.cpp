@@ -11,7 +11,8 @@ namespace linnet::postgres {
 namespace {
 
 std::string all_columns() {
-  return fmt::format("{}, code_key, target_hash, starts_at, max_clicks, words", sql::link_columns);
+  return fmt::format("{}, code_key, target_hash, starts_at, max_clicks, earlier_clicks, words",
+                     sql::link_columns);
 }
 
 std::string words_of(const Link& link) {
@@ -62,7 +63,8 @@ void LinkTable::write_rows(Connection& connection, std::span<const Link> links,
   for (const Link& link : links) {
     rows.add_row(sql::LinkValues(link).all(), key_of(link.domain, link.code).code, target_hash(link),
                  unless(link.options.starts_at, LinkOptions::always),
-                 unless<std::uint64_t>(link.options.max_clicks, 0), words_of(link));
+                 unless<std::uint64_t>(link.options.max_clicks, 0),
+                 unless<std::uint64_t>(link.options.earlier.clicks, 0), words_of(link));
   }
   static const std::string target = fmt::format("links ({})", all_columns());
   rows.insert(connection, target, ending);

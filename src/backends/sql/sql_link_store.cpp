@@ -38,6 +38,20 @@ Future<Result<std::vector<LinkId>>> SqlLinkStore::ids_with_tag(WorkspaceId works
   });
 }
 
+Future<Result<std::vector<TagCount>>> SqlLinkStore::tags(WorkspaceId workspace,
+                                                         std::optional<DomainId> domain) {
+  return database_->scan([workspace, domain](Connection& connection) {
+    Result<std::vector<TagCount>> tags;
+    Query rows = connection.query(R"(
+        SELECT tag, count(*) FROM link_tags CROSS JOIN links
+        WHERE id = link_id AND link_tags.workspace_id = ?1 AND is_deleted = 0 AND domain_id = coalesce(?2, domain_id)
+        GROUP BY tag ORDER BY tag)",
+                                  workspace, domain);
+    while (rows.next()) tags->push_back({rows.read<std::string>(), rows.read<std::uint64_t>()});
+    return tags;
+  });
+}
+
 Future<Result<std::optional<Link>>> SqlLinkStore::edit(LinkKey key, Actor actor, Edit edit) {
   return database_->write([this, key = std::move(key), actor,
                            edit = std::move(edit)](Connection& connection) -> Result<std::optional<Link>> {

@@ -20,6 +20,7 @@ class SqlLinkStore : public LinkStore {
   Future<Result<IdBlock>> lease_ids(std::uint64_t count) final;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) final;
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) final;
+  Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) final;
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) final;
   Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) final;
   Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) final;

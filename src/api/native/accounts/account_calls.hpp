@@ -5,9 +5,9 @@
 #include "accounts/accounts.hpp"
 #include "accounts/revision.hpp"
 #include "api/errors.hpp"
-#include "api/native/fields.hpp"
 #include "api/native/link_json.hpp"
 #include "api/native/link_routes.hpp"
+#include "base/json_fields.hpp"
 
 namespace linnet::api {
 

@@ -3,6 +3,8 @@
 // The calls about accounts. The arguments must outlive the routes.
 
 #include "accounts/accounts.hpp"
+#include "accounts/first_run.hpp"
+#include "accounts/oidc.hpp"
 #include "api/native/api_call.hpp"
 #include "base/passwords.hpp"
 #include "clicks/stats_service.hpp"
@@ -12,9 +14,20 @@
 
 namespace linnet::api {
 
-void add_key_routes(Routes& routes, Accounts& accounts);
-/// Users, and the caller's own account and sessions.
+void add_key_routes(Routes& routes, Accounts& accounts, const std::string& sealing_key);
+/// Users, and the caller's own account.
 void add_user_routes(Routes& routes, Accounts& accounts, Passwords& passwords);
+struct SignInParts {
+  Accounts& accounts;
+  Passwords& passwords;
+  const FirstRun& first_run;
+  OidcClient& oidc;
+  bool allows_anonymous;
+  std::string_view version;
+};
+/// Every way in and out, and what a visitor needs to know to choose one.
+void add_session_routes(Routes& routes, const SignInParts& parts);
+void add_oidc_routes(Routes& routes, Accounts& accounts, OidcClient& oidc);
 void add_invitation_routes(Routes& routes, Accounts& accounts, Passwords& passwords);
 void add_workspace_routes(Routes& routes, Accounts& accounts);
 void add_erasure_routes(Routes& routes, Accounts& accounts, LinkService& links, ClickStore& clicks);

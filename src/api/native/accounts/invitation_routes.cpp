@@ -51,6 +51,13 @@ http::Response join_page(const ApiCall& call, const std::optional<Error>& failur
                          call.request.head());
 }
 
+http::Response joined_page(const ApiCall& call) {
+  return notice_response({.title = "You have joined",
+                          .message = "You are signed in.",
+                          .controls = onward_link(call.bases.front().rest + "app/")},
+                         call.request.head());
+}
+
 class Joining {
  public:
   Joining(Accounts& accounts, Passwords& passwords) : accounts_(&accounts), passwords_(&passwords) {}
@@ -63,24 +70,26 @@ class Joining {
                           .name = fields.text("name").value_or("")};
     std::string password = fields.text("password").value_or("");
     if (!fields.outcome()) co_return fields.outcome().error();
-    co_return co_await join(call, std::move(acceptance), std::move(password));
+    co_return co_await join(call, std::move(acceptance), std::move(password), Way::api);
   }
 
   Answer by_form(ApiCall& call) const {
     const Result<std::string> body = co_await call.request.body().read_all(max_form_bytes);
     if (!body) co_return body.error();
     Acceptance acceptance{.token = std::string(call.parameter("token")), .name = form_field(*body, "name")};
-    const Reply joined = co_await join(call, std::move(acceptance), form_field(*body, "password"));
-    if (!joined) co_return join_page(call, joined.error());
-    co_return notice_response(
-        {std::nullopt, "You have joined", "Sign in with your email address and your password."},
-        call.request.head());
+    // Another site's form could sign the browser in as somebody else.
+    const std::string_view site = call.request.head().field("Sec-Fetch-Site");
+    if (!site.empty() && site != "same-origin") co_return join_page(call, std::nullopt);
+    Reply joined = co_await join(call, std::move(acceptance), form_field(*body, "password"), Way::form);
+    co_return joined ? std::move(joined) : join_page(call, joined.error());
   }
 
  private:
+  enum class Way : std::uint8_t { api, form };
+
   /// As the user who is signed in; or as the one with the invited address, by their password; or as a new
   /// one.
-  [[nodiscard]] Answer join(const ApiCall& call, Acceptance acceptance, std::string password) const {
+  [[nodiscard]] Answer join(const ApiCall& call, Acceptance acceptance, std::string password, Way way) const {
     const auto* const invitation = with_token<Invitation>(*call.directory, acceptance.token, call.now);
     if (invitation == nullptr) co_return no_such_invitation();
     acceptance.user = call.directory->find<User>(call.caller.id);
@@ -97,6 +106,7 @@ class Joining {
     const Answer answer = revise(*accounts_, call, [&](Revision& revision) -> Reply {
       const auto user = accept_invitation(revision, acceptance);
       if (!user) return user.error();
+      if (way == Way::form) return with_session(joined_page(call), start_session(revision, user->id), call);
       JsonWriter out;
       write_user(out, *user, invitation->role)
           .name("workspace")

@@ -11,6 +11,7 @@ JsonWriter& write_key(JsonWriter& out, const ApiKey& key, const ApiCall& call) {
   out.name("prefix").string(key.prefix).name("workspace").string(names.workspace(key.workspace));
   out.name("domain").string_or_null(key.domain == DomainId{} ? "" : names.host(key.domain));
   key.user == 0 ? out.name("user_id").null() : out.name("user_id").count(key.user);
+  out.name("yourls").boolean(!key.sealed_secret.empty());
   return out.name("expires_at").time(key.expires_at);
 }
 
@@ -21,13 +22,17 @@ Reply list(const ApiCall& call) {
   return list_records(call, call.directory->select<ApiKey>(is_shown), write_key);
 }
 
-Reply create(Revision& revision, const ApiCall& call, const Json& body) {
-  Fields fields(body, {"name", "role", "domain", "expires_at"});
+Reply create(const std::string& sealing_key, Revision& revision, const ApiCall& call, const Json& body) {
+  Fields fields(body, {"name", "role", "domain", "expires_at", "yourls", "token"});
   KeyRequest request{.name = fields.text("name").value_or(""),
                      .role = fields.text("role").value_or("editor"),
-                     .expires_at = fields.time("expires_at").value_or(Instant::max())};
+                     .expires_at = fields.time("expires_at").value_or(Instant::max()),
+                     .secret = fields.text("token")};
+  if (fields.boolean("yourls").value_or(false)) request.sealing_key = sealing_key;
   const auto host = fields.text("domain");
   if (!fields.outcome()) return fields.outcome().error();
+  if (request.secret && !request.sealing_key)
+    return invalid(R"("token" is only for a key with "yourls": true.)");
   if (host) {
     const Domain* const domain = call.domain_named(*host);
     if (domain == nullptr) return invalid("The domain {} is not one of yours.", quote(*host));
@@ -49,9 +54,9 @@ Reply revoke(Revision& revision, const ApiCall& call, const Json& body) {
 
 }  // namespace
 
-void add_key_routes(Routes& routes, Accounts& accounts) {
+void add_key_routes(Routes& routes, Accounts& accounts, const std::string& sealing_key) {
   routes.add("GET", "/api/v1/keys", showing(Right::manage, {"limit", "cursor"}, list));
-  routes.add("POST", "/api/v1/keys", changing(Right::manage, accounts, create));
+  routes.add("POST", "/api/v1/keys", changing(Right::manage, accounts, std::bind_front(create, sealing_key)));
   routes.add("DELETE", "/api/v1/keys/{id}", changing(Right::manage, accounts, revoke));
 }
 

@@ -2,6 +2,7 @@
 
 #include "accounts/people.hpp"
 #include "api/native/accounts/account_calls.hpp"
+#include "api/native/cookies.hpp"
 #include "base/passwords.hpp"
 
 namespace linnet::api {
@@ -11,6 +12,14 @@ inline JsonWriter& write_user(JsonWriter& out, const User& user, std::optional<R
   begin_record(out, user).name("email").string_or_null(user.email).name("name").string_or_null(user.name);
   out.name("subject").string_or_null(user.subject).name("is_admin").boolean(user.is_admin);
   return out.name("role").string_or_null(role ? name_of(*role) : "");
+}
+
+/// Signs a browser in.
+inline http::Response with_session(http::Response response, const Issued<Session>& session,
+                                   const ApiCall& call) {
+  Cookie::of_session(call.bases.front())
+      .set(response, session.token, std::chrono::floor<Seconds>(session.record.expires_at - call.now));
+  return response;
 }
 
 /// Of a password that a user chose. Nothing if there is none.

@@ -116,44 +116,10 @@ class UserRoutes {
     co_return co_await answer;
   }
 
-  Answer sign_in(ApiCall& call) const {
-    const Result<Json> body = co_await call.read_object(max_body_bytes);
-    if (!body) co_return body.error();
-    Fields fields(*body, {"email", "password"});
-    std::string email = fields.text("email").value_or("");
-    std::string password = fields.text("password").value_or("");
-    if (!fields.outcome()) co_return fields.outcome().error();
-    const auto user = co_await check_sign_in(*passwords_, call, std::move(email), std::move(password));
-    if (!user) co_return user.error();
-
-    const Answer answer = revise(*accounts_, call, [&](Revision& revision) -> Reply {
-      const auto* const latest = revision.directory.find<User>((*user)->id);
-      if (latest == nullptr || latest->password_hash != (*user)->password_hash)
-        return make_error(ErrorCode::unauthorized, "The password has just been changed.");
-      const auto session = start_session(revision, latest->id);
-      JsonWriter out;
-      out.begin_object()
-          .name("token")
-          .string(session.token)
-          .name("expires_at")
-          .time(session.record.expires_at);
-      return json_response(201, out.end_object().take());
-    });
-    co_return co_await answer;
-  }
-
  private:
   Accounts* accounts_;
   Passwords* passwords_;
 };
-
-Reply sign_out(Revision& revision, const ApiCall& call, const Json& /*body*/) {
-  const std::string_view token = trim(cut(call.request.head().field("Authorization"), ' ').after);
-  const auto* const session = with_token<Session>(revision.directory, token, revision.now);
-  if (session == nullptr) return invalid("This token is not a session's. An owner can revoke a key.");
-  revision.remove(*session);
-  return no_content();
-}
 
 }  // namespace
 
@@ -164,8 +130,6 @@ void add_user_routes(Routes& routes, Accounts& accounts, Passwords& passwords) {
   routes.add("PATCH", "/api/v1/users/{id}", {Right::manage, {}, std::bind_front(&UserRoutes::save, self)});
   routes.add("GET", "/api/v1/me", showing(Right::known, {}, show_me));
   routes.add("PATCH", "/api/v1/me", {Right::known, {}, std::bind_front(&UserRoutes::edit_me, self)});
-  routes.add("POST", "/api/v1/sessions", {Right::none, {}, std::bind_front(&UserRoutes::sign_in, self)});
-  routes.add("DELETE", "/api/v1/sessions/current", changing(Right::known, accounts, sign_out));
 }
 
 }  // namespace linnet::api

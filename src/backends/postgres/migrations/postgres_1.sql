@@ -24,8 +24,9 @@ CREATE TABLE links (
   version bigint NOT NULL,
   clicks_spent bigint NOT NULL,
   target_hash bigint NOT NULL,
-  starts_at bigint,  -- these two repeat the options, for lists
+  starts_at bigint,  -- these three repeat the options, for lists
   max_clicks bigint,
+  earlier_clicks bigint,
   redirect_type smallint NOT NULL,
   state smallint NOT NULL,
   is_deleted smallint NOT NULL,

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
-#include "api/native/api_call.hpp"
+#include "base/json.hpp"
 #include "base/time_text.hpp"
 
-namespace linnet::api {
+namespace linnet {
+
+/// Refuses an object's first field that is not among `known`, and suggests the nearest.
+Result<> require_known_fields(const Json& object, const std::vector<std::string_view>& known);
 
 /// Reads an object's fields by their types, and keeps the first error. A field that is absent or null
 /// reads as nothing.
@@ -13,6 +16,9 @@ class Fields {
  public:
   Fields(const Json& object, const std::vector<std::string_view>& known)
       : object_(object), outcome_(require_known_fields(object, known)) {}
+
+  /// For an object that may have any fields.
+  explicit Fields(const Json& object) : object_(object) {}
 
   [[nodiscard]] const Result<>& outcome() const { return outcome_; }
 
@@ -98,4 +104,4 @@ class Fields {
   Result<> outcome_;
 };
 
-}  // namespace linnet::api
+}  // namespace linnet

@@ -1,0 +1,246 @@
+#include "accounts/domains.hpp"
+#include "api/errors.hpp"
+#include "api/native/click_routes.hpp"
+#include "api/shlink/calls.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet::api::shlink {
+namespace {
+
+/// The newest that a list reaches back over.
+constexpr std::size_t most_visits = Paging::longest;
+
+struct ShownVisit {
+  Instant at;
+  bool is_bot = false;
+  std::string referrer;
+  std::string country;
+  std::shared_ptr<const std::string> url;
+};
+
+Period all_time(const Exchange& exchange) { return {Instant(), exchange.call.now + std::chrono::days(1)}; }
+
+/// The visits that a query asks for, as they are gathered.
+class VisitList {
+ public:
+  explicit VisitList(Exchange& exchange)
+      : exchange_(exchange),
+        paging_(exchange.query, -1),
+        period_(all_time(exchange)),
+        drops_bots_(exchange.query.boolean("excludeBots").value_or(false)) {
+    period_.from = std::max(period_.from, exchange.query.time("startDate").value_or(period_.from));
+    period_.to = std::min(period_.to, exchange.query.time("endDate").value_or(period_.to) + Seconds(1));
+  }
+
+  [[nodiscard]] const Period& period() const { return period_; }
+
+  void add(const ShownVisit& visit, std::uint64_t count) {
+    for (std::uint64_t i = 0;
+         i < std::min<std::uint64_t>(count, most_visits) && !(drops_bots_ && visit.is_bot); ++i)
+      visits_.add(visit);
+  }
+
+  Future<Result<>> add_link(LinkRef link, std::string short_url) {
+    constexpr std::size_t at_once = 10'000;
+    const auto url = std::make_shared<const std::string>(std::move(short_url));
+    RawQuery query{link, period_, "", at_once};
+    for (std::size_t read = 0; read < most_visits && period_.from < period_.to; read += at_once) {
+      auto page = co_await exchange_.core.clicks.raw_clicks(query);
+      if (!page) co_return page.error();
+      for (const SpeltClick& click : page->items)
+        add({click.at, click.is_bot, click.traits[Trait::referrer], click.traits[Trait::country], url},
+            click.weight);
+      query.cursor = std::move(page->next_cursor);
+      if (query.cursor.empty()) break;
+    }
+    co_return Done{};
+  }
+
+  http::Response response(bool are_orphans) {
+    if (const auto& problem = exchange_.query.problem()) return problem->response();
+    const std::vector<ShownVisit>& visits = visits_.items();
+    return paging_.response("visits", visits.size(), [&](JsonWriter& out, std::size_t i) {
+      write(out.begin_object(), visits[i]);
+      if (are_orphans) out.name("type").string("invalid_short_url");
+      out.end_object();
+    });
+  }
+
+ private:
+  static void write(JsonWriter& out, const ShownVisit& visit) {
+    const bool is_host =
+        !visit.referrer.empty() && visit.referrer != "direct" && !visit.referrer.starts_with('(');
+    out.name("referer")
+        .string(is_host ? "https://" + visit.referrer + '/' : "")
+        .name("date")
+        .string(format_date(visit.at));
+    out.name("userAgent")
+        .string("")
+        .name("potentialBot")
+        .boolean(visit.is_bot)
+        .name("visitedUrl")
+        .string(*visit.url)
+        .name("redirectUrl")
+        .null();
+    out.name("visitLocation");
+    if (visit.country.empty()) {
+      out.null();
+      return;
+    }
+    out.begin_object().name("countryCode").string(visit.country).name("countryName").string(visit.country);
+    for (const std::string_view unknown : {"regionName", "cityName", "timezone"})
+      out.name(unknown).string("");
+    out.name("latitude").number(0).name("longitude").number(0).name("isEmpty").boolean(false).end_object();
+  }
+
+  Exchange& exchange_;
+  Paging paging_;
+  Period period_;
+  bool drops_bots_;
+  Selection<ShownVisit> visits_{most_visits, [](const ShownVisit& a, const ShownVisit& b) {
+                                  return std::tie(a.at, *a.url, a.referrer) >
+                                         std::tie(b.at, *b.url, b.referrer);
+                                }};
+};
+
+/// Of the links with a tag or on a host, or both. Either may be empty.
+Answer list_visits_of(Exchange& exchange, std::string tag, std::string host) {
+  const Domain* const domain = exchange.domain_named(host);
+  if (domain == nullptr) co_return no_such_domain(host).response();
+  VisitList list(exchange);
+  std::vector<std::pair<LinkRef, std::string>> visited;
+  bool has_links = false;
+  const std::function<void(Tallied)> see = [&](const Tallied& one) {
+    const EarlierClicks& earlier = one.link.options.earlier;
+    has_links = true;
+    if (one.visits() > earlier.clicks + earlier.bot_clicks)
+      visited.emplace_back(one.link.ref(), exchange.names().short_url(one.link));
+  };
+  LinkQuery query{.tag = tag, .domain = host.empty() ? std::nullopt : std::optional(domain->domain_id())};
+  const Result<> surveyed = co_await survey(exchange.core, exchange.call.caller, std::move(query), see);
+  if (!surveyed) co_return surveyed.error();
+  if (!tag.empty() && host.empty() && !has_links) co_return no_such_tag(tag).response();
+  for (auto& link : visited) {
+    const Result<> added = co_await list.add_link(link.first, std::move(link.second));
+    if (!added) co_return added.error();
+  }
+  co_return list.response(false);
+}
+
+/// Those whose missed codes the caller may see. All workspaces share the default one, so it is an admin's.
+std::vector<const Domain*> watched_domains(const ApiCall& call) {
+  return call.directory->select<Domain>([&](const Domain& domain) {
+    return may_use(call.caller, domain) && !domain.is_removed &&
+           (!domain.host.empty() || call.caller.is_admin);
+  });
+}
+
+Future<Result<std::uint64_t>> count_orphans(Exchange& exchange) {
+  std::uint64_t count = 0;
+  const std::vector<const Domain*> domains = watched_domains(exchange.call);
+  for (const Domain* const domain : domains) {
+    const auto misses =
+        co_await exchange.core.clicks.missed_codes(domain->domain_id(), all_time(exchange), 1);
+    if (!misses) co_return misses.error();
+    count += misses->visits;
+  }
+  co_return count;
+}
+
+/// Misses are kept by the day, so each is shown at its day's start.
+Future<Result<>> add_orphans(Exchange& exchange, VisitList& list, const Domain& domain) {
+  constexpr int most_days = 366;
+  const Period& period = list.period();
+  ClickStore& clicks = exchange.core.clicks;
+  Day day = day_of(period.to - Milliseconds(1));
+  for (int i = 0; i < most_days && day >= day_of(period.from); ++i, --day) {
+    const Period whole{day, day + std::chrono::days(1)};
+    const auto misses = co_await clicks.missed_codes(domain.domain_id(), whole, max_items);
+    if (!misses) co_return misses.error();
+    for (const auto& [code, count] : misses->codes) {
+      const Link named{
+          .domain = domain.domain_id(), .code = Code::trusted(code), .target = TargetUrl::trusted("")};
+      list.add({.at = day, .url = std::make_shared<const std::string>(exchange.names().short_url(named))},
+               count);
+    }
+  }
+  co_return Done{};
+}
+
+http::Response deletion_response(std::uint64_t count) {
+  return json_response(200, fmt::format(R"({{"deletedVisits":{}}})", count));
+}
+
+}  // namespace
+
+Answer summarise_visits(Exchange& exchange) {
+  ClickTotals sum;
+  const std::function<void(Tallied)> see = [&](const Tallied& one) {
+    sum = {sum.clicks + one.totals.clicks, sum.bot_clicks + one.totals.bot_clicks};
+  };
+  const Result<> surveyed = co_await survey(exchange.core, exchange.call.caller, LinkQuery(), see);
+  if (!surveyed) co_return surveyed.error();
+  const Result<std::uint64_t> orphans = co_await count_orphans(exchange);
+  if (!orphans) co_return orphans.error();
+  JsonWriter out;
+  write_summary(out.begin_object().name("visits").begin_object().name("nonOrphanVisits"), sum);
+  write_summary(out.name("orphanVisits"), {*orphans});
+  co_return json_response(200, out.end_object().end_object().take());
+}
+
+Answer list_link_visits(Exchange& exchange) {
+  const Result<Link> link = co_await exchange.link();
+  if (!link) co_return exchange.link_refusal(link.error());
+  VisitList list(exchange);
+  const Result<> added = co_await list.add_link(link->ref(), exchange.names().short_url(*link));
+  if (!added) co_return added.error();
+  co_return list.response(false);
+}
+
+Answer list_tag_visits(Exchange& exchange) {
+  return list_visits_of(exchange, printable(exchange.subject), exchange.query.text("domain").value_or(""));
+}
+
+Answer list_domain_visits(Exchange& exchange) { return list_visits_of(exchange, "", exchange.subject); }
+
+Answer list_all_visits(Exchange& exchange) {
+  return list_visits_of(exchange, "", exchange.query.text("domain").value_or(""));
+}
+
+Answer list_orphan_visits(Exchange& exchange) {
+  VisitList list(exchange);
+  const std::string type = exchange.query.choice("type", "invalid_short_url base_url regular_404");
+  const std::optional<std::string> host = exchange.query.text("domain");
+  const std::vector<const Domain*> domains = watched_domains(exchange.call);
+  for (const Domain* const domain : domains) {
+    if ((host && domain != exchange.domain_named(*host)) || (!type.empty() && type != "invalid_short_url"))
+      continue;
+    const Result<> added = co_await add_orphans(exchange, list, *domain);
+    if (!added) co_return added.error();
+  }
+  co_return list.response(true);
+}
+
+Answer delete_link_visits(Exchange& exchange) {
+  const Core& core = exchange.core;
+  const Result<Link> link = co_await exchange.link();
+  if (!link) co_return exchange.link_refusal(link.error());
+  const Result<Tallied> before = co_await tally(core, *link);
+  if (!before) co_return before.error();
+  const Result<> erased = co_await erase_clicks(*link, exchange.call, core.links, core.clicks, core.accounts);
+  if (!erased) co_return erased.error();
+  co_return deletion_response(before->visits());
+}
+
+Answer delete_orphan_visits(Exchange& exchange) {
+  const Result<std::uint64_t> count = co_await count_orphans(exchange);
+  if (!count) co_return count.error();
+  const std::vector<const Domain*> domains = watched_domains(exchange.call);
+  for (const Domain* const domain : domains) {
+    const Result<> forgotten = co_await exchange.core.clicks.forget_misses(domain->domain_id());
+    if (!forgotten) co_return forgotten.error();
+  }
+  co_return deletion_response(*count);
+}
+
+}  // namespace linnet::api::shlink

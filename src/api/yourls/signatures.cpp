@@ -1,0 +1,55 @@
+#include "api/yourls/signatures.hpp"
+
+#include <openssl/evp.h>
+#include "base/crypto.hpp"
+
+namespace linnet::api::yourls {
+namespace {
+
+/// Null for one that is not taken. YOURLS' own default has changed, and a signature's length tells which was
+/// meant.
+const EVP_MD* algorithm_of(std::string_view name, std::string_view signature) {
+  constexpr std::size_t md5_digits = 32;
+  if (name.empty()) return signature.size() == md5_digits ? EVP_md5() : EVP_sha256();
+  const bool is_taken =
+      name == "md5" || name == "sha1" || name == "sha256" || name == "sha384" || name == "sha512";
+  return is_taken ? EVP_get_digestbyname(std::string(name).c_str()) : nullptr;
+}
+
+std::string hex_hash(const EVP_MD* algorithm, const std::string& text) {
+  std::array<unsigned char, EVP_MAX_MD_SIZE> hash{};
+  unsigned size = 0;
+  EVP_Digest(text.data(), text.size(), hash.data(), &size, algorithm, nullptr);
+  return to_hex(std::string(hash.begin(), hash.begin() + size));
+}
+
+bool is_signed_with(const std::string& secret, const ApiCall& call) {
+  constexpr std::int64_t lifetime_seconds = 43'200;
+  const std::string_view signature = call.parameter("signature");
+  const std::string timestamp(call.parameter("timestamp"));
+  if (timestamp.empty()) return secrets_match(signature, secret);
+  const std::int64_t age =
+      (call.now.time_since_epoch() / Seconds(1)) - parse_integer<std::uint32_t>(timestamp).value_or(0);
+  const EVP_MD* const algorithm = algorithm_of(call.parameter("hash"), signature);
+  return algorithm != nullptr && std::abs(age) < lifetime_seconds &&
+         (secrets_match(signature, hex_hash(algorithm, timestamp + secret)) ||
+          secrets_match(signature, hex_hash(algorithm, secret + timestamp)));
+}
+
+}  // namespace
+
+Credentials credentials_of(const ApiCall& call, std::string_view sealing_key) {
+  using Kind = Credentials::Kind;
+  const std::string_view signature = call.parameter("signature");
+  if (signature.empty()) return {Kind::unreadable};
+  // The oldest wins, so nobody gains by registering another's token.
+  for (const ApiKey* const key : call.directory->select<ApiKey>(
+           [&](const ApiKey& one) { return !one.sealed_secret.empty() && call.now < one.expires_at; })) {
+    if (const auto secret = unseal(sealing_key, key->sealed_secret); secret && is_signed_with(*secret, call))
+      return {Kind::signature, key->token_hash};
+  }
+  if (call.parameter("timestamp").empty()) return {Kind::bearer, std::string(signature)};
+  return {Kind::signature, ""};
+}
+
+}  // namespace linnet::api::yourls

@@ -1,0 +1,254 @@
+#include "api/errors.hpp"
+#include "api/foreign/survey.hpp"
+#include "api/native/link_json.hpp"
+#include "api/yourls/signatures.hpp"
+#include "api/yourls/wire.hpp"
+#include "base/crypto.hpp"
+#include "base/unicode.hpp"
+
+namespace linnet::api::yourls {
+namespace {
+
+// Scripts compare these texts, so they are YOURLS' to the letter.
+constexpr std::string_view spoken_version = "1.10.4";
+constexpr std::string_view not_found = "Error: short URL not found";
+constexpr std::string_view not_simple = "Need either XML or JSON format for stats";
+
+using Action = Future<Result<Reply>>;
+
+/// Adds members whose values are texts, to an object that is open.
+JsonWriter& add(JsonWriter& out,
+                std::initializer_list<std::pair<std::string_view, std::string_view>> members) {
+  for (const auto& [name, text] : members) out.name(name).string(printable(text));
+  return out;
+}
+
+Reply plain_reply(int status, std::initializer_list<std::pair<std::string_view, std::string_view>> members,
+                  std::string_view simple) {
+  JsonWriter out;
+  return {status, add(out.begin_object(), members).end_object().take(), printable(simple)};
+}
+
+std::string format_date(Instant time) {
+  std::string text = format_rfc3339(std::chrono::floor<Seconds>(time));
+  std::ranges::replace(text, 'T', ' ');
+  text.pop_back();
+  return text;
+}
+
+void write_row(JsonWriter& out, const Tallied& tallied, const ApiCall& call) {
+  const Link& link = tallied.link;
+  add(out.begin_object(), {{"shorturl", Names::of(call).short_url(link)},
+                           {"url", link.target.text()},
+                           {"title", link.title},
+                           {"timestamp", format_date(link.created_at)},
+                           {"ip", ""}});
+  out.name("clicks").count(tallied.totals.clicks).end_object();
+}
+
+std::optional<std::string> given(const ApiCall& call, std::string_view name) {
+  const std::string_view text = trim(call.parameter(name));
+  return text.empty() ? std::nullopt : std::optional<std::string>(text);
+}
+
+/// "shorturl" is a code, or all of a short URL.
+LinkName named_link(const ApiCall& call) {
+  const std::string text = given(call, "shorturl").value_or("");
+  const Result<WebUrl> url = WebUrl::parse(printable(text));
+  const Domain* const domain = call.domain_named(url ? url->host.text() : "");
+  if (domain == nullptr) return {DomainId{}, text};
+  if (!url) return {domain->domain_id(), text};
+  return {domain->domain_id(),
+          url->path_below(domain->host.empty() ? call.bases.front()
+                                               : WebUrl{url->scheme, url->host, url->port, "/"})
+              .value_or(text)};
+}
+
+bool is_missing(const Result<Link>& link) {
+  return !link && (link.error().code == ErrorCode::not_found || link.error().code == ErrorCode::gone);
+}
+
+Action shorten(Core core, const ApiCall& call) {
+  LinkRequest request{.alias = given(call, "keyword"),
+                      .details = {.target = given(call, "url").value_or(""), .title = given(call, "title")}};
+  request.reuse_existing = !request.alias;
+  const Domain* const domain = call.domain_named("");
+  if (domain == nullptr) co_return forbidden("This key's domain was removed.");
+  Result<Created> created = co_await create_one(core, call, *domain, std::move(request));
+  if (!created) {
+    const auto& [code, message, wait] = created.error();
+    const bool is_of_code = code == ErrorCode::alias_taken || code == ErrorCode::invalid_alias ||
+                            code == ErrorCode::reserved_alias;
+    if (!is_of_code && code != ErrorCode::invalid_url && code != ErrorCode::url_blocked)
+      co_return created.error();
+    const std::string words =
+        code == ErrorCode::alias_taken
+            ? fmt::format("Short URL {} already exists in database or is reserved", call.parameter("keyword"))
+            : message;
+    co_return plain_reply(400,
+                          {{"status", "fail"},
+                           {"code", is_of_code ? "error:keyword" : "error:nourl"},
+                           {"message", words},
+                           {"errorCode", "400"},
+                           {"statusCode", "400"}},
+                          "");
+  }
+
+  const Link& link = created->link;
+  const std::string& target = link.target.text();
+  const std::string short_url = Names::of(call).short_url(link);
+  const std::string shown = target.size() > 60 ? target.substr(0, 55) + "[...]" : target;
+  JsonWriter out;
+  if (created->was_reused) {
+    add(out.begin_object(), {{"status", "fail"},
+                             {"code", "error:url"},
+                             {"message", fmt::format("{} already exists in database (short URL: {})", shown,
+                                                     short_url.substr(short_url.find("//") + 2))},
+                             {"errorCode", "400"},
+                             {"statusCode", "400"}});
+  } else {
+    add(out.begin_object(), {{"status", "success"},
+                             {"code", ""},
+                             {"message", shown + " added to database"},
+                             {"errorCode", ""},
+                             {"statusCode", "200"}});
+  }
+  add(out.name("url").begin_object(), {{"keyword", link.code.text()},
+                                       {"url", target},
+                                       {"title", link.title},
+                                       {"date", format_date(link.created_at)},
+                                       {"ip", ""}});
+  if (created->was_reused) {
+    const Result<Tallied> tallied = co_await tally(core, link);
+    out.name("clicks").count(tallied ? tallied->totals.clicks : 0);
+  }
+  add(out.end_object(), {{"title", link.title}, {"shorturl", short_url}});
+  co_return Reply{created->was_reused ? 400 : 200, out.end_object().take(), short_url};
+}
+
+Action expand(Core core, const ApiCall& call) {
+  const LinkName name = named_link(call);
+  const Result<Link> link = co_await core.links.get(call.caller, name);
+  if (is_missing(link))
+    co_return plain_reply(404, {{"keyword", name.code}, {"message", not_found}, {"errorCode", "404"}},
+                          "not found");
+  if (!link) co_return link.error();
+  co_return plain_reply(200,
+                        {{"keyword", link->code.text()},
+                         {"shorturl", Names::of(call).short_url(*link)},
+                         {"longurl", link->target.text()},
+                         {"title", link->title},
+                         {"message", "success"},
+                         {"statusCode", "200"}},
+                        link->target.text());
+}
+
+Action link_stats(Core core, const ApiCall& call) {
+  Result<Link> link = co_await core.links.get(call.caller, named_link(call));
+  if (is_missing(link))
+    co_return plain_reply(404, {{"statusCode", "404"}, {"message", not_found}}, not_simple);
+  if (!link) co_return link.error();
+  const Result<Tallied> tallied = co_await tally(core, std::move(*link));
+  if (!tallied) co_return tallied.error();
+  JsonWriter out;
+  write_row(add(out.begin_object(), {{"statusCode", "200"}, {"message", "success"}}).name("link"), *tallied,
+            call);
+  co_return Reply{200, out.end_object().take(), std::string(not_simple)};
+}
+
+Selection<Tallied>::Order order_of(std::string_view filter) {
+  const auto key = [filter, seed = random_sip_key()](const Tallied& one) {
+    auto rank = static_cast<std::int64_t>(one.totals.clicks);
+    if (filter == "bottom") rank = -rank;
+    if (filter == "last") rank = one.link.created_at.time_since_epoch().count();
+    if (filter.starts_with("rand"))
+      rank = static_cast<std::int64_t>(siphash(seed, static_cast<std::uint64_t>(one.link.id)));
+    return std::pair(rank, one.link.id);
+  };
+  return [key](const Tallied& a, const Tallied& b) { return key(a) > key(b); };
+}
+
+/// Both "stats" and "db-stats", which has no links.
+Action all_stats(Core core, const ApiCall& call) {
+  constexpr std::uint32_t most = 100'000;
+  const std::string_view action = call.parameter("action");
+  const std::size_t limit =
+      action == "stats" ? std::min(parse_integer<std::uint32_t>(call.parameter("limit")).value_or(0), most)
+                        : 0;
+  const std::size_t start =
+      limit == 0 ? 0 : parse_integer<std::uint32_t>(call.parameter("start")).value_or(0);
+  Selection<Tallied> selection(start + limit, order_of(call.parameter("filter")));
+  std::uint64_t clicks = 0;
+  const std::function<void(Tallied)> see = [&](Tallied one) {
+    clicks += one.totals.clicks;
+    selection.add(std::move(one));
+  };
+  const Result<> surveyed = co_await survey(core, call.caller, LinkQuery(), see);
+  if (!surveyed) co_return surveyed.error();
+
+  JsonWriter out;
+  out.begin_object();
+  if (const std::vector<Tallied>& links = selection.items(); start < links.size()) {
+    out.name("links").begin_object();
+    for (std::size_t i = start; i < links.size(); ++i)
+      write_row(out.name(fmt::format("link_{}", i - start + 1)), links[i], call);
+    out.end_object();
+  }
+  out.name(action)
+      .begin_object()
+      .name("total_links")
+      .count(selection.seen())
+      .name("total_clicks")
+      .count(clicks)
+      .end_object();
+  co_return Reply{200, add(out, {{"statusCode", "200"}, {"message", "success"}}).end_object().take(),
+                  std::string(not_simple)};
+}
+
+Action act(Core core, std::string_view sealing_key, ApiCall& call) {
+  const Result<> read = co_await read_form(call);
+  if (!read) co_return read.error();
+  const Result<> refreshed = co_await call.admit(call);
+  if (!refreshed) co_return refreshed.error();
+  const std::string_view action = call.parameter("action");
+  Right right = action == "shorturl" ? Right::create : Right::known;
+  if (action == "expand" || action.ends_with("stats")) right = Right::read;
+  const Result<> admitted = co_await call.admit_with(credentials_of(call, sealing_key), right);
+  if (!admitted && admitted.error().code == ErrorCode::unauthorized)
+    co_return forbidden("{}", given(call, "username") || given(call, "password")
+                                  ? "Invalid username or password"
+                                  : "Please log in");
+  if (!admitted) co_return admitted.error();
+
+  if (action == "shorturl") co_return co_await shorten(core, call);
+  if (action == "expand") co_return co_await expand(core, call);
+  if (action == "url-stats") co_return co_await link_stats(core, call);
+  if (action == "stats" || action == "db-stats") co_return co_await all_stats(core, call);
+  if (action == "version" && call.parameter("db") == "1")
+    co_return plain_reply(200, {{"version", spoken_version}, {"db_version", ""}}, spoken_version);
+  if (action == "version") co_return plain_reply(200, {{"version", spoken_version}}, spoken_version);
+  constexpr std::string_view unknown = R"(Unknown or missing "action" parameter)";
+  co_return plain_reply(400, {{"errorCode", "400"}, {"message", unknown}}, unknown);
+}
+
+Answer serve(Core core, std::string_view sealing_key, ApiCall& call) {
+  const Result<Reply> reply = co_await act(core, sealing_key, call);
+  if (reply) co_return render(*reply, call);
+  const Error& error = reply.error();
+  const int status = status_of(error.code);
+  http::Response response = render(
+      plain_reply(status, {{"message", error.message}, {"errorCode", std::to_string(status)}}, error.message),
+      call);
+  add_error_fields(response, error.code, error.retry_after);
+  co_return response;
+}
+
+}  // namespace
+
+}  // namespace linnet::api::yourls
+
+void linnet::api::add_yourls_routes(Routes& routes, const Core& core, const std::string& sealing_key) {
+  for (const std::string_view method : {"GET", "POST"})
+    routes.add(method, "/yourls-api.php",
+               {Right::none, {}, std::bind_front(yourls::serve, core, sealing_key), true});
+}

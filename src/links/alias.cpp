@@ -1,0 +1,45 @@
+#include "links/alias.hpp"
+
+#include "base/unicode.hpp"
+#include "links/reserved_codes.hpp"
+
+namespace linnet {
+namespace {
+
+Error own_path(std::string_view text) {
+  return make_error(ErrorCode::reserved_alias, "{} is one of this service's own paths. Choose another alias.",
+                    quote(text));
+}
+
+}  // namespace
+
+Error alias_taken(const Code& alias) {
+  return make_error(ErrorCode::alias_taken,
+                    "The alias {} is taken, by a link or by a deleted one. Choose another.",
+                    quote(alias.text()));
+}
+
+Result<Code> check_alias(std::string_view text, DomainId domain, const Caller& caller) {
+  const bool is_default = domain == default_domain;
+  if (is_utf8(text) && (is_default ? is_route : is_route_everywhere)(fold_case(text))) return own_path(text);
+  auto alias = Code::from_alias(text);
+  if (alias && is_default && !caller.is_admin && is_reserved_word(alias->text())) {
+    return make_error(ErrorCode::reserved_alias, "The alias {} is reserved. Choose another, or ask an admin.",
+                      quote(text));
+  }
+  return alias;
+}
+
+Result<Code> check_imported_code(std::string_view text, DomainId domain, const Caller& caller,
+                                 LetterCase letter_case) {
+  const bool is_default = domain == default_domain;
+  if (is_default && !caller.is_admin) return check_alias(text, domain, caller);
+  const auto key = LinkKey::parse(domain, text, letter_case);
+  if (!key || text.size() > max_code_bytes)
+    return make_error(ErrorCode::invalid_alias, "The code {} is not one line of at most {} bytes.",
+                      quote(text), max_code_bytes);
+  if ((is_default ? is_route : is_route_everywhere)(key->code)) return own_path(text);
+  return Code::trusted(to_nfc(text));
+}
+
+}  // namespace linnet

@@ -1,0 +1,389 @@
+// The part of LinkService that takes in links from elsewhere.
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include "base/crypto.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "links/alias.hpp"
+#include "links/link_service.hpp"
+
+namespace linnet {
+namespace {
+
+using Outcome = Adopted::Outcome;
+
+LinkState state_for(const Newcomer& item, const Link& link, bool is_admin) {
+  const LinkState state = link.lifecycle.state;
+  if (is_moderated(state)) return state;
+  if (is_admin && item.status == LinkStatus::banned) return LinkState::banned;
+  if (item.had_password && link.options.password_hash.empty()) return LinkState::disabled;
+  if (!item.status) return state;
+  switch (*item.status) {
+    case LinkStatus::active:
+    case LinkStatus::deleted: return LinkState::active;
+    case LinkStatus::quarantined: return is_admin ? LinkState::quarantined : LinkState::disabled;
+    case LinkStatus::banned:
+    case LinkStatus::disabled: return LinkState::disabled;
+    // Unless the file gives the reason too, nothing else would keep these shut.
+    case LinkStatus::expired:
+      return link.lifecycle.expires_at == Lifecycle::never ? LinkState::disabled : LinkState::active;
+    case LinkStatus::scheduled:
+      return link.options.starts_at == LinkOptions::always ? LinkState::disabled : LinkState::active;
+    case LinkStatus::exhausted: break;
+  }
+  return link.lifecycle.is_exhausted ? LinkState::active : LinkState::disabled;
+}
+
+/// Clicks that came from a log stay in the click store, whatever a later file is.
+EarlierClicks merged(const EarlierClicks& had, EarlierClicks given) {
+  if (given.log_run == 0) {
+    given.clicks -= std::min(given.clicks, had.logged);
+    given.logged = had.logged;
+  }
+  if (had.log_run != 0) given.log_run = had.log_run;
+  return given;
+}
+
+/// The codes that a visit falls back on when no link has this one.
+std::vector<std::string> shorter_codes(std::string_view code) {
+  std::vector<std::string> codes;
+  const std::u32string points = code_points(code);
+  for (std::size_t size = 1; size < points.size(); ++size) {
+    const std::u32string_view tail = std::u32string_view(points).substr(size);
+    if (tail.front() == '/' || std::ranges::none_of(tail, is_letter_or_digit))
+      codes.push_back(to_utf8(points.substr(0, size)));
+  }
+  return codes;
+}
+
+}  // namespace
+
+/// One call to `adopt`.
+class LinkService::Adoption {
+ public:
+  Adoption(LinkService& service, const AdoptCall& call)
+      : service_(service), call_(call), now_(service.now()), targets_(service.policy_.targets) {
+    targets_.max_length = TargetPolicy::greatest_max_length;
+    if (!call.origin.trusts_targets) return;
+    targets_.allow_private = true;
+    targets_.is_custom_domain = nullptr;
+    targets_.schemes.insert(targets_.schemes.end(), {"http", "https", "ftp"});
+    for (const Newcomer& item : call.items) {
+      const std::string scheme = scheme_of(trim(item.details.target.value_or(""))).value_or("http");
+      // A single letter is a Windows drive, and a name with a dot is a host before its port.
+      if (scheme.size() > 1 && !contains(scheme, '.') && std::ranges::count(targets_.schemes, scheme) == 0)
+        targets_.schemes.push_back(scheme);
+    }
+  }
+
+  Future<Result<std::vector<Result<Adopted>>>> run() {
+    slots_.reserve(call_.items.size());
+    for (const Newcomer& item : call_.items) slots_.push_back(draft(item));
+    Result<> outcome = co_await find_holders();
+    if (outcome) {
+      for (std::size_t i = 0; i < slots_.size(); ++i) decide(i);
+      if (call_.origin.trusts_targets) outcome = co_await refuse_cycles();
+    }
+    if (outcome) outcome = co_await vet();
+    if (outcome && !call_.origin.is_rehearsal) outcome = co_await create();
+    if (outcome && !call_.origin.is_rehearsal) outcome = co_await update();
+    if (!outcome) co_return outcome.error();
+
+    std::vector<Result<Adopted>> answers;
+    answers.reserve(slots_.size());
+    for (Result<Slot>& slot : slots_) {
+      if (slot && slot->twin && !answers[*slot->twin]) slot = answers[*slot->twin].error();
+      answers.push_back(slot ? Result<Adopted>(Adopted{slot->outcome, std::move(slot->link)}) : slot.error());
+    }
+    co_return answers;
+  }
+
+ private:
+  struct Slot {
+    const Newcomer* item;
+    CheckedDetails details;
+    /// As it is to be.
+    Link link;
+    /// The link that has its code now, or the earlier item that is to have it.
+    std::optional<Link> holder;
+    std::optional<std::size_t> twin;
+    Outcome outcome = Outcome::created;
+    Ruling ruling;
+
+    [[nodiscard]] bool leads_somewhere_new() const {
+      return outcome != Outcome::unchanged && (!holder || holder->destinations() != link.destinations());
+    }
+  };
+
+  [[nodiscard]] const CodeScheme& scheme() const { return service_.store_.code_scheme(); }
+  [[nodiscard]] LinkKey key_of(const Link& link) const {
+    return LinkKey::of(link.domain, link.code, scheme().format.letter_case);
+  }
+
+  [[nodiscard]] Result<Link> applied(const Slot& slot, Link link) const {
+    const Newcomer& item = *slot.item;
+    if (const Result<> fits = slot.details.apply_to(link); !fits) return fits.error();
+    if (item.earlier) link.options.earlier = merged(link.options.earlier, *item.earlier);
+    if (const std::uint64_t most = link.options.max_clicks; item.clicks_left)
+      link.set_clicks_spent(std::max(link.clicks_spent, most - std::min(most, *item.clicks_left)));
+    link.lifecycle.is_deleted = link.lifecycle.is_deleted || item.status == LinkStatus::deleted;
+    link.lifecycle.state = under(slot.ruling, state_for(item, link, call_.caller.is_admin));
+    // The end of a quarantine would open it. No password has this hash.
+    if (item.had_password && link.options.password_hash.empty() &&
+        link.lifecycle.state != LinkState::disabled)
+      link.options.password_hash = "!";
+    return link;
+  }
+
+  [[nodiscard]] Code derived_code(const Link& link, int attempt) const {
+    constexpr unsigned least_length = 7;
+    const CodeFormat& format = scheme().format;
+    const std::string hash =
+        hmac_sha256(std::string(scheme().key.begin(), scheme().key.end()),
+                    fmt::format("import {} {} {} {}", attempt, static_cast<unsigned>(link.workspace),
+                                link.target.text(), link.title));
+    const unsigned length = std::max(format.length, least_length);
+    const std::string digits = format.spell(quick_hash(hash), length);
+    return Code::trusted(digits.substr(digits.size() - length));
+  }
+
+  [[nodiscard]] Result<Slot> draft(const Newcomer& item) const {
+    auto details = CheckedDetails::check(
+        item.details, targets_, call_.origin.trusts_targets ? std::span<const WebUrl>() : call_.own_bases);
+    if (!details) return details.error();
+    auto code = item.code
+                    ? check_imported_code(*item.code, item.domain, call_.caller, scheme().format.letter_case)
+                    : Code::trusted({});
+    if (!code) return code.error();
+    Slot slot{&item,
+              std::move(*details),
+              {.domain = item.domain,
+               .workspace = call_.caller.workspace,
+               .creator = call_.caller.id,
+               .code = std::move(*code),
+               .target = TargetUrl::trusted({}),
+               .redirect_type = service_.policy_.default_redirect_type,
+               .created_at = item.created_at.value_or(now_),
+               .updated_at = now_,
+               .options = {.forward_query = service_.policy_.forwards_query}}};
+    Result<Link> link = applied(slot, std::move(slot.link));
+    if (!link) return link.error();
+    slot.link = std::move(*link);
+    return slot;
+  }
+
+  /// A derived code that another link has, by chance, gives way to the next.
+  Future<Result<>> find_holders() {
+    constexpr int most_attempts = 4;
+    std::vector<Slot*> open;
+    for (Result<Slot>& slot : slots_) {
+      if (slot) open.push_back(&*slot);
+    }
+    for (int attempt = 0; attempt < most_attempts && !open.empty(); ++attempt) {
+      std::vector<LinkKey> keys;
+      for (Slot* const slot : open) {
+        if (!slot->item->code) slot->link.code = derived_code(slot->link, attempt);
+        keys.push_back(key_of(slot->link));
+      }
+      auto found = co_await service_.store_.find(std::move(keys));
+      if (!found) co_return found.error();
+      for (std::size_t i = 0; i < open.size(); ++i) open[i]->holder = std::move((*found)[i]);
+      std::erase_if(open, [](const Slot* slot) {
+        return slot->item->code || !slot->holder ||
+               (slot->holder->workspace == slot->link.workspace && slot->holder->target == slot->link.target);
+      });
+    }
+    co_return Done{};
+  }
+
+  void decide(std::size_t place) {
+    if (Result<Slot>& slot = slots_[place]) {
+      if (const Result<> decided = decide(*slot, place); !decided) slot = decided.error();
+    }
+  }
+
+  Result<> decide(Slot& slot, std::size_t place) {
+    const std::string code = quote(slot.link.code.text());
+    if (const auto [first, is_first] = places_.try_emplace(key_of(slot.link), place);
+        !is_first && slots_[first->second]) {
+      if (slots_[first->second]->link.target != slot.link.target)
+        return make_error(ErrorCode::alias_taken, "An earlier row has the code {}, with another target.",
+                          code);
+      slot.twin = first->second;
+      slot.outcome = Outcome::unchanged;
+      return Done{};
+    }
+    places_[key_of(slot.link)] = place;
+    if (!slot.holder) return Done{};
+    const Link holder = *slot.holder;
+    const bool is_same = holder.target == slot.link.target;
+    if (holder.workspace != call_.caller.workspace || (holder.lifecycle.is_deleted && !is_same))
+      return make_error(ErrorCode::alias_taken,
+                        "The code {} is taken, by a deleted link or by another workspace's.", code);
+    if (!is_same && !call_.updates)
+      return make_error(
+          ErrorCode::alias_taken,
+          "The code {} leads to {} here. To overwrite that, set \"on_conflict\" (--on-conflict) to update.",
+          code, quote(holder.target.text()));
+    Result<Link> after = call_.updates && !holder.lifecycle.is_deleted ? applied(slot, holder) : holder;
+    if (!after) return after.error();
+    slot.link = std::move(*after);
+    slot.outcome = slot.link == holder ? Outcome::unchanged : Outcome::updated;
+    return Done{};
+  }
+
+  /// As it will be after this call.
+  Future<Result<std::optional<Link>>> coming(LinkKey key) {
+    if (const auto place = places_.find(key); place != places_.end() && slots_[place->second])
+      co_return slots_[place->second]->link;
+    std::vector<LinkKey> keys{std::move(key)};
+    auto found = co_await service_.store_.find(std::move(keys));
+    if (!found) co_return found.error();
+    co_return std::move(found->front());
+  }
+
+  /// The links of this service that a visitor may come to next.
+  Future<Result<std::vector<Link>>> next_hops(Link link) {
+    std::vector<Link> hops;
+    for (const std::string& destination : link.destinations()) {
+      const Result<WebUrl> url = WebUrl::parse(destination);
+      const std::optional<LinkName> own = url ? call_.own_link(*url) : std::nullopt;
+      if (!own) continue;
+      const DomainId domain = own->domain;
+      std::vector<std::string> codes = shorter_codes(printable(own->code));
+      codes.insert(codes.begin(), own->code);
+      for (const std::string& code : codes) {
+        LinkKey key = LinkKey::parse(domain, code, scheme().format.letter_case).value_or(LinkKey());
+        auto found = co_await coming(std::move(key));
+        if (!found) co_return found.error();
+        std::optional<Link>& hop = *found;
+        if (!hop) continue;
+        hops.push_back(std::move(*hop));
+        if (&code == codes.data()) break;
+      }
+    }
+    co_return hops;
+  }
+
+  Future<Result<>> refuse_cycles() {
+    constexpr std::size_t most_links = 20;
+    for (Result<Slot>& slot : slots_) {
+      if (!slot || !slot->leads_somewhere_new()) continue;
+      const LinkKey start = key_of(slot->link);
+      std::vector<Link> waiting{slot->link};
+      absl::flat_hash_set<LinkKey> reached;
+      while (!waiting.empty() && reached.size() <= most_links && !reached.contains(start)) {
+        auto hops = co_await next_hops(std::move(waiting.back()));
+        waiting.pop_back();
+        if (!hops) co_return hops.error();
+        for (Link& hop : *hops) {
+          if (reached.insert(key_of(hop)).second) waiting.push_back(std::move(hop));
+        }
+      }
+      if (reached.size() > most_links || reached.contains(start))
+        slot = make_error(ErrorCode::invalid_url,
+                          "The URL is a short link that leads back to this one, or through over {} others.",
+                          most_links);
+    }
+    co_return Done{};
+  }
+
+  Future<Result<>> vet() {
+    std::vector<Result<Slot>*> open;
+    std::vector<Petition> petitions;
+    for (Result<Slot>& slot : slots_) {
+      if (!slot || !slot->leads_somewhere_new()) continue;
+      open.push_back(&slot);
+      const bool chose_code = !slot->holder && slot->item->code && slot->link.domain == default_domain;
+      petitions.push_back({slot->link.destinations(), chose_code ? slot->link.code.text() : ""});
+    }
+    Gatekeeper* const gatekeeper = service_.policy_.gatekeeper;
+    if (gatekeeper == nullptr || open.empty()) co_return Done{};
+    auto rulings =
+        co_await gatekeeper->vet(Gatekeeper::Act::import, call_.caller, call_.origin, std::move(petitions));
+    if (!rulings) co_return rulings.error();
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      Result<Slot>& slot = *open[i];
+      if (Result<Ruling>& ruling = (*rulings)[i]; !ruling) {
+        slot = ruling.error();
+      } else if (ruling->state != LinkState::active) {
+        slot->ruling = std::move(*ruling);
+        slot->link.lifecycle.state = LinkState::active;
+        slot->link = applied(*slot, slot->link).value();
+      }
+    }
+    co_return Done{};
+  }
+
+  Future<Result<>> create() {
+    std::vector<Result<Slot>*> open;
+    std::vector<Result<NewLink>> drafts;
+    std::vector<std::string> reasons;
+    for (Result<Slot>& slot : slots_) {
+      if (!slot || slot->outcome != Outcome::created) continue;
+      open.push_back(&slot);
+      drafts.emplace_back(NewLink{std::move(slot->link), true});
+      reasons.push_back(slot->ruling.reason);
+    }
+    CreateCall creation{.caller = call_.caller, .items = std::vector<CreateCall::Item>(open.size())};
+    auto answers = co_await service_.store_drafts(std::move(drafts), creation, now_);
+    if (!answers) co_return answers.error();
+    co_await service_.report_quarantined(*answers, reasons);
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (Result<Created>& created = (*answers)[i])
+        (*open[i])->link = std::move(created->link);
+      else
+        *open[i] = created.error();
+    }
+    co_return Done{};
+  }
+
+  /// Some at a time, so that they share commits and yet leave room in the store's queue.
+  Future<Result<>> update() {
+    constexpr std::size_t at_once = 100;
+    std::vector<Future<Result<>>> edits;
+    Result<> outcome;
+    for (Result<Slot>& slot : slots_) {
+      if (outcome && slot && slot->outcome == Outcome::updated) edits.push_back(update(&slot));
+      if (edits.size() < at_once && &slot != &slots_.back()) continue;
+      for (const Future<Result<>>& edit : edits) {
+        const Result<> edited = co_await edit;
+        if (!edited) outcome = edited;
+      }
+      edits.clear();
+    }
+    co_return outcome;
+  }
+
+  Future<Result<>> update(Result<Slot>* place) {
+    Slot& slot = **place;
+    LinkName name{slot.link.domain, slot.link.code.text()};
+    LinkStore::Edit edit = [&](const Link& link) {
+      return link.lifecycle.is_deleted ? link : applied(slot, link);
+    };
+    Result<Link> edited = co_await service_.change(call_.caller, std::move(name), std::move(edit));
+    if (!edited && edited.error().code == ErrorCode::unavailable) co_return edited.error();
+    if (edited && !slot.ruling.reason.empty())
+      co_await service_.policy_.gatekeeper->note(*edited, slot.ruling.reason);
+    if (edited)
+      slot.link = std::move(*edited);
+    else
+      *place = edited.error();
+    co_return Done{};
+  }
+
+  LinkService& service_;
+  const AdoptCall& call_;
+  Instant now_;
+  TargetPolicy targets_;
+  std::vector<Result<Slot>> slots_;
+  absl::flat_hash_map<LinkKey, std::size_t> places_;
+};
+
+Future<Result<std::vector<Result<Adopted>>>> LinkService::adopt(const AdoptCall& call) {
+  Adoption adoption(*this, call);
+  co_return co_await adoption.run();
+}
+
+}  // namespace linnet

@@ -1,0 +1,185 @@
+#include "transfer/import_job.hpp"
+
+#include "base/text.hpp"
+#include "clicks/stats_service.hpp"
+#include "transfer/encoding.hpp"
+
+namespace linnet::transfer {
+namespace {
+
+constexpr std::size_t rows_at_once = 1000;
+constexpr std::size_t most_hosts = 1000;
+
+bool is_json(Cursor text) {
+  if (text.skip("[")) {
+    text.skip_space();
+    return text.at_end() || is_one_of(text.rest().front(), "{]\"");
+  }
+  return text.rest().starts_with('{');
+}
+
+}  // namespace
+
+Result<> ImportJob::open(const Spool& file) {
+  const Result<Cursor> text = decode(file);
+  if (!text) return text.error();
+  Cursor content = *text;
+  content.skip_space();
+  if (content.at_end()) return invalid("The file is empty.");
+  if (content.rest().starts_with('<'))
+    return invalid(
+        "This is HTML or XML, such as a sign-in page that was saved by mistake. Give CSV, JSON or SQL.");
+  const bool is_dump = SqlDump::is_one(content.rest());
+  Result<std::unique_ptr<RowReader>> reader;
+  if (is_dump) {
+    reader = read_yourls_dump(content, report_.layout);
+  } else if (is_json(content)) {
+    reader = read_json(content, order_.columns, report_.layout);
+  } else {
+    reader = read_table(*text, order_.columns, report_.layout);
+  }
+  if (!reader) return reader.error();
+  rows_ = std::move(*reader);
+  start_ = rows_->copy();
+
+  if (!is_dump || order_.call.origin.is_rehearsal || !ClickLogReader(content).next()) return Done{};
+  if (takes_history_) {
+    history_ = std::make_unique<ClickHistory>(content, order_.calendar, links_.now());
+  } else {
+    report_.notes.emplace_back(
+        "Only the totals of the click log were kept, since ClickHouse's past days are closed.");
+  }
+  return Done{};
+}
+
+/// What the file's other dates prove, unless they disagree.
+DateOrder ImportJob::date_order() {
+  if (order_.date_order != DateOrder::unknown) return order_.date_order;
+  if (date_order_) return *date_order_;
+  std::map<DateOrder, bool> shown;
+  const std::unique_ptr<RowReader> ahead = start_->copy();
+  while (const std::optional<Row> row = ahead->next()) {
+    for (const Field field : {Field::created_at, Field::starts_at, Field::expires_at}) {
+      if (row->cells) shown[order_shown_by((*row->cells)[field].value_or(""))] = true;
+    }
+  }
+  shown.erase(DateOrder::unknown);
+  return date_order_.emplace(shown.size() == 1 ? shown.begin()->first : DateOrder::unknown);
+}
+
+const ImportOrder::Place& ImportJob::place_of(const std::string& host) {
+  const auto known = places_.find(host);
+  return known != places_.end() ? known->second : places_.emplace(host, order_.place_of(host)).first->second;
+}
+
+void ImportJob::add_row(const Row& row, std::vector<Newcomer>& links, std::vector<Source>& sources) {
+  auto arrivals =
+      row.cells ? read_row(*row.cells, report_.layout, order_, std::bind_front(&ImportJob::date_order, this))
+                : row.cells.error();
+  if (!arrivals) {
+    fail(row.number, arrivals.error());
+    return;
+  }
+  for (auto& [link, host] : *arrivals) {
+    const ImportOrder::Place& place = place_of(host);
+    if (link.code && !place.takes_codes) {
+      fail(row.number, forbidden("The alias policy of {} does not let you choose a code.", place.host));
+      continue;
+    }
+    link.domain = place.domain;
+    if (history_) history_->prepare(link);
+    sources.push_back({row.number, {std::move(host), place.host}});
+    links.push_back(std::move(link));
+  }
+}
+
+Future<Result<>> ImportJob::discount(std::vector<Newcomer>& links) {
+  std::vector<LinkName> names;
+  names.reserve(links.size());
+  for (const Newcomer& link : links) names.push_back({link.domain, link.code.value_or("")});
+  const auto found = co_await links_.look_up(order_.call.caller, std::move(names));
+  if (!found) co_return found.error();
+  std::vector<const Link*> stored;
+  for (const Result<Link>& link : *found) {
+    if (link) stored.push_back(&*link);
+  }
+  const auto totals = co_await totals_of(stored, clicks_);
+  if (!totals) co_return totals.error();
+  for (std::size_t i = 0, next = 0; i < links.size(); ++i) {
+    if (!(*found)[i]) continue;
+    const EarlierClicks& had = (*found)[i]->options.earlier;
+    const ClickTotals& here = (*totals)[next++];
+    const EarlierClicks given = links[i].earlier.value_or(EarlierClicks());
+    links[i].earlier = {had.clicks + had.logged + std::max(given.clicks, here.clicks) - here.clicks,
+                        had.bot_clicks + std::max(given.bot_clicks, here.bot_clicks) - here.bot_clicks};
+  }
+  co_return Done{};
+}
+
+Future<Result<bool>> ImportJob::step() {
+  if (const Result<> allowed = order_.check_access(); !allowed) co_return allowed.error();
+  if (!rows_) {
+    Result<bool> has_more = false;
+    if (history_) {
+      has_more = co_await history_->fold_some(clicks_);
+      report_.progress = (1 + history_->progress()) / 2;
+    }
+    if (has_more && !*has_more) finish();
+    co_return has_more;
+  }
+
+  places_.clear();
+  AdoptCall call = order_.call;
+  std::vector<Source> sources;
+  for (std::size_t i = 0; i < rows_at_once && rows_; ++i) {
+    const std::optional<Row> row = rows_->next();
+    report_.progress = rows_->progress() / (history_ ? 2 : 1);
+    row ? add_row(*row, call.items, sources) : rows_.reset();
+  }
+  if (call.updates && report_.layout.is_own) {
+    const Result<> discounted = co_await discount(call.items);
+    if (!discounted) co_return discounted.error();
+  }
+  auto answers = co_await links_.adopt(call);
+  if (!answers) co_return answers.error();
+  for (std::size_t i = 0; i < sources.size(); ++i)
+    record(sources[i], call.items[i], std::move((*answers)[i]));
+  std::ranges::stable_sort(report_.errors, {}, &std::pair<std::uint64_t, Error>::first);
+  if (report_.errors.size() > ImportReport::most_errors) report_.errors.resize(ImportReport::most_errors);
+  co_return true;
+}
+
+void ImportJob::record(const Source& source, const Newcomer& link, Result<Adopted> answer) {
+  if (!answer) {
+    fail(source.row, answer.error());
+    return;
+  }
+  switch (answer->outcome) {
+    case Adopted::Outcome::created: ++report_.created; break;
+    case Adopted::Outcome::updated: ++report_.updated; break;
+    case Adopted::Outcome::unchanged: ++report_.unchanged; break;
+  }
+  if (link.had_password && answer->outcome == Adopted::Outcome::created) ++locked_;
+  if (history_) history_->note(link, answer->link);
+  if (report_.domains.size() < most_hosts || report_.domains.contains(source.hosts))
+    ++report_.domains[source.hosts];
+  if (report_.preview.size() < ImportReport::most_shown)
+    report_.preview.emplace_back(source.row, std::move(*answer));
+}
+
+void ImportJob::fail(std::uint64_t row, Error error) {
+  ++report_.failed;
+  report_.errors.emplace_back(row, std::move(error));
+}
+
+void ImportJob::finish() {
+  report_.progress = 1;
+  if (locked_ > 0)
+    report_.notes.push_back(fmt::format(
+        "Links that had a password arrive disabled: {}. Give each a password, and then enable it.", locked_));
+  if (history_ && history_->folded() > 0)
+    report_.notes.push_back(
+        fmt::format("Clicks from the log that are now in the statistics: {}.", history_->folded()));
+}
+
+}  // namespace linnet::transfer

@@ -1,0 +1,70 @@
+#include "transfer/imports.hpp"
+
+#include "base/crypto.hpp"
+#include "transfer/import_job.hpp"
+
+namespace linnet::transfer {
+
+Result<Imports::Berth> Imports::reserve(WorkspaceId workspace) {
+  constexpr long most_at_once = 4;
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(claims_, [](const auto& claim) { return claim.second.expired(); });
+  if (claims_[workspace].use_count() >= most_at_once)
+    return Error{ErrorCode::rate_limited,
+                 fmt::format("This workspace has {} imports running. Wait for one to end.", most_at_once),
+                 Seconds(5)};
+  auto file = Spool::open(folder_);
+  if (!file) return file.error();
+  std::shared_ptr<void> claim = claims_[workspace].lock();
+  if (!claim) claim = std::make_shared<Done>();
+  claims_[workspace] = claim;
+  return Berth{std::move(*file), std::move(claim)};
+}
+
+Imports::Started Imports::start(ImportOrder order, Berth berth) {
+  constexpr std::size_t most_remembered = 50;
+  const auto entry = std::make_shared<Entry>(Entry{to_hex(random_bytes(12)), order.call.caller});
+  std::unique_lock lock(mutex_);
+  const auto is_over = [](const auto& one) { return one->report.outcome.has_value(); };
+  if (const auto oldest = std::ranges::find_if(entries_, is_over);
+      entries_.size() >= most_remembered && oldest != entries_.end())
+    entries_.erase(oldest);
+  entries_.push_back(entry);
+  Executor* const thread = thread_ ? &*thread_ : &thread_.emplace("import", 1, Priority::low);
+  lock.unlock();
+  return {entry->id, run(std::move(order), std::move(berth), entry, thread)};
+}
+
+Future<ImportReport> Imports::run(ImportOrder order, Berth berth, std::shared_ptr<Entry> entry,
+                                  Executor* thread) {
+  const Gate::Pass pass = gate_.enter();
+  co_await MoveTo(*thread);
+  ImportJob job(std::move(order), links_, clicks_, takes_history_);
+  Result<> outcome = job.open(berth.file);
+  for (bool has_more = true; outcome && has_more;) {
+    Result<bool> stepped =
+        unavailable("The server is stopping. Run the import again, and it will add the rest.");
+    if (!is_stopping_) stepped = co_await job.step();
+    if (!stepped) outcome = stepped.error();
+    has_more = stepped.value_or(false);
+    const std::scoped_lock lock(mutex_);
+    entry->report = job.report();
+  }
+  ImportReport report = job.report();
+  report.outcome = std::move(outcome);
+  const std::scoped_lock lock(mutex_);
+  entry->report = report;
+  co_return report;
+}
+
+std::optional<ImportReport> Imports::find(const Caller& caller, const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& entry : entries_) {
+    if (entry->id == id && entry->caller.workspace == caller.workspace &&
+        (!caller.domain || entry->caller.id == caller.id))
+      return entry->report;
+  }
+  return std::nullopt;
+}
+
+}  // namespace linnet::transfer

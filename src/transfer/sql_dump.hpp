@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+#include "transfer/spool.hpp"
+
+namespace linnet::transfer {
+
+/// The rows that a MySQL dump inserts, as mysqldump and phpMyAdmin write it. Nothing in it is run.
+class SqlDump {
+ public:
+  /// Whether a text starts as a dump does.
+  static bool is_one(std::string_view text);
+
+  explicit SqlDump(Cursor text) : text_(std::move(text)) {}
+
+  /// Nothing at the end. A NULL is empty.
+  std::optional<Result<std::vector<std::string>>> next();
+
+  /// These two are of the last row. There are no columns if the dump names none.
+  [[nodiscard]] const std::string& table() const { return table_; }
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  [[nodiscard]] double progress() const { return text_.progress(); }
+
+ private:
+  struct Token {
+    enum class Kind : std::uint8_t { end, sign, word, name, string };
+
+    Kind kind = Kind::end;
+    std::string text;
+
+    [[nodiscard]] bool is(std::string_view word_or_sign) const;
+  };
+
+  void skip_comments();
+  Token take_token();
+  Token take_quoted();
+  /// Takes the tokens up to a bracket or to VALUES, which it gives, and notes the table that they name.
+  Token take_table();
+  std::vector<std::string> take_columns();
+  bool move_to_values();
+  Result<std::vector<std::string>> take_row();
+
+  Cursor text_;
+  std::map<std::string, std::vector<std::string>> created_;
+  std::string table_;
+  std::vector<std::string> columns_;
+  bool is_among_values_ = false;
+};
+
+}  // namespace linnet::transfer
