@@ -51,7 +51,7 @@ suite("shortening", {}, (rig) => {
         "Click limit": "40",
         "Password for visitors": "sesame",
       });
-      await fill(page, { Source: "news letter", Countries: "de", "Send them to": "example.com/de" });
+      await fill(page, { Source: "news letter", Countries: "DE", "Send them to": "example.com/de" });
       await button(page, "Add a variant").click();
       await field(page, "Variant 2").fill("example.com/b");
       await field(page, "Redirect type").selectOption("307");

@@ -80,6 +80,7 @@ suite("ways in", { settings }, (rig) => {
         await guest.goto(invitation);
         await fill(guest, { "Your name": "Cy", Password: "another passphrase" });
         await button(guest, "Join").click();
+        await link(guest, "Continue").click();
         await seeHeading(guest, "Links");
         assert.equal(await field(guest, "Long URL").count(), 0);
         await guest.goto(`${rig.server.origin}/app/settings/keys`);

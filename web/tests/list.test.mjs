@@ -90,7 +90,7 @@ suite("the list", {}, (rig) => {
       await page.locator("dialog").waitFor({ state: "detached" });
       await press("k", "Enter");
       await seeHeading(page, "key-a");
-      await page.goBack();
+      await link(page.getByRole("main"), "Links").click();
       await seeCodes(page, ["key-a", "key-b"]);
     });
   });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { button, card, dialog, field, link, see, seeHeading } from "./rig/browser.mjs";
+import { scrollsSideways, tour } from "./rig/screens.mjs";
 import { suite } from "./rig/suite.mjs";
 
 const markup = (where) => `<b id="markup">${where}</b>`;
@@ -73,6 +74,23 @@ suite("the page", { settings: { "links.schemes": "http,https,mailto" } }, (rig) 
         await seeHeading(page, screen);
         await seeAsText(markup(text));
       }
+    });
+  });
+
+  it("keeps the longest texts within a phone's width", async () => {
+    const long = (letters) => "W".repeat(letters);
+    const fields = { long_url: `https://example.com/${long(1900)}`, title: long(1024), tags: [long(64)] };
+    await rig.server.api("POST", "urls", { ...fields, custom_alias: long(64) });
+    await rig.server.api("PATCH", `urls/${long(64)}`, {
+      title: long(1000),
+      rules: [{ if: { devices: ["tv"] }, long_url: fields.long_url }],
+    });
+    await rig.asAdmin("", async (page) => {
+      await page.setViewportSize({ width: 390, height: 844 });
+      const screens = ["", `links/${long(64)}`, "settings/audit"].map((path) => [path, path]);
+      await tour(page, `${rig.server.origin}/app/`, screens, async (name) =>
+        assert.equal(await scrollsSideways(page), false, name),
+      );
     });
   });
 

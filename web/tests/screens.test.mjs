@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 import axe from "axe-core";
 import { addSampleData, sampleSettings } from "./rig/sample-data.mjs";
-import { firstRunScreens, signedInScreens, signedOutScreens, tour } from "./rig/screens.mjs";
+import { firstRunScreens, scrollsSideways, signedInScreens, signedOutScreens, tour } from "./rig/screens.mjs";
 import { startServer } from "./rig/server.mjs";
 import { suite } from "./rig/suite.mjs";
 
@@ -21,7 +21,7 @@ async function inspect(page, base, screens) {
     await page.emulateMedia({ colorScheme: "dark" });
     await page.locator("html:not([data-theme=light])").waitFor();
     found.push(...(await violations(page, { runOnly: ["color-contrast", "button-name", "link-name"] })));
-    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) found.push("wider than a phone");
+    if (await scrollsSideways(page)) found.push("wider than a phone");
     faults.push(...found.map((fault) => `${name}: ${fault}`));
     await page.setViewportSize({ width: 1440, height: 900 });
     await page.emulateMedia({ colorScheme: "light" });

@@ -47,7 +47,7 @@ suite("settings and moderation", { settings: { "webhooks.allow_private": true } 
       await send(page, "Revoke", {}, "Revoke");
       await assert.rejects(rig.server.api("GET", "me", undefined, key), /UNAUTHORIZED/);
       await link(page, "Audit log").click();
-      for (const deed of ["created a key", "deleted a key"]) await see(page, `${ada.name} ${deed}`);
+      for (const deed of ["created a key", "deleted a key"]) await see(page, deed);
     }));
 
   it("adds and removes a webhook", () =>

@@ -4,6 +4,7 @@ import { apiUrl, post } from "../api/client";
 import type { Link } from "../api/types";
 import { changeQuery, linkHref, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
+import { recall, remember } from "../state/preferences";
 import { useAction } from "../state/use-action";
 import { Button } from "../ui/button";
 import { Problem } from "../ui/states";
@@ -13,10 +14,14 @@ import { Options } from "./options/options";
 import { UrlBar } from "./url-bar";
 
 export function Composer({ onCreated }: { onCreated(): void }) {
-  const { domains } = useSession();
+  const { domains, me } = useSession();
   // A missed code's "Create" arrives with these.
   const { alias = "", on } = usePlace().query;
-  const [draft, setDraft] = useState<Draft>({ ...blankDraft, alias, domain: on ?? domains[0]?.host ?? "" });
+  const lastDomain = `domain.${me.workspace}`;
+  const [draft, setDraft] = useState<Draft>(() => {
+    const wanted = on ?? recall(lastDomain);
+    return { ...blankDraft, alias, domain: (domains.find(({ host }) => host === wanted) ?? domains[0])?.host ?? "" };
+  });
   const [unfolded, setUnfolded] = useState(alias !== "");
   const [created, setCreated] = useState<Link | null>(null);
   useEffect(() => {
@@ -30,6 +35,7 @@ export function Composer({ onCreated }: { onCreated(): void }) {
     setCreated(await post<Link>(apiUrl("urls"), { ...changedFields(blankDraft, draft), ...name }));
     setDraft({ ...blankDraft, domain: draft.domain });
     setUnfolded(false);
+    remember(lastDomain, draft.domain);
     onCreated();
   });
   const optionCount = Object.keys(changedFields(blankDraft, { ...draft, url: "" })).length + (draft.alias ? 1 : 0);
@@ -38,13 +44,23 @@ export function Composer({ onCreated }: { onCreated(): void }) {
     <div>
       <form class="composer" aria-label="Shorten a link" onSubmit={run}>
         <UrlBar value={draft.url} onText={(url) => change({ url })} busy={busy}>
+          {domains.length > 1 && !unfolded && <span class="soft pointer-only">on {draft.domain}</span>}
           <Button look="quiet" icon={SlidersHorizontal} aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
             <span class="wide-only">Options</span>
             {optionCount > 0 && <span class="counter">{optionCount}</span>}
           </Button>
         </UrlBar>
         <Problem error={error} />
-        {unfolded && <Options draft={draft} change={change} isNew />}
+        {unfolded && (
+          <>
+            <Options draft={draft} change={change} isNew />
+            <div class="form-end">
+              <Button type="submit" look="primary" busy={busy}>
+                Create the link
+              </Button>
+            </div>
+          </>
+        )}
       </form>
       <div role="status">
         {created && <Created link={created} statsHref={linkHref(created)} onClose={() => setCreated(null)} />}

@@ -21,6 +21,7 @@ export function EditDialog({ link, onSaved }: { link: Link; onSaved(link: Link):
     <FormDialog title={`Edit ${shortName(link)}`} wide submit="Save" onSubmit={save}>
       <TextField
         label="Destination"
+        hint={draft.split.length > 0 && "While the link has an A/B split, visitors go to its variants instead."}
         {...verbatim}
         inputMode="url"
         required

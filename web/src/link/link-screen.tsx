@@ -2,7 +2,7 @@ import { ArchiveRestore, ArrowLeft, SearchX, Trash2 } from "lucide-preact";
 import { hasCode, linkUrl, post } from "../api/client";
 import type { Link } from "../api/types";
 import { type Load, useGet } from "../api/use-load";
-import { href, usePlace } from "../shell/router";
+import { listHref, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
 import { decoded } from "../text/urls";
 import { Button } from "../ui/button";
@@ -41,9 +41,9 @@ export function LinkScreen() {
   const link = load.stale ? undefined : load.data;
   return (
     <>
-      <a class="back" href={href("")}>
+      <a class="back" href={listHref()}>
         <ArrowLeft />
-        All links
+        Links
       </a>
       {link ? (
         <div class="page">

@@ -16,6 +16,7 @@ import { Menu } from "../ui/menu";
 import { Card } from "../ui/page";
 import { Paged } from "../ui/paged";
 import { Loaded } from "../ui/states";
+import { RulesCard } from "./rules-card";
 
 export function LinkStats({ link }: { link: Link }) {
   const live = useLive(apiUrl("stats/live", { code: link.short_code, domain: link.domain }));
@@ -46,6 +47,11 @@ export function LinkStats({ link }: { link: Link }) {
             {(link.split.length > 0 || figures.variants.length > 0) && (
               <div class="full">
                 <BreakdownCard title="Variants" stats={figures} traits={["variants"]} />
+              </div>
+            )}
+            {link.rules.length > 0 && (
+              <div class="full">
+                <RulesCard rules={link.rules} />
               </div>
             )}
             <Breakdowns stats={figures} />

@@ -29,13 +29,15 @@ function spelt(value: unknown): string {
     : String(value);
 }
 
+/** Whether a field is worth listing when a whole record came or went. */
+const isTelling = (name: string, value: unknown) =>
+  !["workspace", "created_at"].includes(name) && !["none", "no", "0", "(hidden)"].includes(spelt(value));
+
 function Changes({ entry: { before, after } }: { entry: AuditEntry }) {
   const isEdit = before !== null && after !== null;
   const shown = after ?? before ?? {};
-  // A whole record is listed without its blanks, and without what says nothing to a reader.
-  const names = Object.keys({ ...before, ...after }).filter(
-    (name) => isEdit || !["none", "no", "0", "(hidden)"].includes(spelt(shown[name])),
-  );
+
+  const names = Object.keys({ ...before, ...after }).filter((name) => isEdit || isTelling(name, shown[name]));
   if (names.length === 0) return null;
   return (
     <dl class="changes">

@@ -19,7 +19,13 @@ export const href = (path: string, query: Query = {}) =>
 export const linkHref = (link: { short_code: string; domain: string }) =>
   href(`links/${encodeURIComponent(link.short_code)}`, { domain: link.domain });
 
-export function navigate(url: string) {
+let lastList: string | undefined;
+
+/** The list of links, with the filters that it was left with. */
+export const listHref = () => lastList ?? href("");
+
+function navigate(url: string) {
+  if (place.get().path === "") lastList = location.pathname + location.search;
   history.pushState(null, "", url);
   place.set(read());
   scrollTo(0, 0);

@@ -34,7 +34,8 @@ function Breakdown({ stats, trait }: { stats: Stats; trait: Trait }) {
   }));
   const empty =
     trait === "sources" ? "No click came from a QR code or with a utm_source." : "No clicks in this period.";
-  return <Ranking key={trait} rows={rows} total={stats.clicks} empty={empty} />;
+  const total = trait === "variants" ? rows.reduce((sum, { amount }) => sum + amount, 0) : stats.clicks;
+  return <Ranking key={trait} rows={rows} total={total} empty={empty} />;
 }
 
 export function BreakdownCard({ title, stats, traits }: { title: string; stats: Stats; traits: [Trait, ...Trait[]] }) {

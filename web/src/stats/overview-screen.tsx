@@ -1,4 +1,5 @@
 import { Download } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { apiUrl, type Query } from "../api/client";
 import type { LinkName, Stats } from "../api/types";
 import { useTags } from "../compose/tags-field";
@@ -7,6 +8,7 @@ import { ScopeFilters } from "../list/filters";
 import { href, linkHref, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
 import { shortName } from "../text/urls";
+import { plainChoices, Select } from "../ui/fields";
 import { Menu } from "../ui/menu";
 import { Card, Page } from "../ui/page";
 import { Loaded } from "../ui/states";
@@ -44,8 +46,10 @@ function TopLinks({ scope, round }: { scope: Query; round: number }) {
   );
 }
 
-function MissedCodes({ domain, round }: { domain: string; round: number }) {
+function MissedCodes({ hosts, round }: { hosts: string[]; round: number }) {
   const { can } = useSession();
+  const [chosen, setChosen] = useState("");
+  const domain = hosts.includes(chosen) ? chosen : hosts[0];
   const missed = useFigures<{ items: { code: string; visits: number }[] }>(
     (period) => apiUrl("stats/missed", { domain, ...period, limit }),
     round,
@@ -57,7 +61,18 @@ function MissedCodes({ domain, round }: { domain: string; round: number }) {
       </a>
     );
   return (
-    <Card title="Missed codes" actions={<span class="hint clip">Asked for on {domain}, but no link</span>}>
+    <Card
+      title="Missed codes"
+      actions={
+        <Select
+          class="filter"
+          aria-label="Missed on"
+          choices={plainChoices(hosts)}
+          value={domain}
+          onChoose={setChosen}
+        />
+      }
+    >
       <Loaded load={missed}>
         {({ items }) => (
           <Ranking
@@ -82,7 +97,7 @@ export function OverviewScreen() {
   const live = useLive(apiUrl("stats/live", scope));
   const stats = useFigures<Stats>((period, interval) => apiUrl("stats", { ...scope, ...period, interval }), live.round);
   // Every workspace shares the default domain, so only admins see what was missed there.
-  const missedOn = domains.find(
+  const missedOn = domains.filter(
     ({ host, is_default }) => (can.administer || !is_default) && (!domain || host === domain),
   );
   return (
@@ -98,7 +113,9 @@ export function OverviewScreen() {
             <TopLinks scope={scope} round={live.round} />
             <LiveCard live={live} named />
             <Breakdowns stats={figures} />
-            {missedOn && !tag && <MissedCodes domain={missedOn.host} round={live.round} />}
+            {missedOn.length > 0 && !tag && (
+              <MissedCodes hosts={missedOn.map(({ host }) => host).reverse()} round={live.round} />
+            )}
             {figures.variants.length > 0 && <BreakdownCard title="Variants" stats={figures} traits={["variants"]} />}
           </div>
         )}

@@ -15,11 +15,13 @@ const foldedRows = 7;
 export function Ranking({ rows, total, empty }: { rows: Ranked[]; total?: number; empty: string }) {
   const [unfolded, setUnfolded] = useState(false);
   const most = rows[0]?.amount;
+  // The button takes as much room as one more row.
+  const folds = rows.length > foldedRows + 1;
   if (!most) return <p class="nothing">{empty}</p>;
   return (
     <div class="ranking">
       <ol>
-        {rows.slice(0, unfolded ? undefined : foldedRows).map(({ key, label, amount, action }) => (
+        {rows.slice(0, folds && !unfolded ? foldedRows : undefined).map(({ key, label, amount, action }) => (
           <li key={key}>
             <span class="ranking-bar" style={{ "--share": `${(100 * amount) / most}%` }}>
               <span class="clip">{label}</span>
@@ -32,7 +34,7 @@ export function Ranking({ rows, total, empty }: { rows: Ranked[]; total?: number
           </li>
         ))}
       </ol>
-      {rows.length > foldedRows && (
+      {folds && (
         <button type="button" class="text-button" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
           {unfolded ? "Show fewer" : `Show all ${count(rows.length)}`}
         </button>

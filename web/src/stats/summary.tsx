@@ -24,6 +24,7 @@ export function Summary({ stats }: { stats: Stats }) {
         ))}
       </dl>
       <Chart stats={stats} />
+      <p class="hint figures-note">{figures.map(([name, , meaning]) => `${name}: ${meaning}.`).join(" ")}</p>
     </section>
   );
 }

@@ -12,14 +12,14 @@ export interface Live {
   round: number;
 }
 
-const refreshEvery = 2500;
-/** A click reaches the figures a little after it reaches the stream. */
-const refreshesAfterClick = 2;
+const tick = 2500;
+/** A click reaches the figures after it reaches the stream, and on a busy server well after. */
+const ticksThatRefresh = [1, 2, 4, 8];
 
 function listen(url: string, update: (edit: (live: Live) => Partial<Live>) => void) {
   let source: EventSource;
   let fresh: Click[] = [];
-  let refreshesDue = 0;
+  let ticksSinceClick = Number.POSITIVE_INFINITY;
   let ticks = 0;
   const connect = () => {
     source = new EventSource(url);
@@ -27,7 +27,7 @@ function listen(url: string, update: (edit: (live: Live) => Partial<Live>) => vo
     source.onerror = () => update(() => ({ connected: false }));
     source.onmessage = ({ data }) => {
       fresh = [JSON.parse(data), ...fresh].slice(0, mostClicksShown);
-      refreshesDue = refreshesAfterClick;
+      ticksSinceClick = 0;
     };
   };
   connect();
@@ -39,10 +39,8 @@ function listen(url: string, update: (edit: (live: Live) => Partial<Live>) => vo
   const refreshing = setInterval(() => {
     // A browser reconnects by itself, unless the answer was an error such as a proxy's 502.
     if (++ticks % 4 === 0 && source.readyState === EventSource.CLOSED) connect();
-    if (refreshesDue === 0) return;
-    refreshesDue--;
-    update(({ round }) => ({ round: round + 1 }));
-  }, refreshEvery);
+    if (ticksThatRefresh.includes(++ticksSinceClick)) update(({ round }) => ({ round: round + 1 }));
+  }, tick);
   return () => {
     source.close();
     clearInterval(drawing);

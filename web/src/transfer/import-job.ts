@@ -26,7 +26,7 @@ export const usualSettings: ImportSettings = {
 export interface PreviewRow {
   row: number;
   outcome: "created" | "updated" | "unchanged";
-  short_code: string | null;
+  short_code: string;
   long_url: string;
   title: string | null;
   tags: string[];
@@ -55,17 +55,17 @@ interface Job extends ImportReport {
   message: string;
 }
 
-const mostMissedPolls = 10;
+// The import goes on whether or not a question about it gets through. Behind a load balancer, only one node knows it.
+const passingFailures = ["NETWORK", "UNAVAILABLE", "NOT_FOUND"];
+const mostMissedPolls = 40;
 
 async function follow(id: string, onProgress: (done: number) => void): Promise<ImportReport> {
   const url = apiUrl(`imports/${encodeURIComponent(id)}`);
   let missed = 0;
   for (let wait = 100; ; wait = Math.min(wait * 2, 1000)) {
     await new Promise((resume) => setTimeout(resume, wait));
-    // The import goes on whether or not one question about it gets through.
     const job = await call<Job>(url).catch((failure) => {
-      if (!(hasCode(failure, "NETWORK") || hasCode(failure, "UNAVAILABLE")) || ++missed > mostMissedPolls)
-        throw failure;
+      if (!passingFailures.some((code) => hasCode(failure, code)) || ++missed > mostMissedPolls) throw failure;
     });
     if (!job) continue;
     missed = 0;

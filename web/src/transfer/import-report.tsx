@@ -1,4 +1,4 @@
-import { count } from "../text/numbers";
+import { count, plural } from "../text/numbers";
 import { bare } from "../text/urls";
 import { Badge, StatusBadge } from "../ui/badge";
 import { Card } from "../ui/page";
@@ -12,8 +12,14 @@ export function Totals({ report, done }: { report: ImportReport; done: boolean }
     "Already here": report.unchanged,
     "Left out": report.failed,
   };
+  const moves = report.domains.filter(({ from, to }) => from && from !== to);
+  const notes = [
+    ...moves.map(({ from, to, rows }) => `From ${from} to ${to}: ${plural(rows, "link")}.`),
+    ...report.notes,
+  ];
   return (
     <>
+      {" "}
       <dl class="figures totals">
         {Object.entries(totals).map(([name, amount]) => (
           <div key={name}>
@@ -22,9 +28,9 @@ export function Totals({ report, done }: { report: ImportReport; done: boolean }
           </div>
         ))}
       </dl>
-      {report.notes.length > 0 && (
+      {notes.length > 0 && (
         <ul class="notes">
-          {report.notes.map((note) => (
+          {notes.map((note) => (
             <li key={note}>{note}</li>
           ))}
         </ul>
@@ -59,7 +65,7 @@ function cellsOf(link: PreviewRow) {
   const [outcome, tone] = outcomes[link.outcome];
   return [
     link.row,
-    link.short_code ? <strong key="code">{link.short_code}</strong> : "(random)",
+    <strong key="code">{link.short_code}</strong>,
     <div key="target" class="preview-target">
       <p class="clip">{link.title}</p>
       <p class="clip soft">{bare(link.long_url)}</p>

@@ -1,5 +1,6 @@
 import { CircleAlert, CloudOff, type LucideIcon, RotateCw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Load } from "../api/use-load";
 import { Button } from "./button";
 
@@ -49,9 +50,13 @@ export function Failure({ error, retry }: { error: Error; retry(): void }) {
 }
 
 export function Problem({ error }: { error: Error | undefined }) {
+  const element = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => {
+    element.current?.scrollIntoView({ block: "nearest" });
+  }, [error]);
   if (!error) return null;
   return (
-    <p class="problem" role="alert">
+    <p ref={element} class="problem" role="alert">
       <CircleAlert />
       <span>{error.message}</span>
     </p>

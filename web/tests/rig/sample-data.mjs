@@ -125,7 +125,7 @@ export async function click(server, codes, count) {
 async function addTeam({ api }, target) {
   await api("POST", "users", { name: "Noor Haddad", email: "noor@example.com", role: "editor" });
   await api("POST", "users", { name: "Kenji Mori", email: "kenji@example.com", role: "viewer" });
-  await api("POST", "workspaces", { name: "wholesale" });
+  for (const name of ["wholesale", "pop-up"]) await api("POST", "workspaces", { name });
   await api("POST", "keys", { name: "Till receipts", role: "creator", domain: brandDomain, expires_at: inDays(90) });
   const { key } = await api("POST", "keys", { name: "Online shop", role: "owner" });
   await api("POST", "domains", { host: "go.fika.example" }, key);

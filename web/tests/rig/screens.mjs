@@ -38,6 +38,11 @@ async function failToList(page) {
   await button(page, "Try again").waitFor();
 }
 
+async function openPhoneMenu(page) {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await button(page, "Menu").click();
+}
+
 async function revealKey(page) {
   await button(page, "Create a key").click();
   await field(page, "Name").fill("Newsletter");
@@ -56,7 +61,7 @@ export const signedInScreens = [
   ["links-no-match", "?q=zzz"],
   ["links-failed", "", failToList],
   ["link", giftsPage, seeMap],
-  ["link-no-clicks", `links/spring?domain=${brandDomain}&from=2025-01-01&to=2025-01-14`, seeMap],
+  ["link-no-clicks", `links/get-app?domain=${brandDomain}&from=2025-01-01&to=2025-01-14`, seeMap],
   [
     "link-edit",
     giftsPage,
@@ -87,7 +92,11 @@ export const signedInScreens = [
   ["users", "admin/users"],
   ["account", "account"],
   ["not-found", "nowhere"],
+  ["phone-menu", "", openPhoneMenu],
   ["links-created", "", (page) => shorten(page, "fika.example/coffee/kenya-kirinyaga")],
+  // Last, since the app remembers the workspace.
+  ["empty-links", "?workspace=pop-up"],
+  ["empty-keys", "settings/keys?workspace=pop-up"],
 ];
 
 /** Their paths are from the server's root. */
@@ -121,3 +130,5 @@ export async function tour(page, base, screens, look) {
     await look(name);
   }
 }
+
+export const scrollsSideways = (page) => page.evaluate(() => document.documentElement.scrollWidth > innerWidth);

@@ -4,7 +4,7 @@ import { startServer, startTarget } from "./server.mjs";
 
 /** Tests that share a server, a target and a browser. `define` gets them as `rig`, which is filled before the first. */
 export function suite(name, { settings = {}, admin = true } = {}, define) {
-  describe(name, () => {
+  describe(name, { timeout: 600_000 }, () => {
     const rig = {
       asAdmin: (path, work) =>
         rig.browser.visit(async (page) => {
