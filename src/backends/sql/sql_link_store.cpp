@@ -1,5 +1,7 @@
 #include "backends/sql/sql_link_store.hpp"
 
+#include <map>
+
 #include "backends/sql/archive.hpp"
 #include "backends/sql/audit_table.hpp"
 #include "backends/sql/link_erasure.hpp"
@@ -41,13 +43,23 @@ Future<Result<std::vector<LinkId>>> SqlLinkStore::ids_with_tag(WorkspaceId works
 Future<Result<std::vector<TagCount>>> SqlLinkStore::tags(WorkspaceId workspace,
                                                          std::optional<DomainId> domain) {
   return database_->scan([workspace, domain](Connection& connection) {
-    Result<std::vector<TagCount>> tags;
+    // Counting all and taking away the few that do not belong is far quicker than a look at each tag's links.
     Query rows = connection.query(R"(
-        SELECT tag, count(*) FROM link_tags CROSS JOIN links
-        WHERE id = link_id AND link_tags.workspace_id = ?1 AND is_deleted = 0 AND domain_id = coalesce(?2, domain_id)
-        GROUP BY tag ORDER BY tag)",
+        SELECT tag, count(*) FROM link_tags WHERE workspace_id = ?1 GROUP BY tag
+        UNION ALL
+        SELECT tags, -count(*) FROM links
+        WHERE workspace_id = ?1 AND (is_deleted = 1 OR domain_id <> ?2) AND tags <> '' GROUP BY tags)",
                                   workspace, domain);
-    while (rows.next()) tags->push_back({rows.read<std::string>(), rows.read<std::uint64_t>()});
+    std::map<std::string, std::int64_t> counts;
+    while (rows.next()) {
+      const auto lines = rows.read<std::string>();
+      const auto links = rows.read<std::int64_t>();
+      for (const std::string_view tag : split(lines, '\n')) counts[std::string(tag)] += links;
+    }
+    Result<std::vector<TagCount>> tags;
+    for (const auto& [tag, links] : counts) {
+      if (links > 0) tags->push_back({tag, static_cast<std::uint64_t>(links)});
+    }
     return tags;
   });
 }

@@ -19,7 +19,6 @@ export function Totals({ report, done }: { report: ImportReport; done: boolean }
   ];
   return (
     <>
-      {" "}
       <dl class="figures totals">
         {Object.entries(totals).map(([name, amount]) => (
           <div key={name}>
