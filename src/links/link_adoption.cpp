@@ -132,7 +132,7 @@ class LinkService::Adoption {
     // The end of a quarantine would open it. No password has this hash.
     if (item.had_password && link.options.password_hash.empty() &&
         link.lifecycle.state != LinkState::disabled)
-      link.options.password_hash = "!";
+      link.options.password_hash = std::string("!");
     return link;
   }
 
