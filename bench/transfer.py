@@ -84,7 +84,8 @@ def measure_transfer(scratch, options):
         early = max(sizes[: len(sizes) // 5 + 1])
         print(f"  {count / seconds:,.0f} rows a second, and {count / bulk_seconds:,.0f} through the bulk API")
         print(
-            f"  At most {early:.0f} MB in the first fifth, and {max(sizes):.0f} MB in all, for {file.stat().st_size / 1e6:.0f} MB"
+            f"  At most {early:.0f} MB in the first fifth, and {max(sizes):.0f} MB in all, "
+            f"for {file.stat().st_size / 1e6:.0f} MB"
         )
         times = {name: milliseconds(linnet, "/api/v1/" + path) for name, path in LISTS.items()}
     for name, value in times.items():

@@ -147,6 +147,9 @@ Result<User> admit_identity(Revision& revision, const Identity& identity, bool a
   }
 
   User user = known != nullptr ? *known : revision.make<User>(first_workspace);
+  // Any owner can make a user with a free address, so whoever chose the password may not be the one who has
+  // it.
+  if (user.subject.empty() && !user.is_admin) user.password_hash.clear();
   user.subject = identity.subject;
   if (user.email.empty() && with_email == nullptr) user.email = email;
   if (user.name.empty()) user.name = check_name("A name", identity.name).value_or("");

@@ -35,9 +35,33 @@ LinkState state_for(const Newcomer& item, const Link& link, bool is_admin) {
   return link.lifecycle.is_exhausted ? LinkState::active : LinkState::disabled;
 }
 
+Error given_earlier(std::string_view code) {
+  return make_error(ErrorCode::alias_taken, "An earlier row has the code {}, with another target.", code);
+}
+
+/// The scheme of a target that an admin vouches for, unless it is no scheme, or one that opens files or runs
+/// programs.
+std::optional<std::string> trusted_scheme(std::string_view target) {
+  constexpr auto wrappers =
+      std::to_array<std::string_view>({"filesystem", "jar", "search-ms", "shell", "view-source"});
+  const std::string scheme = scheme_of(target).value_or("");
+  // A single letter is a Windows drive, and a name with a dot or before a number is a host and its port.
+  if (scheme.size() <= 1 || contains(scheme, '.')) return std::nullopt;
+  const bool has_port =
+      parse_integer<std::uint16_t>(cut(target.substr(scheme.size() + 1), '/').before).has_value();
+  if ((has_port && scheme != "tel" && scheme != "sms") || is_dangerous_scheme(scheme) ||
+      scheme.starts_with("ms-") || std::ranges::count(wrappers, scheme) > 0)
+    return std::nullopt;
+  return scheme;
+}
+
 /// Clicks that came from a log stay in the click store, whatever a later file is.
 EarlierClicks merged(const EarlierClicks& had, EarlierClicks given) {
+  // A log that has been pruned no longer says how many of its clicks are new.
+  if (had.log_run != 0 && given.log_start != had.log_start)
+    given = {given.clicks + given.logged, given.bot_clicks};
   if (given.log_run == 0) {
+    given.log_start = had.log_start;
     given.clicks -= std::min(given.clicks, had.logged);
     given.logged = had.logged;
   }
@@ -68,13 +92,12 @@ class LinkService::Adoption {
     if (!call.origin.trusts_targets) return;
     targets_.allow_private = true;
     targets_.is_custom_domain = nullptr;
-    targets_.schemes.insert(targets_.schemes.end(), {"http", "https", "ftp"});
-    for (const Newcomer& item : call.items) {
-      const std::string scheme = scheme_of(trim(item.details.target.value_or(""))).value_or("http");
-      // A single letter is a Windows drive, and a name with a dot is a host before its port.
-      if (scheme.size() > 1 && !contains(scheme, '.') && std::ranges::count(targets_.schemes, scheme) == 0)
-        targets_.schemes.push_back(scheme);
-    }
+    const auto allow = [&](const std::string& scheme) {
+      if (std::ranges::count(targets_.schemes, scheme) == 0) targets_.schemes.push_back(scheme);
+    };
+    for (const char* const scheme : {"http", "https", "ftp"}) allow(scheme);
+    for (const Newcomer& item : call.items)
+      allow(trusted_scheme(trim(item.details.target.value_or(""))).value_or("http"));
   }
 
   Future<Result<std::vector<Result<Adopted>>>> run() {
@@ -94,6 +117,7 @@ class LinkService::Adoption {
     answers.reserve(slots_.size());
     for (Result<Slot>& slot : slots_) {
       if (slot && slot->twin && !answers[*slot->twin]) slot = answers[*slot->twin].error();
+      if (slot) remember(slot->link);
       answers.push_back(slot ? Result<Adopted>(Adopted{slot->outcome, std::move(slot->link)}) : slot.error());
     }
     co_return answers;
@@ -136,13 +160,13 @@ class LinkService::Adoption {
     return link;
   }
 
-  [[nodiscard]] Code derived_code(const Link& link, int attempt) const {
+  [[nodiscard]] Code derived_code(const Link& link, bool had_password, int attempt) const {
     constexpr unsigned least_length = 7;
     const CodeFormat& format = scheme().format;
     const std::string hash =
         hmac_sha256(std::string(scheme().key.begin(), scheme().key.end()),
-                    fmt::format("import {} {} {} {}", attempt, static_cast<unsigned>(link.workspace),
-                                link.target.text(), link.title));
+                    fmt::format("import {} {} {} {} {}", attempt, had_password,
+                                static_cast<unsigned>(link.workspace), link.target.text(), link.title));
     const unsigned length = std::max(format.length, least_length);
     const std::string digits = format.spell(quick_hash(hash), length);
     return Code::trusted(digits.substr(digits.size() - length));
@@ -183,7 +207,7 @@ class LinkService::Adoption {
     for (int attempt = 0; attempt < most_attempts && !open.empty(); ++attempt) {
       std::vector<LinkKey> keys;
       for (Slot* const slot : open) {
-        if (!slot->item->code) slot->link.code = derived_code(slot->link, attempt);
+        if (!slot->item->code) slot->link.code = derived_code(slot->link, slot->item->had_password, attempt);
         keys.push_back(key_of(slot->link));
       }
       auto found = co_await service_.store_.find(std::move(keys));
@@ -197,6 +221,26 @@ class LinkService::Adoption {
     co_return Done{};
   }
 
+  /// Whether an earlier call gave its code the same target. Nothing if none had the code.
+  [[nodiscard]] std::optional<bool> compare_with_earlier(const Link& link) const {
+    if (call_.earlier_codes == nullptr) return std::nullopt;
+    const auto [code, target] = hashes_of(link);
+    const auto earlier = call_.earlier_codes->find(code);
+    return earlier == call_.earlier_codes->end() ? std::nullopt : std::optional(earlier->second == target);
+  }
+
+  void remember(const Link& link) const {
+    // About 35 MB.
+    constexpr std::size_t most_remembered = 1'800'000;
+    if (call_.earlier_codes != nullptr && call_.earlier_codes->size() < most_remembered)
+      call_.earlier_codes->insert(hashes_of(link));
+  }
+
+  [[nodiscard]] std::pair<std::uint64_t, std::uint32_t> hashes_of(const Link& link) const {
+    return {quick_hash(key_of(link).code, static_cast<std::uint64_t>(link.domain)),
+            static_cast<std::uint32_t>(quick_hash(link.target.text()))};
+  }
+
   void decide(std::size_t place) {
     if (Result<Slot>& slot = slots_[place]) {
       if (const Result<> decided = decide(*slot, place); !decided) slot = decided.error();
@@ -207,12 +251,15 @@ class LinkService::Adoption {
     const std::string code = quote(slot.link.code.text());
     if (const auto [first, is_first] = places_.try_emplace(key_of(slot.link), place);
         !is_first && slots_[first->second]) {
-      if (slots_[first->second]->link.target != slot.link.target)
-        return make_error(ErrorCode::alias_taken, "An earlier row has the code {}, with another target.",
-                          code);
+      if (slots_[first->second]->link.target != slot.link.target) return given_earlier(code);
       slot.twin = first->second;
       slot.outcome = Outcome::unchanged;
       return Done{};
+    }
+    if (const std::optional<bool> is_alike = compare_with_earlier(slot.link)) {
+      slot.outcome = Outcome::unchanged;
+      if (slot.holder) slot.link = *slot.holder;
+      return *is_alike ? Result<>() : given_earlier(code);
     }
     places_[key_of(slot.link)] = place;
     if (!slot.holder) return Done{};

@@ -40,7 +40,8 @@ std::string LinkOptions::encode() const {
   out.write_text(rule_bytes.bytes());
   out.write_text(split_bytes.bytes());
   if (has_earlier) {
-    for (const std::uint64_t number : {earlier.clicks, earlier.bot_clicks, earlier.logged, earlier.log_run})
+    for (const std::uint64_t number :
+         {earlier.clicks, earlier.bot_clicks, earlier.logged, earlier.log_run, earlier.log_start})
       out.write(number);
   }
   return std::string(out.bytes());
@@ -82,7 +83,7 @@ void OptionsView::read(std::string_view bytes) {
   password_hash = in.read_text();
   rules_ = in.read_text();
   split_ = in.read_text();
-  if ((flags & earlier_flag) != 0) earlier = {in.read(), in.read(), in.read(), in.read()};
+  if ((flags & earlier_flag) != 0) earlier = {in.read(), in.read(), in.read(), in.read(), in.read()};
 }
 
 }  // namespace linnet

@@ -41,9 +41,10 @@ struct EarlierClicks {
   /// These two are of those that the click store does not hold.
   std::uint64_t clicks = 0;
   std::uint64_t bot_clicks = 0;
-  /// How many more it was given from a log, and as which run.
+  /// How many more it was given from a log, as which run, and from which of its rows on.
   std::uint64_t logged = 0;
   std::uint64_t log_run = 0;
+  std::uint64_t log_start = 0;
 
   bool operator==(const EarlierClicks&) const = default;
 };

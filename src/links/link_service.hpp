@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <functional>
 #include <optional>
 #include <string>
@@ -76,6 +78,9 @@ struct Newcomer {
   std::optional<std::uint64_t> clicks_left;
 };
 
+/// The hashes of the codes that earlier calls of one import have had, and of their targets.
+using AdoptedCodes = absl::flat_hash_map<std::uint64_t, std::uint32_t>;
+
 struct AdoptCall {
   Caller caller{};
   std::vector<WebUrl> own_bases;
@@ -85,6 +90,8 @@ struct AdoptCall {
   /// The link that a URL names, if it is a short URL of this service.
   std::function<std::optional<LinkName>(const WebUrl&)> own_link;
   std::vector<Newcomer> items;
+  /// For when the store cannot tell that a code came twice. The call adds to it. It may be null.
+  AdoptedCodes* earlier_codes = nullptr;
 };
 
 struct Adopted {

@@ -48,7 +48,7 @@ Future<Result<std::vector<Result<Ruling>>>> Vetter::vet(Act act, Caller caller, 
   if (!is_trusted && act != Act::import) co_await charge_targets(cases);
   if (parts_.dns != nullptr && !origin.trusts_targets) co_await check_dns(cases);
   if (!is_trusted) co_await check_reputation(cases);
-  if (!is_trusted && parts_.threats != nullptr) co_await check_threats(cases);
+  if (!is_trusted && parts_.threats != nullptr && !origin.is_rehearsal) co_await check_threats(cases);
 
   std::vector<Result<Ruling>> rulings;
   rulings.reserve(cases.size());

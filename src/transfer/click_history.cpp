@@ -13,7 +13,9 @@ ClickHistory::ClickHistory(const Cursor& dump, const Calendar& calendar, Instant
       enricher_({agents_, {}}, batch_.labels) {
   ClickLogReader ahead = log_;
   while (const std::optional<LoggedClick> click = ahead.next()) {
-    if (time_of(*click)) ++tallies_[click->code].count;
+    if (!time_of(*click)) continue;
+    Tally& tally = tallies_[click->code];
+    if (tally.count++ == 0) tally.first_row = click->id;
   }
 }
 
@@ -32,14 +34,16 @@ void ClickHistory::prepare(Newcomer& link) const {
   const auto tally = tallies_.find(link.code.value_or(""));
   // A log that has more is partly that of an earlier link with the same code.
   if (tally == tallies_.end() || !link.earlier || link.earlier->clicks < tally->second.count) return;
-  link.earlier = {link.earlier->clicks - tally->second.count, 0, tally->second.count, new_run_};
+  link.earlier = {link.earlier->clicks - tally->second.count, 0, tally->second.count, new_run_,
+                  tally->second.first_row};
 }
 
 void ClickHistory::note(const Newcomer& link, const Link& stored) {
   const auto tally = tallies_.find(link.code.value_or(""));
   const EarlierClicks& earlier = stored.options.earlier;
-  if (tally != tallies_.end() && earlier.logged == tally->second.count)
-    tally->second = {earlier.logged, earlier.log_run, stored.ref()};
+  if (tally != tallies_.end() && earlier.logged == tally->second.count &&
+      earlier.log_start == tally->second.first_row)
+    tally->second = {earlier.logged, earlier.log_start, earlier.log_run, stored.ref()};
 }
 
 std::string ClickHistory::encode(const LoggedClick& click, const LinkRef& link, Instant at) {

@@ -31,6 +31,7 @@ class ClickHistory {
  private:
   struct Tally {
     std::uint64_t count = 0;
+    std::uint64_t first_row = 0;
     /// The run is zero unless the link expects just these clicks.
     std::uint64_t run = 0;
     LinkRef link;

@@ -49,6 +49,10 @@ constexpr auto usual_names = std::to_array<Names>({
     {Field::split, "split"},
 });
 
+/// For these, of two columns with one name neither is taken.
+constexpr std::array vital_fields{Field::long_url, Field::short_code, Field::expires_at,
+                                  Field::clicks,   Field::max_clicks, Field::has_password};
+
 /// Only its letters and digits, in lower case, and without a remark in brackets or Bitly's range of dates.
 std::string plain_name(std::string_view header) {
   std::string name;
@@ -84,11 +88,14 @@ Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers,
     columns[field] = column;
     free[*column].clear();
   }
+  // Beside these, a source is a campaign's.
+  if (std::ranges::count(free, "medium") + std::ranges::count(free, "campaign") > 0)
+    std::ranges::replace(free, std::string("source"), std::string());
   for (const Names& entry : usual_names) {
     std::optional<std::size_t>& column = columns[entry.field];
     if (column || map.contains(entry.field)) continue;
-    const bool must_be_alone = &entry == usual_names.data();
-    const bool is_vital = entry.field == Field::long_url || entry.field == Field::short_code;
+    const bool must_be_alone = &entry == usual_names.data() || entry.field == Field::expires_at;
+    const bool is_vital = std::ranges::count(vital_fields, entry.field) > 0;
     for (const std::string_view name : split(entry.names, ' ')) {
       if (column && !must_be_alone) break;
       for (std::size_t i = 0; i < free.size(); ++i) {

@@ -119,8 +119,8 @@ Result<Day> read_date(std::string_view date, std::string_view whole,
     const std::size_t year = numbers[0].size() == 4 ? 0 : 1;
     day = make_day(numbers[year], words.month, number_in(numbers[1 - year]));
   } else if (words.ends_with_year()) {
-    DateOrder chosen = numbers[0] == numbers[1] ? DateOrder::day_first : words.shown_order();
-    if (chosen == DateOrder::unknown) chosen = order();
+    DateOrder chosen = numbers[0] == numbers[1] ? DateOrder::day_first : order();
+    if (chosen == DateOrder::unknown) chosen = words.shown_order();
     // Nobody who writes dots puts the month first.
     if (chosen == DateOrder::unknown && contains(date, '.')) chosen = DateOrder::day_first;
     if (chosen == DateOrder::unknown)
@@ -142,6 +142,9 @@ Result<Day> read_date(std::string_view date, std::string_view whole,
 
 /// A spreadsheet's count of days, or Unix time in seconds or milliseconds. Their sizes tell them apart.
 std::optional<Instant> read_count(std::string text, const Calendar& calendar) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == ' ' && (text.size() - i) % 4 != 0) return std::nullopt;
+  }
   std::erase(text, ' ');
   if (std::ranges::count(text, ',') > 1) std::erase(text, ',');
   if (std::ranges::count(text, '.') > 2) std::erase(text, '.');
@@ -152,7 +155,8 @@ std::optional<Instant> read_count(std::string text, const Calendar& calendar) {
   if (count >= 2e4 && count < 1e5)
     return calendar.from_local(Day(chrono::year(1899) / 12 / 30) + Seconds(std::llround(count * 86400)));
   if (count >= 1e8 && count < 1e11) return Instant(Milliseconds(std::llround(count * 1000)));
-  if (count >= 1e11 && count < 1e13) return Instant(Milliseconds(std::llround(count)));
+  // Not before 1998, since twelve digits that start with 20 are more likely a date and a time.
+  if (count >= 9e11 && count < 1e13) return Instant(Milliseconds(std::llround(count)));
   return std::nullopt;
 }
 

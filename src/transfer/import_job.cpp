@@ -130,6 +130,7 @@ Future<Result<bool>> ImportJob::step() {
 
   places_.clear();
   AdoptCall call = order_.call;
+  if (call.updates || call.origin.is_rehearsal) call.earlier_codes = &earlier_codes_;
   std::vector<Source> sources;
   for (std::size_t i = 0; i < rows_at_once && rows_; ++i) {
     const std::optional<Row> row = rows_->next();

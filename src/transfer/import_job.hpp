@@ -45,6 +45,7 @@ class ImportJob {
   std::unique_ptr<ClickHistory> history_;
   std::optional<DateOrder> date_order_;
   std::map<std::string, ImportOrder::Place> places_;
+  AdoptedCodes earlier_codes_;
   std::uint64_t locked_ = 0;
   ImportReport report_;
 };

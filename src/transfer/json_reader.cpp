@@ -7,21 +7,22 @@
 namespace linnet::transfer {
 namespace {
 
-/// The size of the string that a text starts with. Zero if it does not end there, or on its line.
+/// The size of the string that a text starts with. One that does not end takes the rest of its line.
 std::size_t string_size(std::string_view text) {
-  for (std::size_t i = 1; i < text.size() && text[i] != '\n'; ++i) {
+  std::size_t i = 1;
+  for (; i < text.size() && text[i] != '\n'; ++i) {
     if (text[i] == '"') return i + 1;
     if (text[i] == '\\') ++i;
   }
-  return 0;
+  return i;
 }
 
-/// The same for an object, which may have many lines.
+/// The size of the object that a text starts with. Zero if it does not end there.
 std::size_t object_size(std::string_view text) {
   int depth = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '"')
-      i += std::max<std::size_t>(string_size(text.substr(i)), 1) - 1;
+      i += string_size(text.substr(i)) - 1;
     else if (text[i] == '{')
       ++depth;
     else if (text[i] == '}' && --depth == 0)
@@ -40,6 +41,9 @@ struct Flat {
       }
       for (const JsonMember& inner : *value.object()) add(name + '.' + inner.name, inner.value);
     }
+    if (const auto status = std::ranges::find(names, "status");
+        status != names.end() && object["banned"].text() == "true")
+      texts[status - names.begin()] = "disabled";
   }
 
   void add(const std::string& name, const Json& value) {
@@ -69,7 +73,16 @@ class JsonReader final : public RowReader {
   }
 
   std::optional<Row> next() override {
+    // Each object that is entered or given up has been looked through first.
+    constexpr std::size_t most_looks = 64;
     while (move_to_object()) {
+      if (looked_at_ > most_looks * (passed_ + longest_row)) {
+        while (!text_.at_end()) text_.take(longest_row);
+        is_cut_ = true;
+        return Row{
+            ++number_,
+            invalid("The JSON is nested too deeply, or its objects do not end. The rest was not read.")};
+      }
       if (std::optional<Result<Cells>> cells = take_object()) return Row{++number_, std::move(*cells)};
     }
     if (std::exchange(depth_, 0) <= 0 || is_cut_) return std::nullopt;
@@ -97,7 +110,7 @@ class JsonReader final : public RowReader {
       depth_ += (c == '[' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
       has_list_ = has_list_ || (c == ']' && previous_ == '[');
       previous_ = c;
-      text_.take(c == '"' ? std::max<std::size_t>(string_size(text_.rest().substr(0, longest_row)), 1) : 1);
+      text_.take(c == '"' ? string_size(text_.rest().substr(0, longest_row)) : 1);
     }
     return false;
   }
@@ -107,13 +120,15 @@ class JsonReader final : public RowReader {
     std::string_view ahead = text_.rest().substr(0, longest_row);
     if (is_lines_) ahead = cut(ahead, '\n').before;
     const std::size_t size = object_size(ahead);
+    looked_at_ += size > 0 ? size : ahead.size();
     const Result<Json> object =
         size > 0 ? Json::parse(ahead.substr(0, size), 2 * Json::max_depth)
                  : invalid("The object does not end, or is over {} bytes long.", longest_row);
     const bool is_entry = previous_ != ':' && (depth_ > 0 || is_lines_);
     if (object) {
       const Flat flat(*object);
-      const bool is_link = has_target(flat.names);
+      // A file's outermost object may give the old server's URL beside its links.
+      const bool is_link = has_target(flat.names) && (depth_ > 0 || is_lines_ || !holds_links(*object));
       if (is_link || (is_entry && !holds_links(*object))) {
         pass(size);
         if (!columns_) return columns_.error();
@@ -135,6 +150,7 @@ class JsonReader final : public RowReader {
 
   void pass(std::size_t size) {
     text_.take(size);
+    passed_ += size;
     previous_ = '}';
   }
 
@@ -162,6 +178,9 @@ class JsonReader final : public RowReader {
   bool has_list_ = false;
   int depth_ = 0;
   char previous_ = 0;
+  /// In bytes.
+  std::uint64_t looked_at_ = 0;
+  std::uint64_t passed_ = 0;
   std::uint64_t number_ = 0;
   std::vector<std::string> names_;
   Result<ByField<std::size_t>> columns_;

@@ -102,7 +102,8 @@ void read_counts(CellReader& cells, Newcomer& link) {
     link.earlier = {*clicks, count(Field::bot_clicks).value_or(0)};
   link.details.max_clicks = cells.parsed<std::uint64_t>(Field::max_clicks, 0, parse_count);
   link.clicks_left = count(Field::clicks_left);
-  if (const std::uint64_t most = link.details.max_clicks.value_or(0); !link.clicks_left && link.earlier)
+  if (const std::uint64_t most = link.details.max_clicks.value_or(0);
+      most > 0 && !link.clicks_left && link.earlier)
     link.clicks_left = most - std::min(most, link.earlier->clicks + link.earlier->bot_clicks);
 }
 

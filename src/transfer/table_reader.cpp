@@ -24,6 +24,8 @@ struct Table {
   char separator = 0;
   std::vector<std::string> headers;
   Result<ByField<std::size_t>> columns;
+  /// Whether each row so far had a cell for every header. Absent before the first.
+  std::optional<bool> are_rows_whole;
 };
 
 class TableReader final : public RowReader {
@@ -33,8 +35,10 @@ class TableReader final : public RowReader {
   std::optional<Row> next() override {
     while (!table_.text.at_end()) {
       const std::uint64_t number = ++table_.number;
+      const bool lacks_end = !is_one_of(table_.text.rest().back(), "\r\n");
       auto cells = take_record(table_.text, table_.separator);
       if (!cells) return Row{number, cells.error()};
+      const bool is_short = cells->size() < table_.headers.size();
       while (!cells->empty() && is_blank(cells->back())) cells->pop_back();
       if (cells->empty() || *cells == table_.headers ||
           (cells->size() == 1 && cells->front().starts_with('#')))
@@ -46,6 +50,12 @@ class TableReader final : public RowReader {
                 "The row has {} cells, and the header has {}. Put quotes around a cell that has {} in it.",
                 cells->size(), table_.headers.size(), quote({&table_.separator, 1}))};
       }
+      if (is_short && lacks_end && table_.text.at_end() && table_.are_rows_whole == true)
+        return Row{
+            number,
+            invalid(
+                "The file ends in the middle of this row, so it may have been cut off. Export it again.")};
+      table_.are_rows_whole = table_.are_rows_whole.value_or(true) && !is_short;
       std::ranges::for_each(*cells, unwrap);
       return Row{number, pick_cells(*cells, *table_.columns)};
     }
@@ -72,12 +82,16 @@ class TableReader final : public RowReader {
 
 /// Zero for a row that is no header. One that is ambiguous still counts, so that its error is the one told.
 std::size_t merit(const Table& table) {
-  if (std::ranges::any_of(table.headers, is_url)) return 0;
+  if (std::ranges::any_of(table.headers, [](std::string_view cell) { return contains(cell, "://"); }))
+    return 0;
   if (!table.columns) return table.columns.error().message.starts_with("Both") ? field_names.size() : 0;
   std::size_t count = 0;
   for (std::size_t i = 0; i < field_names.size(); ++i)
     count += (*table.columns)[static_cast<Field>(i)] ? 1 : 0;
-  return (*table.columns)[Field::long_url] ? count : 0;
+  // A column that is mapped by its number fits any row, even one whose URL lacks its scheme.
+  const std::optional<std::size_t>& target = (*table.columns)[Field::long_url];
+  return target && !(contains(table.headers[*target], '.') && contains(table.headers[*target], '/')) ? count
+                                                                                                     : 0;
 }
 
 /// Each of the first rows as a header, with each separator.
@@ -110,20 +124,21 @@ const Table* best_header(const std::vector<Table>& tables) {
 /// Whether most lines are a URL, and they are not all cut alike by a separator, as rows would be.
 bool is_list(Cursor text) {
   std::vector<std::string_view> urls;
-  std::size_t others = 0;
-  while (urls.size() + others < rows_to_search && !text.at_end()) {
+  std::vector<std::string_view> others;
+  while (urls.size() + others.size() < rows_to_search && !text.at_end()) {
     std::string_view line = trim(text.take_line());
     if (line.empty() || line.starts_with('#')) continue;
     if (line.starts_with('"')) line.remove_prefix(1);
-    is_url(line) ? urls.push_back(line) : void(++others);
+    (is_url(line) ? urls : others).push_back(line);
   }
   const auto cuts_alike = [&](char separator) {
     const auto count = [&](std::string_view line) { return std::ranges::count(line, separator); };
     const auto is_alike = [&](std::string_view line) { return count(line) == count(urls.front()); };
-    return count(urls.front()) > 0 && (urls.size() > 1 || separator == '\t') &&
+    return count(urls.front()) > 0 &&
+           (urls.size() > 1 || separator == '\t' || std::ranges::any_of(others, is_alike)) &&
            std::ranges::all_of(urls, is_alike);
   };
-  return !urls.empty() && urls.size() >= others && std::ranges::none_of(usual_separators, cuts_alike);
+  return !urls.empty() && urls.size() >= others.size() && std::ranges::none_of(usual_separators, cuts_alike);
 }
 
 }  // namespace

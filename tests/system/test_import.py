@@ -160,11 +160,11 @@ def test_an_interrupted_import_is_finished_by_running_it_again(linnet, how):
     assert server.api("GET", "export").body.count(b"\n") == total + 1
 
 
-def dump(total, *agents):
+def dump(total, *agents, pruned=0):
     log = [
         f"({n + 1},'2024-03-0{n + 1} 10:00:00','docs','https://t.example/x','{agent}','192.0.2.{n}','NZ')"
         for n, agent in enumerate(agents)
-    ]
+    ][pruned:]
     link = f"('docs','{TARGET}',NULL,'2024-01-01 00:00:00','192.0.2.1',{total})"
     return f"INSERT INTO `my_log` VALUES {','.join(log)};\nINSERT INTO `my_url` VALUES {link};"
 
@@ -190,6 +190,55 @@ def test_a_click_log_becomes_history_and_is_never_counted_twice(linnet, server):
     assert seen()[:2] == (11, [1, 0, 1, 1])
     server.import_file(f"code,url,hits\ndocs,{TARGET},12", "on_conflict=update")
     assert seen()[:2] == (12, [1, 0, 1, 1]) and b"192.0.2." not in linnet.stored_bytes()
+    server.import_file(dump(13, person, bot, person, person, person, pruned=3), "on_conflict=update")
+    assert seen()[:2] == (13, [1, 0, 1, 1])
+
+
+@pytest.mark.parametrize("query", ["on_conflict=update", "dry_run=true"])
+def test_of_two_rows_with_one_code_the_first_counts_however_far_apart(server, query):
+    between = [[f"code-{n}", TARGET] for n in range(1500)]
+    reply = server.import_file(table(["code", "url"], ["twice", TARGET], *between, ["twice", OTHER]), query)
+    assert counts(reply) == {"created": 1501, "failed": 1} and errors(reply) == {1503: "ALIAS_TAKEN"}
+
+
+def test_an_update_spends_no_click_of_a_limit_that_the_file_lacks(server):
+    server.create(custom_alias="limited", max_clicks=100)
+    server.import_file(f"code,url,clicks\nlimited,{TARGET},7", "on_conflict=update")
+    assert (server.clicks("limited"), server.visit("limited").status) == (7, 302)
+
+
+@pytest.mark.embedded
+def test_what_could_be_misread_is_refused(server):
+    for file, query, cause in [
+        (f"url,Clicks (7 days),Clicks (total)\n{TARGET},1,2", "", "Both"),
+        (f"url,expires,expiry date\n{TARGET},,2030-01-01", "", "Both"),
+        (f"Wohin,Kennung\n{TARGET},a", "", "No column"),
+        (f"code,url,password\na,{TARGET},\nb,{TARGET[:-2]}", "", "cut off"),
+        (f"url,expires\n{TARGET},203001311200", "", "203001311200"),
+        (f"url,expires\n{TARGET},5 12 30", "", "day or its month"),
+        (f"url,expires\n{TARGET},13/01/2030", "date_order=mdy", "13/01/2030"),
+        ("example.com/a,k1", 'columns={"long_url":1,"short_code":2}', "no scheme"),
+        ('{"a":' * 200_000, "", "too deeply"),
+        ("[" + "{" * 2_000_000, "", "not end"),
+        *[
+            (f"url\n{target}", "trust_targets=true", "not allowed")
+            for target in ["view-source:file:///a", "jar:file:a", "ms-msdt:a", "intranet:8080/a"]
+        ],
+    ]:
+        assert cause in server.import_file(file, query).body.decode(), file[:60]
+    assert server.codes() == ["a"]
+
+
+@pytest.mark.embedded
+def test_what_only_looks_like_a_link_or_a_code_is_passed_over(server):
+    def preview(file):
+        links = server.import_file(file, "dry_run=true").json["preview"]
+        return [(len(link["short_code"]), link["long_url"], link["status"]) for link in links]
+
+    wrapped = {"url": OTHER, "links": [{"code": "a", "url": TARGET, "status": "active", "banned": True}]}
+    assert preview(json.dumps(wrapped)) == [(1, TARGET, "disabled")]
+    assert preview(f"url,source,medium\n{TARGET},newsletter,mail") == [(7, TARGET, "active")]
+    assert preview(f"url,password\n{TARGET},\n{TARGET},x") == [(7, TARGET, "active"), (7, TARGET, "disabled")]
 
 
 @pytest.mark.embedded

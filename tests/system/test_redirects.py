@@ -118,7 +118,7 @@ def test_a_base_url_may_have_a_path_and_may_change(linnet, server):
     assert [server.visit(path).status for path in ["s/kept", "kept", "s", "s/healthz", "skept"]] == [
         302,
         404,
-        200,
+        303,
         200,
         404,
     ]

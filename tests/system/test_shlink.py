@@ -88,6 +88,7 @@ def visited(server):
     server.visit("spring", {"Host": HOST})
     server.visit("docs/start")
     server.await_clicks(5)
+    eventually(lambda: sum(link["clicks"] + link["bot_clicks"] for link in server.every_item("urls")) == 5)
 
 
 def kind(problem):

@@ -144,6 +144,7 @@ def provider():
 def test_single_sign_on_lets_in_users_and_the_invited_by_a_verified_address(linnet, provider):
     server = provider.serve(linnet)
     ada = server.made("users", **ADA, role="editor")
+    earlier = server.sign_in(ADA["email"], ADA["password"])
     server.made("invitations", email="bob@example.com", role="viewer")
     assert provider.sign_in(server, sub="1", email=ADA["email"]) == 403
     assert provider.sign_in(server, sub="1", email="eve@example.com", email_verified=True) == 403
@@ -153,6 +154,9 @@ def test_single_sign_on_lets_in_users_and_the_invited_by_a_verified_address(linn
         == ada["id"]
     )
     assert provider.sign_in(server, sub="1")["user"]["id"] == ada["id"]
+    # Whoever chose the password never proved that the address was theirs.
+    assert earlier.api("GET", "urls").status == 401
+    assert server.api("POST", "sessions", {"email": ADA["email"], "password": ADA["password"]}).status == 401
     assert provider.sign_in(server, sub="2", email=ADA["email"], email_verified=True) == 403
     bob = provider.sign_in(server, sub="3", email="bob@example.com", email_verified=True, name="Bob")
     assert (bob["workspace"], bob["role"], bob["user"]["name"]) == ("default", "viewer", "Bob")
