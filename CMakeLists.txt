@@ -13,8 +13,8 @@ include(cmake/web_app.cmake)
 include(cmake/library.cmake)
 
 foreach(folder base http links resolve clicks accounts safety webhooks transfer backends/sql
-    backends/sqlite backends/postgres backends/redis backends/clickhouse backends/kafka backends/google backends/cdn
-    api app cli)
+    backends/sqlite backends/postgres backends/shards backends/region backends/redis backends/clickhouse
+    backends/kafka backends/google backends/cdn api app cli)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(bench)

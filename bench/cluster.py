@@ -118,6 +118,7 @@ def measure_creates(scratch, postgres, options):
     """Each has a copy of the database, and everything may use both cores."""
     print("Durable creates in PostgreSQL")
     postgres.sql("CREATE DATABASE bare TEMPLATE linnet", "postgres")
+    postgres.sql("DROP FUNCTION linnet_note_touched CASCADE", "bare")
     postgres.sql("CREATE SEQUENCE ids START 4000000000000000", "bare")
     pgbench = [program("pgbench"), "-n", "-M", "prepared", "-c", "64", "-j", "2", "-T", str(options.seconds)]
     ours, theirs = [], []
@@ -141,10 +142,9 @@ def measure_creates(scratch, postgres, options):
     return [("Creates, of pgbench's", median(one.rate / bare for one, bare in zip(ours, theirs)), ">", 1)]
 
 
-def measure_cluster(scratch, links, options):
-    codes, some_codes = scratch / "codes.txt", scratch / "some-codes.txt"
-    codes.write_text("".join(code + "\n" for code, _ in links))
-    some_codes.write_text("".join(code + "\n" for code, _ in links[:200_000]))
+@contextmanager
+def moved_to_postgres(scratch):
+    """A server whose database `linnet` has the links. Its node's data directory is `node`."""
     # /var/tmp is on a disk, and open to PostgreSQL's user.
     with tempfile.TemporaryDirectory(prefix="linnet-bench-", dir="/var/tmp") as folder:
         Path(folder).chmod(0o711)
@@ -155,8 +155,7 @@ def measure_cluster(scratch, links, options):
                 max_wal_size="8GB",
                 shared_preload_libraries="pg_stat_statements",
             )
-        with postgres, Redis(Path(folder, "redis")) as redis:
-            shared = {"LINNET_STORE_URL": postgres.url()}
+        with postgres:
             postgres.sql("CREATE EXTENSION pg_stat_statements", "postgres")
             shutil.copytree(scratch / "data", scratch / "node")
             start = time.perf_counter()
@@ -164,22 +163,31 @@ def measure_cluster(scratch, links, options):
             subprocess.run(move, check=True, capture_output=True)
             print(f"Moved to PostgreSQL in {time.perf_counter() - start:.0f} s")
             postgres.sql("VACUUM")
+            yield postgres
+            shutil.rmtree(scratch / "node")
 
-            ratio = measure_cached(scratch, codes, shared, options)
-            print("Redirects that miss the memory cache")
-            measure_miss(scratch, some_codes, "PostgreSQL read", "store", postgres, shared, options)
-            measure_miss(
-                scratch,
-                some_codes,
-                "Redis hit",
-                "redis",
-                redis,
-                shared | {"LINNET_REDIS_URL": redis.url()},
-                options,
-            )
-            return [
-                ("CPU for a cached redirect, of embedded's", ratio, "<=", 1.05),
-                *measure_scan(scratch, postgres, shared),
-                *measure_spread(scratch, shared),
-                *measure_creates(scratch, postgres, options),
-            ]
+
+def measure_cluster(scratch, links, options):
+    codes, some_codes = scratch / "codes.txt", scratch / "some-codes.txt"
+    codes.write_text("".join(code + "\n" for code, _ in links))
+    some_codes.write_text("".join(code + "\n" for code, _ in links[:200_000]))
+    with moved_to_postgres(scratch) as postgres, Redis(postgres.folder.with_name("redis")) as redis:
+        shared = {"LINNET_STORE_URL": postgres.url()}
+        ratio = measure_cached(scratch, codes, shared, options)
+        print("Redirects that miss the memory cache")
+        measure_miss(scratch, some_codes, "PostgreSQL read", "store", postgres, shared, options)
+        measure_miss(
+            scratch,
+            some_codes,
+            "Redis hit",
+            "redis",
+            redis,
+            shared | {"LINNET_REDIS_URL": redis.url()},
+            options,
+        )
+        return [
+            ("CPU for a cached redirect, of embedded's", ratio, "<=", 1.05),
+            *measure_scan(scratch, postgres, shared),
+            *measure_spread(scratch, shared),
+            *measure_creates(scratch, postgres, options),
+        ]

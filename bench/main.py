@@ -13,6 +13,7 @@ from services.dnsmasq import Dnsmasq
 from cluster import measure_cluster
 from rounds import compare, measure, middle, run_wrk, show
 from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
+from shards import measure_shards
 from stats import measure_delay, measure_stats
 from stream import measure_stream
 from transfer import measure_transfer
@@ -124,7 +125,18 @@ def main():
     parser.add_argument(
         "--only",
         nargs="+",
-        choices=["start", "redirects", "rules", "delay", "stats", "cluster", "stream", "creates", "transfer"],
+        choices=[
+            "start",
+            "redirects",
+            "rules",
+            "delay",
+            "stats",
+            "cluster",
+            "shards",
+            "stream",
+            "creates",
+            "transfer",
+        ],
     )
     options = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
@@ -143,6 +155,7 @@ def main():
             "delay": lambda: measure_delay(scratch / "data", links[-1][0]),
             "stats": lambda: measure_stats(scratch, options),
             "cluster": lambda: measure_cluster(scratch, links, options),
+            "shards": lambda: measure_shards(scratch, options),
             "stream": lambda: measure_stream(scratch, options),
             "creates": lambda: measure_creates(scratch, options),
             "transfer": lambda: measure_transfer(scratch, options),

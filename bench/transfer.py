@@ -69,6 +69,14 @@ def time_import(linnet, file):
     return time.perf_counter() - started, max(waits), sizes
 
 
+def measure_lists(linnet):
+    """Gives the slowest one's time."""
+    times = {name: milliseconds(linnet, "/api/v1/" + path) for name, path in LISTS.items()}
+    for name, value in times.items():
+        print(f"  {name:<30}{value:6.1f} ms")
+    return max(times.values())
+
+
 def measure_transfer(scratch, options):
     count, file = options.links, scratch / "links.csv"
     print(f"Importing {count:,} rows", flush=True)
@@ -87,12 +95,10 @@ def measure_transfer(scratch, options):
             f"  At most {early:.0f} MB in the first fifth, and {max(sizes):.0f} MB in all, "
             f"for {file.stat().st_size / 1e6:.0f} MB"
         )
-        times = {name: milliseconds(linnet, "/api/v1/" + path) for name, path in LISTS.items()}
-    for name, value in times.items():
-        print(f"  {name:<30}{value:6.1f} ms")
+        slowest = measure_lists(linnet)
     return [
         ("An import's rate, of the bulk API's", bulk_seconds / seconds, ">", 0.5),
         ("Its memory in all, of its first fifth's", max(sizes) / early, "<", 1.25),
         ("The slowest redirect meanwhile, ms", wait * 1000, "<", 100),
-        ("The slowest list or search, ms", max(times.values()), "<", 1000),
+        ("The slowest list or search, ms", slowest, "<", 1000),
     ]

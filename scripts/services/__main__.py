@@ -19,17 +19,24 @@ from .kafka import Kafka
 from .postgres import Postgres
 from .redis import Redis
 
-SERVICES = ["postgres", "replica", "redis", "kafka", "clickhouse"]
+SERVICES = ["postgres", "replica", "shards", "redis", "kafka", "clickhouse"]
 
 
 def start(folder, names):
     """Gives the settings."""
     settings = {}
-    if {"postgres", "replica"} & names:
+    if {"postgres", "replica", "shards"} & names:
         primary = Postgres(folder / "postgres")
         settings["STORE_URL"] = primary.url()
     if "replica" in names:
         settings["STORE_REPLICA_URLS"] = Postgres(folder / "replica", primary).url()
+    if "shards" in names:
+        shards = [Postgres(folder / f"shard-{number}") for number in (1, 2, 3)]
+        urls = [[shard.url()] for shard in shards]
+        if "replica" in names:
+            for shard, its in zip(shards, urls):
+                its.append(Postgres(folder / f"{shard.folder.name}-replica", shard).url())
+        settings["STORE_SHARD_URLS"] = ",".join(map(" ".join, urls))
     if "redis" in names:
         settings["REDIS_URL"] = Redis(folder / "redis").url()
     if "kafka" in names:
@@ -73,7 +80,9 @@ def main():
         prog="scripts/stack", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("action", choices=["up", "down"])
-    parser.add_argument("services", nargs="*", help=f"any of {', '.join(SERVICES)}; all of them by default")
+    parser.add_argument(
+        "services", nargs="*", help=f"any of {', '.join(SERVICES)}; all but shards by default"
+    )
     usual = Path(tempfile.gettempdir(), f"linnet-stack-{os.geteuid()}")
     parser.add_argument("--dir", type=Path, default=usual, help=f"the scratch folder ({usual})")
     options = parser.parse_intermixed_args()
@@ -83,7 +92,9 @@ def main():
     if folder.exists() and folder.stat().st_uid != os.geteuid():
         parser.error(f"{folder} is another user's; name another folder with --dir")
     try:
-        up(folder, set(options.services or SERVICES)) if options.action == "up" else down(folder)
+        up(folder, set(options.services) or set(SERVICES) - {"shards"}) if options.action == "up" else down(
+            folder
+        )
     except (RuntimeError, subprocess.CalledProcessError) as failure:
         raise SystemExit(failure)
 

@@ -3,8 +3,8 @@ linnet_library(api
           native/api_call.cpp native/audit_json.cpp native/click_json.cpp native/click_routes.cpp
           native/cookies.cpp native/create_routes.cpp native/link_fields.cpp native/link_json.cpp native/link_routes.cpp
           native/export_routes.cpp native/import_parameters.cpp native/import_routes.cpp
-          native/live_routes.cpp native/native_api.cpp native/qr_routes.cpp native/server_routes.cpp
-          native/stats_parameters.cpp native/stats_routes.cpp native/webhook_parts.cpp
+          native/live_routes.cpp native/native_api.cpp native/qr_routes.cpp native/region_routes.cpp
+          native/server_routes.cpp native/stats_parameters.cpp native/stats_routes.cpp native/webhook_parts.cpp
           native/accounts/account_calls.cpp native/accounts/audit_routes.cpp native/accounts/domain_routes.cpp
           native/accounts/erasure_routes.cpp native/accounts/invitation_routes.cpp native/accounts/key_routes.cpp
           native/accounts/user_routes.cpp native/accounts/webhook_routes.cpp native/accounts/workspace_routes.cpp

@@ -4,6 +4,6 @@ linnet_library(app
     move.cpp node.cpp offline_key.cpp safeguards.cpp service_settings.cpp
     setting_sources.cpp
     setting_table.cpp settings.cpp settings_file.cpp
-  PUBLIC linnet_api linnet_clickhouse linnet_kafka linnet_postgres linnet_redis linnet_resolve
+  PUBLIC linnet_api linnet_clickhouse linnet_kafka linnet_redis linnet_region linnet_resolve linnet_shards
   PRIVATE linnet_cdn linnet_google linnet_sqlite tomlplusplus::tomlplusplus)
 target_compile_definitions(linnet_app PUBLIC LINNET_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,8 @@
 #include <cstdio>
 
 #include "backends/redis/redis_cache.hpp"
+#include "backends/region/far_store.hpp"
+#include "backends/shards/stores.hpp"
 #include "backends/sqlite/stores.hpp"
 
 namespace linnet {
@@ -23,16 +25,28 @@ Result<> open_shared(Backends& backends, const Settings& settings, const DataDir
                      const Log& log, Metrics& metrics) {
   auto stores = postgres::open_main_stores(settings.store, settings.codes, log, metrics);
   if (!stores) return stores.error();
+  backends.replicas = std::move(stores->replicas);
+  const auto relay_audit = stores->relay_audit;
   backends.stores = std::move(*stores);
   auto bookmark = FeedBookmark::open(directory.bookmark_path(), *backends.stores.links);
   if (!bookmark) return bookmark.error();
   backends.bookmark = std::move(*bookmark);
   backends.segments = postgres::open_click_store(settings.store, log, metrics);
   backends.cluster = std::make_unique<postgres::Coordination>(
-      settings.store, has_part(settings.role, NodeRole::worker), log, metrics);
-  for (const std::string& url : settings.replica_urls)
-    backends.replicas.push_back(
-        postgres::open_replica({url, settings.store.readers, settings.store.timeout}, log, metrics));
+      settings.store, has_part(settings.role, NodeRole::worker) && settings.home_url.empty(), log, metrics);
+  backends.audit_relay = std::make_unique<Periodic>(
+      "audit-relay", Milliseconds(200), [relay_audit, is_leader = backends.leadership()] {
+        return is_leader() ? relay_audit() : ready<Result<bool>>(false);
+      });
+  if (!settings.home_url.empty()) {
+    const auto timeout = std::chrono::ceil<Seconds>(settings.store.timeout);
+    const std::string key = backends.region_key();
+    backends.far_links = std::make_unique<region::FarStore>(
+        *backends.stores.links, region::LineOptions{settings.home_url, key, "home", 8, timeout * 2}, log,
+        metrics);
+    backends.clicks_home = std::make_unique<region::HomeLine>(
+        region::LineOptions{settings.home_url, key, "home-clicks", 1, timeout * 4}, log, metrics);
+  }
   return Done{};
 }
 
@@ -51,8 +65,10 @@ Result<Backends> Backends::open(const Settings& settings, const DataDirectory& d
   if (!outbox) return outbox.error();
   backends.outbox = std::move(*outbox);
   if (settings.redis_url) {
+    // No node of another region ever leads, so each of them evicts from that region's Redis.
+    const std::function<bool()> evicts = backends.far_links ? [] { return true; } : backends.leadership();
     auto cache = redis::open_cache({*settings.redis_url, settings.redis_ca_file}, *backends.stores.links,
-                                   backends.leadership(), clock, log, metrics);
+                                   evicts, clock, log, metrics);
     if (!cache) return cache.error();
     backends.shared_cache = std::move(*cache);
   }

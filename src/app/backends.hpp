@@ -8,6 +8,7 @@
 #include "app/feed_bookmark.hpp"
 #include "app/settings.hpp"
 #include "backends/postgres/coordination.hpp"
+#include "backends/region/home_line.hpp"
 #include "resolve/link_tiers.hpp"
 
 namespace linnet {
@@ -26,14 +27,22 @@ struct Backends {
   std::unique_ptr<FeedBookmark> bookmark;
   std::unique_ptr<postgres::Coordination> cluster;
   std::vector<std::unique_ptr<LinkCopy>> replicas;
+  std::unique_ptr<Periodic> audit_relay;
+  /// These two are null in the home region.
+  std::unique_ptr<LinkStore> far_links;
+  std::unique_ptr<region::HomeLine> clicks_home;
   /// These two may be null.
   std::unique_ptr<SharedCache> shared_cache;
   std::unique_ptr<ClickStream> stream;
 
+  [[nodiscard]] LinkStore& links() const { return far_links ? *far_links : *stores.links; }
   [[nodiscard]] ClickStore& clicks() const { return stream ? stream->store() : *segments; }
 
   /// The same on every node, and of no help in finding the code key or another purpose's.
   [[nodiscard]] std::string secret_for(std::string_view purpose) const;
+
+  /// What a home node takes from the nodes of other regions.
+  [[nodiscard]] std::string region_key() const { return to_hex(secret_for("regions")); }
 
   [[nodiscard]] LinkCopies copies() const;
   /// Says whether this node runs the periodic jobs just now.

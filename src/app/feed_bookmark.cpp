@@ -8,10 +8,9 @@ namespace linnet {
 Result<std::unique_ptr<FeedBookmark>> FeedBookmark::open(const std::string& path, LinkStore& store) {
   // Positions are near the time in microseconds, so a far greater number is damage.
   const auto most = static_cast<std::uint64_t>(SystemClock().now().time_since_epoch().count()) * 2000;
-  const auto noted = parse_integer<std::uint64_t>(trim(read_text_file(path).value_or(""))).value_or(0);
-  if (noted > 0 && noted < most) {
-    if (const Result<FeedPage> page = store.read_feed(FeedPosition{noted}, 1).wait(); !page)
-      return page.error();
+  const auto noted = FeedPosition::parse(trim(read_text_file(path).value_or("")));
+  if (noted && FeedPosition::everywhere(FeedMark{most}).covers(*noted)) {
+    if (const Result<FeedPage> page = store.read_feed(*noted, 1).wait(); !page) return page.error();
   }
   return std::make_unique<FeedBookmark>(path, store);
 }
@@ -27,8 +26,10 @@ FeedBookmark::~FeedBookmark() {
 
 Future<Result<bool>> FeedBookmark::note() {
   const Result<FeedPosition> end = co_await store_.feed_end();
-  if (end && *end > noted_ && write_secret_file(path_, fmt::format("{}\n", static_cast<std::uint64_t>(*end))))
-    noted_ = *end;
+  if (!end || noted_.covers(*end)) co_return false;
+  FeedPosition furthest = noted_;
+  furthest.reach(*end);
+  if (write_secret_file(path_, furthest.text() + '\n')) noted_ = std::move(furthest);
   co_return false;
 }
 

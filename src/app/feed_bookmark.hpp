@@ -23,7 +23,7 @@ class FeedBookmark {
 
   std::string path_;
   LinkStore& store_;
-  FeedPosition noted_{};
+  FeedPosition noted_;
   std::optional<Periodic> timer_;
 };
 

@@ -4,6 +4,7 @@
 #include "app/data_directory.hpp"
 #include "backends/clickhouse/move_history.hpp"
 #include "backends/postgres/move_in.hpp"
+#include "backends/shards/stores.hpp"
 #include "backends/sqlite/connection.hpp"
 #include "backends/sqlite/stores.hpp"
 

@@ -10,6 +10,7 @@
 #include "api/native/live_routes.hpp"
 #include "api/native/moderation/moderation_routes.hpp"
 #include "api/native/qr_routes.hpp"
+#include "api/native/region_routes.hpp"
 #include "api/native/server_routes.hpp"
 #include "api/native/stats_routes.hpp"
 #include "api/native/transfer_routes.hpp"
@@ -17,6 +18,7 @@
 #include "api/site.hpp"
 #include "app/backends.hpp"
 #include "app/safeguards.hpp"
+#include "backends/region/home_desk.hpp"
 #include "base/periodic.hpp"
 #include "http/client.hpp"
 #include "http/server.hpp"
@@ -83,6 +85,10 @@ ClickOptions click_options(const Settings& settings, const Backends& backends) {
   options.is_leader = backends.stream ? [] { return false; } : backends.leadership();
   if (backends.cluster)
     options.relay = std::bind_front(&postgres::Coordination::relay, backends.cluster.get());
+  if (region::HomeLine* const line = backends.clicks_home.get(); line != nullptr && !backends.stream)
+    options.fold = [line](const Shipment& shipment) {
+      return line->call<std::uint64_t>(region::Call::fold, shipment);
+    };
   return options;
 }
 
@@ -136,7 +142,7 @@ class WiredNode final : public Node {
         clock_(*resources_.clock),
         backends_(resources_.backends),
         metrics_(*resources_.metrics),
-        store_(*backends_.stores.links),
+        store_(backends_.links()),
         accounts_(*resources_.accounts),
         endpoint_(resources_.listener.endpoint()),
         base_url_(choose_base_url(settings, endpoint_, log)),
@@ -265,6 +271,10 @@ class WiredNode final : public Node {
     const api::Core core{links_, click_store, accounts_};
     api::add_shlink_routes(routes, core);
     api::add_yourls_routes(routes, core, sealing_key);
+    if (backends_.cluster && settings.home_url.empty())
+      api::add_region_routes(
+          routes, {region::path, region::max_body_bytes, backends_.region_key(),
+                   std::bind_front(region::answer_calls, std::ref(store_), std::ref(click_store))});
     return routes;
   }
 

@@ -1,6 +1,8 @@
 #include "app/service_settings.hpp"
 
+#include "api/base_url.hpp"
 #include "backends/postgres/server.hpp"
+#include "backends/postgres/slot_map.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -22,8 +24,12 @@ Result<> set_store_url(const SettingValue& value, Settings& settings) {
   if (!settings.store.url.empty()) return postgres::check_url(settings.store.url);
   if (settings.role != NodeRole::all)
     return invalid("A node with a role of its own needs a PostgreSQL database to share with the others.");
-  if (!settings.replica_urls.empty())
+  if (!settings.store.replica_urls.empty())
     return invalid("store.replica_urls names replicas, so this must name their primary.");
+  if (!settings.store.shards.empty())
+    return invalid("store.shard_urls names shards, so this must name the home database.");
+  if (!settings.home_url.empty())
+    return invalid("A node in another region needs the home region's database.");
   return Done{};
 }
 
@@ -34,7 +40,37 @@ Result<> set_replica_urls(const SettingValue& value, Settings& settings) {
           "One of the URLs is not valid. {} For a URL with commas, write the list as a JSON array.",
           checked.error().message);
   }
-  settings.replica_urls = value;
+  settings.store.replica_urls = value;
+  return Done{};
+}
+
+Result<> set_shard_urls(const SettingValue& value, Settings& settings) {
+  if (value.size() > postgres::most_shards)
+    return invalid("A store has {} shards at most.", postgres::most_shards);
+  for (const std::string& item : value) {
+    std::vector<std::string> urls;
+    for (const std::string_view url : split(item, ' ')) {
+      if (!url.empty()) urls.emplace_back(url);
+    }
+    if (urls.empty()) urls.emplace_back();
+    for (const std::string& url : urls) {
+      if (const Result<> checked = postgres::check_url(url); !checked)
+        return invalid(
+            "Shard {} has a URL that is not valid. {} For a URL with commas, write the list as a JSON array.",
+            settings.store.shards.size() + 1, checked.error().message);
+    }
+    settings.store.shards.push_back({urls.front(), {urls.begin() + 1, urls.end()}});
+  }
+  return Done{};
+}
+
+Result<> set_home_url(const SettingValue& value, Settings& settings) {
+  if (value.front().empty()) return Done{};
+  const Result<WebUrl> url = api::BaseUrl::parse(value.front());
+  if (!url) return url.error();
+  if (settings.role == NodeRole::worker)
+    return invalid("Periodic jobs run in the home region, so a worker belongs there.");
+  settings.home_url = url->origin() + url->rest.substr(0, url->rest.size() - 1);
   return Done{};
 }
 

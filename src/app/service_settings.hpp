@@ -9,6 +9,9 @@ namespace linnet {
 
 Result<> set_store_url(const SettingValue& value, Settings& settings);
 Result<> set_replica_urls(const SettingValue& value, Settings& settings);
+/// Each item is a shard's URL, and then its replicas', with spaces between them.
+Result<> set_shard_urls(const SettingValue& value, Settings& settings);
+Result<> set_home_url(const SettingValue& value, Settings& settings);
 Result<> set_brokers(const SettingValue& value, Settings& settings);
 Result<> set_kafka_name(std::string kafka::Options::* field, const SettingValue& value, Settings& settings);
 Result<> set_kafka_options(const SettingValue& value, Settings& settings);

@@ -30,7 +30,8 @@ struct Settings {
   std::string data_directory;
   /// With no URL, the store is embedded.
   postgres::StoreOptions store;
-  std::vector<std::string> replica_urls;
+  /// With no final slash. Empty for a node in the home region.
+  std::string home_url;
   std::optional<redis::Url> redis_url;
   std::string redis_ca_file;
   std::optional<clickhouse::Url> clickhouse_url;

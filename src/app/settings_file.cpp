@@ -14,6 +14,18 @@ std::optional<std::string> scalar_text(const toml::node& node) {
   return std::nullopt;
 }
 
+/// A shard may be a list of its URL and its replicas'. Elsewhere those have spaces between them.
+std::optional<std::string> shard_text(const toml::node& node) {
+  const toml::array* const urls = node.as_array();
+  if (urls == nullptr) return scalar_text(node);
+  std::string text;
+  for (const toml::node& url : *urls) {
+    if (!url.is_string()) return std::nullopt;
+    text.append(url.value_or(std::string())).append(1, ' ');
+  }
+  return text;
+}
+
 Result<GivenSetting> read_value(const toml::node& node, const std::string& key, const std::string& path) {
   GivenSetting given{key, {}, node.is_array(), fmt::format("{}, line {}", path, node.source().begin.line)};
   std::vector<const toml::node*> items;
@@ -23,7 +35,7 @@ Result<GivenSetting> read_value(const toml::node& node, const std::string& key, 
     items.push_back(&node);
   }
   for (const toml::node* const item : items) {
-    auto text = scalar_text(*item);
+    auto text = key == "store.shard_urls" ? shard_text(*item) : scalar_text(*item);
     if (!text)
       return invalid("{} ({}): A value must be a string, a whole number, true or false.", key, given.source);
     given.items.push_back(std::move(*text));

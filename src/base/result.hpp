@@ -11,6 +11,7 @@
 namespace linnet {
 
 /// Why something was not done. `unavailable` is an outage, `internal` a bug, and the rest are bad input.
+/// Regions exchange the numbers, so a new one goes at the end.
 enum class ErrorCode : std::uint8_t {
   invalid_url,
   invalid_alias,
@@ -29,6 +30,8 @@ enum class ErrorCode : std::uint8_t {
   idempotency_mismatch,
   rate_limited,
   unavailable,
+  /// A shard was asked for what it does not hold. The store then asks another.
+  misrouted,
   internal,
 };
 

@@ -24,6 +24,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     add_server_commands();
     add_move();
+    add_reshard();
     add_shorten();
     add_links();
     add_stats();
@@ -60,6 +61,13 @@ class CommandLine {
     command.add_option_function<std::string>(flag, assign, help)->type_name(value_name);
   }
 
+  void add_setting_flags(CLI::App& command) {
+    command.add_option("--config", client_.sources.file, "A TOML file of settings")->type_name("FILE");
+    command.add_option("--set", client_.sources.assignments, "Any setting; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+  }
+
   void add_server_commands() {
     for (CLI::App* const command :
          {&add_command(app_, "serve", "Run the server", [this] { return serve(client_.sources, program_); }),
@@ -74,10 +82,7 @@ class CommandLine {
       add_setting_flag(*command, "--threads", "http.threads", "N", "HTTP threads (one for each CPU)");
       add_setting_flag(*command, "--role", "node.role", "ROLE",
                        "What this node does: all, redirect, api or worker (all)");
-      command->add_option("--config", client_.sources.file, "A TOML file of settings")->type_name("FILE");
-      command->add_option("--set", client_.sources.assignments, "Any setting; may be repeated")
-          ->type_name("KEY=VALUE")
-          ->allow_extra_args(false);
+      add_setting_flags(*command);
     }
   }
 
@@ -210,6 +215,12 @@ class CommandLine {
         ->required();
     add_setting_flag(command, "--data", "data.dir", "DIR", "Where the data is now (~/.local/share/linnet)");
     command.add_option("--config", client_.sources.file, "A TOML file of settings")->type_name("FILE");
+  }
+
+  void add_reshard() {
+    add_setting_flags(add_command(app_, "reshard",
+                                  "Spread the links evenly over store.shard_urls, while nodes serve",
+                                  [this] { return reshard_store(client_.sources); }));
   }
 
   void add_shorten() {

@@ -1,7 +1,10 @@
 #include "cli/move_command.hpp"
 
+#include <fmt/ranges.h>
+
 #include "app/move.hpp"
 #include "backends/postgres/server.hpp"
+#include "backends/shards/reshard.hpp"
 #include "cli/progress.hpp"
 
 namespace linnet::cli {
@@ -23,6 +26,26 @@ Exit move_data(const SettingSources& sources, const std::string& url) {
   if (!moved) return fail(moved.error().message);
   return print(fmt::format("Everything was moved and verified. Run each node with {} set to that URL.\n",
                            is_clickhouse ? "clickhouse.url" : "store.url"));
+}
+
+Exit reshard_store(const SettingSources& sources) {
+  const auto loaded = load_settings(sources);
+  if (!loaded) return misused(loaded.error().message);
+  const postgres::StoreOptions& store = loaded->settings.store;
+  if (store.shards.empty())
+    return misused(
+        "Set store.url to the home database, and store.shard_urls to every shard, with new ones last.");
+
+  Progress progress;
+  const auto outcome = postgres::reshard(store, std::bind_front(&Progress::show, &progress));
+  progress.finish();
+  if (!outcome) return fail(outcome.error().message);
+  return print(fmt::format("{} The shards now hold {} slots.\n",
+                           outcome->moved_slots == 0
+                               ? "No slot had to move."
+                               : fmt::format("Moved and verified {} slots, with {} links.",
+                                             outcome->moved_slots, outcome->moved_links),
+                           fmt::join(outcome->slots, ", ")));
 }
 
 }  // namespace linnet::cli

@@ -20,7 +20,7 @@ void Progress::show(std::string_view step, std::uint64_t done, std::uint64_t tot
   quiet_until_ = now + std::chrono::milliseconds(is_terminal ? 100 : 5000);
   is_line_open_ = is_terminal;
   if (is_terminal) {
-    std::cerr << fmt::format("\r{:<28}[{:<{}}] {} of {}", step,
+    std::cerr << fmt::format("\r{:<28} [{:<{}}] {} of {}", step,
                              std::string(std::min(done, total) * width / total, '#'), width, done, total);
   } else {
     std::cerr << fmt::format("{}: {} of {}\n", step, done, total);

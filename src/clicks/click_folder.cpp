@@ -68,7 +68,9 @@ Future<Result<bool>> ClickFolder::fold_oldest() {
 
   const std::uint64_t last = shipment->batches.back().sequence;
   const bool has_more = shipment->has_more;
-  const Result<std::uint64_t> folded = co_await store_.fold(std::move(*shipment));
+  const auto folding =
+      options_.fold ? options_.fold(std::move(*shipment)) : store_.fold(std::move(*shipment));
+  const Result<std::uint64_t> folded = co_await folding;
   if (!folded) co_return folded.error();
   counted_.add(static_cast<std::int64_t>(*folded));
   const Result<> removed = co_await outbox_.remove_through(last);

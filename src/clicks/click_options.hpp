@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "clicks/outbox.hpp"
 #include "clicks/retention.hpp"
 
 namespace linnet {
@@ -18,6 +19,8 @@ struct ClickOptions {
   std::function<bool()> is_leader;
   /// Sees each encoded batch on its way to the outbox. It may be null.
   std::function<void(std::string)> relay;
+  /// Stands in for the click store's `fold`, unless it is null.
+  std::function<Future<Result<std::uint64_t>>(Shipment)> fold;
 };
 
 }  // namespace linnet

@@ -67,8 +67,13 @@ curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const cu
 }  // namespace
 
 Result<Reply> fetch(const OutboundRequest& request) {
-  const Handle handle(curl_easy_init(), curl_easy_cleanup);
+  thread_local Handle kept(nullptr, curl_easy_cleanup);
+  Handle own(nullptr, curl_easy_cleanup);
+  Handle& handle = request.keeps_connection ? kept : own;
+  if (!handle) handle.reset(curl_easy_init());
   if (!handle) return unavailable("libcurl could not start");
+  // The options point into this call's memory.
+  const Handle in_use(handle.get(), curl_easy_reset);
   FieldList fields(nullptr, curl_slist_free_all);
   for (const std::string& field : request.fields)
     fields.reset(curl_slist_append(fields.release(), field.c_str()));

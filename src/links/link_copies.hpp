@@ -9,7 +9,7 @@ namespace linnet {
 
 struct CopiedLinks {
   /// They are as new as this, at least.
-  FeedPosition position{};
+  FeedPosition position;
   Links links;
 };
 
@@ -30,10 +30,7 @@ class SharedCache : public LinkCopy, public SharedCounters {
 
   /// Call before the links are read or created. They will have every change up to `position`. Null if they
   /// cannot be taken.
-  virtual Fill start_fill(FeedPosition position) = 0;
-
-  /// The position of what comes from the store itself.
-  static constexpr FeedPosition newest{~std::uint64_t{0}};
+  virtual Fill start_fill(const FeedPosition& position) = 0;
 };
 
 }  // namespace linnet

@@ -125,7 +125,7 @@ Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vect
     if (!assigned) co_return assigned.error();
     CreateBatch batch{call.caller.id, call.idempotency_key, now, pending};
     const SharedCache::Fill fill =
-        caches_.shared != nullptr ? caches_.shared->start_fill(SharedCache::newest) : nullptr;
+        caches_.shared != nullptr ? caches_.shared->start_fill(FeedPosition::newest()) : nullptr;
     auto outcomes = co_await store_.create(std::move(batch));
     if (!outcomes) co_return outcomes.error();
 

@@ -130,6 +130,10 @@ class LinkService {
   Future<Result<std::vector<TagCount>>> tags(Caller caller) {
     return store_.tags(caller.workspace, caller.domain);
   }
+  /// For moderation: LinkStore::links_after.
+  Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) {
+    return store_.links_after(past, limit);
+  }
   /// Fails as a create with this alias would.
   Future<Result<>> try_alias(Caller caller, LinkName alias);
 

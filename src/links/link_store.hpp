@@ -10,6 +10,7 @@
 #include "base/result.hpp"
 #include "links/audit.hpp"
 #include "links/code_format.hpp"
+#include "links/feed_position.hpp"
 #include "links/link.hpp"
 #include "links/page.hpp"
 
@@ -130,17 +131,19 @@ struct ErasureStep {
 
 using Links = std::vector<std::optional<Link>>;
 
-enum class FeedPosition : std::uint64_t {};
+/// What a page of the feed may lack, because some of a store's databases did not answer.
+enum class FeedLack : std::uint8_t { nothing, links, accounts };
 
 struct FeedPage {
   std::vector<Change> changes;
   /// Where to go on from.
-  FeedPosition position{};
+  FeedPosition position;
   bool has_more = false;
   /// The feed no longer reaches back to the position asked for: anything may have changed.
   bool has_gap = false;
   /// As AccountStore counts it. Zero in a store that no other node changes.
   std::uint64_t accounts_version = 0;
+  FeedLack lacks = FeedLack::nothing;
 };
 
 /// Where links are kept. Any thread may call. A write is durable, and in the feed, before it is answered,
@@ -158,7 +161,8 @@ class LinkStore {
   virtual Future<Result<IdBlock>> lease_ids(std::uint64_t count) = 0;
 
   /// Answers each item in order: nothing if its code is taken or it has no link, and nothing was recorded
-  /// for it. If the key has recorded another fingerprint for any item, the whole batch is refused.
+  /// for it. If the key has recorded another fingerprint for any item, the whole batch is refused. A
+  /// generated code whose shard is down counts as taken.
   virtual Future<Result<std::vector<std::optional<Created>>>> create(CreateBatch batch) = 0;
 
   /// Answers each key in order, tombstones included.
@@ -190,13 +194,17 @@ class LinkStore {
 
   virtual Future<Result<Page<Link>>> list(LinkQuery query) = 0;
 
-  /// The key of every link and tombstone, a page at a time. The first cursor is empty.
+  /// Of every workspace, tombstones included, in order of id.
+  virtual Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) = 0;
+
+  /// The key of every link and tombstone, a page at a time, and some maybe twice. The first cursor is empty.
   virtual Future<Result<Page<LinkKey>>> scan_keys(std::string cursor, std::size_t limit) = 0;
 
   /// Differs between a store and a copy of it, whose feed has the same positions for other changes.
   virtual Future<Result<std::string>> lineage() = 0;
 
   virtual Future<Result<FeedPosition>> feed_end() = 0;
+  /// `limit` is for each database. One link's changes come in order, except while its slot moves.
   virtual Future<Result<FeedPage>> read_feed(FeedPosition after, std::size_t limit) = 0;
 };
 

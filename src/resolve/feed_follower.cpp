@@ -5,7 +5,7 @@ namespace linnet {
 FeedFollower::FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
                            ThreadPool& thread, Gate& gate, Metrics& metrics)
     : store_(store),
-      position_(position),
+      position_(std::move(position)),
       apply_(std::move(apply)),
       busy_interval_(busy_interval),
       thread_(thread),
@@ -14,7 +14,7 @@ FeedFollower::FeedFollower(LinkStore& store, FeedPosition position, Apply apply,
       gaps_(metrics.counter("linnet_feed_gaps_total",
                             "Times that this node fell behind the feed and dropped its caches.")) {}
 
-Future<Result<>> FeedFollower::catch_up() {
+Future<Result<FeedLack>> FeedFollower::catch_up() {
   auto caught_up = waiting_.emplace_back().future();
   if (!is_reading_) serve_waiters().detach();
   return caught_up;
@@ -24,8 +24,8 @@ Future<Done> FeedFollower::serve_waiters() {
   const Gate::Pass pass = gate_.enter();
   is_reading_ = true;
   while (!waiting_.empty()) {
-    std::vector<Promise<Result<>>> round = std::exchange(waiting_, {});
-    Result<> outcome = unavailable("The server is stopping.");
+    std::vector<Promise<Result<FeedLack>>> round = std::exchange(waiting_, {});
+    Result<FeedLack> outcome = unavailable("The server is stopping.");
     const FeedPosition before = position_;
     if (pass) outcome = co_await read_to_end();
     for (auto& promise : round) promise.set(outcome);
@@ -37,7 +37,7 @@ Future<Done> FeedFollower::serve_waiters() {
   co_return Done{};
 }
 
-Future<Result<>> FeedFollower::read_to_end() {
+Future<Result<FeedLack>> FeedFollower::read_to_end() {
   constexpr std::size_t page_size = 2000;
   while (true) {
     reads_.add();
@@ -46,7 +46,8 @@ Future<Result<>> FeedFollower::read_to_end() {
     if (page->has_gap) gaps_.add();
     position_ = page->position;
     const Result<> applied = co_await apply_(*page);
-    if (!applied || !page->has_more) co_return applied;
+    if (!applied) co_return applied.error();
+    if (!page->has_more) co_return page->lacks;
   }
 }
 

@@ -21,12 +21,13 @@ class FeedFollower {
   FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
                ThreadPool& thread, Gate& gate, Metrics& metrics);
 
-  /// Settles once every change that was committed before this call has been applied.
-  Future<Result<>> catch_up();
+  /// Settles once every change that was committed before this call has been applied, but for what it says
+  /// is lacking.
+  Future<Result<FeedLack>> catch_up();
 
  private:
   Future<Done> serve_waiters();
-  Future<Result<>> read_to_end();
+  Future<Result<FeedLack>> read_to_end();
 
   LinkStore& store_;
   FeedPosition position_;
@@ -37,7 +38,7 @@ class FeedFollower {
   Meter& reads_;
   Meter& gaps_;
   /// A read that is under way may have begun before these asked, so they share the next one.
-  std::vector<Promise<Result<>>> waiting_;
+  std::vector<Promise<Result<FeedLack>>> waiting_;
   bool is_reading_ = false;
 };
 

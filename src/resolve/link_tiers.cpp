@@ -9,8 +9,8 @@ Meter& lookup_meter(Metrics& metrics, std::string_view layer) {
                          fmt::format("layer=\"{}\"", layer));
 }
 
-LinkTiers::LinkTiers(LinkStore& store, const LinkCopies& copies, FeedPosition position, ThreadPool& thread,
-                     Gate& gate, Metrics& metrics)
+LinkTiers::LinkTiers(LinkStore& store, const LinkCopies& copies, const FeedPosition& position,
+                     ThreadPool& thread, Gate& gate, Metrics& metrics)
     : store_(store),
       shared_cache_(copies.shared),
       thread_(thread),
@@ -67,7 +67,8 @@ Future<Result<Links>> LinkTiers::find_through_copies(Search search) {
   if (!search.open.empty()) {
     store_answers_.add(std::ssize(search.open));
     auto found = co_await store_.find(search.open_keys());
-    if (!found) co_return found.error();
+    if (!found && search.was_hasty) co_await wait_for_replicas(search);
+    if (!found && !search.open.empty()) co_return found.error();
     for (std::size_t i = 0; i < search.open.size(); ++i)
       search.links[search.open[i]] = std::move((*found)[i]);
   }
@@ -81,20 +82,36 @@ Future<Result<Links>> LinkTiers::find_through_copies(Search search) {
 }
 
 Future<Done> LinkTiers::try_tier(Tier& tier, Search& search) {
-  if (tier.overdue > 0) co_return Done{};
   const FeedPosition known = position_;
-  Result<CopiedLinks> copied = co_await ask_patiently(tier, search.open_keys());
-  if (!copied) co_return Done{};
+  Result<CopiedLinks> copied = unavailable("The copy is slow.");
+  if (tier.overdue == 0) copied = co_await ask_patiently(tier, search.open_keys());
+  if (copied) take(tier, std::move(*copied), known, search);
+  if (!copied && tier.overdue > 0 && tier.copy != shared_cache_) search.was_hasty = true;
+  co_return Done{};
+}
 
+/// With the store out of reach, a slow answer is better than none.
+Future<Done> LinkTiers::wait_for_replicas(Search& search) {
+  for (const Tier& replica : replicas_) {
+    if (search.open.empty()) break;
+    const FeedPosition known = position_;
+    Result<CopiedLinks> copied = co_await replica.copy->find(search.open_keys());
+    if (copied) take(replica, std::move(*copied), known, search);
+  }
+  co_return Done{};
+}
+
+void LinkTiers::take(const Tier& tier, CopiedLinks copied, const FeedPosition& known, Search& search) {
   // A replica that has all that this node has heard of may say that there is no such link.
-  const bool knows_all = tier.copy != shared_cache_ && copied->position >= known;
+  const bool knows_all =
+      tier.copy != shared_cache_ && search.reader != Reader::without_feed && copied.position.covers(known);
   std::vector<std::size_t> still_open;
   for (std::size_t i = 0; i < search.open.size(); ++i) {
     const std::size_t place = search.open[i];
-    std::optional<Link>& link = copied->links[i];
-    const bool is_fresh = edits_.allows(search.keys[place], link ? link->version : 0, copied->position);
+    std::optional<Link>& link = copied.links[i];
+    const bool is_fresh = edits_.allows(search.keys[place], link ? link->version : 0, copied.position);
     if (link && !is_fresh) stale_answers_.add();
-    if (is_fresh && (link ? search.reader == Reader::visitor || link->options.max_clicks == 0 : knows_all)) {
+    if (is_fresh && (link ? search.reader != Reader::api || link->options.max_clicks == 0 : knows_all)) {
       search.links[place] = std::move(link);
       tier.answers->add();
     } else {
@@ -102,7 +119,6 @@ Future<Done> LinkTiers::try_tier(Tier& tier, Search& search) {
     }
   }
   search.open = std::move(still_open);
-  co_return Done{};
 }
 
 Future<Result<CopiedLinks>> LinkTiers::ask_patiently(Tier& tier, std::vector<LinkKey> keys) {

@@ -23,11 +23,16 @@ Meter& lookup_meter(Metrics& metrics, std::string_view layer);
 /// It belongs to the resolver's thread.
 class LinkTiers {
  public:
-  /// A copy may be behind on the clicks that a link has spent, which only the API shows.
-  enum class Reader : std::uint8_t { visitor, api };
+  enum class Reader : std::uint8_t {
+    visitor,
+    /// A copy may be behind on the clicks that a link has spent, which only the API shows.
+    api,
+    /// A visitor for whom the feed could not be read. Only the store can then say that there is no such link.
+    without_feed,
+  };
 
-  LinkTiers(LinkStore& store, const LinkCopies& copies, FeedPosition position, ThreadPool& thread, Gate& gate,
-            Metrics& metrics);
+  LinkTiers(LinkStore& store, const LinkCopies& copies, const FeedPosition& position, ThreadPool& thread,
+            Gate& gate, Metrics& metrics);
 
   /// Each link is as new as the changes that this node has heard of.
   Future<Result<Links>> find(std::vector<LinkKey> keys, Reader reader);
@@ -52,12 +57,16 @@ class LinkTiers {
     Links links;
     /// The places of the keys that have no answer yet.
     std::vector<std::size_t> open;
+    /// Whether a replica was passed over for being slow.
+    bool was_hasty = false;
 
     [[nodiscard]] std::vector<LinkKey> open_keys() const;
   };
 
   Future<Result<Links>> find_through_copies(Search search);
   Future<Done> try_tier(Tier& tier, Search& search);
+  Future<Done> wait_for_replicas(Search& search);
+  void take(const Tier& tier, CopiedLinks copied, const FeedPosition& known, Search& search);
   Future<Result<CopiedLinks>> ask_patiently(Tier& tier, std::vector<LinkKey> keys);
 
   LinkStore& store_;

@@ -12,10 +12,11 @@ namespace linnet {
 /// bounded number of edits, and trusts no copy that lags by more. One thread uses it.
 class RecentEdits {
  public:
-  explicit RecentEdits(FeedPosition start, std::size_t most = 100'000) : most_(most), known_since_(start) {}
+  explicit RecentEdits(FeedPosition start, std::size_t most = 100'000)
+      : most_(most), known_since_(std::move(start)) {}
 
   /// The change is at `position`, or before it.
-  void add(const Change& change, FeedPosition position) {
+  void add(const Change& change, const FeedPosition& position) {
     if (change.version <= 1) return;
     const std::size_t hash = hash_(change.key);
     std::uint32_t& least = least_versions_[hash];
@@ -23,18 +24,18 @@ class RecentEdits {
     edits_.push_back({hash, change.version, position});
     if (edits_.size() <= most_) return;
 
-    const Edit oldest = edits_.front();
+    const Edit oldest = std::move(edits_.front());
     edits_.pop_front();
-    known_since_ = std::max(known_since_, oldest.position);
+    known_since_.reach(oldest.position);
     if (least_versions_[oldest.hash] <= oldest.version) least_versions_.erase(oldest.hash);
   }
 
   /// Anything may have changed up to `position`.
-  void restart(FeedPosition position) { *this = RecentEdits(position, most_); }
+  void restart(const FeedPosition& position) { *this = RecentEdits(position, most_); }
 
-  [[nodiscard]] bool allows(const LinkKey& key, std::uint32_t version, FeedPosition copy) const {
+  [[nodiscard]] bool allows(const LinkKey& key, std::uint32_t version, const FeedPosition& copy) const {
     const auto least = least_versions_.find(hash_(key));
-    return copy >= known_since_ && (least == least_versions_.end() || version >= least->second);
+    return copy.covers(known_since_) && (least == least_versions_.end() || version >= least->second);
   }
 
  private:

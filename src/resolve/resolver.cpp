@@ -15,9 +15,10 @@ Resolver::Reader::Reader(Resolver& resolver)
       reader_(resolver.cache_.epochs().add_reader()),
       hits_(lookup_meter(resolver.metrics_, "memory")) {}
 
-Resolver::Resolver(LinkStore& store, FeedPosition position, const CacheOptions& options, const Clock& clock,
-                   const Log& log, Metrics& metrics, ResolverPeers peers)
-    : peers_(std::move(peers)),
+Resolver::Resolver(LinkStore& store, const FeedPosition& position, const CacheOptions& options,
+                   const Clock& clock, const Log& log, Metrics& metrics, ResolverPeers peers)
+    : store_(store),
+      peers_(std::move(peers)),
       options_(options),
       clock_(clock),
       metrics_(metrics),
@@ -47,18 +48,34 @@ Future<Resolver::Answer> Resolver::resolve(std::vector<LinkKey> keys) {
   if (!answer || *answer) co_return answer;
 
   // The filter, a negative entry or a read that was under way may all be older than a link just created.
-  const Result<> caught_up = co_await feed_.catch_up();
-  if (!caught_up) {
-    store_failures_.add();
-    co_return caught_up.error();
+  const Result<FeedLack> lack = co_await feed_.catch_up();
+  if (lack) answer = co_await first_known(keys);
+  if (!answer || *answer || lack == FeedLack::nothing) co_return answer;
+
+  answer = co_await find_without_feed(keys);
+  // Without news of the accounts, the link may be on a domain that this node has yet to hear of.
+  if (answer && !*answer && lack != FeedLack::links) answer = unavailable("The link store does not answer.");
+  if (!answer) store_failures_.add();
+  co_return answer;
+}
+
+/// The link's own shard or a replica may be in reach. What they say is not cached, since no edit might be
+/// heard of.
+Future<Resolver::Answer> Resolver::find_without_feed(const std::vector<LinkKey>& keys) {
+  for (const LinkKey& key : keys) {
+    std::vector<LinkKey> one{key};
+    const auto found = co_await tiers_.find(std::move(one), LinkTiers::Reader::without_feed);
+    if (!found) co_return found.error();
+    if (const std::optional<Link>& link = found->front()) co_return destination_of(*link);
   }
-  co_return co_await first_known(keys);
+  co_return std::nullopt;
 }
 
 Future<Result<Links>> Resolver::find(std::vector<LinkKey> keys) {
   co_await MoveTo(thread_);
-  const Result<> caught_up = co_await feed_.catch_up();
-  if (!caught_up) co_return caught_up.error();
+  const Result<FeedLack> lack = co_await feed_.catch_up();
+  if (!lack) co_return lack.error();
+  if (*lack != FeedLack::nothing) co_return co_await store_.find(std::move(keys));
   co_return co_await tiers_.find(std::move(keys), LinkTiers::Reader::api);
 }
 

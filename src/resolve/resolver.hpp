@@ -56,7 +56,7 @@ class Resolver {
   };
 
   /// `position` is the feed's end, read before this call.
-  Resolver(LinkStore& store, FeedPosition position, const CacheOptions& options, const Clock& clock,
+  Resolver(LinkStore& store, const FeedPosition& position, const CacheOptions& options, const Clock& clock,
            const Log& log, Metrics& metrics, ResolverPeers peers = {});
   ~Resolver();
 
@@ -84,6 +84,7 @@ class Resolver {
   }
 
   Future<Answer> first_known(const std::vector<LinkKey>& keys);
+  Future<Answer> find_without_feed(const std::vector<LinkKey>& keys);
   [[nodiscard]] bool is_known_absent(const LinkKey& key);
   Future<Answer> load(const LinkKey& key);
   Future<Done> fly(LinkKey key);
@@ -93,6 +94,7 @@ class Resolver {
   void apply(const Change& change);
   void tick();
 
+  LinkStore& store_;
   ResolverPeers peers_;
   CacheOptions options_;
   const Clock& clock_;

@@ -6,7 +6,7 @@ Future<Result<Bans::Step>> Bans::ban_some(LinkId past, CallerId by,
                                           std::function<bool(const Link&)> is_meant) {
   // Other writes wait behind each group of bans.
   constexpr std::size_t most_banned = 200;
-  const auto links = co_await store_.links_after(past, 2000);
+  const auto links = co_await links_.links_after(past, 2000);
   if (!links) co_return links.error();
   Step step;
   std::vector<Future<Result<Link>>> bans;

@@ -56,8 +56,6 @@ class ModerationStore {
   /// Of every workspace, oldest first.
   virtual Future<Result<std::vector<AuditEntry>>> audit_after(std::uint64_t past, std::size_t limit) = 0;
   virtual Future<Result<std::uint64_t>> audit_end() = 0;
-  /// Of every workspace, tombstones included, in order of id.
-  virtual Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) = 0;
 };
 
 }  // namespace linnet

@@ -40,7 +40,7 @@ Future<Result<bool>> Scanner::rescan_some() {
     co_return false;
   }
 
-  auto links = co_await store_.links_after(LinkId{place->value_or(0)}, at_once);
+  auto links = co_await links_.links_after(LinkId{place->value_or(0)}, at_once);
   if (!links) co_return links.error();
   const bool is_last = links->size() < at_once;
   const std::uint64_t next = is_last ? 0 : static_cast<std::uint64_t>(links->back().id);

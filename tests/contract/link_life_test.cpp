@@ -114,6 +114,7 @@ TEST_P(LinkLifeContract, ErasingLeavesTombstonesAndAnAuditLogWithoutTargets) {
 
 INSTANTIATE_TEST_SUITE_P(Sqlite, LinkLifeContract, testing::Values(open_sqlite));
 INSTANTIATE_TEST_SUITE_P(Postgres, LinkLifeContract, testing::Values(open_postgres));
+INSTANTIATE_TEST_SUITE_P(Shards, LinkLifeContract, testing::Values(open_three_shards));
 
 }  // namespace
 }  // namespace linnet::test

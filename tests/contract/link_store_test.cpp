@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "backends/postgres/slot_map.hpp"
 #include "support/links.hpp"
 #include "support/postgres.hpp"
 
@@ -131,7 +132,11 @@ TEST_P(LinkStoreContract, ARacedAliasHasOneWinner) {
 
 TEST_P(LinkStoreContract, AWriteThatFailsTakesNoOtherWithIt) {
   const Link existing = add_link();
-  NewLink same_id = draft(*store, "https://example.org/", "broken");
+  // Only a database that has the id can object to it.
+  std::string broken = "broken";
+  for (int i = 0; postgres::slot_of(key(broken)) != postgres::slot_of(key(existing)); ++i)
+    broken = fmt::format("broken-{}", i);
+  NewLink same_id = draft(*store, "https://example.org/", broken);
   same_id.link.id = existing.id;
   const NewLink before = draft(*store, "https://example.org/");
   const NewLink after = draft(*store, "https://example.org/");
@@ -153,7 +158,7 @@ TEST_P(LinkStoreContract, AWriteThatFailsTakesNoOtherWithIt) {
   EXPECT_TRUE(blocker.wait() && first.wait() && third.wait());
   EXPECT_FALSE(second.wait());
   EXPECT_TRUE(find(*store, key(before.link)) && find(*store, key(after.link)));
-  EXPECT_FALSE(find(*store, key("broken")));
+  EXPECT_FALSE(find(*store, key(broken)));
 }
 
 TEST_P(LinkStoreContract, ATombstoneKeepsItsCode) {
@@ -302,31 +307,69 @@ TEST_P(LinkStoreContract, ScansEveryKey) {
   const std::set<std::string> expected{add_link().code.text(), add_link("a").code.text(),
                                        add_link().code.text()};
   change(*store, key("a"), [](Link& link) { link.lifecycle.is_deleted = true; });
-  const Page<LinkKey> first = must(store->scan_keys("", 2));
-  const Page<LinkKey> second = must(store->scan_keys(first.next_cursor, 2));
-  EXPECT_EQ((std::set{first.items.at(0).code, first.items.at(1).code, second.items.at(0).code}), expected);
-  EXPECT_EQ(second.next_cursor, "");
+  std::multiset<std::string> scanned;
+  for (std::optional<std::string> cursor; cursor != "";) {
+    const Page<LinkKey> page = must(store->scan_keys(cursor.value_or(""), 2));
+    EXPECT_LE(page.items.size(), 2);
+    for (const LinkKey& one : page.items) scanned.insert(one.code);
+    cursor = page.next_cursor;
+  }
+  EXPECT_EQ(scanned, std::multiset(expected.begin(), expected.end()));
 }
 
-TEST_P(LinkStoreContract, TheFeedHasEveryChangeInOrder) {
-  const FeedPosition start = must(store->feed_end());
+TEST_P(LinkStoreContract, TheFeedHasEveryChangeOfEachLinkInOrder) {
+  FeedPage page{.position = must(store->feed_end()), .has_more = true};
   add_link("a");
   add_link("b");
-  retarget(*store, key("a"), "https://example.org/");
+  for (const char* target : {"https://example.org/", "https://example.net/"})
+    retarget(*store, key("a"), target);
 
-  const FeedPage first = must(store->read_feed(start, 2));
-  const FeedPage second = must(store->read_feed(first.position, 2));
-  EXPECT_TRUE(first.has_more && !second.has_more && !second.has_gap);
-  EXPECT_EQ(first.changes.at(1).key, key("b"));
-  EXPECT_EQ(second.changes.at(0).key, key("a"));
-  EXPECT_EQ(second.changes.at(0).version, 2);
-  EXPECT_EQ(second.position, must(store->feed_end()));
+  std::map<std::string, std::vector<std::uint32_t>> versions;
+  int pages = 0;
+  for (; page.has_more; ++pages) {
+    page = must(store->read_feed(page.position, 2));
+    EXPECT_TRUE(!page.has_gap && page.lacks == FeedLack::nothing);
+    for (const Change& one : page.changes) versions[one.key.code].push_back(one.version);
+  }
+  EXPECT_EQ(pages, 2);
+  EXPECT_EQ(versions, (decltype(versions){{"a", {1, 2, 3}}, {"b", {1}}}));
+  EXPECT_EQ(page.position, must(store->feed_end()));
+}
+
+TEST_P(LinkStoreContract, PagesInEveryOrderAndCountsTags) {
+  const Codes by_code{"a", "B", "c", "D", "e", "F", "g"};
+  Codes by_age;
+  for (const std::size_t i : {3, 0, 6, 1, 5, 2, 4}) {
+    NewLink wanted = draft(*store, "https://example.com/", by_code[i]);
+    wanted.link.options.earlier.clicks = i;
+    wanted.link.tags = {i % 2 == 0 ? "even" : "odd", "all"};
+    wanted.link.domain = i == 0 ? DomainId{2} : default_domain;
+    by_age.push_back(add(*store, wanted).code.text());
+  }
+  for (const auto& [order, expected] :
+       {std::pair(LinkOrder::code, by_code), std::pair(LinkOrder::oldest, by_age)}) {
+    Codes listed;
+    for (LinkQuery query{.workspace = first_workspace, .limit = 2, .order = order};
+         listed.empty() || !query.cursor.empty();) {
+      const Page<Link> page = must(store->list(query));
+      for (const Link& link : page.items) listed.push_back(link.code.text());
+      query.cursor = page.next_cursor;
+    }
+    EXPECT_EQ(listed, expected);
+  }
+  EXPECT_EQ(list({.limit = 3, .order = LinkOrder::earlier_clicks}), (Codes{"g", "F", "e"}));
+
+  change(*store, key("B"), [](Link& link) { link.lifecycle.is_deleted = true; });
+  EXPECT_EQ(must(store->tags(first_workspace, std::nullopt)),
+            (std::vector<TagCount>{{"all", 6}, {"even", 4}, {"odd", 2}}));
+  EXPECT_EQ(must(store->tags(first_workspace, DomainId{2})),
+            (std::vector<TagCount>{{"all", 1}, {"even", 1}}));
 }
 
 TEST_P(LinkStoreContract, TheFeedSaysWhenItNoLongerReachesBack) {
   reopen({}, 3);
   const FeedPosition start = must(store->feed_end());
-  for (int i = 0; i < 10; ++i) add_link();
+  for (int i = 0; i < 20; ++i) add_link();
   const FeedPage page = must(store->read_feed(start, 100));
   EXPECT_TRUE(page.has_gap);
   EXPECT_EQ(page.position, must(store->feed_end()));
@@ -345,6 +388,7 @@ TEST_P(LinkStoreContract, FindsLinksByIdAndIdsByTag) {
 
 INSTANTIATE_TEST_SUITE_P(Sqlite, LinkStoreContract, testing::Values(open_sqlite));
 INSTANTIATE_TEST_SUITE_P(Postgres, LinkStoreContract, testing::Values(open_postgres));
+INSTANTIATE_TEST_SUITE_P(Shards, LinkStoreContract, testing::Values(open_three_shards));
 
 }  // namespace
 }  // namespace linnet::test

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "backends/postgres/connection.hpp"
-#include "backends/postgres/stores.hpp"
+#include "backends/shards/stores.hpp"
 #include "base/crypto.hpp"
 #include "support/scratch.hpp"
 
@@ -26,10 +26,10 @@ inline std::int64_t run_sql(const std::string& url, std::string_view sql) {
   return value;
 }
 
-/// Each Scratch has a schema of its own.
-inline std::string postgres_url(const Scratch& scratch) {
+/// Each Scratch has a schema of its own for each name.
+inline std::string postgres_url(const Scratch& scratch, const std::string& name = "") {
   const std::string server = stack_setting("LINNET_STORE_URL");
-  const std::string schema = "test_" + to_hex(digest(scratch.path("")));
+  const std::string schema = "test_" + to_hex(digest(scratch.path(name)));
   run_sql(server, "CREATE SCHEMA IF NOT EXISTS " + schema);
   return server + "?options=-csearch_path%3D" + schema;
 }
@@ -38,6 +38,19 @@ inline std::unique_ptr<LinkStore> open_postgres(Scratch& scratch, const CodeForm
                                                 std::uint64_t feed_length = 10'000) {
   const postgres::StoreOptions options{
       .url = postgres_url(scratch), .timeout = Seconds(60), .feed_length = feed_length};
+  return must(postgres::open_main_stores(options, format, scratch.log, scratch.metrics)).links;
+}
+
+inline postgres::StoreOptions with_shards(const Scratch& scratch, int count) {
+  postgres::StoreOptions options{.url = postgres_url(scratch), .timeout = Seconds(60)};
+  for (int i = 1; i <= count; ++i) options.shards.push_back({postgres_url(scratch, std::to_string(i))});
+  return options;
+}
+
+inline std::unique_ptr<LinkStore> open_three_shards(Scratch& scratch, const CodeFormat& format = {},
+                                                    std::uint64_t feed_length = 10'000) {
+  postgres::StoreOptions options = with_shards(scratch, 3);
+  options.feed_length = feed_length;
   return must(postgres::open_main_stores(options, format, scratch.log, scratch.metrics)).links;
 }
 

@@ -13,12 +13,15 @@ from harness import Linnet
 
 def pytest_addoption(parser):
     parser.addoption("--linnet", default="build/debug/linnet", help="the binary under test")
+    parser.addoption("--shards", action="store_true", help="run every test on three shards too")
 
 
 def pytest_generate_tests(metafunc):
     if "store_kind" in metafunc.fixturenames:
         is_embedded = metafunc.definition.get_closest_marker("embedded")
         more = ["clickhouse"] if metafunc.definition.get_closest_marker("clickhouse") else []
+        if metafunc.definition.get_closest_marker("shards") or metafunc.config.getoption("--shards"):
+            more.append("shards")
         metafunc.parametrize("store_kind", ["sqlite"] if is_embedded else ["sqlite", "postgres", *more])
 
 
@@ -56,21 +59,33 @@ def clickhouse_url(shared_clickhouse):
 
 
 @pytest.fixture
-def database(shared_postgres):
-    """The name of an empty one."""
-    name = "test_" + uuid.uuid4().hex
-    shared_postgres.sql("CREATE DATABASE " + name)
-    yield name
-    shared_postgres.sql(f"DROP DATABASE {name} (FORCE)")
+def new_database(shared_postgres):
+    """Gives the name of an empty one each time."""
+    names = []
+
+    def make():
+        names.append("test_" + uuid.uuid4().hex)
+        shared_postgres.sql("CREATE DATABASE " + names[-1])
+        return names[-1]
+
+    yield make
+    for name in names:
+        shared_postgres.sql(f"DROP DATABASE {name} (FORCE)")
+
+
+@pytest.fixture
+def database(new_database):
+    return new_database()
 
 
 @pytest.fixture
 def linnet(request, services, store_kind, tmp_path):
     """The binary, with a home of its own. Whatever it still serves at the end must stop cleanly."""
     program = Linnet(Path(request.config.getoption("--linnet")).resolve(), tmp_path)
-    if store_kind == "postgres":
-        postgres = request.getfixturevalue("shared_postgres")
-        program.use_postgres(postgres, request.getfixturevalue("database"))
+    if store_kind in ("postgres", "shards"):
+        postgres, make = map(request.getfixturevalue, ["shared_postgres", "new_database"])
+        shards = [make() for _ in range(3 if store_kind == "shards" else 0)]
+        program.use_postgres(postgres, request.getfixturevalue("database"), shards)
     if store_kind == "clickhouse":
         program.environment["LINNET_CLICKHOUSE_URL"] = request.getfixturevalue("clickhouse_url")
     yield program

@@ -1,8 +1,10 @@
 """A TCP proxy that fails on request, and steady load that notes every answer."""
 
 import itertools
+import queue
 import socket
 import threading
+import time
 from collections import Counter
 from contextlib import suppress
 
@@ -10,8 +12,9 @@ from harness import TARGET, eventually
 
 
 class Proxy:
-    def __init__(self, _folder, server):
-        self.target, self.sockets = server.port, []
+    def __init__(self, _folder, server, delay=0):
+        """`delay` is in seconds, each way."""
+        self.target, self.delay, self.sockets = server.port, delay, []
         self.flowing, self.is_cut = threading.Event(), False
         self.flowing.set()
         self.trigger, self.doomed, self.has_withheld = None, set(), threading.Event()
@@ -57,6 +60,9 @@ class Proxy:
                     threading.Thread(target=self.pump, args=ends, daemon=True).start()
 
     def pump(self, source, sink):
+        late = queue.SimpleQueue()
+        if self.delay:
+            threading.Thread(target=self.deliver, args=[late, source, sink], daemon=True).start()
         with suppress(OSError):
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(65536):
@@ -66,8 +72,15 @@ class Proxy:
                 elif self.trigger and self.trigger in data:
                     self.doomed.add(sink)
                 self.flowing.wait()
-                sink.sendall(data)
+                late.put((time.monotonic() + self.delay, data)) if self.delay else sink.sendall(data)
             self.flowing.wait()
+        late.put(None) if self.delay else close(source, sink)
+
+    def deliver(self, late, source, sink):
+        with suppress(OSError):
+            for due, data in iter(late.get, None):
+                time.sleep(max(0, due - time.monotonic()))
+                sink.sendall(data)
         close(source, sink)
 
 
@@ -81,7 +94,7 @@ def close(*sockets):
 class Load:
     """On each node in turn: creates links, and follows new, unknown and cached ones."""
 
-    def __init__(self, nodes):
+    def __init__(self, nodes, more_jobs=()):
         self.nodes, self.numbers = nodes, itertools.count()
         self.counts, self.wrongs, self.links = Counter(), [], []
         self.is_over = threading.Event()
@@ -91,7 +104,7 @@ class Load:
         assert len(self.hot) == 20
         for node, link in itertools.product(nodes, self.hot):
             self.follow("hot", node, link, {302})
-        jobs = [self.create, self.follow_hot, self.follow_new, self.follow_unknown]
+        jobs = [self.create, self.follow_hot, self.follow_new, self.follow_unknown, *more_jobs]
         self.threads = [threading.Thread(target=self.repeat, args=[job]) for job in jobs]
 
     def __enter__(self):

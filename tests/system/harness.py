@@ -47,9 +47,10 @@ class Linnet:
         self.environment["LINNET_SAFETY_DNS_CHECK"] = "false"
         self.dump = lambda: ""
 
-    def use_postgres(self, postgres, database):
-        self.environment["LINNET_STORE_URL"] = postgres.url(database)
-        self.dump = lambda: postgres.run("pg_dump", "--data-only", postgres.url(database))
+    def use_postgres(self, postgres, database, shards=()):
+        urls = [postgres.url(name) for name in [database, *shards]]
+        self.environment |= {"LINNET_STORE_URL": urls[0], "LINNET_STORE_SHARD_URLS": ",".join(urls[1:])}
+        self.dump = lambda: "".join(postgres.run("pg_dump", "--data-only", url) for url in urls)
 
     def stored_bytes(self):
         dump = self.dump()
@@ -97,6 +98,7 @@ class Server:
         self.url = first_line.split()[-1]
         host, _, port = self.url.removeprefix("http://").rpartition(":")
         self.address = ("::1" if host.startswith("[") else "127.0.0.1", int(port))
+        self.port = int(port)
         key_file = data / "admin.key"
         self.key = key_file.read_text().strip() if key_file.exists() else ""
 

@@ -75,9 +75,10 @@ def test_dates_are_read_in_their_usual_spellings(server):
         file = written([["url", "created"]] + [[f"{TARGET}/{n}", date] for n, date in enumerate(dates)])
         return [time for (time,) in read(server, file, query, ["created_at"])]
 
-    spellings = """2024-03-05 14:22|2024-03-05T15:22:00+01:00|2024/3/5 14:22:00|5.3.2024 14:22|5 Mar 2024, 2:22 PM
-        |March 5th, 2024 at 2:22pm|Tue, 05 Mar 2024 14:22:00 GMT|Tue Mar 05 2024 09:22:00 GMT-0500 (EST)|05-Mar-24 14:22
-        |2024-03-05 14:22:00 UTC|2024-03-05 14:22:00 +0000|1709648520|1709648520000|45356.598611111""".split(
+    spellings = """2024-03-05 14:22|2024-03-05T15:22:00+01:00|2024/3/5 14:22:00|5.3.2024 14:22
+        |5 Mar 2024, 2:22 PM|March 5th, 2024 at 2:22pm|Tue, 05 Mar 2024 14:22:00 GMT
+        |Tue Mar 05 2024 09:22:00 GMT-0500 (EST)|05-Mar-24 14:22|2024-03-05 14:22:00 UTC
+        |2024-03-05 14:22:00 +0000|1709648520|1709648520000|45356.598611111""".split(
         "|"
     )
     assert created(*map(str.strip, spellings)) == ["2024-03-05T14:22:00Z"] * len(spellings)
@@ -107,7 +108,8 @@ def test_what_is_ambiguous_or_damaged_is_named(server):
         f'[{{"url": "{TARGET}"}}, ': "ends before",
         '{"error": "Unauthorized"}': "no objects",
         "INSERT INTO posts VALUES (1);": "yourls_url",
-        f"INSERT INTO a_url VALUES ('a','{TARGET}');\nINSERT INTO b_url VALUES ('a','{TARGET}');": "two installations",
+        f"INSERT INTO a_url VALUES ('a','{TARGET}');\n"
+        f"INSERT INTO b_url VALUES ('a','{TARGET}');": "two installations",
         f"INSERT INTO a_url VALUES ('a','{TARGET}": "damaged",
         "PK\x03\x04": "workbook",
         "<!doctype html>": "HTML",
@@ -148,9 +150,11 @@ def test_each_peers_shape_is_recognised(server):
         json.dumps({"stats": {"total_links": 1}, "links": {"link_1": link}}, indent=1),
         json.dumps([{"shortlink": "a1", "longlink": TARGET, "hits": 7, "expiry_time": 0, "notes": "T"}]),
         "-- phpMyAdmin SQL Dump\nSET time_zone = \"+00:00\";\n/* INSERT INTO url VALUES ('no','x'); */\n"
-        "CREATE TABLE `links` (`clicks` int(10), `url` text, `keyword` varchar(9) DEFAULT 'a,b', `title` text);\n"
+        "CREATE TABLE `links` (`clicks` int(10), `url` text, `keyword` varchar(9) DEFAULT 'a,b', "
+        "`title` text);\n"
         f"INSERT INTO `links` VALUES\n(7, _binary '{TARGET}', 0x6131, 'T');",
-        f"INSERT IGNORE INTO db.x_url (`title`, `keyword`, `url`, `clicks`) VALUES ('T', 'a1', '{TARGET}', 7)",
+        f"INSERT IGNORE INTO db.x_url (`title`, `keyword`, `url`, `clicks`) "
+        f"VALUES ('T', 'a1', '{TARGET}', 7)",
     ]
     for file in files:
         assert read(server, file) == [["a1", TARGET, "T", 7]], file

@@ -10,18 +10,20 @@
 namespace linnet::test {
 namespace {
 
+FeedPosition at(std::uint64_t mark) { return FeedPosition(FeedMark{mark}); }
+
 TEST(RecentEdits, RefusesWhatIsOlderThanAnEditOrThanItsMemory) {
-  RecentEdits edits(FeedPosition{10}, 2);
-  EXPECT_FALSE(edits.allows(key("a"), 9, FeedPosition{9}));
-  edits.add({key("a"), 2}, FeedPosition{11});
-  edits.add({key("a"), 3}, FeedPosition{12});
-  edits.add({key("b"), 2}, FeedPosition{13});
-  EXPECT_FALSE(edits.allows(key("c"), 1, FeedPosition{10}));
-  EXPECT_FALSE(edits.allows(key("a"), 2, FeedPosition{11}));
-  EXPECT_TRUE(edits.allows(key("a"), 3, FeedPosition{11}));
-  edits.restart(FeedPosition{50});
-  EXPECT_FALSE(edits.allows(key("a"), 3, FeedPosition{13}));
-  EXPECT_TRUE(edits.allows(key("a"), 1, FeedPosition{50}));
+  RecentEdits edits(at(10), 2);
+  EXPECT_FALSE(edits.allows(key("a"), 9, at(9)));
+  edits.add({key("a"), 2}, at(11));
+  edits.add({key("a"), 3}, at(12));
+  edits.add({key("b"), 2}, at(13));
+  EXPECT_FALSE(edits.allows(key("c"), 1, at(10)));
+  EXPECT_FALSE(edits.allows(key("a"), 2, at(11)));
+  EXPECT_TRUE(edits.allows(key("a"), 3, at(11)));
+  edits.restart(at(50));
+  EXPECT_FALSE(edits.allows(key("a"), 3, at(13)));
+  EXPECT_TRUE(edits.allows(key("a"), 1, at(50)));
 }
 
 TEST(BloomFilter, StaysUnderOnePercentThroughEveryLayer) {

@@ -51,12 +51,13 @@ TEST_F(PostgresTest, AStoreThatWentBackStepsItsCounterAndBreaksTheFeed) {
   // By its lineage, and then by a position that it has never had.
   for (const std::uint64_t lost_changes : {0, 5}) {
     const IdBlock before = must(store->lease_ids(1000));
-    const FeedPosition seen{static_cast<std::uint64_t>(must(store->feed_end())) + lost_changes};
+    const FeedPosition seen(
+        FeedMark{static_cast<std::uint64_t>(must(store->feed_end()).mark()) + lost_changes});
     run_sql(url, fmt::format("UPDATE store SET next_id = next_id - 1000{}",
                              lost_changes == 0 ? ", lineage = 'other'" : ""));
     const FeedPage page = must(store->read_feed(seen, 10));
     EXPECT_TRUE(page.has_gap);
-    EXPECT_GT(page.position, seen);
+    EXPECT_GT(page.position.mark(), seen.mark());
     EXPECT_GT(must(store->lease_ids(1)).first, before.end + 100'000'000);
     EXPECT_FALSE(must(store->read_feed(page.position, 10)).has_gap);
   }

@@ -90,7 +90,7 @@ TEST(Schema, TheFirstFormatOfLinksOpensWhole) {
   const Link link = must(find(*stores.links, key("old")));
   EXPECT_EQ(std::tuple(link.target.text(), link.lifecycle.state, link.version),
             std::tuple("https://a.example/", LinkState::quarantined, 3));
-  EXPECT_EQ(must(stores.moderation->links_after(LinkId{}, 10)), std::vector{link});
+  EXPECT_EQ(must(stores.links->links_after(LinkId{}, 10)), std::vector{link});
   EXPECT_TRUE(must(stores.moderation->reports(false, 0, 10)).empty());
 }
 

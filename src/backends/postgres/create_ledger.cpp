@@ -2,21 +2,21 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include <map>
+#include "backends/postgres/answer_table.hpp"
 
 namespace linnet::postgres {
 namespace {
 
-Query ask_for_stand_in(Connection& connection, const NewLink& wanted) {
+Query ask_for_stand_in(Connection& connection, const LinkTable& table, const NewLink& wanted) {
   // The conditions are those of `can_stand_in`.
-  static const std::string sql = fmt::format(R"(
+  const std::string sql = fmt::format(R"(
       SELECT {} FROM links
       WHERE target_hash = ?1 AND target = ?2 AND +workspace_id = ?3 AND +domain_id = ?4 AND (options = ?5 OR position(?11 IN options) = 1)
         AND state = 0 AND is_deleted = 0 AND coalesce(expires_at > ?6, true) AND coalesce(starts_at <= ?6, true)
         AND (?7 IS NULL OR creator_id = ?7) AND (?8 IS NULL OR expires_at = ?8) AND (?9 IS NULL OR redirect_type = ?9)
-        AND (?10 = '' OR code = ?10)
+        AND (?10 = '' OR code = ?10) AND {} <> 0
       ORDER BY id LIMIT 1)",
-                                             sql::link_columns);
+                                      sql::link_columns, table.held());
   const Link& link = wanted.link;
   const auto only_if = [](bool matters, auto value) { return matters ? std::optional(value) : std::nullopt; };
   return connection.query(
@@ -27,12 +27,10 @@ Query ask_for_stand_in(Connection& connection, const NewLink& wanted) {
       Blob{link.options.encode_up_to_earlier()});
 }
 
-Query ask_for_answers(Connection& connection, const CreateBatch& batch) {
-  static const std::string sql = fmt::format(
-      "SELECT item, {} FROM create_answers WHERE caller_id = ? AND idempotency_key = ? AND +answered_at > ?",
-      sql::answer_columns());
-  return connection.query(sql, batch.caller, batch.idempotency_key,
-                          Instant(batch.now - CreateBatch::key_lifetime));
+std::optional<Link> read_stand_in(Query& row, const NewLink& wanted) {
+  if (!row.next()) return std::nullopt;
+  Link earlier = read_link(row);
+  return can_stand_in(earlier, wanted) ? std::optional(std::move(earlier)) : std::nullopt;
 }
 
 /// Asks at the start for all that the batches could need, and keeps their writes until `flush`. No other
@@ -40,44 +38,30 @@ Query ask_for_answers(Connection& connection, const CreateBatch& batch) {
 class GroupLedger final : public sql::CreateLedger {
  public:
   GroupLedger(Connection& connection, const LinkTable& table, std::span<const CreateBatch* const> batches)
-      : connection_(connection), table_(table) {
-    std::vector<std::pair<const CreateBatch*, Query>> answers;
+      : connection_(connection), table_(table), answers_(connection) {
     Columns keys;
     for (const CreateBatch* const batch : batches) {
-      if (!batch->idempotency_key.empty()) answers.emplace_back(batch, ask_for_answers(connection, *batch));
+      if (!batch->idempotency_key.empty()) answers_.ask_for(*batch);
       for (const CreateItem& item : batch->items) {
         if (!item.new_link) continue;
         const NewLink& wanted = *item.new_link;
         keys.add(wanted.link.domain, table.key_of(wanted.link.domain, wanted.link.code).code);
-        if (wanted.reuse_existing) stand_ins_.emplace(&wanted, ask_for_stand_in(connection, wanted));
+        if (wanted.reuse_existing) stand_ins_.emplace(&wanted, ask_for_stand_in(connection, table, wanted));
       }
     }
     if (!keys.empty()) read_taken(keys);
-    for (auto& [batch, rows] : answers) {
-      while (rows.next()) {
-        const auto item = rows.read<std::uint32_t>();
-        answers_[{batch->caller, batch->idempotency_key, item}] = read_answer(rows);
-      }
-    }
   }
 
   std::optional<sql::RecordedAnswer> recall(const CreateBatch& batch, const CreateItem& item) override {
-    return answers_[{batch.caller, batch.idempotency_key, item.position}];
+    return answers_.recall(batch, item);
   }
 
   void record(const CreateBatch& batch, const CreateItem& item, const Created& created) override {
-    answers_[{batch.caller, batch.idempotency_key, item.position}] = {item.fingerprint, created};
-    new_answers_.add_row(sql::LinkValues(created.link).all(), batch.caller, Blob{batch.idempotency_key},
-                         item.position, batch.now, Blob{item.fingerprint}, created.was_reused);
-    answered_.add(batch.caller, Blob{batch.idempotency_key}, item.position);
-    ++answer_count_;
-    now_ = batch.now;
+    answers_.record(batch, item, created);
   }
 
   std::optional<Link> stand_in(const NewLink& wanted) override {
-    if (Query& row = stand_ins_.at(&wanted); row.next()) {
-      if (Link earlier = read_link(row); can_stand_in(earlier, wanted)) return earlier;
-    }
+    if (auto earlier = read_stand_in(stand_ins_.at(&wanted), wanted)) return earlier;
     const auto made =
         std::ranges::find_if(new_links_, [&](const Link& link) { return can_stand_in(link, wanted); });
     return made == new_links_.end() ? std::nullopt : std::optional(*made);
@@ -91,23 +75,7 @@ class GroupLedger final : public sql::CreateLedger {
 
   void flush() {
     table_.insert(connection_, new_links_);
-    if (answer_count_ == 0) return;
-    // Lapsed answers go: those that are in the way, and then more than are added.
-    answered_
-        .run(connection_, R"(
-        DELETE FROM create_answers WHERE ctid = ANY (ARRAY(
-          SELECT (SELECT ctid FROM create_answers WHERE (caller_id, idempotency_key, item) = (caller, key, place))
-          FROM {} AS given (caller, key, place))))")
-        ->discard();
-    connection_.execute(R"(
-        DELETE FROM create_answers
-        WHERE ctid = ANY (ARRAY(SELECT ctid FROM create_answers WHERE answered_at <= ? ORDER BY answered_at LIMIT ?)))",
-                        Instant(now_ - CreateBatch::key_lifetime), 2 * answer_count_);
-    new_answers_.insert(
-        connection_,
-        fmt::format(
-            "create_answers ({}, caller_id, idempotency_key, item, answered_at, fingerprint, was_reused)",
-            sql::link_columns));
+    answers_.flush();
   }
 
  private:
@@ -122,26 +90,46 @@ class GroupLedger final : public sql::CreateLedger {
 
   Connection& connection_;
   const LinkTable& table_;
+  AnswerTable answers_;
   absl::flat_hash_set<LinkKey> taken_;
-  std::map<std::tuple<CallerId, std::string, std::uint32_t>, std::optional<sql::RecordedAnswer>> answers_;
   std::map<const NewLink*, Query> stand_ins_;
   std::vector<Link> new_links_;
-  Columns new_answers_;
-  Columns answered_;
-  std::size_t answer_count_ = 0;
-  Instant now_;
 };
+
+/// A key or a search for a stand-in needs a database that has everything.
+bool holds_all_of(const SlotMap& map, bool is_whole, const LinkTable& table, const CreateBatch& batch) {
+  const auto holds = [&](const CreateItem& item) {
+    if (!item.new_link) return true;
+    const Link& link = item.new_link->link;
+    return !item.new_link->reuse_existing &&
+           map[slot_of(table.key_of(link.domain, link.code))] == table.identity().number();
+  };
+  return is_whole || (batch.idempotency_key.empty() && std::ranges::all_of(batch.items, holds));
+}
 
 }  // namespace
 
 std::vector<Result<sql::Outcomes>> create_together(Connection& connection, const LinkTable& table,
                                                    std::span<const CreateBatch* const> batches) {
+  SlotsQuery slots(connection, table.identity());
   GroupLedger ledger(connection, table, batches);
+  const Result<SlotMap> map = slots.read();
+  if (!map) return {batches.size(), map.error()};
+  const bool is_whole = table.identity().number() == home && *map == SlotMap();
   std::vector<Result<sql::Outcomes>> outcomes;
   outcomes.reserve(batches.size());
-  for (const CreateBatch* const batch : batches) outcomes.push_back(create_links(ledger, *batch));
+  for (const CreateBatch* const batch : batches)
+    outcomes.push_back(holds_all_of(*map, is_whole, table, *batch) ? create_links(ledger, *batch)
+                                                                   : misrouted());
   ledger.flush();
   return outcomes;
+}
+
+Result<std::optional<Link>> find_stand_in(Connection& connection, const LinkTable& table,
+                                          const NewLink& wanted) {
+  Query row = ask_for_stand_in(connection, table, wanted);
+  if (const Result<> checked = table.check_share(connection); !checked) return checked.error();
+  return read_stand_in(row, wanted);
 }
 
 }  // namespace linnet::postgres

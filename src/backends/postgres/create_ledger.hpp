@@ -10,4 +10,8 @@ namespace linnet::postgres {
 std::vector<Result<sql::Outcomes>> create_together(Connection& connection, const LinkTable& table,
                                                    std::span<const CreateBatch* const> batches);
 
+/// The earliest link that this database holds and that `can_stand_in`. For a scan.
+Result<std::optional<Link>> find_stand_in(Connection& connection, const LinkTable& table,
+                                          const NewLink& wanted);
+
 }  // namespace linnet::postgres

@@ -48,11 +48,31 @@ Result<std::string_view> start_at_cursor(const LinkQuery& query, Conditions& whe
   return is_newest ? "created_at DESC, id DESC" : "created_at, id";
 }
 
+/// The same order as those terms give.
+bool comes_before(LinkOrder order, const Link& a, const Link& b) {
+  switch (order) {
+    case LinkOrder::newest: return std::tie(a.created_at, a.id) > std::tie(b.created_at, b.id);
+    case LinkOrder::oldest: return std::tie(a.created_at, a.id) < std::tie(b.created_at, b.id);
+    case LinkOrder::code:
+      return std::pair(to_lower(a.code.text()), a.id) < std::pair(to_lower(b.code.text()), b.id);
+    case LinkOrder::earlier_clicks: break;
+  }
+  return std::tie(b.options.earlier.clicks, a.id) < std::tie(a.options.earlier.clicks, b.id);
+}
+
+std::string cursor_at(const Link& last, LinkOrder order) {
+  return sql::ListCursor::at(last, order == LinkOrder::code
+                                       ? last.code.text()
+                                       : std::to_string(last.created_at.time_since_epoch().count()));
+}
+
 }  // namespace
 
-Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
+Result<Page<Link>> list_links(Connection& connection, const LinkTable& table, const LinkQuery& query) {
+  if (const Result<> checked = table.check_share(connection); !checked) return checked.error();
   Conditions where;
   where.add("workspace_id = ?", query.workspace);
+  where.add(fmt::format("{} <> 0", table.held()));
   const auto order = start_at_cursor(query, where);
   if (!order) return order.error();
   const std::string among = sql::id_list(query.among);
@@ -81,13 +101,25 @@ Result<Page<Link>> list_links(Connection& connection, const LinkQuery& query) {
   Page<Link> page;
   while (page.items.size() < query.limit && rows.next())
     page.items.push_back(thaw(connection, read_link(rows)));
-  if (page.items.size() == query.limit && rows.next()) {
-    const Link& last = page.items.back();
-    page.next_cursor = sql::ListCursor::at(
-        last, query.order == LinkOrder::code ? last.code.text()
-                                             : std::to_string(last.created_at.time_since_epoch().count()));
-  }
+  if (page.items.size() == query.limit && rows.next())
+    page.next_cursor = cursor_at(page.items.back(), query.order);
   return page;
+}
+
+Page<Link> merge_pages(std::vector<Page<Link>> pages, const LinkQuery& query) {
+  Page<Link> merged;
+  bool has_more = false;
+  for (Page<Link>& page : pages) {
+    has_more = has_more || !page.next_cursor.empty();
+    std::ranges::move(page.items, std::back_inserter(merged.items));
+  }
+  std::ranges::sort(merged.items, std::bind_front(comes_before, query.order));
+  if (merged.items.size() > query.limit) {
+    has_more = true;
+    merged.items.erase(merged.items.begin() + static_cast<std::ptrdiff_t>(query.limit), merged.items.end());
+  }
+  if (has_more) merged.next_cursor = cursor_at(merged.items.back(), query.order);
+  return merged;
 }
 
 }  // namespace linnet::postgres

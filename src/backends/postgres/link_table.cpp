@@ -11,7 +11,7 @@ namespace linnet::postgres {
 namespace {
 
 std::string all_columns() {
-  return fmt::format("{}, code_key, target_hash, starts_at, max_clicks, earlier_clicks, words",
+  return fmt::format("{}, code_key, slot, target_hash, starts_at, max_clicks, earlier_clicks, words",
                      sql::link_columns);
 }
 
@@ -31,37 +31,62 @@ std::int64_t target_hash(const Link& link) {
       quick_hash(link.target.text(), static_cast<std::uint64_t>(link.workspace)));
 }
 
-CopiedLinks find_links(Connection& connection, std::span<const LinkKey> keys) {
-  // The LIMIT keeps the plan at one probe of the index for each key.
-  static const std::string sql = fmt::format(R"(
-      SELECT (SELECT max(position) FROM changes), place, found.*
-      FROM {{}} WITH ORDINALITY AS wanted (its_domain, its_code, place) LEFT JOIN LATERAL (
-        SELECT {} FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found ON true)",
-                                             sql::link_columns);
-  CopiedLinks found{.links = Links(keys.size())};
+LinkTable::LinkTable(const CodeScheme& scheme, std::uint64_t feed_length, ShardIdentity identity,
+                     std::shared_ptr<KnownSlots> known)
+    : sql::LinkTable(scheme),
+      feed_length_(feed_length),
+      identity_(identity),
+      known_(std::move(known)),
+      held_(fmt::format("get_byte((SELECT held FROM shard WHERE identity = {}), slot::int)",
+                        identity.stored())),
+      // The LIMIT keeps the plan at one probe of the index for each key.
+      find_sql_(fmt::format(R"(
+          SELECT (SELECT max(position) FROM changes), place, {}, found.*
+          FROM {{}} WITH ORDINALITY AS wanted (its_domain, its_code, slot, place) LEFT JOIN LATERAL (
+            SELECT {} FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found ON true)",
+                            held_, sql::link_columns)) {}
+
+FoundLinks LinkTable::find_all(Connection& connection, std::span<const LinkKey> keys) const {
+  FoundLinks found;
   if (keys.empty()) return found;
+  found.links.resize(keys.size());
   Columns wanted;
   // PostgreSQL's text cannot hold a zero, and so no code does.
   for (const LinkKey& key : keys)
-    wanted.add(key.domain, contains(key.code, '\0') ? std::string_view() : key.code);
-  for (Query rows(wanted.run(connection, sql)); rows.next();) {
-    found.position = rows.read<FeedPosition>();
-    std::optional<Link>& link = found.links.at(rows.read<std::size_t>() - 1);
-    if (rows.skip_null()) continue;
-    link = thaw(connection, read_link(rows));
+    wanted.add(key.domain, contains(key.code, '\0') ? std::string_view() : key.code, slot_of(key));
+  for (Query rows(wanted.run(connection, find_sql_)); rows.next();) {
+    found.mark = rows.read<FeedMark>();
+    Result<std::optional<Link>>& link = found.links.at(rows.read<std::size_t>() - 1);
+    if (!rows.read_or(false)) {
+      link = misrouted();
+    } else if (!rows.skip_null()) {
+      link = thaw(connection, read_link(rows));
+    }
   }
   return found;
 }
 
+Result<std::optional<Link>> LinkTable::find_held(Connection& connection, const LinkKey& key) const {
+  return std::move(find_all(connection, {&key, 1}).links.front());
+}
+
 std::optional<Link> LinkTable::find(Connection& connection, const LinkKey& key) const {
-  return std::move(find_links(connection, {&key, 1}).links.front());
+  return find_held(connection, key).value_or(std::nullopt);
+}
+
+Result<> LinkTable::check_share(Connection& connection) const {
+  const Result<SlotMap> own = SlotsQuery(connection, identity_).read();
+  if (!own) return own.error();
+  const ShardNumber self = identity_.number();
+  return own->mask_of(self) == known_->map()->mask_of(self) ? Result<>() : misrouted();
 }
 
 void LinkTable::write_rows(Connection& connection, std::span<const Link> links,
                            std::string_view ending) const {
   Columns rows;
   for (const Link& link : links) {
-    rows.add_row(sql::LinkValues(link).all(), key_of(link.domain, link.code).code, target_hash(link),
+    const LinkKey key = key_of(link.domain, link.code);
+    rows.add_row(sql::LinkValues(link).all(), key.code, slot_of(key), target_hash(link),
                  unless(link.options.starts_at, LinkOptions::always),
                  unless<std::uint64_t>(link.options.max_clicks, 0),
                  unless<std::uint64_t>(link.options.earlier.clicks, 0), words_of(link));
@@ -70,18 +95,24 @@ void LinkTable::write_rows(Connection& connection, std::span<const Link> links,
   rows.insert(connection, target, ending);
 }
 
-void LinkTable::insert(Connection& connection, std::span<const Link> links) const {
-  if (links.empty()) return;
+void LinkTable::write_with_tags(Connection& connection, std::span<const Link> links) const {
   write_rows(connection, links);
   Columns tags;
+  for (const Link& link : links) {
+    for (const std::string& tag : link.tags) tags.add(link.workspace, tag, link.id);
+  }
+  tags.insert(connection, "link_tags (workspace_id, tag, link_id)");
+}
+
+void LinkTable::insert(Connection& connection, std::span<const Link> links) const {
+  if (links.empty()) return;
+  write_with_tags(connection, links);
   Columns changes;
   Columns entries;
   for (const Link& link : links) {
-    for (const std::string& tag : link.tags) tags.add(link.workspace, tag, link.id);
     changes.add(link.domain, link.version, key_of(link.domain, link.code).code);
     entries.add(link.workspace, link.creator, link.created_at, "link.created", link.id, 0, "", "");
   }
-  tags.insert(connection, "link_tags (workspace_id, tag, link_id)");
   entries.insert(connection, fmt::format("audit ({})", sql::audit_columns));
   add_to_feed(connection, changes, links.size());
 }

@@ -92,7 +92,7 @@ struct Checksum {
 class Mover {
  public:
   Mover(Connection& target, const CodeScheme& scheme, const ShowProgress& progress)
-      : target_(target), links_(scheme, 0), progress_(progress) {}
+      : target_(target), links_(scheme, 0, read_identity(target)), progress_(progress) {}
 
   void move(Connection& source, const Table& table) {
     const auto total = source.single<std::uint64_t>("SELECT count(*) FROM " + table.name).value_or(0);

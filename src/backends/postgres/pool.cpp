@@ -23,10 +23,13 @@ constexpr std::array<Shape, 4> shapes{{{"link", "The link store", link_write_loc
 }  // namespace
 
 std::unique_ptr<sql::Database> make_pool(Purpose purpose, const StoreOptions& options, const Log& log,
-                                         Metrics& metrics) {
+                                         Metrics& metrics, ShardNumber shard) {
   const Shape& shape = shapes.at(static_cast<std::size_t>(purpose));
   const bool is_clicks = purpose == Purpose::clicks;
-  const auto breaker = std::make_shared<Breaker>(shape.label, shape.name, log, metrics);
+  const auto number = static_cast<unsigned>(shard);
+  const std::string label = shard == home ? shape.label : fmt::format("{}-{}", shape.label, number);
+  const std::string name = shard == home ? shape.name : fmt::format("{} of shard {}", shape.name, number);
+  const auto breaker = std::make_shared<Breaker>(label, name, log, metrics);
   // Folding takes its time on a busy core, and nobody waits for it.
   const Milliseconds longest_pause = is_clicks ? options.timeout * 6 : options.timeout * 3 / 5;
   const auto server = std::make_shared<Server>(options.url, purpose != Purpose::replica, options.timeout,
@@ -36,7 +39,7 @@ std::unique_ptr<sql::Database> make_pool(Purpose purpose, const StoreOptions& op
     for (auto& connection : made) connection = std::make_unique<ServerConnection>(server);
     return made;
   };
-  sql::DatabaseParts parts{shape.label,
+  sql::DatabaseParts parts{label,
                            connections(shape.writes, 1),
                            connections(shape.reads, options.readers),
                            connections(shape.scans, options.readers),

@@ -1,7 +1,8 @@
 #include "backends/redis/entries.hpp"
 
 #include <algorithm>
-#include "base/varint.hpp"
+
+#include "links/link_bytes.hpp"
 
 namespace linnet::redis {
 namespace {
@@ -32,22 +33,9 @@ KeyedCommand set_command(const Change& change, Generation generation, std::strin
 
 std::string encode(const LinkKey& key, const Link& link) {
   VarintWriter out;
-  const auto numbers = [&](auto... values) { (out.write(static_cast<std::uint64_t>(values)), ...); };
-  const auto count = [](Instant time) { return time.time_since_epoch().count(); };
-  const Lifecycle& life = link.lifecycle;
-  numbers(format_version);
+  out.write(format_version);
   out.write_text(key.code);
-  numbers(link.id, link.domain, link.workspace, link.creator);
-  out.write_text(link.code.text());
-  out.write_text(link.target.text());
-  numbers(link.redirect_type, count(life.expires_at), life.state, life.is_deleted, life.is_exhausted);
-  out.write_text(link.title);
-  numbers(link.tags.size());
-  for (const std::string& tag : link.tags) out.write_text(tag);
-  out.write_text(link.metadata);
-  numbers(count(link.created_at), count(link.updated_at), link.version);
-  out.write_text(link.options.encode());
-  numbers(link.clicks_spent);
+  encode_link(out, link);
   return std::string(out.bytes());
 }
 
@@ -75,29 +63,7 @@ std::optional<Link> read_entry(std::string_view value, const LinkKey& key, Gener
   if (value.size() <= header_size || !value.starts_with(generation_text(generation))) return std::nullopt;
   VarintReader in(value.substr(header_size));
   if (in.read() != format_version || in.read_text() != key.code) return std::nullopt;
-  const auto text = [&] { return std::string(in.read_text()); };
-  const auto time = [&] { return Instant(Milliseconds(in.read())); };
-  const auto tags = [&] {
-    std::vector<std::string> all(in.read_count());
-    std::ranges::generate(all, text);
-    return all;
-  };
-  Link link{LinkId{in.read()},
-            static_cast<DomainId>(in.read()),
-            static_cast<WorkspaceId>(in.read()),
-            CallerId{in.read()},
-            Code::trusted(text()),
-            TargetUrl::trusted(text()),
-            static_cast<RedirectType>(in.read()),
-            {time(), static_cast<LinkState>(in.read()), in.read() != 0, in.read() != 0},
-            text(),
-            tags(),
-            text(),
-            time(),
-            time(),
-            static_cast<std::uint32_t>(in.read()),
-            LinkOptions::decode(in.read_text()),
-            in.read()};
+  Link link = decode_link(in);
   if (in.failed() || link.domain != key.domain) return std::nullopt;
   return link;
 }

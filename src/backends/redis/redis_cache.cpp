@@ -14,21 +14,22 @@ using Steady = std::chrono::steady_clock;
 /// to `position`.
 struct State {
   Generation generation{};
-  FeedPosition first{};
-  FeedPosition position{};
+  FeedPosition first;
+  FeedPosition position;
   /// Client::survey's answer. Under any other, the entries are void.
   std::string servers;
 
   static State parse(std::string_view text) {
     const std::vector<std::string_view> words = split(text, ' ');
     if (words.size() != 4) return {};
-    const auto number = [&](std::size_t i) { return parse_integer<std::uint64_t>(words[i]).value_or(0); };
-    return {Generation{number(0)}, FeedPosition{number(1)}, FeedPosition{number(2)}, std::string(words[3])};
+    const auto read = [&](std::size_t i) { return FeedPosition::parse(words[i]).value_or(FeedPosition()); };
+    return {Generation{parse_integer<std::uint64_t>(words[0]).value_or(0)}, read(1), read(2),
+            std::string(words[3])};
   }
 
   [[nodiscard]] std::string text() const {
-    return fmt::format("{} {} {} {}", static_cast<std::uint64_t>(generation),
-                       static_cast<std::uint64_t>(first), static_cast<std::uint64_t>(position), servers);
+    return fmt::format("{} {} {} {}", static_cast<std::uint64_t>(generation), first.text(), position.text(),
+                       servers);
   }
 };
 
@@ -81,9 +82,9 @@ class RedisCache final : public SharedCache {
   }
 
   /// A link that is read from now on is either new enough, or has its eviction to come in this generation.
-  Fill start_fill(FeedPosition position) override {
+  Fill start_fill(const FeedPosition& position) override {
     const std::optional<View> view = current_view();
-    if (!view || position < view->least_to_fill) return nullptr;
+    if (!view || !position.covers(view->least_to_fill)) return nullptr;
     return [this, generation = view->generation,
             deadline = Steady::now() + Seconds(3)](std::vector<Link> links) {
       if (Steady::now() < deadline) fill(std::move(links), generation).detach();
@@ -149,9 +150,11 @@ class RedisCache final : public SharedCache {
     }
     const std::scoped_lock lock(mutex_);
     view_.reset();
-    if (state && state_.servers == servers_)
-      view_ = {surveyed_era_, state_.generation,
-               std::clamp(settled_, state_.first, std::max(state_.first, state_.position)), state_.position};
+    if (state && state_.servers == servers_) {
+      FeedPosition least = state_.first;
+      least.reach(state_.position.covers(settled_) ? settled_ : state_.position);
+      view_ = {surveyed_era_, state_.generation, std::move(least), state_.position};
+    }
     if (!state || !has_more) {
       breaker_.trip(state ? has_more.error().message : state.error().message);
     } else if (breaker_.is_open()) {
@@ -207,8 +210,9 @@ class RedisCache final : public SharedCache {
     if (state_.servers != servers_) co_return co_await start_generation();
     if (!is_leader_()) co_return false;
     const Result<FeedPosition> end = co_await store_.feed_end();
-    if (!end || *end == state_.position) co_return false;
-    if (*end < state_.position) co_return co_await start_generation();
+    if (!end) co_return false;
+    if (!end->may_cover(state_.position)) co_return co_await start_generation();
+    if (state_.position.covers(*end)) co_return false;
     const Result<FeedPage> page = co_await store_.read_feed(state_.position, page_size);
     if (!page) co_return false;
     if (page->has_gap) co_return co_await start_generation();
@@ -263,8 +267,8 @@ class RedisCache final : public SharedCache {
   std::string state_key_;
   State state_;
   /// The positions at the last two surveys.
-  FeedPosition settling_{};
-  FeedPosition settled_{};
+  FeedPosition settling_;
+  FeedPosition settled_;
   std::string stored_text_;
   std::string servers_;
   std::uint64_t surveyed_era_ = 0;

@@ -48,8 +48,9 @@ std::optional<Archive> archive_with(Connection& connection, LinkId link) {
 std::size_t archive_links(Connection& connection, const LinkTable& table, Instant expired_before) {
   // Enough to compress well, and few enough that reading one stays quick.
   constexpr std::size_t links_in_archive = 128;
-  static const std::string sql =
-      fmt::format("SELECT {} FROM links WHERE expires_at < ? AND target <> '' LIMIT ?", link_columns);
+  const std::string sql =
+      fmt::format("SELECT {} FROM links WHERE expires_at < ? AND target <> '' AND {} <> 0 LIMIT ?",
+                  link_columns, table.held());
   std::vector<Link> links;
   for (Query rows = connection.query(sql, expired_before, links_in_archive); rows.next();)
     links.push_back(read_link(rows));

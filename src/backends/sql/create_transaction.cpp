@@ -13,17 +13,19 @@ std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted) {
 
 }  // namespace
 
+Error mismatch() {
+  return {ErrorCode::idempotency_mismatch,
+          "This idempotency key was used for a different request. Use a new key, or repeat that request "
+          "exactly."};
+}
+
 Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch) {
   const bool has_key = !batch.idempotency_key.empty();
   Outcomes outcomes(batch.items.size());
   for (std::size_t i = 0; has_key && i < outcomes.size(); ++i) {
     std::optional<RecordedAnswer> recalled = ledger.recall(batch, batch.items[i]);
     if (!recalled) continue;
-    if (recalled->fingerprint != batch.items[i].fingerprint) {
-      return make_error(ErrorCode::idempotency_mismatch,
-                        "This idempotency key was used for a different request. Use a new key, or repeat "
-                        "that request exactly.");
-    }
+    if (recalled->fingerprint != batch.items[i].fingerprint) return mismatch();
     recalled->created.is_replay = true;
     outcomes[i] = std::move(recalled->created);
   }

@@ -26,6 +26,9 @@ class CreateLedger {
   virtual bool insert(const Link& link) = 0;
 };
 
+/// For a key that has recorded another fingerprint.
+Error mismatch();
+
 /// LinkStore::create.
 Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch);
 

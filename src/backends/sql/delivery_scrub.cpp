@@ -52,11 +52,12 @@ void scrub_actor(Connection& connection, CallerId actor) {
   });
 }
 
-void scrub_links_of(Connection& connection, CallerId creator) {
+void scrub_erased_links(Connection& connection) {
   rewrite_deliveries(connection, [&](const Json& body) -> std::optional<Json> {
-    if (connection.single<CallerId>(
-            "SELECT creator_id FROM audit JOIN links ON links.id = link_id WHERE audit.id = ?",
-            body["data"]["id"].integer()) != creator)
+    if (!connection.single<int>(R"(
+            SELECT 1 FROM audit
+            WHERE link_id = (SELECT link_id FROM audit WHERE id = ? AND link_id > 0) AND action = 'link.erased')",
+                                body["data"]["id"].integer()))
       return std::nullopt;
     const Json unnamed =
         with(with(body, {"data", "link", "long_url"}, Json(std::string())), {"data", "link", "title"});

@@ -19,6 +19,12 @@ Link tombstone_of(const Link& link, Instant now) {
 
 }  // namespace
 
+void scrub_records_of(Connection& connection, LinkId id) {
+  connection.execute("UPDATE audit SET before = '', after = '' WHERE link_id = ?", id);
+  connection.execute("DELETE FROM reports WHERE link_id = ?", id);
+  connection.execute("DELETE FROM scans WHERE link_id = ?", id);
+}
+
 ErasureStep erase_links(Connection& connection, const LinkTable& table, const ErasureQuery& query,
                         const Actor& actor) {
   // No index leads to them, and creates wait behind each step.
@@ -26,9 +32,11 @@ ErasureStep erase_links(Connection& connection, const LinkTable& table, const Er
   constexpr std::size_t most_erased = 500;
   ErasureStep step;
   std::vector<LinkId> ids;
-  for (Query rows =
-           connection.query("SELECT id, workspace_id, creator_id FROM links WHERE id > ? ORDER BY id LIMIT ?",
-                            query.past, most_looked_at);
+  for (Query rows = connection.query(
+           fmt::format(
+               "SELECT id, workspace_id, creator_id FROM links WHERE id > ? AND {} <> 0 ORDER BY id LIMIT ?",
+               table.held()),
+           query.past, most_looked_at);
        ids.size() < most_erased && rows.next();) {
     const auto id = rows.read<LinkId>();
     const auto workspace = rows.read<WorkspaceId>();
@@ -40,9 +48,7 @@ ErasureStep erase_links(Connection& connection, const LinkTable& table, const Er
     if (!link) continue;
     step.links.push_back(link->is_erased() ? *link : tombstone_of(*link, actor.at));
     if (link->is_erased()) continue;
-    connection.execute("UPDATE audit SET before = '', after = '' WHERE link_id = ?", id);
-    connection.execute("DELETE FROM reports WHERE link_id = ?", id);
-    connection.execute("DELETE FROM scans WHERE link_id = ?", id);
+    scrub_records_of(connection, id);
     table.update(connection, *link, step.links.back(), actor);
   }
   if (!step.past) {
@@ -50,7 +56,7 @@ ErasureStep erase_links(Connection& connection, const LinkTable& table, const Er
                        query.creator);
     connection.execute("UPDATE audit SET before = '', after = '' WHERE workspace_id = ? AND link_id = 0",
                        query.workspace);
-    if (query.creator) scrub_links_of(connection, *query.creator);
+    if (query.creator) scrub_erased_links(connection);
     connection.ask_for_empty_log();
   }
   return step;

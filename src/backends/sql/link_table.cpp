@@ -86,9 +86,11 @@ void LinkTable::update(Connection& connection, const Link& before, const Link& a
   add_to_audit(connection, describe_change(before, after, actor));
 }
 
-std::optional<Spending> LinkTable::spend_click(Connection& connection, const LinkKey& key,
-                                               Instant now) const {
-  std::optional<Link> link = find(connection, key);
+Result<std::optional<Spending>> LinkTable::spend_click(Connection& connection, const LinkKey& key,
+                                                       Instant now) const {
+  auto found = find_held(connection, key);
+  if (!found) return found.error();
+  std::optional<Link>& link = *found;
   if (!link) return std::nullopt;
   if (link->status_at(now) != LinkStatus::active) return Spending{false, std::move(*link)};
   link->set_clicks_spent(link->clicks_spent + 1);

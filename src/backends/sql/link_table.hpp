@@ -43,10 +43,22 @@ class LinkTable {
 
   virtual std::optional<Link> find(Connection& connection, const LinkKey& key) const = 0;
 
+  // A shard may have rows that are not its own, and be asked for slots that have left it. Then these three
+  // give `misrouted`, or zero. By default a table holds every link.
+
+  /// `find`, in a write.
+  virtual Result<std::optional<Link>> find_held(Connection& connection, const LinkKey& key) const {
+    return find(connection, key);
+  }
+  /// Whether it holds just the links that this node takes it to.
+  virtual Result<> check_share(Connection& /*connection*/) const { return Done{}; }
+  /// SQL for a number that is not zero for the rows of `links` that it holds.
+  [[nodiscard]] virtual std::string_view held() const { return "1"; }
+
   /// A link keeps its id, domain and code.
   void update(Connection& connection, const Link& before, const Link& after, const Actor& actor) const;
   /// LinkStore::spend_click.
-  std::optional<Spending> spend_click(Connection& connection, const LinkKey& key, Instant now) const;
+  Result<std::optional<Spending>> spend_click(Connection& connection, const LinkKey& key, Instant now) const;
 
   /// Puts in place of each link the one of `hollow` that has its id, and no target.
   virtual void hollow_out(Connection& connection, std::span<const Link> links,

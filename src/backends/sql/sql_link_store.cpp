@@ -9,8 +9,8 @@
 
 namespace linnet::sql {
 
-FeedPosition last_position(Connection& connection) {
-  return connection.single<FeedPosition>("SELECT max(position) FROM changes").value_or(FeedPosition{});
+FeedMark last_mark(Connection& connection) {
+  return connection.single<FeedMark>("SELECT max(position) FROM changes").value_or(FeedMark{});
 }
 
 Future<Result<IdBlock>> SqlLinkStore::lease_ids(std::uint64_t count) {
@@ -42,13 +42,15 @@ Future<Result<std::vector<LinkId>>> SqlLinkStore::ids_with_tag(WorkspaceId works
 
 Future<Result<std::vector<TagCount>>> SqlLinkStore::tags(WorkspaceId workspace,
                                                          std::optional<DomainId> domain) {
-  return database_->scan([workspace, domain](Connection& connection) {
+  return database_->scan([this, workspace, domain](Connection& connection) -> Result<std::vector<TagCount>> {
+    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
     // Counting all and taking away the few that do not belong is far quicker than a look at each tag's links.
-    Query rows = connection.query(R"(
+    Query rows = connection.query(fmt::format(R"(
         SELECT tag, count(*) FROM link_tags WHERE workspace_id = ?1 GROUP BY tag
         UNION ALL
         SELECT tags, -count(*) FROM links
-        WHERE workspace_id = ?1 AND (is_deleted = 1 OR domain_id <> ?2) AND tags <> '' GROUP BY tags)",
+        WHERE workspace_id = ?1 AND (is_deleted = 1 OR domain_id <> ?2 OR {} = 0) AND tags <> '' GROUP BY tags)",
+                                              table_->held()),
                                   workspace, domain);
     std::map<std::string, std::int64_t> counts;
     while (rows.next()) {
@@ -67,7 +69,9 @@ Future<Result<std::vector<TagCount>>> SqlLinkStore::tags(WorkspaceId workspace,
 Future<Result<std::optional<Link>>> SqlLinkStore::edit(LinkKey key, Actor actor, Edit edit) {
   return database_->write([this, key = std::move(key), actor,
                            edit = std::move(edit)](Connection& connection) -> Result<std::optional<Link>> {
-    const std::optional<Link> before = table_->find(connection, key);
+    const auto found = table_->find_held(connection, key);
+    if (!found) return found.error();
+    const std::optional<Link>& before = *found;
     if (!before) return std::nullopt;
     Result<Link> after = edit(*before);
     if (!after) return after.error();
@@ -81,13 +85,14 @@ Future<Result<std::optional<Link>>> SqlLinkStore::edit(LinkKey key, Actor actor,
 
 Future<Result<std::optional<Spending>>> SqlLinkStore::spend_click(LinkKey key, Instant now) {
   return database_->write([this, key = std::move(key), now](Connection& connection) {
-    return Result<std::optional<Spending>>(table_->spend_click(connection, key, now));
+    return table_->spend_click(connection, key, now);
   });
 }
 
 Future<Result<ErasureStep>> SqlLinkStore::erase(ErasureQuery query, Actor actor) {
-  return database_->write([this, query, actor](Connection& connection) {
-    return Result<ErasureStep>(erase_links(connection, *table_, query, actor));
+  return database_->write([this, query, actor](Connection& connection) -> Result<ErasureStep> {
+    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
+    return erase_links(connection, *table_, query, actor);
   });
 }
 
@@ -100,6 +105,20 @@ Future<Result<std::size_t>> SqlLinkStore::archive(Instant expired_before) {
 Future<Result<std::vector<AuditEntry>>> SqlLinkStore::audit(AuditQuery query) {
   return database_->scan([query](Connection& connection) {
     return Result<std::vector<AuditEntry>>(read_audit(connection, query));
+  });
+}
+
+Future<Result<std::vector<Link>>> SqlLinkStore::links_after(LinkId past, std::size_t limit) {
+  return database_->scan([this, past, limit](Connection& connection) -> Result<std::vector<Link>> {
+    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
+    std::vector<Link> links;
+    for (Query rows =
+             connection.query(fmt::format("SELECT {} FROM links WHERE id > ? AND {} <> 0 ORDER BY id LIMIT ?",
+                                          link_columns, table_->held()),
+                              past, limit);
+         rows.next();)
+      links.push_back(thaw(connection, read_link(rows)));
+    return links;
   });
 }
 
@@ -125,7 +144,7 @@ Future<Result<Page<LinkKey>>> SqlLinkStore::scan_keys(std::string cursor, std::s
 
 Future<Result<FeedPosition>> SqlLinkStore::feed_end() {
   return database_->read(
-      [](Connection& connection) { return Result<FeedPosition>(last_position(connection)); });
+      [](Connection& connection) { return Result<FeedPosition>(FeedPosition(last_mark(connection))); });
 }
 
 }  // namespace linnet::sql

@@ -6,7 +6,7 @@
 namespace linnet::sql {
 
 /// The feed's end, inside a transaction.
-FeedPosition last_position(Connection& connection);
+FeedMark last_mark(Connection& connection);
 
 /// All of a LinkStore that is the same in every database.
 class SqlLinkStore : public LinkStore {
@@ -18,18 +18,18 @@ class SqlLinkStore : public LinkStore {
 
   [[nodiscard]] const CodeScheme& code_scheme() const final { return table_->scheme(); }
   Future<Result<IdBlock>> lease_ids(std::uint64_t count) final;
-  Future<Result<Links>> find_by_id(std::vector<LinkId> ids) final;
-  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) final;
+  Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
+  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
   Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) final;
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) final;
   Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) final;
   Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) final;
   Future<Result<std::size_t>> archive(Instant expired_before) final;
   Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) final;
+  Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) final;
   Future<Result<Page<LinkKey>>> scan_keys(std::string cursor, std::size_t limit) final;
-  Future<Result<FeedPosition>> feed_end() final;
+  Future<Result<FeedPosition>> feed_end() override;
 
- protected:
   Database& database() { return *database_; }
 
  private:

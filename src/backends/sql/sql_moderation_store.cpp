@@ -1,6 +1,5 @@
 #include <fmt/ranges.h>
 
-#include "backends/sql/archive.hpp"
 #include "backends/sql/audit_table.hpp"
 #include "backends/sql/side_stores.hpp"
 
@@ -131,18 +130,6 @@ class SqlModerationStore final : public ModerationStore {
   Future<Result<std::uint64_t>> audit_end() override {
     return database_.read([](Connection& connection) {
       return Result<std::uint64_t>(connection.single<std::uint64_t>("SELECT max(id) FROM audit").value_or(0));
-    });
-  }
-
-  Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) override {
-    return database_.scan([=](Connection& connection) {
-      Result<std::vector<Link>> links;
-      for (Query rows = connection.query(
-               fmt::format("SELECT {} FROM links WHERE id > ? ORDER BY id LIMIT ?", link_columns), past,
-               limit);
-           rows.next();)
-        links->push_back(thaw(connection, read_link(rows)));
-      return links;
     });
   }
 

@@ -14,9 +14,9 @@ namespace {
 
 using sql::Outcomes;
 
-Result<FeedPage> read_changes(Connection& connection, FeedPosition after, std::size_t limit) {
-  const FeedPosition end = sql::last_position(connection);
-  FeedPage page{.position = after};
+Result<FeedPage> read_changes(Connection& connection, FeedMark after, std::size_t limit) {
+  const FeedMark end = sql::last_mark(connection);
+  FeedPage page{.position = FeedPosition(after)};
   if (after == end) return page;
   Query rows = connection.query(
       "SELECT position, domain_id, code_key, version FROM changes WHERE position > ? ORDER BY position LIMIT "
@@ -24,12 +24,12 @@ Result<FeedPage> read_changes(Connection& connection, FeedPosition after, std::s
       after, limit);
   while (rows.next()) {
     const auto position = rows.read<std::uint64_t>();
-    if (position != static_cast<std::uint64_t>(page.position) + 1) break;
-    page.position = FeedPosition{position};
+    if (position != static_cast<std::uint64_t>(page.position.mark()) + 1) break;
+    page.position.set(0, FeedMark{position});
     page.changes.push_back({{rows.read<DomainId>(), rows.read<std::string>()}, rows.read<std::uint32_t>()});
   }
-  if (page.changes.empty()) return FeedPage{.position = end, .has_gap = true};
-  page.has_more = page.position != end;
+  if (page.changes.empty()) return FeedPage{.position = FeedPosition(end), .has_gap = true};
+  page.has_more = page.position.mark() != end;
   return page;
 }
 
@@ -67,8 +67,9 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
   }
 
   Future<Result<FeedPage>> read_feed(FeedPosition after, std::size_t limit) override {
-    return database().read(
-        [after, limit](Connection& connection) { return read_changes(connection, after, limit); });
+    return database().read([mark = after.mark(), limit](Connection& connection) {
+      return read_changes(connection, mark, limit);
+    });
   }
 
  private:

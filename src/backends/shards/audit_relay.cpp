@@ -1,0 +1,111 @@
+#include "backends/shards/audit_relay.hpp"
+
+#include "backends/sql/audit_table.hpp"
+#include "backends/sql/link_erasure.hpp"
+
+namespace linnet::postgres {
+namespace {
+
+constexpr std::size_t most_entries = 2000;
+
+/// For each shard, its last entry that has come home.
+using Marks = std::map<ShardNumber, std::uint64_t>;
+
+struct Waiting {
+  Shard* shard;
+  std::vector<AuditEntry> entries;
+
+  [[nodiscard]] bool is_full() const { return entries.size() == most_entries; }
+};
+
+Result<std::vector<AuditEntry>> read_waiting(Connection& connection) {
+  Query rows = connection.query(
+      fmt::format("SELECT id, {} FROM audit ORDER BY id LIMIT ?", sql::audit_columns), most_entries);
+  return read_entries(rows);
+}
+
+/// By time, but each shard's in its own order. It stops where a shard may have more.
+std::vector<const AuditEntry*> merge_new(const std::vector<Waiting>& waiting, Marks& marks) {
+  std::vector<std::span<const AuditEntry>> rests;
+  rests.reserve(waiting.size());
+  for (const Waiting& one : waiting) rests.emplace_back(one.entries);
+  const auto time_of = [](std::span<const AuditEntry> rest) {
+    return rest.empty() ? Instant::max() : rest.front().actor.at;
+  };
+  std::vector<const AuditEntry*> merged;
+  while (true) {
+    const auto next = std::ranges::min_element(rests, {}, time_of);
+    if (next->empty()) return merged;
+    const Waiting& source = waiting[next - rests.begin()];
+    const AuditEntry& entry = next->front();
+    if (std::uint64_t& mark = marks[source.shard->number()]; entry.id > mark) {
+      merged.push_back(&entry);
+      mark = entry.id;
+    }
+    *next = next->subspan(1);
+    if (next->empty() && source.is_full()) return merged;
+  }
+}
+
+Result<Marks> bring_home(Connection& connection, const std::vector<Waiting>& waiting) {
+  Marks marks;
+  for (Query rows = connection.query("SELECT number, audit_mark FROM shards"); rows.next();) {
+    const auto number = rows.read<ShardNumber>();
+    marks[number] = rows.read<std::uint64_t>();
+  }
+  const std::vector<const AuditEntry*> entries = merge_new(waiting, marks);
+  Columns rows;
+  for (const AuditEntry* const entry : entries)
+    rows.add(entry->workspace, entry->actor.id, entry->actor.at, entry->action, entry->link, entry->record,
+             entry->before, entry->after);
+  rows.insert(connection, fmt::format("audit ({})", sql::audit_columns));
+  for (const AuditEntry* const entry : entries) {
+    if (entry->action == "link.erased") scrub_records_of(connection, entry->link);
+  }
+  for (const Waiting& one : waiting)
+    connection.execute("UPDATE shards SET audit_mark = ? WHERE number = ?", marks[one.shard->number()],
+                       one.shard->number());
+  return marks;
+}
+
+}  // namespace
+
+Future<Result<bool>> relay_audit(ShardSet& shards) {
+  std::vector<Shard*> sources = shards.all();
+  sources.erase(sources.begin());
+  if (sources.empty()) co_return false;
+  // Against the way that slots move, so that whatever is read of a link brings its earlier entries too.
+  std::vector<Waiting> waiting;
+  Result<bool> outcome = false;
+  for (std::size_t i = sources.size(); i-- > 0;) {
+    auto entries = co_await sources[i]->database().scan(read_waiting);
+    if (!entries) outcome = entries.error();
+    if (entries && !entries->empty())
+      waiting.insert(waiting.begin(), Waiting{sources[i], std::move(*entries)});
+  }
+  if (waiting.empty()) co_return outcome;
+
+  const auto bring = [&](Connection& connection) { return bring_home(connection, waiting); };
+  const Result<Marks> marks = co_await shards.at_home().database().write(bring);
+  if (!marks) co_return marks.error();
+  for (const Waiting& one : waiting) {
+    const auto drop = [mark = marks->at(one.shard->number())](Connection& connection) {
+      connection.execute("DELETE FROM audit WHERE id <= ?", mark);
+      return Result<>();
+    };
+    const Result<> dropped = co_await one.shard->database().write(drop);
+    if (!dropped) co_return dropped.error();
+  }
+  if (std::ranges::any_of(waiting, &Waiting::is_full)) co_return true;
+  co_return outcome;
+}
+
+Future<Result<>> relay_all_audit(ShardSet& shards) {
+  while (true) {
+    const Result<bool> has_more = co_await relay_audit(shards);
+    if (!has_more) co_return has_more.error();
+    if (!*has_more) co_return Done{};
+  }
+}
+
+}  // namespace linnet::postgres

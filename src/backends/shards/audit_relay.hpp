@@ -1,0 +1,15 @@
+#pragma once
+
+#include "backends/shards/shard_set.hpp"
+
+namespace linnet::postgres {
+
+/// A link's audit entry commits with it, on its shard. This brings some of them into the log at home, each
+/// once, however many nodes call. True if there may be more. A shard that is down holds up no other, but is
+/// an error once those have no more.
+Future<Result<bool>> relay_audit(ShardSet& shards);
+
+/// Until none is left that was there at the call.
+Future<Result<>> relay_all_audit(ShardSet& shards);
+
+}  // namespace linnet::postgres

@@ -1,0 +1,126 @@
+#include "backends/shards/shard_set.hpp"
+
+#include "backends/postgres/pool.hpp"
+
+namespace linnet::postgres {
+namespace {
+
+Result<std::vector<Registration>> list_registrations(Connection& connection) {
+  return read_registrations(connection);
+}
+
+Future<Result<SlotMap>> ask_for_map(Shard& shard) {
+  return shard.database().read([identity = shard.identity()](Connection& connection) {
+    return SlotsQuery(connection, identity).read();
+  });
+}
+
+Future<Result<SlotMap>> tell_map(const std::shared_ptr<const SlotMap>& map, Shard& shard) {
+  return shard.database().write([map, identity = shard.identity()](Connection& connection) {
+    return teach(connection, identity, *map);
+  });
+}
+
+}  // namespace
+
+ShardSet::ShardSet(StoreOptions options, std::unique_ptr<sql::Database> home_database,
+                   const CodeScheme& scheme, ShardIdentity identity, const Log& log, Metrics& metrics)
+    : options_(std::move(options)),
+      scheme_(scheme),
+      identity_(identity),
+      log_(log),
+      metrics_(metrics),
+      thread_("shards", 1) {
+  open(home, std::move(home_database), options_.replica_urls, FeedMark{});
+}
+
+void ShardSet::open(ShardNumber number, std::unique_ptr<sql::Database> database,
+                    const std::vector<std::string>& replica_urls, FeedMark first_mark) {
+  Databases replicas;
+  StoreOptions its = options_;
+  for (const std::string& url : replica_urls) {
+    its.url = url;
+    replicas.push_back(make_pool(Purpose::replica, its, log_, metrics_, number));
+  }
+  const auto table =
+      std::make_shared<LinkTable>(scheme_, options_.feed_length, identity_.sibling(number), known_);
+  owned_.push_back(
+      std::make_unique<Shard>(std::move(database), std::move(replicas), table, first_mark, log_));
+  opened_.at(static_cast<std::size_t>(number)) = owned_.back().get();
+}
+
+void ShardSet::open(const Registration& registration) {
+  const bool is_listed = registration.place < options_.shards.size();
+  if (!is_listed)
+    log_.warning(
+        "store.shard_urls lacks {}, so it is reached at the URL that it was added with, and has no replicas "
+        "here.",
+        name_of(registration.number));
+  const ShardUrls urls = is_listed ? options_.shards[registration.place] : ShardUrls{registration.url};
+  StoreOptions its = options_;
+  its.url = urls.primary;
+  open(registration.number, make_pool(Purpose::links, its, log_, metrics_, registration.number),
+       urls.replicas, FeedMark{registration.first_position});
+}
+
+std::vector<Shard*> ShardSet::all() const {
+  std::vector<Shard*> shards;
+  for (Shard* const shard : opened_) {
+    if (shard == nullptr) break;
+    shards.push_back(shard);
+  }
+  return shards;
+}
+
+bool ShardSet::knows_every_holder() const { return at(map()->holders().back()) != nullptr; }
+
+Future<Done> ShardSet::find_footing() {
+  if (Executor::current() == nullptr) co_await MoveTo(thread_);
+  co_return Done{};
+}
+
+/// One that is under way may have begun too early, so callers share the next.
+Future<Result<>> ShardSet::mend() {
+  co_await MoveTo(thread_);
+  const Future<Result<>> mended = menders_.emplace_back().future();
+  if (!is_mending_) serve_menders().detach();
+  co_return co_await mended;
+}
+
+Future<Done> ShardSet::serve_menders() {
+  is_mending_ = true;
+  while (!menders_.empty()) {
+    std::vector<Promise<Result<>>> round = std::exchange(menders_, {});
+    Result<> outcome = co_await mend_once();
+    // A shard may have been added between the reads.
+    if (outcome && !knows_every_holder()) outcome = co_await mend_once();
+    for (auto& promise : round) promise.set(outcome);
+  }
+  is_mending_ = false;
+  co_return Done{};
+}
+
+Future<Result<>> ShardSet::mend_once() {
+  const auto registered = co_await at_home().database().read(list_registrations);
+  for (const Registration& one : registered.value_or(std::vector<Registration>())) {
+    if (at(one.number) == nullptr) open(one);
+  }
+  const std::vector<Shard*> shards = all();
+  const Work<SlotMap> ask = ask_for_map;
+  const std::vector<Result<SlotMap>> maps = co_await on_each(shards, ask);
+  for (const Result<SlotMap>& own : maps) {
+    if (own) known_->learn(*own);
+  }
+  const std::shared_ptr<const SlotMap> best = map();
+  std::vector<Shard*> behind;
+  for (std::size_t i = 0; i < shards.size(); ++i) {
+    const ShardNumber number = shards[i]->number();
+    if (maps[i] && maps[i]->mask_of(number) != best->mask_of(number)) behind.push_back(shards[i]);
+  }
+  const Work<SlotMap> tell = std::bind_front(tell_map, best);
+  co_await on_each(behind, tell);
+  if (!registered) co_return registered.error();
+  co_return maps.front() ? Result<>() : maps.front().error();
+}
+
+}  // namespace linnet::postgres

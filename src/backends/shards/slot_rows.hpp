@@ -1,0 +1,44 @@
+// The rows that move with a slot, whether or not the database holds it. Everything here runs inside a
+// transaction.
+
+#pragma once
+
+#include <map>
+
+#include "backends/postgres/link_table.hpp"
+
+namespace linnet::postgres {
+
+/// What is recorded under one idempotency key, or claimed for one target.
+struct AnswerKey {
+  std::int64_t caller = std::numeric_limits<std::int64_t>::min();
+  std::string key;
+
+  auto operator<=>(const AnswerKey&) const = default;
+};
+
+struct Answers {
+  /// Each row as PostgreSQL writes a record, in order of item.
+  std::vector<std::string> rows;
+  Instant oldest = Instant::max();
+};
+
+using LinksById = std::map<LinkId, Link>;
+using AnswersByKey = std::map<AnswerKey, Answers>;
+
+/// The next few that are in these slots, in rising order.
+std::vector<LinkId> next_links(Connection& connection, const SlotMask& slots, LinkId past);
+std::vector<AnswerKey> next_answers(Connection& connection, const SlotMask& slots, const AnswerKey& past);
+
+/// Those that are there. Archived links come whole.
+LinksById read_links(Connection& connection, std::span<const LinkId> ids);
+/// Has every key, with no rows for one that is not there.
+AnswersByKey read_answers(Connection& connection, std::span<const AnswerKey> keys);
+
+/// In place of any with the same id or code. No feed or audit log hears of it.
+void put_links(Connection& connection, const LinkTable& table, std::span<const Link> links);
+void put_answers(Connection& connection, const AnswersByKey& answers);
+/// With their tags, and their parts of archives.
+void remove_links(Connection& connection, std::span<const LinkId> ids);
+
+}  // namespace linnet::postgres

@@ -1,0 +1,243 @@
+#include "backends/shards/spread_create.hpp"
+
+#include <set>
+
+#include "backends/shards/claims.hpp"
+#include "base/crypto.hpp"
+
+namespace linnet::postgres {
+namespace {
+
+/// The claims on targets are this caller's.
+constexpr CallerId target_claimant{~std::uint64_t{0}};
+
+enum class Placing : std::uint8_t { refused, made, there_already };
+
+/// Each link goes on its shard, unless its code is another's.
+Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> links) {
+  CreateBatch batch;
+  for (const Link& link : links) batch.items.push_back({.new_link = NewLink{link}});
+  const auto outcomes = co_await shard.create(std::move(batch));
+  shard.note_create(!outcomes && outcomes.error().code == ErrorCode::unavailable);
+  if (!outcomes) co_return outcomes.error();
+
+  std::vector<LinkKey> taken;
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    if (!(*outcomes)[i])
+      taken.push_back(LinkKey::of(links[i].domain, links[i].code, shard.code_scheme().format.letter_case));
+  }
+  Result<Links> takers;
+  if (!taken.empty()) takers = co_await shard.find(std::move(taken));
+  if (!takers) co_return takers.error();
+  std::vector<Placing> placings(links.size(), Placing::made);
+  for (std::size_t i = 0, next = 0; i < links.size(); ++i) {
+    if ((*outcomes)[i]) continue;
+    const std::optional<Link>& taker = (*takers)[next++];
+    placings[i] = taker && taker->id == links[i].id ? Placing::there_already : Placing::refused;
+  }
+  co_return placings;
+}
+
+/// A password's hash is salted, so no link is like one that has it.
+bool seeks_stand_in(const NewLink& wanted) {
+  return wanted.reuse_existing && wanted.link.options.password_hash.empty();
+}
+
+/// One call. Plain items go first, so that those that ask for reuse can find them.
+class SpreadCreate {
+ public:
+  SpreadCreate(ShardSet& shards, CreateBatch batch)
+      : shards_(shards), batch_(std::move(batch)), outcomes_(batch_.items.size()) {}
+
+  Future<Result<sql::Outcomes>> run() {
+    Claims proposals(outcomes_.size());
+    for (std::size_t i = 0; i < proposals.size(); ++i) {
+      const std::optional<NewLink>& wanted = batch_.items[i].new_link;
+      if (wanted && !seeks_stand_in(*wanted) && !should_go_elsewhere(*wanted))
+        proposals[i] = Created{wanted->link};
+    }
+    Result<> done = co_await settle(std::move(proposals));
+    if (done) done = co_await reuse_the_rest();
+    if (!done) co_return done.error();
+    co_return std::move(outcomes_);
+  }
+
+ private:
+  [[nodiscard]] bool has_key() const { return !batch_.idempotency_key.empty(); }
+
+  [[nodiscard]] Slot slot_for(const Link& link) const {
+    return slot_of(LinkKey::of(link.domain, link.code, shards_.at_home().code_scheme().format.letter_case));
+  }
+
+  [[nodiscard]] bool has_sound_shard() const {
+    return std::ranges::any_of(shards_.map()->holders(), [&](ShardNumber number) {
+      const Shard* const shard = shards_.at(number);
+      return shard != nullptr && !shard->has_failed();
+    });
+  }
+
+  /// Its caller then tries the next code.
+  [[nodiscard]] bool should_go_elsewhere(const NewLink& wanted) const {
+    const Shard* const shard = shards_.at((*shards_.map())[slot_for(wanted.link)]);
+    return !wanted.has_alias && shard != nullptr && shard->is_resting() && has_sound_shard();
+  }
+
+  Future<std::vector<Result<Placing>>> place(std::vector<Link> links) {
+    std::vector<Slot> slots;
+    slots.reserve(links.size());
+    for (const Link& link : links) slots.push_back(slot_for(link));
+    return shards_.on_holders_of<Placing>(
+        std::move(slots), [links = std::move(links)](Shard& shard, const std::vector<std::size_t>& places) {
+          std::vector<Link> its;
+          its.reserve(places.size());
+          for (const std::size_t i : places) its.push_back(links[i]);
+          return place_on(shard, std::move(its));
+        });
+  }
+
+  Future<Result<Placing>> place(const Link& link) {
+    std::vector<Link> one{link};
+    auto placings = co_await place(std::move(one));
+    co_return std::move(placings.front());
+  }
+
+  /// Gives the items that have no outcome yet what their key stands for, or else their proposals.
+  Future<Result<>> settle(Claims proposals) {
+    Result<Claims> claims = std::move(proposals);
+    if (has_key()) claims = co_await claim(shards_, batch_, std::move(*claims));
+    if (!claims) co_return claims.error();
+
+    std::vector<std::size_t> places;
+    std::vector<Link> links;
+    for (std::size_t i = 0; i < outcomes_.size(); ++i) {
+      std::optional<Created>& claimed = (*claims)[i];
+      if (outcomes_[i] || !claimed) continue;
+      if (!claimed->was_reused && !placed_.contains(claimed->link.id)) {
+        places.push_back(i);
+        links.push_back(claimed->link);
+      }
+      outcomes_[i] = std::move(claimed);
+    }
+    const std::vector<Result<Placing>> placings = co_await place(links);
+
+    std::vector<LinkId> refused;
+    for (std::size_t i = 0; i < placings.size(); ++i) {
+      if (!placings[i] && !may_go_elsewhere(batch_.items[places[i]])) co_return placings[i].error();
+      if (placings[i].value_or(Placing::refused) != Placing::refused) continue;
+      outcomes_[places[i]].reset();
+      refused.push_back(links[i].id);
+    }
+    if (!has_key() || refused.empty()) co_return Done{};
+    co_return co_await release_claims(shards_, batch_.caller, batch_.idempotency_key, std::move(refused));
+  }
+
+  /// After its shard failed. The link may have been made there all the same, so only where no caller was
+  /// promised just one.
+  [[nodiscard]] bool may_go_elsewhere(const CreateItem& item) const {
+    if (has_key() || !item.new_link || item.new_link->reuse_existing) return false;
+    return should_go_elsewhere(*item.new_link);
+  }
+
+  Future<Result<>> reuse_the_rest() {
+    std::map<std::string, std::vector<std::size_t>> by_target;
+    for (std::size_t i = 0; i < outcomes_.size(); ++i) {
+      const std::optional<NewLink>& wanted = batch_.items[i].new_link;
+      if (outcomes_[i] || !wanted || !seeks_stand_in(*wanted)) continue;
+      const Link& link = wanted->link;
+      by_target[digest(fmt::format("{} {} {}", static_cast<unsigned>(link.workspace),
+                                   static_cast<unsigned>(link.domain), link.target.text()))]
+          .push_back(i);
+    }
+    if (by_target.empty()) co_return Done{};
+
+    Claims proposals(outcomes_.size());
+    std::vector<Future<Result<>>> targets;
+    targets.reserve(by_target.size());
+    for (const auto& target : by_target)
+      targets.push_back(reuse_in_turn(target.first, target.second, proposals));
+    Result<> done;
+    for (const Future<Result<>>& target : targets) {
+      Result<> its = co_await target;
+      if (!its) done = std::move(its);
+    }
+    if (!done) co_return done;
+    co_return co_await settle(std::move(proposals));
+  }
+
+  Future<Result<>> reuse_in_turn(const std::string& target, const std::vector<std::size_t>& places,
+                                 Claims& proposals) {
+    for (const std::size_t i : places) {
+      const std::optional<NewLink>& wanted = batch_.items[i].new_link;
+      if (!wanted) continue;
+      auto proposal = co_await reuse(target, *wanted);
+      if (!proposal) co_return proposal.error();
+      proposals[i] = std::move(*proposal);
+    }
+    co_return Done{};
+  }
+
+  /// Callers take turns by swapping their target's claim. Each first makes sure of the link before its own,
+  /// and so finds whatever any earlier one made.
+  Future<Result<std::optional<Created>>> reuse(const std::string& target, const NewLink& wanted) {
+    const CreateBatch turn{target_claimant, target, batch_.now, {CreateItem()}};
+    while (true) {
+      const Result<LinkId> last = co_await finish_last(turn);
+      if (!last) co_return last.error();
+      auto found = co_await find_earliest(wanted);
+      if (!found) co_return found.error();
+      if (std::optional<Link>& earlier = *found) co_return Created{std::move(*earlier), true};
+      // Nobody else could be given it, so it needs no turn.
+      if (!can_stand_in(wanted.link, wanted)) co_return Created{wanted.link};
+
+      const Result<bool> has_turn = co_await swap_claim(shards_, turn, *last, wanted.link);
+      if (!has_turn) co_return has_turn.error();
+      if (!*has_turn) continue;
+      const Result<Placing> placing = co_await place(wanted.link);
+      if (!placing) co_return placing.error();
+      if (*placing == Placing::refused) co_return std::nullopt;
+      const std::scoped_lock lock(placed_mutex_);
+      placed_.insert(wanted.link.id);
+      co_return Created{wanted.link};
+    }
+  }
+
+  /// Gives the id of the link that has the claim, or zero.
+  Future<Result<LinkId>> finish_last(const CreateBatch& turn) {
+    Claims nothing(1);
+    const Result<Claims> claims = co_await claim(shards_, turn, std::move(nothing));
+    if (!claims) co_return claims.error();
+    const std::optional<Created>& last = claims->front();
+    if (!last) co_return LinkId{};
+    const Link link = last->link;
+    const Result<Placing> placing = co_await place(link);
+    if (!placing) co_return placing.error();
+    co_return link.id;
+  }
+
+  Future<Result<std::optional<Link>>> find_earliest(const NewLink& wanted) {
+    const ShardSet::Work<std::optional<Link>> ask = [&](Shard& shard) { return shard.stand_in(wanted); };
+    auto found = all_of(co_await shards_.on_holders(ask));
+    if (!found) co_return found.error();
+    std::optional<Link> earliest;
+    for (std::optional<Link>& link : *found) {
+      if (link && (!earliest || link->id < earliest->id)) earliest = std::move(link);
+    }
+    co_return earliest;
+  }
+
+  ShardSet& shards_;
+  const CreateBatch batch_;
+  sql::Outcomes outcomes_;
+  /// The targets' turns may be on several threads.
+  std::mutex placed_mutex_;
+  std::set<LinkId> placed_;
+};
+
+}  // namespace
+
+Future<Result<sql::Outcomes>> create_across(ShardSet& shards, CreateBatch batch) {
+  SpreadCreate creation(shards, std::move(batch));
+  co_return co_await creation.run();
+}
+
+}  // namespace linnet::postgres

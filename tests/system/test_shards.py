@@ -1,0 +1,255 @@
+"""Links on several databases, and `linnet reshard`."""
+
+import itertools
+import json
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from services.postgres import Postgres
+from services.redis import Redis
+
+from faults import Load, Proxy
+from harness import TARGET, eventually
+
+pytestmark = pytest.mark.embedded
+
+
+class Store:
+    """A home database and three more, of which the first `count` are listed as shards."""
+
+    def __init__(self, linnet, postgres, make):
+        self.linnet, self.postgres = linnet, postgres
+        self.home, self.shards = make(), [make() for _ in range(3)]
+
+    def list(self, count):
+        self.linnet.use_postgres(self.postgres, self.home, self.shards[:count])
+
+    def codes(self, database):
+        return set(self.postgres.sql("SELECT code FROM links", database).split())
+
+    def reshard(self, **variables):
+        done = self.linnet.run("reshard", **variables)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def kill_resharder_at(self, words):
+        command, environment = [self.linnet.binary, "reshard"], self.linnet.environment
+        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as run:
+            assert any(line.startswith(words) for line in run.stderr)
+            run.kill()
+        assert run.returncode == -signal.SIGKILL
+
+
+@pytest.fixture
+def store(linnet, shared_postgres, new_database):
+    return Store(linnet, shared_postgres, new_database)
+
+
+def fill(node, count, **fields):
+    """Gives each code's target."""
+    links = {}
+    for first in range(0, count, 1000):
+        items = [{"long_url": f"{TARGET}/old/{n}"} | fields for n in range(first, min(count, first + 1000))]
+        made = node.api("POST", "urls/bulk", {"items": items}).json["items"]
+        links |= {link["short_code"]: link["long_url"] for link in made}
+    return links
+
+
+def listed(node):
+    links = [json.loads(line) for line in node.api("GET", "export?format=jsonl").body.splitlines()]
+    assert len({link["short_code"] for link in links}) == len(links)
+    return {link["short_code"]: link["long_url"] for link in links}
+
+
+class Churn(Load):
+    """Also edits links, repeats creates under a key or with reuse, and spends clicks."""
+
+    def __init__(self, nodes, targets):
+        self.targets, self.old, self.keyed = targets, itertools.cycle(list(targets)), []
+        self.limited = [nodes[0].create(max_clicks=10**6)["short_code"] for _ in range(12)]
+        self.spent = dict.fromkeys(self.limited, 0)
+        super().__init__(nodes, [self.edit, self.repeat_create, self.spend, self.count_tags])
+
+    def edit(self, node):
+        code, target = next(self.old), f"{TARGET}/edited/{next(self.numbers)}"
+        self.note("edit", node.api("PATCH", "urls/" + code, {"long_url": target}), {200})
+        self.targets[code] = target
+        self.follow("edited", node, (code, target), {302})
+
+    def repeat_create(self, node):
+        number = next(self.numbers)
+        body = {"long_url": f"{TARGET}/once/{number}", "reuse_existing": number % 2 == 0}
+        call = ("POST", "urls", body, {"Idempotency-Key": str(number)} if number % 4 else {})
+        reply = node.api(*call)
+        self.note("once", reply, {201})
+        self.links.append((reply.json["short_code"], body["long_url"]))
+        self.keyed.append((call, reply.json["short_code"]))
+        call, code = self.keyed[number % len(self.keyed)]
+        assert node.api(*call).json["short_code"] == code
+
+    def spend(self, node):
+        code = self.limited[next(self.numbers) % len(self.limited)]
+        self.follow("limited", node, (code, TARGET), {302})
+        self.spent[code] += 1
+
+    def count_tags(self, node):
+        assert node.api("GET", "tags").json["items"] == [{"tag": "old", "links": len(self.targets)}]
+
+    def await_all(self):
+        self.await_more(
+            ("create", 201), ("new", 302), ("edit", 200), ("once", 201), ("limited", 302), count=8
+        )
+        assert self.refusals() == 0
+
+    def check_on(self, node):
+        assert not self.wrongs and self.refusals() == 0
+        assert listed(node) == self.targets | dict(self.links) | dict.fromkeys(self.limited, TARGET)
+        assert all(node.api(*call).json["short_code"] == code for call, code in self.keyed[-200:])
+        exported = map(json.loads, node.api("GET", "export?format=jsonl").body.splitlines())
+        assert {
+            link["short_code"]: 10**6 - link["clicks_left"] for link in exported if link["max_clicks"]
+        } == self.spent
+
+
+def test_two_shards_become_three_under_load_though_the_resharder_is_killed(linnet, store, services):
+    store.list(2)
+    linnet.environment["LINNET_REDIS_URL"] = services.start(Redis).url()
+    nodes = [linnet.node(), linnet.node(LINNET_CACHE_MEMORY_MB="0", LINNET_REDIS_URL="")]
+    targets = fill(nodes[0], 9000, tags=["old"])
+    before = [store.codes(shard) for shard in store.shards[:2]]
+    store.list(3)
+    with Churn(nodes, targets) as load:
+        for step in ["Copying shard 1", "Copying shard 2", "Clearing shard 1"]:
+            load.await_all()
+            store.kill_resharder_at(step)
+        load.await_all()
+        assert "342, 341, 341" in store.reshard()
+        load.await_all()
+    load.check_on(nodes[1])
+
+    after = [store.codes(shard) for shard in store.shards]
+    assert sum(map(len, after)) == len(set.union(*after)) == len(listed(nodes[0]))
+    assert not before[0] & after[1] and not before[1] & after[0]
+    assert 0.3 < len(after[2] & set(targets)) / len(targets) < 0.37
+    assert "No slot had to move" in store.reshard()
+
+
+@pytest.mark.parametrize("keeps_home", [False, True])
+def test_one_database_becomes_several_under_load(linnet, store, keeps_home):
+    store.list(0)
+    nodes = [linnet.node(), linnet.node(LINNET_CACHE_MEMORY_MB="0")]
+    targets = fill(nodes[0], 1500, tags=["old"])
+    if keeps_home:
+        store.shards[0] = store.home
+    store.list(3)
+    with Churn(nodes, targets) as load:
+        load.await_all()
+        assert f"verified {682 if keeps_home else 1024} slots" in store.reshard()
+        load.await_all()
+    load.check_on(linnet.node())
+    assert sum(len(store.codes(name)) for name in {store.home, *store.shards}) == len(listed(nodes[0]))
+    created = [entry for entry in nodes[0].every_item("audit") if entry["action"] == "link.created"]
+    assert sorted(entry["link"]["short_code"] for entry in created) == sorted(listed(nodes[0]))
+
+
+def test_with_a_shard_down_the_others_links_work_and_so_do_plain_creates(linnet, store, services):
+    store.list(3)
+    proxy = services.start(Proxy, store.postgres)
+    urls = linnet.environment["LINNET_STORE_SHARD_URLS"].split(",")
+    urls[1] = urls[1].replace(str(store.postgres.port), str(proxy.port), 1)
+    linnet.environment["LINNET_STORE_SHARD_URLS"] = ",".join(urls)
+    maker, node = linnet.node(), linnet.node()
+    targets = fill(maker, 90)
+    cached, *stranded = store.codes(store.shards[1])
+    assert node.visit(cached).status == 302
+
+    proxy.cut()
+    late = linnet.node()
+    assert "out of reach" in late.log() and node.visit(cached).status == 302
+    for one in (node, late):
+        for code in set(targets) - {cached}:
+            reply = one.visit(code)
+            assert (
+                reply.headers["Retry-After"]
+                if code in stranded
+                else reply.headers["Location"] == targets[code]
+            )
+            assert reply.status == (503 if code in stranded else 302)
+        assert {one.visit(f"unknown-{n}").status for n in range(40)} == {404, 503}
+    for _ in range(30):
+        code = maker.create()["short_code"]
+        assert node.visit(code).status == late.visit(code).status == 302
+    maker.api("DELETE", "urls/" + code)
+    eventually(lambda: node.visit(code).status == 410)
+    assert len(fill(maker, 50)) == 50 and maker.api("GET", "urls").status == 503
+
+    # A key whose claim was made while its link's shard was away.
+    calls = [
+        ("POST", "urls", {"long_url": TARGET, "custom_alias": f"kept-{n}"}, {"Idempotency-Key": str(n)})
+        for n in range(30)
+    ]
+    assert {maker.api(*call).status for call in calls} == {201, 503}
+    proxy.mend()
+    for one in (maker, node, late):
+        eventually(lambda: one.visit(stranded[0]).status == 302)
+    assert {node.api(*call).status for call in calls} == {201}
+    assert len(listed(node)) == 90 + 29 + 50 + 30
+
+
+def test_racing_creates_make_one_link(linnet, store):
+    store.list(3)
+    nodes = [linnet.node(), linnet.node()]
+    for fields, headers in [
+        ({}, {"Idempotency-Key": "k"}),
+        ({"reuse_existing": True}, {}),
+        ({"reuse_existing": True}, {"Idempotency-Key": "r"}),
+    ]:
+        body = {"long_url": f"{TARGET}/{len(listed(nodes[0]))}"} | fields
+        with ThreadPoolExecutor(16) as pool:
+            replies = list(pool.map(lambda node: node.api("POST", "urls", body, headers), nodes * 8))
+        assert len({reply.json["short_code"] for reply in replies}) == 1
+    assert len(listed(nodes[0])) == 3
+
+
+def test_each_shard_reads_from_the_replicas_that_the_file_lists(linnet, services, tmp_path):
+    primary = services.start(Postgres, fsync="off")
+    for name in ("one", "two"):
+        primary.sql("CREATE DATABASE " + name)
+    replica = services.start(Postgres, primary, fsync="off")
+    shards = [[primary.url("one"), replica.url("one")], primary.url("two")]
+    (tmp_path / "linnet.toml").write_text(
+        f'[store]\nurl = "{primary.url()}"\nshard_urls = {json.dumps(shards)}'
+    )
+    node = linnet.node("--config", tmp_path / "linnet.toml", LINNET_CACHE_MEMORY_MB="0")
+    targets = fill(node, 40)
+    copied = primary.sql("SELECT code FROM links", "one").split()
+    eventually(lambda: node.visit(copied[0]) and node.metric('linnet_lookups_total{layer="replica"}'))
+    replica.sql("SELECT pg_wal_replay_pause()")
+    for code in targets:
+        node.api("PATCH", "urls/" + code, {"long_url": TARGET})
+        assert node.visit(code).headers["Location"] == TARGET
+    assert all(node.visit(code).status == 302 for code in fill(node, 20))
+
+
+def test_a_wrong_list_of_shards_is_refused_with_its_cause(linnet, store, new_database):
+    store.list(2)
+    linnet.node().create()
+    one, two, three, other = map(store.postgres.url, [*store.shards, new_database()])
+    linnet.node(LINNET_STORE_URL=other, LINNET_STORE_SHARD_URLS="")
+    for command, urls, cause in [
+        ("serve", [two, one], "leads to shard 2, and must lead to shard 1"),
+        ("reshard", [one, other], "leads to another database"),
+        ("reshard", [one], "cannot be taken away"),
+        ("reshard", [one, two, other], "has Linnet's data already"),
+        ("reshard", [one, two, two], "has Linnet's data already"),
+        ("reshard", [], "store.shard_urls"),
+        ("config", [one, "db.example"], "Shard 2 has a URL that is not valid"),
+    ]:
+        refused = linnet.run(
+            command, "--set", "http.listen=127.0.0.1:0", LINNET_STORE_SHARD_URLS=",".join(urls)
+        )
+        assert refused.returncode != 0 and cause in refused.stderr
+    assert "must name the home" in linnet.run("serve", "--listen", "127.0.0.1:0", LINNET_STORE_URL=one).stderr
+    assert "linnet reshard" in linnet.node(LINNET_STORE_SHARD_URLS=f"{one},{two},{three}").log()
