@@ -1,5 +1,6 @@
 #include "http/worker.hpp"
 
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -16,6 +17,16 @@ constexpr milliseconds sweep_interval{250};
 constexpr milliseconds draining_sweep_interval{10};
 /// A connection that has been quiet for less may have its next request on the way.
 constexpr milliseconds quiet_time{200};
+
+/// The kernel gives the lowest descriptor that is free. Those from this one up are left for reaching the
+/// stores.
+int first_spare_descriptor() {
+  constexpr rlim_t most_spare = 512;
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  return static_cast<int>(std::min<rlim_t>(files.rlim_cur - std::min(most_spare, files.rlim_cur / 5),
+                                           std::numeric_limits<int>::max()));
+}
 
 }  // namespace
 
@@ -86,6 +97,8 @@ bool Worker::accept_one() {
   if (!accepted) return false;
   std::optional<Accepted>& client = *accepted;
   if (!client) return false;
+  if (client->socket.get() >= first_spare_descriptor_)
+    make_room(unavailable("few file descriptors are left"));
 
   // The kernel wakes the same worker first each time, so long-lived connections need spreading.
   constexpr std::int64_t tolerance = 2;
@@ -135,6 +148,7 @@ void Worker::listen(bool wanted) {
 }
 
 void Worker::sweep() {
+  first_spare_descriptor_ = first_spare_descriptor();
   listen(true);
   const SteadyTime now = loop_.now();
   for (const auto& [connection, owner] : connections_) {

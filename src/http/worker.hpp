@@ -82,6 +82,7 @@ class Worker final : private Watcher {
   EventLoop loop_;
   const Listener* listener_ = nullptr;
   bool is_listening_ = false;
+  int first_spare_descriptor_ = 0;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
   /// Kept until the turn ends, since its later events may still name them.
   std::vector<Connection*> closed_;

@@ -48,7 +48,7 @@ std::string LinkOptions::encode() const {
 }
 
 std::string LinkOptions::encode_up_to_earlier() const {
-  constexpr std::size_t bytes_of_small_numbers = 4;
+  constexpr std::size_t bytes_of_small_numbers = 5;
   LinkOptions copy = *this;
   copy.earlier = {.clicks = 1};
   const std::string bytes = copy.encode();

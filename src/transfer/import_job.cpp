@@ -10,6 +10,15 @@ namespace {
 constexpr std::size_t rows_at_once = 1000;
 constexpr std::size_t most_hosts = 1000;
 
+/// Past the comments and the fence that a pasted text may start with.
+Cursor past_remarks(Cursor text) {
+  while (text.skip("//") || text.skip("#") || text.skip("```")) {
+    text.take_line();
+    text.skip_space();
+  }
+  return text;
+}
+
 bool is_json(Cursor text) {
   if (text.skip("[")) {
     text.skip_space();
@@ -33,8 +42,8 @@ Result<> ImportJob::open(const Spool& file) {
   Result<std::unique_ptr<RowReader>> reader;
   if (is_dump) {
     reader = read_yourls_dump(content, report_.layout);
-  } else if (is_json(content)) {
-    reader = read_json(content, order_.columns, report_.layout);
+  } else if (const Cursor json = past_remarks(content); is_json(json)) {
+    reader = read_json(json, order_.columns, report_.layout);
   } else {
     reader = read_table(*text, order_.columns, report_.layout);
   }

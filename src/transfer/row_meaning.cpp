@@ -85,7 +85,8 @@ std::string on_one_line(std::string_view text) {
 void read_times(CellReader& cells, Newcomer& link, const Calendar& calendar,
                 const std::function<DateOrder()>& date_order) {
   const auto time = [&](Field field, std::optional<Instant> blank) {
-    return cells.text(field) == "0" ? blank : cells.parsed(field, blank, [&](std::string_view text) {
+    const std::optional<std::string> cell = cells.text(field);
+    return cell == "0" || cell == "0.0" ? blank : cells.parsed(field, blank, [&](std::string_view text) {
       return parse_time(text, calendar, date_order);
     });
   };

@@ -41,7 +41,7 @@ class TableReader final : public RowReader {
       const bool is_short = cells->size() < table_.headers.size();
       while (!cells->empty() && is_blank(cells->back())) cells->pop_back();
       if (cells->empty() || *cells == table_.headers ||
-          (cells->size() == 1 && cells->front().starts_with('#')))
+          (cells->size() == 1 && (cells->front().starts_with('#') || cells->front() == "```")))
         continue;
       if (!table_.headers.empty() && cells->size() > table_.headers.size()) {
         return Row{

@@ -19,7 +19,7 @@ bool says_nothing(std::string_view text);
 /// A whole number, whose digits may be grouped in any usual way.
 Result<std::uint64_t> parse_count(std::string_view text);
 Result<bool> parse_truth(std::string_view text);
-Result<LinkStatus> parse_foreign_status(std::string_view text);
+Result<LinkStatus> parse_foreign_status(std::string_view cell);
 
 /// A JSON array, or texts between separators. With a separator of zero, it is the first of | , and ; that is
 /// there.

@@ -186,6 +186,7 @@ def test_the_audit_log_says_who_changed_what(server):
 
 
 @pytest.mark.parametrize("kind", ["workspace", "user"])
+@pytest.mark.shards
 def test_erasing_removes_targets_and_personal_data_and_leaves_tombstones(linnet, server, kind):
     acme = server.new_team("acme")
     kept = (server if kind == "workspace" else acme).create()["short_code"]

@@ -57,8 +57,7 @@ def test_an_export_imports_to_the_same_export(linnet, kind):
     total = len(first.codes())
     assert first.import_file(file, "on_conflict=update").json["unchanged"] == total
 
-    linnet.environment.pop("LINNET_STORE_URL", None)
-    second = start(linnet.node(*base))
+    second = start(linnet.node(*base, LINNET_STORE_URL="", LINNET_STORE_SHARD_URLS=""))
     report = second.import_file(file).json
     assert (report["errors"], report["created"]) == ([], total)
     assert second.api("GET", "export?format=" + kind).body == file
@@ -74,6 +73,7 @@ def test_no_cell_is_a_formula(server):
     ]
 
 
+@pytest.mark.shards
 def test_an_export_follows_the_filters_through_every_page(linnet, server):
     items = [{"long_url": f"{TARGET}/{number}", "tags": ["many"]} for number in range(550)]
     for _ in range(2):

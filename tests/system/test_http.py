@@ -119,6 +119,8 @@ def test_it_serves_on_when_it_runs_out_of_descriptors(server):
     server.create(custom_alias="cold")
     limit = len(list(Path(f"/proc/{server.process.pid}/fd").iterdir())) + 20
     resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (limit, limit))
+    # It looks at its limit four times a second.
+    time.sleep(0.6)
     with ExitStack() as idle:
         for _ in range(60):
             idle.enter_context(server.connect())

@@ -46,6 +46,7 @@ def test_a_bad_or_conflicting_row_overwrites_nothing_and_stops_nothing(server):
     assert (server.visit("mine").headers["Location"], server.link("mine")["title"]) == (OTHER, "Kept")
 
 
+@pytest.mark.shards
 def test_an_update_brings_totals_over_and_keeps_the_clicks_made_here(server):
     def file(clicks):
         return table(["code", "url", "clicks", "title"], ["a1", TARGET, clicks, f"At {clicks}"])
@@ -262,3 +263,15 @@ def test_the_command_reports_rows_and_says_how_to_name_columns(linnet, server, t
         run(tmp_path).returncode,
         run(file, "--column", "x").returncode,
     ] == [1, 1, 2]
+
+
+@pytest.mark.embedded
+def test_pasted_files_and_a_spreadsheets_counts_are_read(server):
+    def clicks(file):
+        report = server.import_file(file, "dry_run=true").json
+        return [link["clicks"] for link in report["preview"]], report["failed"]
+
+    rows = [[f"{TARGET}/{n}", count, "Active."] for n, count in enumerate(["4.120E+02", "４１２", "4.1E+02"])]
+    assert clicks(table(["```csv"], ["url", "clicks", "status"], *rows, ["```"])) == ([412, 412], 1)
+    link = {"url": TARGET, "hits": 5.0, "expiry_time": 0.0}
+    assert clicks(f"// Mine\n```json\n{json.dumps([link], indent=1)}\n```") == ([5], 0)

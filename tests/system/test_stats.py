@@ -177,6 +177,7 @@ def test_no_address_or_user_agent_is_stored_or_logged(linnet, visited):
         assert secret not in kept
 
 
+@pytest.mark.shards
 def test_an_owner_can_erase_clicks_even_of_a_deleted_link(linnet, visited):
     visited.api("DELETE", "urls/spring")
     erased = linnet.run("links", "erase-clicks", "spring", LINNET_SERVER=visited.url)

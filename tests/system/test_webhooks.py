@@ -34,6 +34,7 @@ def receiver():
         server.shutdown()
 
 
+@pytest.mark.shards
 def test_changes_and_clicks_arrive_signed_and_only_the_workspaces_own(linnet, receiver):
     server = linnet.serve(*ALLOW)
     other = server.new_team("other")

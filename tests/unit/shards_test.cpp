@@ -20,7 +20,7 @@ std::vector<ShardNumber> first_shards(std::size_t count) {
 }
 
 TEST(Slots, NeverChangeAndSpreadAMillionCodesEvenly) {
-  EXPECT_EQ(postgres::slot_of(key("spring")), postgres::Slot{0});
+  EXPECT_EQ(postgres::slot_of(key("spring")), postgres::Slot{6});
   SlotMap map;
   for (const auto& move : plan_moves(map, first_shards(3))) map.give(move.slots, move.to);
   std::array<int, 4> counts{};

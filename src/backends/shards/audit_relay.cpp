@@ -68,7 +68,29 @@ Result<Marks> bring_home(Connection& connection, const std::vector<Waiting>& wai
   return marks;
 }
 
+class OrderedAccounts final : public AccountStore {
+ public:
+  explicit OrderedAccounts(ShardSet& shards)
+      : shards_(shards), next_(make_account_store(shards.at_home().database())) {}
+
+  Future<Result<StoredAccounts>> load() override { return next_->load(); }
+  Future<Result<std::uint64_t>> version() override { return next_->version(); }
+
+  Future<Result<bool>> commit(StoredAccounts changes, std::vector<AuditEntry> entries) override {
+    if (!entries.empty()) std::ignore = co_await relay_all_audit(shards_);
+    co_return co_await next_->commit(std::move(changes), std::move(entries));
+  }
+
+ private:
+  ShardSet& shards_;
+  std::unique_ptr<AccountStore> next_;
+};
+
 }  // namespace
+
+std::unique_ptr<AccountStore> make_ordered_accounts(ShardSet& shards) {
+  return std::make_unique<OrderedAccounts>(shards);
+}
 
 Future<Result<bool>> relay_audit(ShardSet& shards) {
   std::vector<Shard*> sources = shards.all();

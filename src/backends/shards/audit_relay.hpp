@@ -12,4 +12,7 @@ Future<Result<bool>> relay_audit(ShardSet& shards);
 /// Until none is left that was there at the call.
 Future<Result<>> relay_all_audit(ShardSet& shards);
 
+/// The accounts at home, whose audit entries come after those of the links that were changed before.
+std::unique_ptr<AccountStore> make_ordered_accounts(ShardSet& shards);
+
 }  // namespace linnet::postgres

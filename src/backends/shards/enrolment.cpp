@@ -94,6 +94,7 @@ Result<std::vector<Registration>> enrol(Connection& at_home, ShardIdentity ident
   for (const auto& [place, number, url, first] : all)
     at_home.execute("INSERT INTO shards VALUES (?1, ?2, ?3, ?4) ON CONFLICT (place) DO UPDATE SET url = ?3",
                     place, number, url, first);
+  at_home.execute("UPDATE shard SET resharder = coalesce(resharder, 0)");
   at_home.commit();
   return all;
 }

@@ -16,13 +16,21 @@ struct HomeState {
   /// No node has ever drawn an id.
   bool is_unused;
   std::vector<Registration> registrations;
+  bool is_resharding;
 };
 
 Result<HomeState> read_home(Connection& connection) {
   HomeState state{read_identity(connection), connection.single<int>("SELECT next_id = 1 FROM store") == 1,
-                  read_registrations(connection)};
+                  read_registrations(connection),
+                  connection.single<bool>("SELECT resharder IS NOT NULL FROM shard") == true};
   if (state.identity.number() != home) return not_the_home(state.identity.number());
   return state;
+}
+
+/// A store that nothing has been written to needs no command for that.
+bool should_spread(const StoreOptions& options, const HomeState& state) {
+  return state.is_unused && !options.shards.empty() &&
+         (state.is_resharding || state.registrations.size() < options.shards.size());
 }
 
 Result<> spread_unused(const StoreOptions& options) {
@@ -60,8 +68,8 @@ Result<SharedStores> open_main_stores(const StoreOptions& options, const std::op
   // If an epoch is due, it starts before anything is read.
   const Result<HomeState> state = database->write(read_home).wait();
   if (!state) return state.error();
-  const Result<> ready = state->is_unused && !options.shards.empty() ? spread_unused(options)
-                                                                     : check_shards(options, *state, log);
+  const Result<> ready =
+      should_spread(options, *state) ? spread_unused(options) : check_shards(options, *state, log);
   if (!ready) return ready.error();
 
   sql::Database& shared = *database;
@@ -69,7 +77,7 @@ Result<SharedStores> open_main_stores(const StoreOptions& options, const std::op
       std::make_unique<ShardSet>(options, std::move(database), *scheme, state->identity, log, metrics);
   ShardSet& shards = *owned;
   if (const Result<> mended = shards.mend().wait(); !mended) return mended.error();
-  SharedStores stores{{std::make_unique<ShardedStore>(std::move(owned)), make_account_store(shared),
+  SharedStores stores{{std::make_unique<ShardedStore>(std::move(owned)), make_ordered_accounts(shards),
                        make_delivery_queue(shared), make_moderation_store(shared)}};
   std::size_t replicas = options.replica_urls.size();
   for (const ShardUrls& shard : options.shards) replicas = std::max(replicas, shard.replicas.size());
