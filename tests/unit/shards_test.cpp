@@ -24,7 +24,8 @@ TEST(Slots, NeverChangeAndSpreadAMillionCodesEvenly) {
   SlotMap map;
   for (const auto& move : plan_moves(map, first_shards(3))) map.give(move.slots, move.to);
   std::array<int, 4> counts{};
-  for (int i = 0; i < 1'000'000; ++i) ++counts.at(static_cast<std::size_t>(map[postgres::slot_of(key(std::to_string(i)))]));
+  for (int i = 0; i < 1'000'000; ++i)
+    ++counts.at(static_cast<std::size_t>(map[postgres::slot_of(key(std::to_string(i)))]));
   for (const int count : std::span(counts).subspan(1)) EXPECT_NEAR(count, 333'333, 3'333);
 }
 
@@ -40,14 +41,16 @@ TEST(Slots, ANewShardTakesOnlyItsShareEvenAfterAPlanWasCutShort) {
       map.give(move.slots, move.to);
     }
     if (is_cut_short) continue;
-    for (const ShardNumber shard : first_shards(count)) EXPECT_LE(map.count(shard) - (postgres::slot_count / count), 1) << count;
+    for (const ShardNumber shard : first_shards(count))
+      EXPECT_LE(map.count(shard) - (postgres::slot_count / count), 1) << count;
   }
 }
 
 TEST(FeedPosition, IsOrderedFeedByFeed) {
   const auto at = [](std::string_view text) { return must(FeedPosition::parse(text)); };
   EXPECT_TRUE(at("2:5").covers(at("2")) && FeedPosition::newest().covers(at("2:5:9")));
-  EXPECT_FALSE(at("3:4").covers(at("2:5")) || at("2:5").covers(at("3:4")) || at("9").covers(FeedPosition::newest()));
+  EXPECT_FALSE(at("3:4").covers(at("2:5")) || at("2:5").covers(at("3:4")) ||
+               at("9").covers(FeedPosition::newest()));
   EXPECT_TRUE(at("3:0").may_cover(at("2:5:9")) && !at("3:4").may_cover(at("2:5")));
   FeedPosition both = at("3:4");
   both.reach(at("2:5:9"));
@@ -58,7 +61,9 @@ TEST(FeedPosition, IsOrderedFeedByFeed) {
 class Resharding : public testing::Test {
  protected:
   std::unique_ptr<LinkStore> open(int shards) {
-    return must(postgres::open_main_stores(with_shards(scratch, shards), CodeFormat(), scratch.log, scratch.metrics)).links;
+    return must(postgres::open_main_stores(with_shards(scratch, shards), CodeFormat(), scratch.log,
+                                           scratch.metrics))
+        .links;
   }
 
   void add_some(const std::function<void(Link&)>& shape = [](Link&) {}) {
@@ -70,7 +75,9 @@ class Resharding : public testing::Test {
     }
   }
 
-  std::int64_t sql_on(int shard, std::string_view sql) { return run_sql(postgres_url(scratch, shard == 0 ? "" : std::to_string(shard)), sql); }
+  std::int64_t sql_on(int shard, std::string_view sql) {
+    return run_sql(postgres_url(scratch, shard == 0 ? "" : std::to_string(shard)), sql);
+  }
 
   Result<postgres::ReshardOutcome> reshard(int shards, const ShowProgress& progress = [](auto...) {}) {
     return postgres::reshard(with_shards(scratch, shards), progress);
@@ -109,7 +116,10 @@ TEST_F(Resharding, ANodeWithAnOldMapWritesToTheNewShard) {
 }
 
 TEST_F(Resharding, ArchivedLinksAndKeysMoveToo) {
-  add_some([&](Link& link) { link.lifecycle.expires_at = Instant(); link.title = "Old"; });
+  add_some([&](Link& link) {
+    link.lifecycle.expires_at = Instant();
+    link.title = "Old";
+  });
   must(store->archive(scratch.clock.now()));
   const auto keyed = [&](int i) {
     CreateBatch batch = batch_of(draft(*store, "https://example.org/"));
@@ -129,7 +139,9 @@ TEST_F(Resharding, ArchivedLinksAndKeysMoveToo) {
 TEST_F(Resharding, NodesFinishAHandOverThatOnlyTheOldShardHeardOf) {
   add_some();
   must(reshard(1));
-  sql_on(1, "UPDATE shard SET slots = decode(repeat('00', 1024), 'hex'), held = decode(repeat('00', 1024), 'hex')");
+  sql_on(
+      1,
+      "UPDATE shard SET slots = decode(repeat('00', 1024), 'hex'), held = decode(repeat('00', 1024), 'hex')");
   expect_all_there(*store);
 }
 
@@ -161,7 +173,8 @@ TEST(Regions, ACallThatIsCutShortChangesNothing) {
   const auto clicks = must(sqlite::open_click_store(scratch.path("clicks.db"), scratch.log, scratch.metrics));
   using Outcomes = Result<std::vector<std::optional<Created>>>;
   const auto send = [&](const std::string& call) {
-    const std::string reply = must(region::answer_calls(*links, *clicks, region::Writer::of(std::vector{call})));
+    const std::string reply =
+        must(region::answer_calls(*links, *clicks, region::Writer::of(std::vector{call})));
     return region::Reader(region::Reader(reply).get<std::vector<std::string>>().at(0)).get<Outcomes>();
   };
   const NewLink wanted = draft(*links, "https://example.com/", "far");
