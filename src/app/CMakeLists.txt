@@ -1,5 +1,5 @@
 linnet_library(app
-  SOURCES backends.cpp click_stream.cpp
+  SOURCES backends.cpp backup.cpp backup_file.cpp click_stream.cpp
     data_directory.cpp feed_bookmark.cpp machine.cpp
     move.cpp node.cpp offline_key.cpp safeguards.cpp service_settings.cpp
     setting_sources.cpp

@@ -13,7 +13,7 @@ namespace linnet {
 
 std::string admin_key_path(const std::string& data_directory) { return data_directory + "/admin.key"; }
 
-Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& log) {
+Result<Descriptor> lock_data_directory(const std::string& path) {
   std::error_code failure;
   std::filesystem::create_directories(path, failure);
   if (failure) return unavailable("Cannot create the data directory {}: {}.", path, failure.message());
@@ -29,9 +29,14 @@ Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& l
         "--data.",
         path);
   }
+  return lock;
+}
 
+Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& log) {
+  Result<Descriptor> lock = lock_data_directory(path);
+  if (!lock) return lock.error();
   // Absolute, because SQLite reads a name that starts with "file:" as a URI.
-  DataDirectory directory(std::filesystem::absolute(path), std::move(lock));
+  DataDirectory directory(std::filesystem::absolute(path), std::move(*lock));
   if (const auto usable = sqlite::check_file(directory.links_path(), sqlite::links_schema()); !usable)
     return usable.error();
   const std::array click_files{std::pair(directory.clicks_path(), sqlite::clicks_schema()),

@@ -9,6 +9,9 @@ namespace linnet {
 
 std::string admin_key_path(const std::string& data_directory);
 
+/// Creates the folder if need be. No other process gets it while the result lives.
+Result<Descriptor> lock_data_directory(const std::string& path);
+
 /// The folder of a server's files, which no other server can use while this lives.
 class DataDirectory {
  public:

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "cli/account_commands.hpp"
+#include "cli/backup_commands.hpp"
 #include "cli/link_commands.hpp"
 #include "cli/move_command.hpp"
 #include "cli/serve_command.hpp"
@@ -25,6 +26,10 @@ class CommandLine {
     add_server_commands();
     add_move();
     add_reshard();
+    add_backup("backup", "Copy the embedded store into one file, even while it serves", "Overwrite the file",
+               back_up_data);
+    add_backup("restore", "Verify a backup, and unpack it into a data directory",
+               "Set aside the data that is there", restore_data);
     add_shorten();
     add_links();
     add_stats();
@@ -217,6 +222,16 @@ class CommandLine {
     command.add_option("--config", client_.sources.file, "A TOML file of settings")->type_name("FILE");
   }
 
+  void add_backup(const std::string& name, const std::string& summary, const std::string& replacing,
+                  decltype(&back_up_data) action) {
+    CLI::App& command = add_command(
+        app_, name, summary, [this, action] { return action(client_.sources, destination_, replaces_); });
+    command.add_option("FILE", destination_, "The backup")->required();
+    command.add_flag("--replace", replaces_, replacing);
+    add_setting_flag(command, "--data", "data.dir", "DIR", "The data directory (~/.local/share/linnet)");
+    add_setting_flags(command);
+  }
+
   void add_reshard() {
     add_setting_flags(add_command(app_, "reshard",
                                   "Spread the links evenly over store.shard_urls, while nodes serve",
@@ -307,6 +322,7 @@ class CommandLine {
   ImportFlags import_;
   std::string format_;
   std::string destination_;
+  bool replaces_ = false;
   GivenArguments given_;
   std::map<std::string, CLI::App*> groups_;
 };

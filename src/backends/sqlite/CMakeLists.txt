@@ -1,6 +1,6 @@
 linnet_library(sqlite
   SOURCES connection.cpp create_ledger.cpp database_file.cpp link_list.cpp link_table.cpp schema.cpp
-    sqlite_link_store.cpp sqlite_outbox.cpp target_index.cpp
+    snapshots.cpp sqlite_link_store.cpp sqlite_outbox.cpp target_index.cpp
   PUBLIC linnet_sql
   PRIVATE SQLite::SQLite3
   EMBED migrations/clicks_1.sql migrations/links_1.sql migrations/links_2.sql migrations/outbox_1.sql)

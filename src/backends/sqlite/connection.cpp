@@ -142,6 +142,15 @@ void FileConnection::commit() {
   sqlite3_busy_timeout(handle_.get(), busy_milliseconds);
 }
 
+void FileConnection::copy_into(FileConnection& target) {
+  sqlite3* const to = target.handle_.get();
+  sqlite3_backup* const backup = sqlite3_backup_init(to, "main", handle_.get(), "main");
+  if (backup == nullptr) fail(to);
+  const int status = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  if (status != SQLITE_DONE) throw Failure(sqlite3_errstr(status));
+}
+
 void FileConnection::leave_untouched() {
   sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
 }

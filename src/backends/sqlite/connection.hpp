@@ -60,6 +60,9 @@ class FileConnection final : public Connection {
   void run_script(std::string_view sql);
   [[nodiscard]] std::int64_t last_row_id() const;
 
+  /// Copies the database as of one moment, while others go on writing to it.
+  void copy_into(FileConnection& target);
+
   /// Closing normally moves the write-ahead log into the file. After this, it writes nothing.
   void leave_untouched();
 
