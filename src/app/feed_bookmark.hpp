@@ -15,7 +15,7 @@ class FeedBookmark {
   /// it.
   static Result<std::unique_ptr<FeedBookmark>> open(const std::string& path, LinkStore& store);
 
-  FeedBookmark(std::string path, LinkStore& store);
+  FeedBookmark(std::string path, LinkStore& store, FeedPosition noted);
   ~FeedBookmark();
 
  private:

@@ -70,6 +70,7 @@ Result<> set_home_url(const SettingValue& value, Settings& settings) {
   if (!url) return url.error();
   if (settings.role == NodeRole::worker)
     return invalid("Periodic jobs run in the home region, so a worker belongs there.");
+  settings.store.is_far = true;
   settings.home_url = url->origin() + url->rest.substr(0, url->rest.size() - 1);
   return Done{};
 }

@@ -21,6 +21,7 @@ struct Transfer {
   Reply reply;
   Result<> streaming;
   bool met_private_address = false;
+  bool was_sent = false;
 };
 
 std::size_t append_to_body(const char* bytes, std::size_t size, std::size_t count, Transfer* transfer) {
@@ -42,6 +43,12 @@ std::size_t read_upload(char* bytes, std::size_t size, std::size_t count, Transf
 
 int check_patience(const Transfer* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
   return transfer->request.is_given_up() ? 1 : 0;
+}
+
+/// libcurl would send it again if a kept connection closed with no reply, though it may have been carried
+/// out.
+int allow_only_once(Transfer* transfer, char*, char*, int, int) {
+  return std::exchange(transfer->was_sent, true) ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
 IpAddress address_in(const curl_sockaddr& peer) {
@@ -106,6 +113,12 @@ Result<Reply> fetch(const OutboundRequest& request) {
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_patience);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  }
+  if (request.keeps_connection) {
+    curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, allow_only_once);
+    curl_easy_setopt(curl, CURLOPT_PREREQDATA, &transfer);
+    // In seconds, and below the usual time-outs for idle connections.
+    curl_easy_setopt(curl, CURLOPT_MAXAGE_CONN, 30L);
   }
   if (!request.body.empty()) {
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data());

@@ -27,7 +27,7 @@ struct OutboundRequest {
   std::size_t most_reply_bytes = std::numeric_limits<std::size_t>::max();
   /// Asked about once a second while it waits. It may be null.
   std::function<bool()> is_given_up;
-  /// For the thread's next such request. If that finds it closed, the request is sent again.
+  /// For the thread's next such request. No request is ever sent twice.
   bool keeps_connection = false;
   /// In place of `body`: fills some of a buffer and says how much, which is zero at the end.
   std::function<Result<std::size_t>(std::span<char>)> upload;

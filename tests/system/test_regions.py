@@ -7,7 +7,7 @@ import pytest
 from services.postgres import Postgres
 from services.redis import Redis
 
-from faults import Proxy
+from faults import Proxy, close
 from harness import TARGET, eventually
 
 pytestmark = pytest.mark.embedded
@@ -105,3 +105,21 @@ def test_cut_off_it_serves_every_link_that_it_had_and_its_clicks_arrive_later(wo
         line.mend()
     eventually(lambda: [home.clicks(code) for code in codes] == [11] * 5 + [10] * 35, 60)
     eventually(lambda: away.visit(later).status == away.visit(limited).status == 302)
+
+
+def test_a_write_whose_answer_is_lost_is_not_sent_again(linnet, services, shared_postgres, database):
+    linnet.use_postgres(shared_postgres, database)
+    home = linnet.node()
+    line = services.start(Proxy, home)
+    away = linnet.node(LINNET_REGION_HOME_URL=f"http://127.0.0.1:{line.port}")
+    for _ in range(20):
+        away.create()
+    line.hang_after(b"/unanswered")
+    with ThreadPoolExecutor(1) as pool:
+        reply = pool.submit(away.api, "POST", "urls", {"long_url": TARGET + "/unanswered"})
+        assert line.has_withheld.wait(30)
+        line.trigger = None
+        close(*line.sockets)
+        line.mend()
+        assert reply.result().status == 503
+    assert len(home.codes()) == 21

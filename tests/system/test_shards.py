@@ -253,3 +253,30 @@ def test_a_wrong_list_of_shards_is_refused_with_its_cause(linnet, store, new_dat
         assert refused.returncode != 0 and cause in refused.stderr
     assert "must name the home" in linnet.run("serve", "--listen", "127.0.0.1:0", LINNET_STORE_URL=one).stderr
     assert "linnet reshard" in linnet.node(LINNET_STORE_SHARD_URLS=f"{one},{two},{three}").log()
+
+
+def test_a_claim_is_not_finished_for_a_target_that_is_blocked_by_then(linnet, store):
+    store.list(2)
+    node, refuse = linnet.node(), "ALTER TABLE links ADD CONSTRAINT full_up CHECK (false)"
+    for shard in store.shards[:2]:
+        store.postgres.sql(refuse, shard)
+    call = ("POST", "urls", {"long_url": TARGET, "custom_alias": "half-made"}, {"Idempotency-Key": "k"})
+    assert node.api(*call).status == node.api("POST", "urls", {"long_url": TARGET}).status == 503
+    for shard in store.shards[:2]:
+        store.postgres.sql("ALTER TABLE links DROP CONSTRAINT full_up", shard)
+    node.api("POST", "bans", {"host": "example.com"})
+    assert node.api(*call).error == (403, "URL_BLOCKED") and node.codes() == []
+
+
+def test_what_is_erased_during_an_unfinished_reshard_is_gone_after_it(linnet, store):
+    store.list(2)
+    node = linnet.node("--set", "limits.enabled=false")
+    team = node.new_team("acme")
+    fill(node, 4000)
+    for number in range(40):
+        team.api("POST", "urls", {"long_url": TARGET + "/secret"}, {"Idempotency-Key": str(number)})
+    store.list(3)
+    store.kill_resharder_at("Verifying shard 1")
+    assert node.api("DELETE", "workspaces/acme").status == 204
+    store.reshard()
+    assert "/old/" in linnet.dump() and "/secret" not in linnet.dump()

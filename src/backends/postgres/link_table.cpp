@@ -74,6 +74,10 @@ std::optional<Link> LinkTable::find(Connection& connection, const LinkKey& key) 
   return find_held(connection, key).value_or(std::nullopt);
 }
 
+bool LinkTable::may_have_strays(Connection& connection) const {
+  return connection.single<bool>("SELECT resharder IS NOT NULL FROM shard") == true;
+}
+
 Result<> LinkTable::check_share(Connection& connection) const {
   const Result<SlotMap> own = SlotsQuery(connection, identity_).read();
   if (!own) return own.error();

@@ -31,6 +31,7 @@ class LinkTable final : public sql::LinkTable {
 
   Result<std::optional<Link>> find_held(Connection& connection, const LinkKey& key) const override;
   Result<> check_share(Connection& connection) const override;
+  bool may_have_strays(Connection& connection) const override;
   [[nodiscard]] std::string_view held() const override { return held_; }
   std::optional<Link> find(Connection& connection, const LinkKey& key) const override;
   void hollow_out(Connection& connection, std::span<const Link> links,

@@ -89,6 +89,12 @@ Result<std::optional<FeedPage>> read_changes(Connection& connection, const LinkT
   return page;
 }
 
+/// A feed with no changes yet has the same mark for the nodes that have heard of it as for those that have
+/// not.
+FeedPosition position_at(FeedMark mark, FeedMark first) {
+  return FeedPosition(mark == first ? FeedMark{} : mark);
+}
+
 }  // namespace
 
 Shard::Shard(std::unique_ptr<sql::Database> database, Databases replicas,
@@ -178,14 +184,15 @@ Future<Result<std::string>> Shard::lineage() {
 }
 
 Future<Result<FeedPosition>> Shard::feed_end() {
-  return database().read([&table = table_](Connection& connection) -> Result<FeedPosition> {
-    Query end = connection.query("SELECT max(position) FROM changes");
-    const Result<SlotMap> map = SlotsQuery(connection, table.identity()).read();
-    if (!map) return map.error();
-    table.known_slots().learn(*map);
-    end.next();
-    return FeedPosition(end.read<FeedMark>());
-  });
+  return database().read(
+      [&table = table_, first = first_mark_](Connection& connection) -> Result<FeedPosition> {
+        Query end = connection.query("SELECT max(position) FROM changes");
+        const Result<SlotMap> map = SlotsQuery(connection, table.identity()).read();
+        if (!map) return map.error();
+        table.known_slots().learn(*map);
+        end.next();
+        return position_at(end.read<FeedMark>(), first);
+      });
 }
 
 Future<Result<FeedPage>> Shard::read_feed(FeedPosition after, std::size_t limit) {
@@ -216,6 +223,7 @@ Future<Result<FeedPage>> Shard::read_feed(FeedPosition after, std::size_t limit)
   if (!page) co_return page.error();
   if (std::optional<FeedPage>& changes = *page) {
     accounts_seen_ = changes->accounts_version;
+    changes->position = position_at(changes->position.mark(), first_mark_);
     co_return std::move(*changes);
   }
   co_return unavailable("The link store has lost its change feed.");

@@ -21,6 +21,8 @@ struct StoreOptions {
   Milliseconds timeout{5000};
   /// How many changes each feed keeps, at least.
   std::uint64_t feed_length = 1'000'000;
+  /// Whether this node is in another region, from where a write holds up the others for long.
+  bool is_far = false;
 };
 
 /// It connects when it is first used.

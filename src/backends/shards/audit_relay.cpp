@@ -6,7 +6,8 @@
 namespace linnet::postgres {
 namespace {
 
-constexpr std::size_t most_entries = 2000;
+/// Of all shards together, for one transaction at home.
+constexpr std::size_t most_entries = 5000;
 
 /// For each shard, its last entry that has come home.
 using Marks = std::map<ShardNumber, std::uint64_t>;
@@ -14,13 +15,12 @@ using Marks = std::map<ShardNumber, std::uint64_t>;
 struct Waiting {
   Shard* shard;
   std::vector<AuditEntry> entries;
-
-  [[nodiscard]] bool is_full() const { return entries.size() == most_entries; }
+  bool is_full;
 };
 
-Result<std::vector<AuditEntry>> read_waiting(Connection& connection) {
+Result<std::vector<AuditEntry>> read_waiting(std::size_t limit, Connection& connection) {
   Query rows = connection.query(
-      fmt::format("SELECT id, {} FROM audit ORDER BY id LIMIT ?", sql::audit_columns), most_entries);
+      fmt::format("SELECT id, {} FROM audit ORDER BY id LIMIT ?", sql::audit_columns), limit);
   return read_entries(rows);
 }
 
@@ -38,12 +38,14 @@ std::vector<const AuditEntry*> merge_new(const std::vector<Waiting>& waiting, Ma
     if (next->empty()) return merged;
     const Waiting& source = waiting[next - rests.begin()];
     const AuditEntry& entry = next->front();
-    if (std::uint64_t& mark = marks[source.shard->number()]; entry.id > mark) {
+    std::uint64_t& mark = marks[source.shard->number()];
+    const bool is_new = entry.id > mark;
+    if (is_new) {
       merged.push_back(&entry);
       mark = entry.id;
     }
     *next = next->subspan(1);
-    if (next->empty() && source.is_full()) return merged;
+    if (next->empty() && source.is_full && is_new) return merged;
   }
 }
 
@@ -77,7 +79,7 @@ class OrderedAccounts final : public AccountStore {
   Future<Result<std::uint64_t>> version() override { return next_->version(); }
 
   Future<Result<bool>> commit(StoredAccounts changes, std::vector<AuditEntry> entries) override {
-    if (!entries.empty()) std::ignore = co_await relay_all_audit(shards_);
+    if (!entries.empty()) co_await relay_recent_audit(shards_);
     co_return co_await next_->commit(std::move(changes), std::move(entries));
   }
 
@@ -97,29 +99,42 @@ Future<Result<bool>> relay_audit(ShardSet& shards) {
   sources.erase(sources.begin());
   if (sources.empty()) co_return false;
   // Against the way that slots move, so that whatever is read of a link brings its earlier entries too.
+  const std::size_t limit = most_entries / sources.size();
   std::vector<Waiting> waiting;
   Result<bool> outcome = false;
   for (std::size_t i = sources.size(); i-- > 0;) {
-    auto entries = co_await sources[i]->database().scan(read_waiting);
+    const auto reading = sources[i]->database().scan(std::bind_front(read_waiting, limit));
+    auto entries = co_await reading;
     if (!entries) outcome = entries.error();
-    if (entries && !entries->empty())
-      waiting.insert(waiting.begin(), Waiting{sources[i], std::move(*entries)});
+    if (!entries || entries->empty()) continue;
+    const bool is_full = entries->size() == limit;
+    waiting.insert(waiting.begin(), Waiting{sources[i], std::move(*entries), is_full});
   }
   if (waiting.empty()) co_return outcome;
 
   const auto bring = [&](Connection& connection) { return bring_home(connection, waiting); };
   const Result<Marks> marks = co_await shards.at_home().database().write(bring);
   if (!marks) co_return marks.error();
+  bool has_more = false;
   for (const Waiting& one : waiting) {
     const auto drop = [mark = marks->at(one.shard->number())](Connection& connection) {
       connection.execute("DELETE FROM audit WHERE id <= ?", mark);
       return Result<>();
     };
     const Result<> dropped = co_await one.shard->database().write(drop);
-    if (!dropped) co_return dropped.error();
+    if (!dropped) outcome = dropped.error();
+    has_more = has_more || (dropped && one.is_full);
   }
-  if (std::ranges::any_of(waiting, &Waiting::is_full)) co_return true;
-  co_return outcome;
+  co_return has_more ? true : outcome;
+}
+
+Future<Done> relay_recent_audit(ShardSet& shards) {
+  constexpr int most_rounds = 5;
+  for (int round = 0; round < most_rounds && !shards.is_far(); ++round) {
+    const Result<bool> has_more = co_await relay_audit(shards);
+    if (!has_more.value_or(false)) break;
+  }
+  co_return Done{};
 }
 
 Future<Result<>> relay_all_audit(ShardSet& shards) {

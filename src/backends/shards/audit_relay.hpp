@@ -9,7 +9,11 @@ namespace linnet::postgres {
 /// an error once those have no more.
 Future<Result<bool>> relay_audit(ShardSet& shards);
 
-/// Until none is left that was there at the call.
+/// For a caller who expects their last change in the log. It gives up on a long backlog, and in another
+/// region.
+Future<Done> relay_recent_audit(ShardSet& shards);
+
+/// Until it has caught up.
 Future<Result<>> relay_all_audit(ShardSet& shards);
 
 /// The accounts at home, whose audit entries come after those of the links that were changed before.

@@ -25,6 +25,7 @@ class ShardSet {
   [[nodiscard]] Shard* at(ShardNumber number) const { return opened_.at(static_cast<std::size_t>(number)); }
   /// In order of number, with those that hold nothing.
   [[nodiscard]] std::vector<Shard*> all() const;
+  [[nodiscard]] bool is_far() const { return options_.is_far; }
   [[nodiscard]] bool knows_every_holder() const;
 
   /// Opens new shards, learns what each database knows of the map, and tells those that are behind. So any

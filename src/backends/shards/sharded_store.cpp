@@ -109,7 +109,10 @@ Future<Result<ErasureStep>> ShardedStore::erase(ErasureQuery query, Actor actor)
   }
   std::erase_if(step.links, [&](const Link& link) { return link.id > step.past.value_or(last_id); });
   std::ranges::sort(step.links, {}, &Link::id);
-  if (step.past || shards_->all().size() == 1) co_return step;
+  if (step.past) co_return step;
+  const Result<> mended = co_await shards_->mend();
+  if (!mended) co_return mended.error();
+  if (shards_->all().size() == 1) co_return step;
 
   // The last step, which clears what is recorded besides links, comes after the audit log has heard of them
   // all.
@@ -132,7 +135,7 @@ Future<Result<std::size_t>> ShardedStore::archive(Instant expired_before) {
 
 Future<Result<std::vector<AuditEntry>>> ShardedStore::audit(AuditQuery query) {
   // Whoever looks at the newest entries expects their own last change there.
-  if (query.past == 0) std::ignore = co_await relay_all_audit(*shards_);
+  if (query.past == 0) co_await relay_recent_audit(*shards_);
   co_return co_await shards_->at_home().audit(query);
 }
 

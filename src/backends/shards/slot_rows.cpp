@@ -5,8 +5,26 @@
 namespace linnet::postgres {
 namespace {
 
-/// Nodes' writes wait behind each part that is written.
-constexpr std::size_t at_once = 1000;
+constexpr std::size_t window = 1000;
+
+/// Each row that `ask` gives has a slot, and then what `read` reads.
+template <class Key, class Ask, class Read>
+std::vector<Key> walk_on(const SlotMask& slots, Walk<Key>& walk, const Ask& ask, const Read& read) {
+  // Nodes' writes wait behind each part that is written.
+  constexpr std::size_t enough = 500;
+  constexpr int most_windows = 100;
+  std::vector<Key> found;
+  for (int windows = 0; windows < most_windows && found.size() < enough && !walk.is_over; ++windows) {
+    std::size_t count = 0;
+    for (Query rows = ask(); rows.next(); ++count) {
+      const bool is_wanted = slots.at(rows.read<std::size_t>()) != 0;
+      walk.past = read(rows);
+      if (is_wanted && (found.empty() || found.back() != walk.past)) found.push_back(walk.past);
+    }
+    walk.is_over = count < window;
+  }
+  return found;
+}
 
 Columns as_rows(std::span<const LinkId> ids) {
   Columns rows;
@@ -22,23 +40,25 @@ std::vector<LinkId> read_ids(Query rows) {
 
 }  // namespace
 
-std::vector<LinkId> next_links(Connection& connection, const SlotMask& slots, LinkId past) {
-  return read_ids(
-      connection.query("SELECT id FROM links WHERE id > ? AND get_byte(?, slot) <> 0 ORDER BY id LIMIT ?",
-                       past, Blob{slots}, at_once));
+std::vector<LinkId> next_links(Connection& connection, const SlotMask& slots, Walk<LinkId>& walk) {
+  return walk_on(
+      slots, walk,
+      [&] {
+        return connection.query("SELECT slot, id FROM links WHERE id > ? ORDER BY id LIMIT ?", walk.past,
+                                window);
+      },
+      [](Query& row) { return row.read<LinkId>(); });
 }
 
-std::vector<AnswerKey> next_answers(Connection& connection, const SlotMask& slots, const AnswerKey& past) {
-  std::vector<AnswerKey> keys;
-  for (Query rows = connection.query(R"(
-           SELECT caller_id, idempotency_key FROM create_answers
-           WHERE (caller_id, idempotency_key) > (?, ?) AND get_byte(?, linnet_slot_of_answer(idempotency_key)) <> 0
-           ORDER BY caller_id, idempotency_key LIMIT ?)",
-                                     past.caller, Blob{past.key}, Blob{slots}, at_once);
-       rows.next();)
-    keys.push_back({rows.read<std::int64_t>(), rows.read<std::string>()});
-  keys.erase(std::ranges::unique(keys).begin(), keys.end());
-  return keys;
+std::vector<AnswerKey> next_answers(Connection& connection, const SlotMask& slots, Walk<AnswerKey>& walk) {
+  const auto ask = [&] {
+    return connection.query(R"(
+        SELECT linnet_slot_of_answer(idempotency_key), caller_id, idempotency_key FROM create_answers
+        WHERE (caller_id, idempotency_key) > (?, ?) ORDER BY caller_id, idempotency_key LIMIT ?)",
+                            walk.past.caller, Blob{walk.past.key}, window);
+  };
+  return walk_on(slots, walk, ask,
+                 [](Query& row) { return AnswerKey{row.read<std::int64_t>(), row.read<std::string>()}; });
 }
 
 LinksById read_links(Connection& connection, std::span<const LinkId> ids) {

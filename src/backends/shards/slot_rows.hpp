@@ -26,9 +26,17 @@ struct Answers {
 using LinksById = std::map<LinkId, Link>;
 using AnswersByKey = std::map<AnswerKey, Answers>;
 
-/// The next few that are in these slots, in rising order.
-std::vector<LinkId> next_links(Connection& connection, const SlotMask& slots, LinkId past);
-std::vector<AnswerKey> next_answers(Connection& connection, const SlotMask& slots, const AnswerKey& past);
+/// A walk through the rows of some slots, in rising order. No statement looks at more than a few thousand
+/// rows, however rare the slots' own are.
+template <class Key>
+struct Walk {
+  Key past{};
+  bool is_over = false;
+};
+
+/// Each gives the next few, which may be none before the end.
+std::vector<LinkId> next_links(Connection& connection, const SlotMask& slots, Walk<LinkId>& walk);
+std::vector<AnswerKey> next_answers(Connection& connection, const SlotMask& slots, Walk<AnswerKey>& walk);
 
 /// Those that are there. Archived links come whole.
 LinksById read_links(Connection& connection, std::span<const LinkId> ids);

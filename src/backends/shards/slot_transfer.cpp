@@ -44,6 +44,17 @@ auto keys_of(const Map& map) {
   return keys;
 }
 
+void clear_answers(Session& shard, const SlotMask& strays) {
+  for (Walk<AnswerKey> walk; !walk.is_over;) {
+    const std::vector<AnswerKey> keys =
+        shard.read([&](Connection& connection) { return next_answers(connection, strays, walk); });
+    if (keys.empty()) continue;
+    AnswersByKey none;
+    for (const AnswerKey& key : keys) none.emplace(key, Answers());
+    shard.write([&](Connection& connection) { put_answers(connection, none); });
+  }
+}
+
 class Transfer {
  public:
   Transfer(Session& from, Session& to, const SlotMask& slots, const ShowProgress& progress)
@@ -55,6 +66,8 @@ class Transfer {
       connection.execute("DELETE FROM touched");
       connection.execute("UPDATE shard SET giving = ?", Blob{slots_});
     });
+    // Those that an earlier run copied may have been erased or released since, and no pass would meet them.
+    clear_answers(to_, slots_);
     total_ = from_.count_links(slots_);
     for (int passes = 1; !pass(passes == 1 ? "Copying" : "Verifying"); ++passes) {
       if (passes == most_passes)
@@ -71,22 +84,20 @@ class Transfer {
     const std::string step = fmt::format("{} {} to {}", verb, name_of(from_.number()), name_of(to_.number()));
     bool is_clean = true;
     seen_ = 0;
-    for (LinkId past{};;) {
+    for (Walk<LinkId> walk; !walk.is_over;) {
       Part part = from_.read([&](Connection& connection) {
-        return Part{read_links(connection, next_links(connection, slots_, past))};
+        return Part{read_links(connection, next_links(connection, slots_, walk))};
       });
-      if (part.links.empty()) break;
-      past = part.links.rbegin()->first;
+      if (part.links.empty()) continue;
       seen_ += part.links.size();
       is_clean = mend_and_catch_up(std::move(part)) && is_clean;
       progress_(step, seen_, std::max(seen_, total_));
     }
-    for (AnswerKey past;;) {
+    for (Walk<AnswerKey> walk; !walk.is_over;) {
       Part part = from_.read([&](Connection& connection) {
-        return Part{{}, read_answers(connection, next_answers(connection, slots_, past))};
+        return Part{{}, read_answers(connection, next_answers(connection, slots_, walk))};
       });
-      if (part.answers.empty()) break;
-      past = part.answers.rbegin()->first;
+      if (part.answers.empty()) continue;
       is_clean = mend_and_catch_up(std::move(part)) && is_clean;
     }
     return is_clean;
@@ -206,10 +217,10 @@ void clear_strays(Session& shard, const SlotMap& map, std::map<ShardNumber, Sess
   for (char& slot : strays) slot = static_cast<char>(slot == 0);
   const std::uint64_t total = shard.count_links(strays);
   std::uint64_t done = 0;
-  for (LinkId past{};;) {
+  for (Walk<LinkId> walk; !walk.is_over;) {
     const LinksById links = shard.read(
-        [&](Connection& connection) { return read_links(connection, next_links(connection, strays, past)); });
-    if (links.empty()) break;
+        [&](Connection& connection) { return read_links(connection, next_links(connection, strays, walk)); });
+    if (links.empty()) continue;
     std::map<ShardNumber, std::vector<const Link*>> by_holder;
     std::vector<LinkId> ids;
     for (const auto& [id, link] : links) {
@@ -218,19 +229,10 @@ void clear_strays(Session& shard, const SlotMap& map, std::map<ShardNumber, Sess
     }
     for (const auto& [holder, its] : by_holder) require_on(sessions.at(holder), its);
     shard.write([&](Connection& connection) { remove_links(connection, ids); });
-    past = ids.back();
     done += ids.size();
     progress("Clearing " + name_of(shard.number()), done, std::max(done, total));
   }
-  for (AnswerKey past;;) {
-    const std::vector<AnswerKey> keys =
-        shard.read([&](Connection& connection) { return next_answers(connection, strays, past); });
-    if (keys.empty()) break;
-    AnswersByKey none;
-    for (const AnswerKey& key : keys) none.emplace(key, Answers());
-    shard.write([&](Connection& connection) { put_answers(connection, none); });
-    past = keys.back();
-  }
+  clear_answers(shard, strays);
 }
 
 }  // namespace linnet::postgres

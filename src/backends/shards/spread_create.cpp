@@ -13,6 +13,10 @@ constexpr CallerId target_claimant{~std::uint64_t{0}};
 
 enum class Placing : std::uint8_t { refused, made, there_already };
 
+LinkKey key_in(const Shard& shard, const Link& link) {
+  return LinkKey::of(link.domain, link.code, shard.code_scheme().format.letter_case);
+}
+
 /// Each link goes on its shard, unless its code is another's.
 Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> links) {
   CreateBatch batch;
@@ -23,8 +27,7 @@ Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> li
 
   std::vector<LinkKey> taken;
   for (std::size_t i = 0; i < links.size(); ++i) {
-    if (!(*outcomes)[i])
-      taken.push_back(LinkKey::of(links[i].domain, links[i].code, shard.code_scheme().format.letter_case));
+    if (!(*outcomes)[i]) taken.push_back(key_in(shard, links[i]));
   }
   Result<Links> takers;
   if (!taken.empty()) takers = co_await shard.find(std::move(taken));
@@ -65,9 +68,7 @@ class SpreadCreate {
  private:
   [[nodiscard]] bool has_key() const { return !batch_.idempotency_key.empty(); }
 
-  [[nodiscard]] Slot slot_for(const Link& link) const {
-    return slot_of(LinkKey::of(link.domain, link.code, shards_.at_home().code_scheme().format.letter_case));
-  }
+  [[nodiscard]] Slot slot_for(const Link& link) const { return slot_of(key_in(shards_.at_home(), link)); }
 
   [[nodiscard]] bool has_sound_shard() const {
     return std::ranges::any_of(shards_.map()->holders(), [&](ShardNumber number) {
@@ -101,6 +102,14 @@ class SpreadCreate {
     co_return std::move(placings.front());
   }
 
+  Future<Result<bool>> exists(const Link& link) {
+    const ShardSet::Work<Links> ask = [&](Shard& shard) { return shard.find({key_in(shard, link)}); };
+    const Result<Links> found = co_await shards_.on_holder(slot_for(link), ask);
+    if (!found) co_return found.error();
+    const std::optional<Link>& holder = found->front();
+    co_return holder && holder->id == link.id;
+  }
+
   /// Gives the items that have no outcome yet what their key stands for, or else their proposals.
   Future<Result<>> settle(Claims proposals) {
     Result<Claims> claims = std::move(proposals);
@@ -109,22 +118,35 @@ class SpreadCreate {
 
     std::vector<std::size_t> places;
     std::vector<Link> links;
+    std::vector<LinkId> refused;
     for (std::size_t i = 0; i < outcomes_.size(); ++i) {
       std::optional<Created>& claimed = (*claims)[i];
       if (outcomes_[i] || !claimed) continue;
-      if (!claimed->was_reused && !placed_.contains(claimed->link.id)) {
-        places.push_back(i);
-        links.push_back(claimed->link);
-      }
+      const Link link = claimed->link;
+      const bool is_there = claimed->was_reused || placed_.contains(link.id);
       outcomes_[i] = std::move(claimed);
+      if (is_there) continue;
+      if (batch_.items[i].new_link) {
+        places.push_back(i);
+        links.push_back(link);
+        continue;
+      }
+      // It would be refused now, so it stands only if it was made back then.
+      const Result<bool> was_made = co_await exists(link);
+      if (!was_made) co_return was_made.error();
+      if (*was_made) continue;
+      outcomes_[i].reset();
+      refused.push_back(link.id);
     }
-    const std::vector<Result<Placing>> placings = co_await place(links);
 
-    std::vector<LinkId> refused;
+    const std::vector<Result<Placing>> placings = co_await place(links);
     for (std::size_t i = 0; i < placings.size(); ++i) {
       if (!placings[i] && !may_go_elsewhere(batch_.items[places[i]])) co_return placings[i].error();
-      if (placings[i].value_or(Placing::refused) != Placing::refused) continue;
-      outcomes_[places[i]].reset();
+      const Placing placing = placings[i].value_or(Placing::refused);
+      std::optional<Created>& outcome = outcomes_[places[i]];
+      if (outcome) outcome->is_replay = placing == Placing::there_already;
+      if (placing != Placing::refused) continue;
+      outcome.reset();
       refused.push_back(links[i].id);
     }
     if (!has_key() || refused.empty()) co_return Done{};

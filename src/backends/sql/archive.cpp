@@ -48,6 +48,8 @@ std::optional<Archive> archive_with(Connection& connection, LinkId link) {
 std::size_t archive_links(Connection& connection, const LinkTable& table, Instant expired_before) {
   // Enough to compress well, and few enough that reading one stays quick.
   constexpr std::size_t links_in_archive = 128;
+  // It would look through all of those each time, while every other write waits.
+  if (table.may_have_strays(connection)) return 0;
   const std::string sql =
       fmt::format("SELECT {} FROM links WHERE expires_at < ? AND target <> '' AND {} <> 0 LIMIT ?",
                   link_columns, table.held());

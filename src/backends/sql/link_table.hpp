@@ -55,6 +55,9 @@ class LinkTable {
   /// SQL for a number that is not zero for the rows of `links` that it holds.
   [[nodiscard]] virtual std::string_view held() const { return "1"; }
 
+  /// Whether it may have rows that it does not hold.
+  virtual bool may_have_strays(Connection& /*connection*/) const { return false; }
+
   /// A link keeps its id, domain and code.
   void update(Connection& connection, const Link& before, const Link& after, const Actor& actor) const;
   /// LinkStore::spend_click.
