@@ -88,9 +88,12 @@ Result<Page<Link>> list_links(Connection& connection, const LinkTable& table, co
   const std::string words = fold_case(query.text);
   const std::string encoded = to_lower(percent_encode(query.text, is_visible));
   const std::string host = domain_to_ascii(query.text).value_or(encoded);
-  if (!query.text.empty())
+  if (host != encoded) {
     where.add("(strpos(words, ?) > 0 OR strpos(lower(target), ?) > 0 OR strpos(lower(target), ?) > 0)", words,
               encoded, host);
+  } else if (!query.text.empty()) {
+    where.add("(strpos(words, ?) > 0 OR strpos(lower(target), ?) > 0)", words, encoded);
+  }
 
   // Whether a tag is rare decides the best plan.
   connection.execute("SET LOCAL plan_cache_mode = force_custom_plan");
