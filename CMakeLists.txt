@@ -5,6 +5,7 @@ option(LINNET_TESTS "Build the tests" OFF)
 option(LINNET_WERROR "Treat compiler warnings as errors" OFF)
 set(LINNET_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
+include(GNUInstallDirs)
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/npm.cmake)
@@ -12,12 +13,13 @@ include(cmake/public_data.cmake)
 include(cmake/web_app.cmake)
 include(cmake/library.cmake)
 
-foreach(folder base http links resolve clicks accounts safety webhooks transfer backends/sql
+foreach(folder base http links resolve clicks accounts safety webhooks transfer telemetry backends/sql
     backends/sqlite backends/postgres backends/shards backends/region backends/redis backends/clickhouse
     backends/kafka backends/google backends/cdn api app cli)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(bench)
+include(cmake/install.cmake)
 
 if(LINNET_TESTS)
   enable_testing()

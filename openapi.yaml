@@ -6,7 +6,8 @@ info:
   description: |
     Bodies are UTF-8 JSON of up to 1 MiB (16 MiB for bulk calls), nested at most 32 deep. An unknown field or
     query parameter is an error that names it. Times are RFC 3339, with any offset going in and UTC coming
-    out, to the millisecond. Answers may gain fields, and `status` and `scan_status` may gain values.
+    out, to the millisecond. Answers may gain fields, and `status` and `scan_status` may gain values. Each has an
+    `X-Request-Id`, which is also in the log.
 
     Each call's `x-needs` is the right that its caller must have; docs/accounts.md says which roles have which.
     Each takes `?workspace=`, and what is another workspace's is 404. Any may answer 429, by the limits in
@@ -1695,6 +1696,17 @@ paths:
         "410": { description: The link was deleted. }
         "503": { description: "The store is down, and the link is not cached. Has `Retry-After`." }
 
+  /.well-known/linnet/domain:
+    get:
+      operationId: askAboutDomain
+      summary: Whether a host is one of this service's, for a proxy that gets certificates on demand
+      security: []
+      parameters:
+        - { name: domain, in: query, required: true, schema: { type: string } }
+      responses:
+        "200": { description: "It is the base URL's host, or a custom domain that is served." }
+        "400": *error
+        "404": *error
   /healthz:
     get:
       operationId: health

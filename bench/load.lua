@@ -1,4 +1,4 @@
--- wrk's requests. Arguments: zipf|sweep|cycle|one CODES_FILE SEED, or create API_KEY SEED.
+-- wrk's requests. Arguments: zipf|sweep|cycle|one CODES_FILE SEED [close], or create API_KEY SEED.
 
 local function lines(path)
   local all = {}
@@ -20,13 +20,13 @@ local function user_agents()
 end
 
 -- Everything after the path, for each of 50,000 visitors.
-local function visitors()
+local function visitors(connection)
   local agents, all = user_agents(), {}
   for i = 1, 50000 do
     all[i] = table.concat({
       " HTTP/1.1",
       "Host: " .. wrk.host .. ":" .. wrk.port,
-      "Connection: keep-alive",
+      "Connection: " .. connection,
       "Upgrade-Insecure-Requests: 1",
       "User-Agent: " .. agents[i % #agents + 1],
       "Accept: text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,image/apng,*/*;q=0.8",
@@ -58,7 +58,7 @@ function init(args)
   end
 
   math.randomseed(1)
-  local codes, tails = lines(args[2]), visitors()
+  local codes, tails = lines(args[2]), visitors(args[4] or "keep-alive")
   math.randomseed(tonumber(args[3]))
   local span = math.log(#codes + 1)
   local pick = ({

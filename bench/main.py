@@ -12,6 +12,7 @@ from services.dnsmasq import Dnsmasq
 
 from cluster import measure_cluster
 from rounds import compare, measure, middle, run_wrk, show
+from secure import measure_secure
 from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
 from shards import measure_shards
 from stats import measure_delay, measure_stats
@@ -128,6 +129,7 @@ def main():
         choices=[
             "start",
             "redirects",
+            "secure",
             "rules",
             "delay",
             "stats",
@@ -151,6 +153,7 @@ def main():
         parts = {
             "start": lambda: measure_start(scratch / "data"),
             "redirects": lambda: measure_redirects(scratch, links, options),
+            "secure": lambda: measure_secure(scratch, links, options),
             "rules": lambda: measure_rules(scratch, options),
             "delay": lambda: measure_delay(scratch / "data", links[-1][0]),
             "stats": lambda: measure_stats(scratch, options),

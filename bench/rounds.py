@@ -25,9 +25,18 @@ def run_wrk(server, seconds, *arguments):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
+def wrk_figures(server, seconds, *arguments):
+    """Requests, microseconds in all, the p99 and errors."""
+    return map(int, run_wrk(server, seconds, *arguments).split()[-4:])
+
+
 def measure(server, seconds, *arguments):
+    return measure_load(server, lambda: wrk_figures(server, seconds, *arguments))
+
+
+def measure_load(server, load):
     before = server.cpu_seconds()
-    requests, microseconds, p99, errors = map(int, run_wrk(server, seconds, *arguments).split()[-4:])
+    requests, microseconds, p99, errors = load()
     if errors:
         raise SystemExit(f"{server.name} failed {errors} requests.")
     server.settle()
@@ -38,7 +47,7 @@ def measure(server, seconds, *arguments):
 def show(label, result):
     print(
         f"  {label:<18}{result.cpu:6.2f} µs CPU ({result.user:.2f} user, {result.kernel:.2f} kernel)"
-        f"{result.rate:11,.0f} a second   p99 {result.p99:.2f} ms",
+        f"{result.rate:11,.0f} a second" + (f"   p99 {result.p99:.2f} ms" if result.p99 else ""),
         flush=True,
     )
 
@@ -48,11 +57,18 @@ def middle(rounds):
 
 
 def compare(servers, options, traffic, codes):
-    print(f"Redirects, {traffic}")
+    def load(server, number):
+        return wrk_figures(server, options.seconds, traffic, codes, number)
+
+    return compare_loads(servers, options, traffic, load)
+
+
+def compare_loads(servers, options, name, load):
+    print(f"Redirects, {name}")
     rounds = {server: [] for server in servers}
     for number in range(options.rounds):
         for server in servers[:: -1 if number % 2 else 1]:
-            rounds[server].append(measure(server, options.seconds, traffic, codes, number))
+            rounds[server].append(measure_load(server, lambda: load(server, number)))
             show(f"{server.name}, round {number + 1}", rounds[server][-1])
     for server in servers:
         show(f"{server.name}, median", middle(rounds[server]))

@@ -3,10 +3,11 @@
 import http.client
 import json
 import os
-import socket
 import subprocess
 import time
 from pathlib import Path
+
+from services.daemon import free_port
 
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parent / "build/release"
@@ -67,6 +68,8 @@ class Linnet(Server):
         settings["LINNET_SAFETY_DNS_SERVERS"] = self.resolver
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | settings)
         self.port = int(self.process.stdout.readline().rpartition(b":")[2])
+        if "LINNET_TLS_LISTEN" in settings:
+            self.secure_port = int(self.process.stdout.readline().rpartition(b":")[2])
         self.call("GET", "/readyz")
         self.start_seconds = time.perf_counter() - started
 
@@ -93,10 +96,11 @@ class Linnet(Server):
 class Nginx(Server):
     name = "nginx"
 
-    def __init__(self, folder, links):
+    def __init__(self, folder, links, certificate=None):
         folder.mkdir()
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port, self.secure_port = free_port(), free_port()
+        secure = "listen 127.0.0.1:{} ssl http2; ssl_certificate {}; ssl_certificate_key {};"
+        (folder / "tls.conf").write_text(secure.format(self.secure_port, *certificate) if certificate else "")
         (folder / "links.map").write_text("".join(f'/{code} "{target}";\n' for code, target in links))
         (folder / "nginx.conf").write_text(
             (BENCH / "nginx.conf").read_text().replace("@PORT@", str(self.port))

@@ -10,7 +10,7 @@ linnet_library(api
           native/accounts/user_routes.cpp native/accounts/webhook_routes.cpp native/accounts/workspace_routes.cpp
           native/accounts/oidc_routes.cpp native/accounts/session_routes.cpp
           native/moderation/report_routes.cpp native/moderation/rule_routes.cpp pages/visitor_guard.cpp
-          pages/link_notices.cpp pages/notice.cpp pages/service_pages.cpp pages/targeting.cpp
+          pages/link_notices.cpp pages/notice.cpp pages/service_pages.cpp pages/targeting.cpp pages/tls_pages.cpp
           pages/visitor_routes.cpp foreign/survey.cpp
           shlink/domain_calls.cpp shlink/exchange.cpp shlink/link_calls.cpp shlink/rule_calls.cpp
           shlink/shlink_routes.cpp shlink/tag_calls.cpp shlink/visit_calls.cpp

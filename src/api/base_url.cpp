@@ -26,8 +26,9 @@ std::vector<WebUrl> BaseUrl::bases_for(const http::Request& request) const {
   const std::string_view host =
       forwarded("X-Forwarded-Host").empty() ? head.host : forwarded("X-Forwarded-Host");
   if (!follows_host_ && host == authority_) return {url_};
-  auto asked =
-      parse(fmt::format("{}://{}", forwarded("X-Forwarded-Proto") == "https" ? "https" : "http", host));
+  auto asked = parse(fmt::format(
+      "{}://{}", request.client().is_secure || forwarded("X-Forwarded-Proto") == "https" ? "https" : "http",
+      host));
   if (!asked || asked->rest != "/") return {url_};
   asked->rest = url_.rest;
   if (follows_host_) return {std::move(*asked)};

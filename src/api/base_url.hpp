@@ -15,17 +15,24 @@ class BaseUrl {
   /// An http or https URL with no query or fragment. The result's path ends in a slash.
   static Result<WebUrl> parse(std::string_view text);
 
-  /// With `follows_host`, a request's own Host goes before `url`.
-  BaseUrl(WebUrl url, bool follows_host)
+  /// With `follows_host`, a request's own Host goes before `url`. `has_tls` says that the server itself has
+  /// it.
+  BaseUrl(WebUrl url, bool follows_host, bool has_tls = false)
       : url_(std::move(url)),
         authority_(url_.origin().substr(url_.scheme.size() + 3)),
-        follows_host_(follows_host) {}
+        follows_host_(follows_host),
+        is_own_https_(has_tls && url_.scheme == "https") {}
 
   /// For where there is no request.
   [[nodiscard]] const WebUrl& url() const { return url_; }
 
   /// Every base that is known to reach this service. Short URLs use the first.
   [[nodiscard]] std::vector<WebUrl> bases_for(const http::Request& request) const;
+
+  /// Whether the client came over the network without the TLS that the base has.
+  [[nodiscard]] bool is_in_the_clear(const http::Client& client) const {
+    return is_own_https_ && !client.is_secure && !client.is_proxied;
+  }
 
   /// What a request's path has past the base's and a slash. Nothing if it lies outside the base.
   [[nodiscard]] std::optional<std::string_view> code_in(std::string_view path) const {
@@ -45,6 +52,7 @@ class BaseUrl {
   WebUrl url_;
   std::string authority_;
   bool follows_host_;
+  bool is_own_https_;
 };
 
 }  // namespace linnet::api

@@ -29,12 +29,13 @@ class JsonRefusals : public http::Handler {
 class Site final : public JsonRefusals {
  public:
   Site(NodeRole role, const BaseUrl& base_url, const Accounts& accounts, VisitorRoutes visitors,
-       const ServicePages& pages, NativeApi& api)
+       const ServicePages& pages, TlsPages& tls_pages, NativeApi& api)
       : role_(role),
         base_url_(base_url),
         accounts_(accounts),
         visitors_(std::move(visitors)),
         pages_(pages),
+        tls_pages_(tls_pages),
         api_(api) {}
 
   /// No link has a route as its code, so the cache can be asked before anything is routed.
@@ -47,12 +48,17 @@ class Site final : public JsonRefusals {
 
   Future<http::Response> answer(http::Request request) override {
     const http::RequestHead& head = request.head();
+    if (auto page = only_reads(head) ? tls_pages_.answer(head) : std::nullopt) return std::move(*page);
     const Domain& domain = domain_of(head, *accounts_.directory());
     const bool is_default = domain.domain_id() == default_domain;
     const std::string path = is_default ? base_url_.route_path(head.path) : std::string(head.path);
     std::optional<http::Response> page = path == "/" ? root_response(domain) : std::nullopt;
     if (!page && is_default && has_part(role_, NodeRole::api) && (path == "/" || path == "/app"))
       page = see_other(base_url_.url().rest + "app/");
+    if (!page && is_default && path.starts_with("/app/") && base_url_.is_in_the_clear(request.client()))
+      page = see_other(base_url_.url().origin() + base_url_.url().rest +
+                       percent_encode(path.substr(1), is_visible) + (head.query.empty() ? "" : "?") +
+                       percent_encode(head.query, is_visible));
     if (!page && (is_default || path == "/" || is_route_everywhere(path.substr(1))))
       page = pages_.answer(path, head);
     if (page) return ready(only_reads(head) ? std::move(*page) : method_refusal());
@@ -65,6 +71,7 @@ class Site final : public JsonRefusals {
       return ready(error_response(
           unavailable("This node does not follow links. Ask one whose role is redirect or all.")));
     if (!only_reads(head) && head.method != "POST") return ready(method_refusal());
+    Trace::describe(Service::redirect, link_route);
     return follow_link(accounts_.directory(), std::move(request));
   }
 
@@ -101,6 +108,7 @@ class Site final : public JsonRefusals {
   Accounts::Reader accounts_;
   VisitorRoutes visitors_;
   const ServicePages& pages_;
+  TlsPages& tls_pages_;
   NativeApi& api_;
   std::string host_;
 };
@@ -130,8 +138,9 @@ class MetricsSite final : public JsonRefusals {
 }  // namespace
 
 std::unique_ptr<http::Handler> make_site(NodeRole role, const BaseUrl& base_url, const Accounts& accounts,
-                                         VisitorRoutes visitors, const ServicePages& pages, NativeApi& api) {
-  return std::make_unique<Site>(role, base_url, accounts, std::move(visitors), pages, api);
+                                         VisitorRoutes visitors, const ServicePages& pages,
+                                         TlsPages& tls_pages, NativeApi& api) {
+  return std::make_unique<Site>(role, base_url, accounts, std::move(visitors), pages, tls_pages, api);
 }
 
 std::unique_ptr<http::Handler> make_metrics_site(const Metrics& metrics, const ServicePages& pages) {

@@ -6,6 +6,7 @@
 #include "api/native/native_api.hpp"
 #include "api/node_role.hpp"
 #include "api/pages/service_pages.hpp"
+#include "api/pages/tls_pages.hpp"
 #include "api/pages/visitor_routes.hpp"
 #include "http/handler.hpp"
 
@@ -13,7 +14,8 @@ namespace linnet::api {
 
 /// What one HTTP thread serves: links, the service's own pages and the API.
 std::unique_ptr<http::Handler> make_site(NodeRole role, const BaseUrl& base_url, const Accounts& accounts,
-                                         VisitorRoutes visitors, const ServicePages& pages, NativeApi& api);
+                                         VisitorRoutes visitors, const ServicePages& pages,
+                                         TlsPages& tls_pages, NativeApi& api);
 
 /// What the metrics' own listener serves, to anyone: /metrics and the health checks.
 std::unique_ptr<http::Handler> make_metrics_site(const Metrics& metrics, const ServicePages& pages);

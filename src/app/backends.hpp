@@ -26,7 +26,7 @@ struct Backends {
   /// These two are null for a node that is on its own.
   std::unique_ptr<FeedBookmark> bookmark;
   std::unique_ptr<postgres::Coordination> cluster;
-  std::vector<std::unique_ptr<LinkCopy>> replicas;
+  std::vector<std::unique_ptr<Replica>> replicas;
   std::unique_ptr<Periodic> audit_relay;
   /// These two are null in the home region.
   std::unique_ptr<LinkStore> far_links;

@@ -62,9 +62,11 @@ std::string home_directory() {
   return found != nullptr ? found->pw_dir : "";
 }
 
-std::string program_directory() {
+std::string shipped_file(const std::string& name) {
   std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  const auto folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  const auto installed = (folder / LINNET_DATA_FROM_BIN / name).lexically_normal();
+  return file_exists(folder / name) || !file_exists(installed) ? folder / name : installed;
 }
 
 void prepare_for_serving() {

@@ -13,8 +13,8 @@ std::uint32_t usable_cpus();
 /// The user's home by the password database. Empty if there is none.
 std::string home_directory();
 
-/// The folder that the running binary is in. Empty if that cannot be told.
-std::string program_directory();
+/// A file that comes with the program: beside the binary in a build, and in share/linnet once installed.
+std::string shipped_file(const std::string& name);
 
 /// Raises the limit on open files as far as it goes, makes a closed pipe or a file size limit an error and
 /// not a signal, has large blocks of memory given back, and keeps the stop signals for

@@ -20,11 +20,43 @@
 #include "app/safeguards.hpp"
 #include "backends/region/home_desk.hpp"
 #include "base/periodic.hpp"
+#include "http/certificates.hpp"
 #include "http/client.hpp"
 #include "http/server.hpp"
+#include "telemetry/telemetry.hpp"
+#include "telemetry/top_links.hpp"
 
 namespace linnet {
 namespace {
+
+struct Doors {
+  /// Null without TLS.
+  std::unique_ptr<http::Certificates> certificates;
+  /// The plain one comes first.
+  std::vector<http::Entrance> of_site;
+  std::vector<http::Entrance> of_metrics;
+};
+
+Result<Doors> open_doors(const Settings& settings, const Log& log, Metrics& metrics) {
+  Doors doors;
+  auto plain = http::Listener::open(settings.listen);
+  if (!plain) return plain.error();
+  doors.of_site.push_back({std::move(*plain)});
+  if (settings.tls_listen) {
+    auto certificates = http::Certificates::open(settings.certificates, log, metrics);
+    if (!certificates) return certificates.error();
+    doors.certificates = std::move(*certificates);
+    auto secure = http::Listener::open(*settings.tls_listen, "tls.listen");
+    if (!secure) return secure.error();
+    doors.of_site.push_back({std::move(*secure), doors.certificates.get()});
+  }
+  if (settings.metrics_listen) {
+    auto listener = http::Listener::open(*settings.metrics_listen, "metrics.listen");
+    if (!listener) return listener.error();
+    doors.of_metrics.push_back({std::move(*listener)});
+  }
+  return doors;
+}
 
 /// All that can fail to open.
 struct Resources {
@@ -36,26 +68,18 @@ struct Resources {
   std::unique_ptr<Accounts> accounts;
   FeedPosition feed_position;
   SafetyFiles safety_files;
-  http::Listener listener;
-  std::optional<http::Listener> metrics_listener;
+  Doors doors;
 };
 
 Result<Resources> open_resources(const Settings& settings, const Log& log) {
   auto directory = DataDirectory::claim(settings.data_directory, log);
   if (!directory) return directory.error();
-  auto listener = http::Listener::open(settings.listen);
-  if (!listener) return listener.error();
-  std::optional<http::Listener> metrics_listener;
-  if (settings.metrics_listen) {
-    auto opened = http::Listener::open(*settings.metrics_listen);
-    if (!opened) return opened.error();
-    metrics_listener = std::move(*opened);
-  }
-
+  auto metrics = std::make_unique<Metrics>();
+  auto doors = open_doors(settings, log, *metrics);
+  if (!doors) return doors.error();
   auto safety_files = SafetyFiles::open(settings.safety, log);
   if (!safety_files) return safety_files.error();
 
-  auto metrics = std::make_unique<Metrics>();
   auto clock = std::make_unique<SystemClock>();
   auto backends = Backends::open(settings, *directory, *clock, log, *metrics);
   if (!backends) return backends.error();
@@ -66,10 +90,9 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   auto admin_key = backends->admin_key(settings, log);
   if (!admin_key) return admin_key.error();
 
-  return Resources{
-      std::move(metrics),    std::move(*directory),      std::move(clock), std::move(*backends),
-      std::move(*admin_key), std::move(*accounts),       *feed_position,   std::move(*safety_files),
-      std::move(*listener),  std::move(metrics_listener)};
+  return Resources{std::move(metrics),   std::move(*directory),    std::move(clock),
+                   std::move(*backends), std::move(*admin_key),    std::move(*accounts),
+                   *feed_position,       std::move(*safety_files), std::move(*doors)};
 }
 
 CacheOptions cache_options(const Settings& settings) {
@@ -93,8 +116,8 @@ ClickOptions click_options(const Settings& settings, const Backends& backends) {
 }
 
 api::BaseUrl choose_base_url(const Settings& settings, const http::Endpoint& endpoint, const Log& log) {
-  if (settings.base_url) return {*settings.base_url, false};
-  const bool is_wildcard = endpoint.address.is_unspecified();
+  if (settings.base_url) return {*settings.base_url, false, settings.tls_listen.has_value()};
+  const bool is_wildcard = endpoint.address.is_unspecified() || settings.tls_listen;
   if (is_wildcard)
     log.warning("No base URL is set, so short URLs use each request's Host. Set one with --base-url.");
   return {api::BaseUrl::parse("http://" + endpoint.text()).value(), is_wildcard};
@@ -144,8 +167,12 @@ class WiredNode final : public Node {
         metrics_(*resources_.metrics),
         store_(backends_.links()),
         accounts_(*resources_.accounts),
-        endpoint_(resources_.listener.endpoint()),
+        endpoint_(resources_.doors.of_site.front().listener.endpoint()),
         base_url_(choose_base_url(settings, endpoint_, log)),
+        tls_pages_(accounts_, base_url_.url().host.text(), settings.acme_webroot),
+        telemetry_(settings.telemetry,
+                   {LINNET_VERSION, to_hex(random_bytes(8)), std::string(name_of(settings.role))}, log,
+                   metrics_),
         countries_(open_countries(settings.country_database, log)),
         passwords_(clock_),
         safeguards_(settings, resources_.safety_files, backends_, accounts_, clock_, log, metrics_),
@@ -158,8 +185,14 @@ class WiredNode final : public Node {
         stats_(backends_.clicks(), store_),
         webhooks_(accounts_, store_, *backends_.stores.deliveries, webhook_parts(settings), clock_, log,
                   metrics_),
-        clicks_(*backends_.outbox, backends_.clicks(), click_options(settings, backends_), countries_,
-                std::bind_front(&Dispatcher::observe, &webhooks_), clock_, log, metrics_),
+        top_links_(stats_, accounts_, base_url_.url().host.text(), metrics_),
+        clicks_(
+            *backends_.outbox, backends_.clicks(), click_options(settings, backends_), countries_,
+            [this](const ClickBatch& batch) {
+              webhooks_.observe(batch);
+              top_links_.observe(batch);
+            },
+            clock_, log, metrics_),
         links_(store_, link_policy(settings.links, accounts_, safeguards_.vetter), link_caches(), passwords_,
                clock_, metrics_),
         archiver_("archiver", std::chrono::minutes(10),
@@ -181,27 +214,32 @@ class WiredNode final : public Node {
                           [this] { return backends_.cluster->pass_on_clicks(clicks_.live()); });
 
     const auto make_site = [&] {
-      return api::make_site(settings.role, base_url_, accounts_,
-                            {resolver_,
-                             clicks_,
-                             links_,
-                             passwords_,
-                             {accounts_, *resources_.safety_files.lists, safeguards_.limiter, base_url_},
-                             countries_,
-                             settings.redirects,
-                             settings.codes.letter_case,
-                             clock_,
-                             metrics_},
-                            pages_, api_);
+      return telemetry_.watch(
+          api::make_site(settings.role, base_url_, accounts_,
+                         {resolver_,
+                          clicks_,
+                          links_,
+                          passwords_,
+                          {accounts_, *resources_.safety_files.lists, safeguards_.limiter, base_url_},
+                          countries_,
+                          settings.redirects,
+                          settings.codes.letter_case,
+                          clock_,
+                          metrics_},
+                         pages_, tls_pages_, api_));
     };
-    server_.emplace(std::move(resources_.listener), settings.server, make_site, log, metrics_);
-    if (auto& listener = resources_.metrics_listener) {
-      log.info("Metrics are at http://{}/metrics.", listener->endpoint().text());
+    Doors& doors = resources_.doors;
+    if (doors.certificates) secure_endpoint_ = doors.of_site.back().listener.endpoint();
+    server_.emplace(std::move(doors.of_site), settings.server, make_site, log, metrics_);
+    if (!doors.of_metrics.empty()) {
+      log.info("Metrics are at http://{}/metrics.", doors.of_metrics.front().listener.endpoint().text());
       const auto make_metrics_site = [&] { return api::make_metrics_site(metrics_, pages_); };
-      metrics_server_.emplace(std::move(*listener), http::ServerOptions(), make_metrics_site, log, metrics_);
+      metrics_server_.emplace(std::move(doors.of_metrics), http::ServerOptions(), make_metrics_site, log,
+                              metrics_);
     }
   }
 
+  [[nodiscard]] std::optional<http::Endpoint> secure_endpoint() const override { return secure_endpoint_; }
   [[nodiscard]] const http::Endpoint& endpoint() const override { return endpoint_; }
 
   [[nodiscard]] std::string setup_url() const override {
@@ -285,8 +323,11 @@ class WiredNode final : public Node {
   LinkStore& store_;
   Accounts& accounts_;
   http::Endpoint endpoint_;
+  std::optional<http::Endpoint> secure_endpoint_;
   api::BaseUrl base_url_;
   api::ServicePages pages_;
+  api::TlsPages tls_pages_;
+  Telemetry telemetry_;
   Countries countries_;
   Passwords passwords_;
   Safeguards safeguards_;
@@ -297,6 +338,7 @@ class WiredNode final : public Node {
   Resolver resolver_;
   StatsService stats_;
   Dispatcher webhooks_;
+  TopLinks top_links_;
   ClickPipeline clicks_;
   LinkService links_;
   Periodic archiver_;

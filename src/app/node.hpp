@@ -15,6 +15,7 @@ class Node {
   virtual ~Node() = default;
 
   [[nodiscard]] virtual const http::Endpoint& endpoint() const = 0;
+  [[nodiscard]] virtual std::optional<http::Endpoint> secure_endpoint() const = 0;
 
   /// The link that creates the first admin. Empty if there is one.
   [[nodiscard]] virtual std::string setup_url() const = 0;

@@ -153,4 +153,24 @@ Result<> set_cdn_urls(const SettingValue& value, Settings& settings) {
   return Done{};
 }
 
+Result<> set_traces_url(const SettingValue& value, Settings& settings) {
+  if (value.front().empty()) return Done{};
+  const auto url = WebUrl::parse(printable(value.front()));
+  if (!url || !url->scheme.starts_with("http"))
+    return invalid("It must be an http or https URL with no password, such as http://127.0.0.1:4318.");
+  settings.telemetry.traces_url = url->origin() + (url->rest == "/" ? "/v1/traces" : url->rest);
+  return Done{};
+}
+
+Result<> set_traces_headers(const SettingValue& value, Settings& settings) {
+  for (const std::string& item : value) {
+    const auto [name, text] = cut(item, '=');
+    if (name.empty() || !std::ranges::all_of(name, is_unreserved) || text.empty() ||
+        has_control_character(text))
+      return invalid("Each item must be NAME=VALUE, on one line.");
+    settings.telemetry.traces_fields.push_back(fmt::format("{}: {}", name, text));
+  }
+  return Done{};
+}
+
 }  // namespace linnet

@@ -22,4 +22,8 @@ Result<> set_cdn_ids(const SettingValue& value, Settings& settings);
 Result<> set_cdn_token(const SettingValue& value, Settings& settings);
 Result<> set_cdn_urls(const SettingValue& value, Settings& settings);
 
+Result<> set_traces_url(const SettingValue& value, Settings& settings);
+/// Each item is NAME=VALUE.
+Result<> set_traces_headers(const SettingValue& value, Settings& settings);
+
 }  // namespace linnet

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include "api/base_url.hpp"
 #include "app/machine.hpp"
@@ -160,6 +161,17 @@ Result<> set_listen(const SettingValue& value, Settings& settings) {
   return assign(settings.listen, http::Endpoint::parse(value.front()));
 }
 
+Result<> set_tls_listen(const SettingValue& value, Settings& settings) {
+  const http::CertificateFiles& files = settings.certificates;
+  if (!files.key.empty() && files.chain.empty()) return invalid("tls.key is set, so set tls.cert too.");
+  const bool has_certificates = !files.chain.empty() || !files.folder.empty();
+  if (value.front().empty())
+    return has_certificates ? invalid("Certificates are set, so say where to serve HTTPS, such as [::]:443.")
+                            : Result<>();
+  if (!has_certificates) return invalid("HTTPS needs certificates. Set tls.cert and tls.key, or tls.dir.");
+  return assign(settings.tls_listen, http::Endpoint::parse(value.front()));
+}
+
 Result<> set_proxies(const SettingValue& value, Settings& settings) {
   return assign(settings.server.proxies, http::TrustedProxies::parse(value));
 }
@@ -236,7 +248,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       {"cdn.token", SettingKind::secret, {""}, set_cdn_token},
       {"cdn.urls", SettingKind::list, {}, set_cdn_urls},
       optional("clickhouse.url", SettingKind::secret, &Settings::clickhouse_url, clickhouse::Url::parse),
-      text("clicks.country_database", program_directory() + "/countries.mmdb",
+      text("clicks.country_database", shipped_file("countries.mmdb"),
            [](Settings& s, const std::string& path) { s.country_database = path; }),
       number("clicks.outbox_mb", 1024, 1, tebibyte,
              [](Settings& s, Count n) { s.clicks.outbox_bytes = std::uint64_t{n} << 20; }),
@@ -297,8 +309,16 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       text("links.reserved_file", "",
            [](Settings& s, const std::string& path) { s.safety.reserved_file = path; }),
       {"links.schemes", SettingKind::list, {"http", "https"}, set_schemes},
+      number("log.access_percent", 1, 0, 100, [](Settings& s, Count n) { s.telemetry.logged_percent = n; }),
+      choice("log.format", {"auto", "json", "text"},
+             [](Settings& s, std::size_t i) {
+               s.log_format =
+                   i == 2 || (i == 0 && isatty(STDERR_FILENO) == 1) ? LogFormat::text : LogFormat::json;
+             }),
       choice("log.level", {"info", "warning", "error", "off"},
              [](Settings& s, std::size_t i) { s.log_level = static_cast<LogLevel>(i); }),
+      number("log.slow_ms", 50, 1, hour * 1000,
+             [](Settings& s, Count n) { s.telemetry.slow = Milliseconds(n); }),
       optional("metrics.listen", SettingKind::text, &Settings::metrics_listen, http::Endpoint::parse),
       choice("node.role", {"all", "redirect", "api", "worker"},
              [](Settings& s, std::size_t i) { s.role = static_cast<NodeRole>(i); }),
@@ -335,6 +355,15 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       {"store.shard_urls", SettingKind::secret_list, {}, set_shard_urls},
       number("store.timeout_seconds", 5, 1, 600, [](Settings& s, Count n) { s.store.timeout = Seconds(n); }),
       {"store.url", SettingKind::secret, {""}, set_store_url},
+      text("tls.acme_webroot", "", [](Settings& s, const std::string& path) { s.acme_webroot = path; }),
+      text("tls.cert", "", [](Settings& s, const std::string& path) { s.certificates.chain = path; }),
+      text("tls.dir", "", [](Settings& s, const std::string& path) { s.certificates.folder = path; }),
+      text("tls.key", "", [](Settings& s, const std::string& path) { s.certificates.key = path; }),
+      {"tls.listen", SettingKind::text, {""}, set_tls_listen},
+      {"traces.headers", SettingKind::secret_list, {}, set_traces_headers},
+      number("traces.redirect_percent", 1, 0, 100,
+             [](Settings& s, Count n) { s.telemetry.traced_redirect_percent = n; }),
+      {"traces.url", SettingKind::text, {""}, set_traces_url},
       boolean("webhooks.allow_private", false, [](Settings& s, bool on) { s.webhooks_may_be_private = on; }),
   };
 }

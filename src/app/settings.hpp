@@ -21,6 +21,7 @@
 #include "resolve/cache_options.hpp"
 #include "resolve/redirect_policy.hpp"
 #include "safety/safety_options.hpp"
+#include "telemetry/options.hpp"
 
 namespace linnet {
 
@@ -38,6 +39,9 @@ struct Settings {
   kafka::Options kafka;
   http::Endpoint listen;
   std::optional<http::Endpoint> metrics_listen;
+  std::optional<http::Endpoint> tls_listen;
+  http::CertificateFiles certificates;
+  std::string acme_webroot;
   std::optional<WebUrl> base_url;
   http::ServerOptions server;
   Seconds drain_delay{};
@@ -58,6 +62,8 @@ struct Settings {
   SafetyOptions safety;
   bool webhooks_may_be_private = false;
   LogLevel log_level = LogLevel::info;
+  LogFormat log_format = LogFormat::text;
+  TelemetryOptions telemetry;
 };
 
 using Environment = std::map<std::string, std::string>;

@@ -7,6 +7,7 @@ namespace linnet {
 using Milliseconds = std::chrono::milliseconds;
 using Seconds = std::chrono::seconds;
 using Instant = std::chrono::sys_time<Milliseconds>;
+using SteadyTime = std::chrono::steady_clock::time_point;
 
 /// A day in UTC.
 using Day = std::chrono::sys_days;

@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "base/executor.hpp"
+#include "base/trace.hpp"
 
 namespace linnet {
 
@@ -61,7 +62,7 @@ class [[nodiscard]] Future {
 
   [[nodiscard]] bool await_ready() const { return state_->one_arrived.load(std::memory_order_acquire); }
   [[nodiscard]] bool await_suspend(std::coroutine_handle<> waiter) const {
-    return state_->subscribe(Executor::current(), [waiter] { waiter.resume(); });
+    return state_->subscribe(Executor::current(), resumption_of(waiter));
   }
   T await_resume() const { return take(); }  // NOLINT(modernize-use-nodiscard): Done is there to be dropped.
 
@@ -175,9 +176,7 @@ auto run_on(Executor& executor, Work work) -> Future<decltype(work())> {
 class MoveTo : public std::suspend_always {
  public:
   explicit MoveTo(Executor& executor) : executor_(&executor) {}
-  void await_suspend(std::coroutine_handle<> waiter) const {
-    executor_->post([waiter] { waiter.resume(); });
-  }
+  void await_suspend(std::coroutine_handle<> waiter) const { executor_->post(resumption_of(waiter)); }
 
  private:
   Executor* executor_;

@@ -5,8 +5,10 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace spdlog {
 class logger;
@@ -15,11 +17,19 @@ class logger;
 namespace linnet {
 
 enum class LogLevel : std::uint8_t { info, warning, error, off };
+enum class LogFormat : std::uint8_t { json, text };
 
-/// Lines on standard error. Any thread may write.
+struct LogField {
+  std::string_view name;
+  std::string value;
+  bool is_number = false;
+};
+
+/// Lines on standard error, each with the id of the request that it was written for, if any. Any thread may
+/// write.
 class Log {
  public:
-  explicit Log(LogLevel least);
+  explicit Log(LogLevel least, LogFormat format = LogFormat::text);
 
   template <class... Args>
   void info(fmt::format_string<Args...> format, Args&&... args) const {
@@ -34,9 +44,10 @@ class Log {
     write(LogLevel::error, fmt::format(format, std::forward<Args>(args)...));
   }
 
- private:
-  void write(LogLevel level, std::string_view line) const;
+  void write(LogLevel level, std::string_view message, std::vector<LogField> fields = {}) const;
 
+ private:
+  LogFormat format_;
   std::shared_ptr<spdlog::logger> logger_;
 };
 

@@ -8,6 +8,7 @@
 #include "base/unicode.hpp"
 #include "cli/account_commands.hpp"
 #include "cli/backup_commands.hpp"
+#include "cli/command_tree.hpp"
 #include "cli/link_commands.hpp"
 #include "cli/move_command.hpp"
 #include "cli/serve_command.hpp"
@@ -16,6 +17,21 @@
 
 namespace linnet::cli {
 namespace {
+
+CommandTree tree_of(const CLI::App& command) {
+  CommandTree tree{command.get_name(), command.get_description()};
+  for (const CLI::Option* const option : command.get_options()) {
+    if (option == command.get_help_ptr()) continue;
+    CommandTree::Option& entry = tree.options.emplace_back();
+    for (const std::string& name : option->get_snames()) entry.flags.push_back('-' + name);
+    for (const std::string& name : option->get_lnames()) entry.flags.push_back("--" + name);
+    if (option->get_items_expected_max() > 0)
+      entry.value_name = entry.flags.empty() ? option->get_name() : option->get_type_name();
+    entry.help = option->get_description();
+  }
+  for (const CLI::App* const inner : command.get_subcommands({})) tree.commands.push_back(tree_of(*inner));
+  return tree;
+}
 
 class CommandLine {
  public:
@@ -38,6 +54,10 @@ class CommandLine {
   }
 
   Exit run(std::vector<std::string> arguments) {
+    // These two are for the build and for the shells' completion scripts.
+    if (arguments == std::vector<std::string>{"__manual"}) return print(manual_of(tree_of(app_)));
+    if (!arguments.empty() && arguments.front() == "__complete")
+      return print(completions_of(tree_of(app_), {arguments.begin() + 1, arguments.end()}));
     std::ranges::reverse(arguments);
     try {
       app_.parse(arguments);

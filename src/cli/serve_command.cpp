@@ -40,7 +40,7 @@ Exit serve(const SettingSources& sources, std::string_view program) {
   const auto loaded = load_settings(sources);
   if (!loaded) return misused(loaded.error().message);
   const Settings& settings = loaded->settings;
-  const Log log(settings.log_level);
+  const Log log(settings.log_level, settings.log_format);
   for (const std::string& warning : loaded->warnings) log.warning("{}", warning);
 
   prepare_for_serving();
@@ -49,9 +49,11 @@ Exit serve(const SettingSources& sources, std::string_view program) {
   const std::unique_ptr<Node> node = std::move(*started);
   log.info("Linnet {} keeps its data in {}.", LINNET_VERSION, settings.data_directory);
   const std::string setup_url = has_part(settings.role, NodeRole::api) ? node->setup_url() : "";
+  const std::optional<http::Endpoint> secure = node->secure_endpoint();
   print(fmt::format(
-      "listening on http://{}\n{}\nTo shorten a link, paste this into another terminal:\n\n  {}\n\n",
-      node->endpoint().text(), setup_url.empty() ? "" : "create the first admin at " + setup_url + '\n',
+      "listening on http://{}\n{}{}\nTo shorten a link, paste this into another terminal:\n\n  {}\n\n",
+      node->endpoint().text(), secure ? "listening on https://" + secure->text() + '\n' : "",
+      setup_url.empty() ? "" : "create the first admin at " + setup_url + '\n',
       first_command(settings, sources, node->endpoint(), program)));
 
   wait_for_stop_signal();

@@ -18,7 +18,14 @@ ClickFolder::ClickFolder(Outbox& outbox, ClickStore& store, const ClickOptions& 
       log_(log),
       counted_(
           metrics.counter("linnet_clicks_counted_total", "Clicks added to the click store, bots' included.")),
-      failures_(click_failure_meter(metrics)) {}
+      failures_(click_failure_meter(metrics)),
+      lag_(metrics.stopwatch("linnet_click_lag_seconds",
+                             "For how long the oldest clicks in the outbox have waited, at most.")) {}
+
+void ClickFolder::measure_lag() {
+  const SteadyTime now = Steady::now();
+  lag_.set(now - std::min({now, taken_since_, newer_since_}));
+}
 
 Future<Done> ClickFolder::work() {
   // Resting for a multiple of a fold's time makes busier folds larger and each click cheaper, while a quiet
@@ -46,8 +53,12 @@ Future<Done> ClickFolder::finish() { return fold_until(Steady::now() + Seconds(5
 
 Future<Done> ClickFolder::fold_until(SteadyTime deadline) {
   while (Steady::now() < deadline && std::exchange(has_unfolded_, false)) {
+    taken_since_ = std::min(taken_since_, std::exchange(newer_since_, SteadyTime::max()));
     const Result<bool> has_more = co_await fold_oldest();
-    if (has_more && !*has_more) break;
+    if (has_more && !*has_more) {
+      taken_since_ = SteadyTime::max();
+      break;
+    }
     has_unfolded_ = true;
     if (has_more) continue;
     failures_.add();

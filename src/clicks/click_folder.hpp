@@ -18,7 +18,9 @@ class ClickFolder {
   void notify(bool has_clicks) {
     has_unfolded_ = true;
     has_clicks_ |= has_clicks;
+    if (has_clicks) newer_since_ = std::min(newer_since_, std::chrono::steady_clock::now());
   }
+  void measure_lag();
 
   /// Does what is due, if anything.
   Future<Done> work();
@@ -26,8 +28,6 @@ class ClickFolder {
   Future<Done> finish();
 
  private:
-  using SteadyTime = std::chrono::steady_clock::time_point;
-
   Future<Done> fold_until(SteadyTime deadline);
   Future<Result<bool>> fold_oldest();
   Future<Done> tidy();
@@ -40,6 +40,10 @@ class ClickFolder {
   LogThrottle warnings_;
   Meter& counted_;
   Meter& failures_;
+  Meter& lag_;
+  /// When the oldest clicks came that a fold has set out to take, and the oldest that came after them.
+  SteadyTime taken_since_ = std::chrono::steady_clock::now();
+  SteadyTime newer_since_ = SteadyTime::max();
   /// An earlier run may have left batches behind.
   bool has_unfolded_ = true;
   /// Batches that hold only missed codes, as during a scan, are in no hurry.

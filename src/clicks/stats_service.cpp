@@ -97,6 +97,7 @@ Future<Result<Page<Link>>> StatsService::most_clicked(LinkQuery query) {
   const auto totals = co_await totals_of(links, clicks_);
   if (!totals) co_return totals.error();
   std::vector<Share<const Link*>> ranked;
+  ranked.reserve(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) ranked.push_back({links[i], (*totals)[i].clicks});
   std::ranges::stable_sort(ranked, std::greater(), &Share<const Link*>::count);
   ranked.resize(std::min(ranked.size(), most));

@@ -74,7 +74,7 @@ curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const cu
 }  // namespace
 
 Result<Reply> fetch(const OutboundRequest& request) {
-  thread_local Handle kept(nullptr, curl_easy_cleanup);
+  static thread_local Handle kept(nullptr, curl_easy_cleanup);
   Handle own(nullptr, curl_easy_cleanup);
   Handle& handle = request.keeps_connection ? kept : own;
   if (!handle) handle.reset(curl_easy_init());

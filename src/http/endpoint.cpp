@@ -73,7 +73,7 @@ Result<Endpoint> Endpoint::parse(std::string_view text) {
 
 std::string Endpoint::text() const { return fmt::format("{}:{}", address.to_host(), port); }
 
-Result<Listener> Listener::open(const Endpoint& endpoint) {
+Result<Listener> Listener::open(const Endpoint& endpoint, std::string_view setting) {
   SocketAddress address(endpoint);
   Descriptor listener(socket(address.family(), SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
   if (listener) {
@@ -85,8 +85,8 @@ Result<Listener> Listener::open(const Endpoint& endpoint) {
   if (!listener || bind(listener.get(), address.get(), address.size) != 0 ||
       listen(listener.get(), SOMAXCONN) != 0 ||
       getsockname(listener.get(), address.get(), &address.size) != 0) {
-    return unavailable("Cannot listen on {}: {}. Choose another address with --listen.", endpoint.text(),
-                       last_system_error());
+    return unavailable("Cannot listen on {}: {}. Choose another address with {}.", endpoint.text(),
+                       last_system_error(), setting);
   }
   return Listener(std::move(listener), address.endpoint());
 }

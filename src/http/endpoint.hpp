@@ -29,7 +29,8 @@ struct Accepted {
 /// A listening socket that never blocks. Any thread may accept.
 class Listener {
  public:
-  static Result<Listener> open(const Endpoint& endpoint);
+  /// `setting` is what a failure tells the user to change.
+  static Result<Listener> open(const Endpoint& endpoint, std::string_view setting = "--listen");
 
   /// With the port that was taken, if 0 was asked for.
   [[nodiscard]] const Endpoint& endpoint() const { return endpoint_; }

@@ -24,6 +24,11 @@ bool EventLoop::watch(int descriptor, std::uint32_t events, Watcher& watcher) {
   return epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, descriptor, &event) == 0;
 }
 
+bool EventLoop::rewatch(int descriptor, std::uint32_t events, Watcher& watcher) {
+  epoll_event event{events, {&watcher}};
+  return epoll_ctl(epoll_.get(), EPOLL_CTL_MOD, descriptor, &event) == 0;
+}
+
 void EventLoop::forget(int descriptor) { epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, descriptor, nullptr); }
 
 void EventLoop::turn(std::chrono::milliseconds longest) {

@@ -8,12 +8,11 @@
 #include <mutex>
 #include <vector>
 
+#include "base/clock.hpp"
 #include "base/executor.hpp"
 #include "base/file.hpp"
 
 namespace linnet::http {
-
-using SteadyTime = std::chrono::steady_clock::time_point;
 
 /// Hears of a descriptor's epoll events.
 class Watcher {
@@ -32,6 +31,8 @@ class EventLoop final : public Executor, private Watcher {
 
   /// The watcher must outlive the turn in which its descriptor is closed or forgotten.
   [[nodiscard]] bool watch(int descriptor, std::uint32_t events, Watcher& watcher);
+  /// Gives a watched descriptor to another watcher, who is told how it stands.
+  [[nodiscard]] bool rewatch(int descriptor, std::uint32_t events, Watcher& watcher);
   void forget(int descriptor);
 
   /// Waits for at most `longest`, tells the watchers, and then runs what was posted.

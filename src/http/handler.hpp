@@ -9,6 +9,8 @@
 
 namespace linnet::http {
 
+inline constexpr std::string_view bug_message = "The server met a bug. Its log has the details.";
+
 /// Answers one HTTP thread's requests. Only that thread calls it, and it must not block.
 class Handler {
  public:

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/clock.hpp"
 #include "base/ip_address.hpp"
 #include "http/body.hpp"
 #include "http/request_head.hpp"
@@ -15,6 +16,10 @@ struct Client {
   IpAddress address;
   /// Whether the connection is from a trusted proxy, whose other X-Forwarded fields can be believed too.
   bool is_proxied = false;
+  /// Whether the connection itself is under TLS.
+  bool is_secure = false;
+  /// When the thread woke to read the request.
+  SteadyTime heard_at;
 };
 
 /// A request that owns its bytes, so that it can wait or go to another thread.

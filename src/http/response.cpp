@@ -46,6 +46,15 @@ Response::Response(int status, std::string_view content_type, std::string body)
 
 void Response::refuse_value() { throw std::logic_error("A header's value has a control character."); }
 
+void Response::list_fields(std::vector<Field>& fields) const {
+  for (std::string_view rest = fields_.bytes(); !rest.empty();) {
+    const auto [line, after] = cut(rest, '\r');
+    const auto [name, value] = cut(line, ':');
+    fields.push_back({name, trim(value)});
+    rest = after.substr(1);
+  }
+}
+
 void Response::write_to(OutputBuffer& out, std::string_view date, const Delivery& delivery) const {
   out.append("HTTP/1.1 ", status_text(status_), "\r\nDate: ", date, "\r\n", fields_.bytes());
   if (!delivery.keep_alive) {

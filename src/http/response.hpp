@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "http/body.hpp"
 #include "http/output_buffer.hpp"
+#include "http/request_head.hpp"
 
 namespace linnet::http {
 
@@ -40,6 +41,9 @@ class Response {
   void stream_from(BodySource source) { source_ = std::move(source); }
 
   [[nodiscard]] int status() const { return status_; }
+  [[nodiscard]] const std::string& body() const { return body_; }
+  /// Appends views of those that were added.
+  void list_fields(std::vector<Field>& fields) const;
   [[nodiscard]] bool is_streamed() const { return static_cast<bool>(source_); }
   BodySource take_source() { return std::exchange(source_, nullptr); }
 

@@ -16,6 +16,7 @@ class Router {
   struct Match {
     /// Null if no route has this method and path.
     const Action* action = nullptr;
+    std::string_view pattern;
     /// The decoded segments that stood for the pattern's placeholders.
     std::vector<std::string> arguments;
     /// With no action, the methods that the path does have, as the Allow field lists them.
@@ -25,7 +26,7 @@ class Router {
   /// In a pattern, {name} stands for one segment, and a last * for all the rest, which is no argument. The
   /// texts must outlive the router.
   void add(std::string_view method, std::string_view pattern, Action action) {
-    routes_.push_back({method, split(pattern, '/'), std::move(action)});
+    routes_.push_back({method, pattern, split(pattern, '/'), std::move(action)});
     names_.push_back(std::string(method).append(" ").append(pattern));
   }
 
@@ -49,6 +50,7 @@ class Router {
         if (route.pattern[i].starts_with('{')) match.arguments.push_back(percent_decode(segments[i]));
       }
       match.action = &route.action;
+      match.pattern = route.text;
       break;
     }
     return match;
@@ -57,6 +59,7 @@ class Router {
  private:
   struct Route {
     std::string_view method;
+    std::string_view text;
     std::vector<std::string_view> pattern;
     Action action;
   };

@@ -4,20 +4,20 @@
 
 namespace linnet::http {
 
-Server::Server(Listener listener, const ServerOptions& options, const HandlerFactory& make_handler,
-               const Log& log, Metrics& metrics)
-    : listener_(std::move(listener)), crew_(new Crew{options, log}) {
+Server::Server(std::vector<Entrance> entrances, const ServerOptions& options,
+               const HandlerFactory& make_handler, const Log& log, Metrics& metrics)
+    : entrances_(std::move(entrances)), crew_(new Crew{options, log}) {
   for (std::size_t i = 0; i < options.threads; ++i) {
     workers_.push_back(std::make_unique<Worker>(*crew_, make_handler(), metrics));
     crew_->workers.push_back(workers_.back().get());
   }
-  for (const auto& worker : workers_) worker->start(*listener_);
+  for (const auto& worker : workers_) worker->start(entrances_);
 }
 
 Server::~Server() {
   // Workers hand connections to each other, so all stop accepting before any may end.
   for (const auto& worker : workers_) worker->stop_accepting().wait();
-  listener_.reset();
+  entrances_.clear();
   for (const auto& worker : workers_) worker->drain();
   for (const auto& worker : workers_) worker->join();
 }

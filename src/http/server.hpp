@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "base/log.hpp"
@@ -15,16 +14,24 @@ namespace linnet::http {
 struct Crew;
 class Worker;
 
-/// An HTTP/1.1 server with one event loop for each thread. It serves from construction to destruction.
+class Certificates;
+
+struct Entrance {
+  Listener listener;
+  /// Null for plain HTTP/1.1. With them it is HTTPS, and offers HTTP/2 as well.
+  const Certificates* certificates = nullptr;
+};
+
+/// An HTTP server with one event loop for each thread. It serves from construction to destruction.
 class Server {
  public:
-  Server(Listener listener, const ServerOptions& options, const HandlerFactory& make_handler, const Log& log,
-         Metrics& metrics);
+  Server(std::vector<Entrance> entrances, const ServerOptions& options, const HandlerFactory& make_handler,
+         const Log& log, Metrics& metrics);
   /// Stops listening, and blocks until the requests in flight are answered and their handlers are done.
   ~Server();
 
  private:
-  std::optional<Listener> listener_;
+  std::vector<Entrance> entrances_;
   std::unique_ptr<Crew> crew_;
   std::vector<std::unique_ptr<Worker>> workers_;
 };

@@ -6,6 +6,14 @@
 
 namespace linnet::http {
 
+/// Where the certificates are. Each may be empty.
+struct CertificateFiles {
+  /// For any name that has none of its own. With no `key`, it has its key too.
+  std::string chain;
+  std::string key;
+  std::string folder;
+};
+
 struct ServerOptions {
   std::size_t threads = 1;
   TrustedProxies proxies;

@@ -6,6 +6,9 @@
 #include <algorithm>
 
 #include "base/time_text.hpp"
+#include "http/certificates.hpp"
+#include "http/handshake.hpp"
+#include "http/http1_connection.hpp"
 
 namespace linnet::http {
 namespace {
@@ -15,8 +18,7 @@ using std::chrono::milliseconds;
 constexpr std::size_t input_bytes = 64 * std::size_t{1024};
 constexpr milliseconds sweep_interval{250};
 constexpr milliseconds draining_sweep_interval{10};
-/// A connection that has been quiet for less may have its next request on the way.
-constexpr milliseconds quiet_time{200};
+constexpr std::uint32_t connection_events = EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET;
 
 /// The kernel gives the lowest descriptor that is free. Those from this one up are left for reaching the
 /// stores.
@@ -36,6 +38,8 @@ Worker::Worker(Crew& crew, std::unique_ptr<Handler> handler, Metrics& metrics)
       open_connections_(metrics.gauge("linnet_http_connections", "Open connections.")),
       accept_failures_(metrics.counter("linnet_http_accept_failures_total",
                                        "Times that a connection had to wait for a file descriptor.")),
+      failed_handshakes_(
+          metrics.counter("linnet_tls_handshake_failures_total", "TLS handshakes that failed.")),
       input_(input_bytes) {
   for (std::size_t i = 0; i < responses_.size(); ++i) {
     responses_.at(i) =
@@ -44,16 +48,18 @@ Worker::Worker(Crew& crew, std::unique_ptr<Handler> handler, Metrics& metrics)
   }
 }
 
-void Worker::start(const Listener& listener) {
-  listener_ = &listener;
+void Worker::start(const std::vector<Entrance>& entrances) {
+  for (const Entrance& entrance : entrances) doors_.emplace_back(*this, entrance);
   thread_ = std::thread([this] { run(); });
 }
 
 Future<Done> Worker::stop_accepting() {
   return run_on(loop_, [this] {
-    for (int taken = 0; taken < SOMAXCONN && accept_one();) ++taken;
+    for (const Door& door : doors_) {
+      for (int taken = 0; taken < SOMAXCONN && accept_one(door);) ++taken;
+    }
     listen(false);
-    listener_ = nullptr;
+    for (Door& door : doors_) door.entrance = nullptr;
     return Done{};
   });
 }
@@ -89,10 +95,9 @@ void Worker::end_turn() {
   closed_.clear();
 }
 
-void Worker::on_events(std::uint32_t /*events*/) { accept_one(); }
-
-bool Worker::accept_one() {
-  auto accepted = listener_->accept();
+bool Worker::accept_one(const Door& door) {
+  const Certificates* const certificates = door.entrance->certificates;
+  auto accepted = door.entrance->listener.accept();
   if (!accepted) make_room(accepted.error());
   if (!accepted) return false;
   std::optional<Accepted>& client = *accepted;
@@ -106,19 +111,33 @@ bool Worker::accept_one() {
   Worker& idlest = *std::ranges::min(crew_.workers, {}, load);
   if (load(this) < load(&idlest) + tolerance) {
     open_connections_.add();
-    adopt(std::move(*client));
+    adopt(std::move(*client), certificates);
   } else {
     idlest.open_connections_.add();
-    idlest.loop_.post([&idlest, moved = std::move(*client)]() mutable { idlest.adopt(std::move(moved)); });
+    idlest.loop_.post([&idlest, certificates, moved = std::move(*client)]() mutable {
+      idlest.adopt(std::move(moved), certificates);
+    });
   }
   return true;
 }
 
-void Worker::adopt(Accepted accepted) {
-  const int descriptor = accepted.socket.get();
-  const auto connection = std::make_shared<Connection>(*this, std::move(accepted));
+void Worker::adopt(Accepted accepted, const Certificates* certificates) {
+  const Client peer{accepted.peer, options().proxies.trusts(accepted.peer), certificates != nullptr};
+  Channel channel(std::move(accepted.socket), peer.is_secure ? certificates->context() : nullptr);
+  std::shared_ptr<Connection> connection;
+  if (peer.is_secure) {
+    connection = std::make_shared<Handshake>(*this, std::move(channel), peer);
+  } else {
+    connection = std::make_shared<Http1Connection>(*this, std::move(channel), peer);
+  }
   connections_.emplace(connection.get(), connection);
-  if (!loop_.watch(descriptor, EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET, *connection)) connection->close();
+  if (!loop_.watch(connection->descriptor(), connection_events, *connection)) connection->close();
+}
+
+void Worker::hand_on(const std::shared_ptr<Connection>& successor) {
+  open_connections_.add();
+  connections_.emplace(successor.get(), successor);
+  if (!loop_.rewatch(successor->descriptor(), connection_events, *successor)) successor->close();
 }
 
 void Worker::make_room(const Error& shortage) {
@@ -142,9 +161,12 @@ void Worker::make_room(const Error& shortage) {
 }
 
 void Worker::listen(bool wanted) {
-  if (listener_ == nullptr || wanted == is_listening_) return;
-  if (!wanted) loop_.forget(listener_->descriptor());
-  is_listening_ = wanted && loop_.watch(listener_->descriptor(), EPOLLIN | EPOLLEXCLUSIVE, *this);
+  for (Door& door : doors_) {
+    if (door.entrance == nullptr || wanted == door.is_open) continue;
+    const int descriptor = door.entrance->listener.descriptor();
+    if (!wanted) loop_.forget(descriptor);
+    door.is_open = wanted && loop_.watch(descriptor, EPOLLIN | EPOLLEXCLUSIVE, door);
+  }
 }
 
 void Worker::sweep() {
@@ -154,9 +176,8 @@ void Worker::sweep() {
   for (const auto& [connection, owner] : connections_) {
     connection->check_deadline();
     if (!drain_start_) continue;
-    const auto since = connection->waiting_since();
-    const bool is_idle = since && now - *since > quiet_time && !connection->has_partial_head();
-    if (is_idle || now - *drain_start_ > options().drain_timeout) connection->close();
+    connection->wind_down();
+    if (now - *drain_start_ > options().drain_timeout) connection->close();
   }
 }
 
@@ -170,18 +191,57 @@ std::string_view Worker::date() {
 }
 
 Client Worker::identify(const Client& peer, const RequestHead& head) {
-  if (peer.is_proxied) return {options().proxies.client_behind(peer.address, head), true};
-  if (!crew_.has_warned_of_proxy && !head.field("X-Forwarded-For").empty() &&
-      !crew_.has_warned_of_proxy.exchange(true)) {
+  Client client = peer;
+  client.heard_at = loop_.now();
+  if (peer.is_proxied) {
+    client.address = options().proxies.client_behind(peer.address, head);
+  } else if (!crew_.has_warned_of_proxy && !head.field("X-Forwarded-For").empty() &&
+             !crew_.has_warned_of_proxy.exchange(true)) {
     crew_.log.warning(
         "X-Forwarded-For from an untrusted peer is being ignored. If Linnet is behind a proxy, "
         "add the proxy's address to http.trusted_proxies.");
   }
-  return peer;
+  return client;
 }
 
-void Worker::report(const std::exception& bug) const {
+bool Worker::answer_now(const Client& client) {
+  try {
+    return handler_->answer_now(head_, client, response_);
+  } catch (const std::exception& bug) {
+    response_ = refuse_for(bug);
+    return true;
+  }
+}
+
+void Worker::answer(Request request, absl::AnyInvocable<void(Response&)> receive) {
+  handler_->answer(std::move(request))
+      .then(loop_,
+            [this, busy = work_, receive = std::move(receive)](const Future<Response>& answer) mutable {
+              Response response;
+              try {
+                response = answer.take();
+              } catch (const std::exception& bug) {
+                response = refuse_for(bug);
+              }
+              receive(response);
+            });
+}
+
+void Worker::pull(const BodySource& source, absl::AnyInvocable<void(Result<BodyPiece>)> receive) {
+  source().then(loop_, [this, busy = work_, receive = std::move(receive)](const auto& next) mutable {
+    Result<BodyPiece> piece = Error{ErrorCode::internal, {}};
+    try {
+      piece = next.take();
+    } catch (const std::exception& bug) {
+      crew_.log.error("A response's body met a bug: {}", bug.what());
+    }
+    receive(std::move(piece));
+  });
+}
+
+Response Worker::refuse_for(const std::exception& bug) {
   crew_.log.error("A request met a bug: {}", bug.what());
+  return handler_->refuse(500, bug_message);
 }
 
 void Worker::release(Connection& connection) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <span>
@@ -13,7 +14,7 @@
 #include "base/log.hpp"
 #include "base/metrics.hpp"
 #include "http/connection.hpp"
-#include "http/server_options.hpp"
+#include "http/server.hpp"
 
 namespace linnet::http {
 
@@ -32,11 +33,11 @@ struct Crew {
 /// One HTTP thread: its event loop, its connections and the buffers that they take turns with.
 ///
 /// The first group of functions is for the server's thread, and the second for this thread's connections.
-class Worker final : private Watcher {
+class Worker final {
  public:
   Worker(Crew& crew, std::unique_ptr<Handler> handler, Metrics& metrics);
 
-  void start(const Listener& listener);
+  void start(const std::vector<Entrance>& entrances);
   /// Takes the connections that already wait, and no more.
   Future<Done> stop_accepting();
   /// Ends each connection once its request is answered. The thread then ends, and `join` returns.
@@ -54,21 +55,37 @@ class Worker final : private Watcher {
   void flush_soon(Connection& connection) { to_flush_.push_back(&connection); }
   RequestHead& head() { return head_; }
   Response& response() { return response_; }
+  std::vector<Field>& response_fields() { return response_fields_; }
   std::string_view date();
   Client identify(const Client& peer, const RequestHead& head);
-  /// The thread does not end while a copy of the result lives.
-  [[nodiscard]] std::shared_ptr<Done> stay_for_work() const { return work_; }
+  /// Has the handler answer `head()` in `response()`, if it can do so at once.
+  bool answer_now(const Client& client);
+  /// These two call back on this thread, which does not end before then. A bug becomes a failure.
+  void answer(Request request, absl::AnyInvocable<void(Response&)> receive);
+  void pull(const BodySource& source, absl::AnyInvocable<void(Result<BodyPiece>)> receive);
   void count_response(int status) { responses_.at(status / 100 - 2)->add(); }
-  void report(const std::exception& bug) const;
+  void count_failed_handshake() { failed_handshakes_.add(); }
+  /// For a connection that has taken over the channel of another, which then closes.
+  void hand_on(const std::shared_ptr<Connection>& successor);
   /// For a connection that has closed.
   void release(Connection& connection);
 
  private:
+  struct Door final : Watcher {
+    Door(Worker& its_worker, const Entrance& its_entrance) : worker(its_worker), entrance(&its_entrance) {}
+    void on_events(std::uint32_t /*events*/) override { worker.accept_one(*this); }
+
+    Worker& worker;
+    /// Null once the server has stopped accepting.
+    const Entrance* entrance;
+    bool is_open = false;
+  };
+
   void run();
   void end_turn();
-  void on_events(std::uint32_t events) override;
-  bool accept_one();
-  void adopt(Accepted accepted);
+  bool accept_one(const Door& door);
+  void adopt(Accepted accepted, const Certificates* certificates);
+  Response refuse_for(const std::exception& bug);
   void make_room(const Error& shortage);
   void listen(bool wanted);
   void sweep();
@@ -78,14 +95,15 @@ class Worker final : private Watcher {
   std::array<Meter*, 4> responses_{};
   Meter& open_connections_;
   Meter& accept_failures_;
+  Meter& failed_handshakes_;
 
   EventLoop loop_;
-  const Listener* listener_ = nullptr;
-  bool is_listening_ = false;
+  std::deque<Door> doors_;
   int first_spare_descriptor_ = 0;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
   /// Kept until the turn ends, since its later events may still name them.
   std::vector<Connection*> closed_;
+  /// The thread does not end while a copy of this lives.
   std::shared_ptr<Done> work_ = std::make_shared<Done>();
   std::optional<SteadyTime> drain_start_;
 
@@ -95,6 +113,7 @@ class Worker final : private Watcher {
   Pacer pacer_;
   RequestHead head_;
   Response response_;
+  std::vector<Field> response_fields_;
   std::string date_;
   SteadyTime date_expiry_;
   std::thread thread_;

@@ -44,7 +44,7 @@ Error given_earlier(std::string_view code) {
 std::optional<std::string> trusted_scheme(std::string_view target) {
   constexpr auto wrappers =
       std::to_array<std::string_view>({"filesystem", "jar", "search-ms", "shell", "view-source"});
-  const std::string scheme = scheme_of(target).value_or("");
+  std::string scheme = scheme_of(target).value_or("");
   // A single letter is a Windows drive, and a name with a dot or before a number is a host and its port.
   if (scheme.size() <= 1 || contains(scheme, '.')) return std::nullopt;
   const bool has_port =
@@ -116,7 +116,8 @@ class LinkService::Adoption {
     std::vector<Result<Adopted>> answers;
     answers.reserve(slots_.size());
     for (Result<Slot>& slot : slots_) {
-      if (slot && slot->twin && !answers[*slot->twin]) slot = answers[*slot->twin].error();
+      const std::optional<std::size_t> twin = slot ? slot->twin : std::nullopt;
+      if (twin && !answers[*twin]) slot = answers[*twin].error();
       if (slot) remember(slot->link);
       answers.push_back(slot ? Result<Adopted>(Adopted{slot->outcome, std::move(slot->link)}) : slot.error());
     }

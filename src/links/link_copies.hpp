@@ -22,6 +22,12 @@ class LinkCopy {
   virtual Future<Result<CopiedLinks>> find(std::vector<LinkKey> keys) = 0;
 };
 
+/// A copy of every link.
+class Replica : public LinkCopy {
+ public:
+  virtual Future<Result<FeedPosition>> position() = 0;
+};
+
 /// A copy of some links, which the nodes fill, and their rate limits' counts.
 class SharedCache : public LinkCopy, public SharedCounters {
  public:

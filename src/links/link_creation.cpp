@@ -72,6 +72,7 @@ Future<Result<std::vector<std::string>>> LinkService::vet(std::vector<Result<New
                                                          : ""});
   }
   if (policy_.gatekeeper == nullptr || petitions.empty()) co_return reasons;
+  const Span span("targets.check");
   auto rulings = co_await policy_.gatekeeper->vet(Gatekeeper::Act::create, call.caller, call.origin,
                                                   std::move(petitions));
   if (!rulings) co_return rulings.error();
@@ -129,7 +130,9 @@ Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vect
     auto outcomes = co_await store_.create(std::move(batch));
     if (!outcomes) co_return outcomes.error();
 
-    created_.add(std::ranges::count_if(*outcomes, is_new));
+    const auto made = std::ranges::count_if(*outcomes, is_new);
+    created_.add(made);
+    (call.caller.id == anonymous_caller ? made_by_anonymous_ : made_by_known_).add(made);
     write_through(*outcomes, fill);
     co_await announce(*outcomes);
 

@@ -18,6 +18,11 @@ Error gone(const Link& link) {
                     quote(link.code.text()));
 }
 
+Meter& creator_meter(Metrics& metrics, std::string_view creator) {
+  return metrics.counter("linnet_links_by_creator_total", "Links created by a call, imports aside.",
+                         Metrics::label("creator", creator));
+}
+
 }  // namespace
 
 LinkService::LinkService(LinkStore& store, LinkPolicy policy, LinkCaches caches, Passwords& passwords,
@@ -29,6 +34,8 @@ LinkService::LinkService(LinkStore& store, LinkPolicy policy, LinkCaches caches,
       clock_(clock),
       generator_(store),
       created_(metrics.counter("linnet_links_created_total", "Links created.")),
+      made_by_known_(creator_meter(metrics, "known")),
+      made_by_anonymous_(creator_meter(metrics, "anonymous")),
       archived_(metrics.counter("linnet_links_archived_total", "Expired links moved into the archive.")) {}
 
 Future<Result<std::vector<Result<Link>>>> LinkService::look_up(Caller caller, std::vector<LinkName> names) {

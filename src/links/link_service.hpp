@@ -186,6 +186,8 @@ class LinkService {
   const Clock& clock_;
   CodeGenerator generator_;
   Meter& created_;
+  Meter& made_by_known_;
+  Meter& made_by_anonymous_;
   Meter& archived_;
 };
 

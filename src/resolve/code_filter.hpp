@@ -19,6 +19,7 @@ class CodeFilter {
   CodeFilter(LinkStore& store, std::size_t max_bytes, Gate& gate, const Log& log, Metrics& metrics);
 
   [[nodiscard]] bool rules_out(const LinkKey& key) const;
+  [[nodiscard]] bool is_in_use() const { return is_whole_ && filter_; }
   void add(const LinkKey& key);
 
   /// Forgets everything. `keep_building` then starts again.

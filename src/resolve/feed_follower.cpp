@@ -12,10 +12,15 @@ FeedFollower::FeedFollower(LinkStore& store, FeedPosition position, Apply apply,
       gate_(gate),
       reads_(metrics.counter("linnet_feed_reads_total", "Reads of the store's change feed.")),
       gaps_(metrics.counter("linnet_feed_gaps_total",
-                            "Times that this node fell behind the feed and dropped its caches.")) {}
+                            "Times that this node fell behind the feed and dropped its caches.")),
+      lag_(metrics.stopwatch("linnet_feed_lag_seconds", "Since this node last had the whole change feed.")) {}
+
+void FeedFollower::measure_lag() { lag_.set(std::chrono::steady_clock::now() - caught_up_at_); }
 
 Future<Result<FeedLack>> FeedFollower::catch_up() {
   auto caught_up = waiting_.emplace_back().future();
+  // The reads are for all who wait, and so are part of no one's trace.
+  const TraceScope scope(nullptr);
   if (!is_reading_) serve_waiters().detach();
   return caught_up;
 }
@@ -27,7 +32,9 @@ Future<Done> FeedFollower::serve_waiters() {
     std::vector<Promise<Result<FeedLack>>> round = std::exchange(waiting_, {});
     Result<FeedLack> outcome = unavailable("The server is stopping.");
     const FeedPosition before = position_;
+    const SteadyTime start = std::chrono::steady_clock::now();
     if (pass) outcome = co_await read_to_end();
+    if (outcome == FeedLack::nothing) caught_up_at_ = start;
     for (auto& promise : round) promise.set(outcome);
     // So a scan costs the store a bounded number of reads a second, however fast it answers.
     if (pass && round.size() > 1 && busy_interval_.count() > 0)

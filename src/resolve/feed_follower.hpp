@@ -24,6 +24,7 @@ class FeedFollower {
   /// Settles once every change that was committed before this call has been applied, but for what it says
   /// is lacking.
   Future<Result<FeedLack>> catch_up();
+  void measure_lag();
 
  private:
   Future<Done> serve_waiters();
@@ -37,6 +38,8 @@ class FeedFollower {
   Gate& gate_;
   Meter& reads_;
   Meter& gaps_;
+  Meter& lag_;
+  SteadyTime caught_up_at_ = std::chrono::steady_clock::now();
   /// A read that is under way may have begun before these asked, so they share the next one.
   std::vector<Promise<Result<FeedLack>>> waiting_;
   bool is_reading_ = false;

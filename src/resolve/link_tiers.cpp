@@ -23,8 +23,14 @@ LinkTiers::LinkTiers(LinkStore& store, const LinkCopies& copies, const FeedPosit
   Meter& shared_answers = lookup_meter(metrics, "redis");
   Meter& replica_answers = lookup_meter(metrics, "replica");
   if (copies.shared != nullptr) shared_ = {copies.shared, Milliseconds(50), &shared_answers};
-  for (LinkCopy* const replica : copies.replicas)
+  for (Replica* const replica : copies.replicas) {
     replicas_.push_back({replica, Milliseconds(100), &replica_answers});
+    lags_.emplace_back(*replica, replicas_.size(), gate, metrics);
+  }
+}
+
+void LinkTiers::measure_replicas() {
+  for (ReplicaLag& lag : lags_) lag.measure(position_);
 }
 
 void LinkTiers::apply(const FeedPage& page) {
@@ -84,8 +90,11 @@ Future<Result<Links>> LinkTiers::find_through_copies(Search search) {
 Future<Done> LinkTiers::try_tier(Tier& tier, Search& search) {
   const FeedPosition known = position_;
   Result<CopiedLinks> copied = unavailable("The copy is slow.");
+  Span span(tier.copy == shared_cache_ ? "cache.redis" : "cache.replica");
   if (tier.overdue == 0) copied = co_await ask_patiently(tier, search.open_keys());
+  if (!copied) span.end(Span::failed);
   if (copied) take(tier, std::move(*copied), known, search);
+  span.end(search.open.empty() ? "hit" : "miss");
   if (!copied && tier.overdue > 0 && tier.copy != shared_cache_) search.was_hasty = true;
   co_return Done{};
 }

@@ -5,6 +5,7 @@
 #include "base/thread_pool.hpp"
 #include "links/link_copies.hpp"
 #include "resolve/recent_edits.hpp"
+#include "resolve/replica_lag.hpp"
 
 namespace linnet {
 
@@ -12,7 +13,7 @@ namespace linnet {
 struct LinkCopies {
   /// May be null.
   SharedCache* shared = nullptr;
-  std::vector<LinkCopy*> replicas;
+  std::vector<Replica*> replicas;
 };
 
 Meter& lookup_meter(Metrics& metrics, std::string_view layer);
@@ -40,6 +41,7 @@ class LinkTiers {
   void apply(const FeedPage& page);
   /// For a change that this node made, and that the feed has yet to bring.
   void apply(const Change& change);
+  void measure_replicas();
 
  private:
   struct Tier {
@@ -77,6 +79,7 @@ class LinkTiers {
   Meter& stale_answers_;
   std::optional<Tier> shared_;
   std::vector<Tier> replicas_;
+  std::deque<ReplicaLag> lags_;
   std::size_t turn_ = 0;
   FeedPosition position_;
   RecentEdits edits_;

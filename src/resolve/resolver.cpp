@@ -8,6 +8,9 @@ constexpr std::size_t max_negative_entries = 50'000;
 /// Past this many different codes waiting for a stalled store, the next is refused at once.
 constexpr std::size_t max_flights = 20'000;
 
+constexpr auto first_visit_bounds = std::to_array<std::chrono::microseconds>(
+    {Milliseconds(10), Milliseconds(100), Seconds(1), Seconds(10), Seconds(60), Seconds(600), Seconds(3600)});
+
 }  // namespace
 
 Resolver::Reader::Reader(Resolver& resolver)
@@ -27,6 +30,12 @@ Resolver::Resolver(LinkStore& store, const FeedPosition& position, const CacheOp
       negative_hits_(lookup_meter(metrics, "negative")),
       store_failures_(metrics.counter("linnet_lookup_failures_total",
                                       "Look-ups and refreshes that the store could not answer.")),
+      false_positives_(metrics.counter("linnet_filter_false_positives_total",
+                                       "Unknown codes that the Bloom filter let through.")),
+      first_visits_(
+          metrics.histogram("linnet_first_resolve_seconds",
+                            "From a link's creation until this node first resolved it, if within an hour.",
+                            first_visit_bounds)),
       cached_links_(metrics.gauge("linnet_cache_links", "Links in the memory cache.")),
       cached_bytes_(metrics.gauge("linnet_cache_bytes", "Memory that the cache takes.")),
       cache_(options.memory_bytes),
@@ -48,7 +57,9 @@ Future<Resolver::Answer> Resolver::resolve(std::vector<LinkKey> keys) {
   if (!answer || *answer) co_return answer;
 
   // The filter, a negative entry or a read that was under way may all be older than a link just created.
+  Span waiting("feed.catch_up");
   const Result<FeedLack> lack = co_await feed_.catch_up();
+  waiting.end(lack ? "" : Span::failed);
   if (lack) answer = co_await first_known(keys);
   if (!answer || *answer || lack == FeedLack::nothing) co_return answer;
 
@@ -89,25 +100,34 @@ Future<Done> Resolver::evict(Change change) {
 Future<Resolver::Answer> Resolver::first_known(const std::vector<LinkKey>& keys) {
   Answer answer;
   for (const LinkKey& key : keys) {
-    if (const CacheEntry* const entry = cache_.find(key.domain, key.code)) {
+    Span span("cache.memory");
+    const CacheEntry* const entry = cache_.find(key.domain, key.code);
+    span.end(entry != nullptr ? "hit" : "miss");
+    if (entry != nullptr) {
       note_hit(*entry, clock_.now(), hits_);
       co_return entry->destination().as<std::string>();
     }
     // During an outage, a later key that is cached is a better answer than none.
     if (!answer || is_known_absent(key)) continue;
+    Span loading("link.load");
     answer = co_await load(key);
+    loading.end(answer ? "" : Span::failed);
     if (answer && *answer) break;
   }
   co_return answer;
 }
 
 bool Resolver::is_known_absent(const LinkKey& key) {
+  Span filtering = filter_.is_in_use() ? Span("cache.filter") : Span();
   if (filter_.rules_out(key)) {
+    filtering.end("absent");
     filter_hits_.add();
     return true;
   }
+  filtering.end("maybe");
   const auto negative = absent_until_.find(key);
   if (negative == absent_until_.end() || negative->second <= clock_.now()) return false;
+  Span("cache.negative").end("absent");
   negative_hits_.add();
   return true;
 }
@@ -158,11 +178,13 @@ Future<Done> Resolver::refresh(LinkKey key) {
 std::optional<Destination> Resolver::remember(const LinkKey& key, const std::optional<Link>& link) {
   const Instant now = clock_.now();
   if (!link) {
+    if (filter_.is_in_use() && !filter_.rules_out(key)) false_positives_.add();
     cache_.erase(key.domain, key.code);
     if (absent_until_.size() >= max_negative_entries) absent_until_.clear();
     absent_until_[key] = now + negative_lifetime;
     return std::nullopt;
   }
+  note_first_visit(*link, now);
   // A random moment in the last quarter of its age, so that links cached together are not read again
   // together.
   const Milliseconds age = options_.max_age;
@@ -170,6 +192,14 @@ std::optional<Destination> Resolver::remember(const LinkKey& key, const std::opt
   Destination destination = destination_of(*link);
   cache_.insert({key.domain, key.code, destination.as<std::string_view>(), link->version, now + age - early});
   return destination;
+}
+
+void Resolver::note_first_visit(const Link& link, Instant now) {
+  if (link.version != 1 || link.created_at < started_at_ || now - link.created_at > first_visit_bounds.back())
+    return;
+  LinkId& seen = young_links_.at(static_cast<std::size_t>(link.id) % young_links_.size());
+  if (std::exchange(seen, link.id) != link.id)
+    first_visits_.observe(std::max(now - link.created_at, Milliseconds(0)));
 }
 
 Future<Result<>> Resolver::apply(const FeedPage& page) {
@@ -201,6 +231,8 @@ void Resolver::tick() {
   if (!std::exchange(is_polling_, true)) {
     feed_.catch_up().then(thread_, [this](const auto&) { is_polling_ = false; });
   }
+  feed_.measure_lag();
+  tiers_.measure_replicas();
   filter_.keep_building().detach();
   cache_.reclaim();
   cached_links_.set(static_cast<std::int64_t>(cache_.size()));

@@ -90,6 +90,7 @@ class Resolver {
   Future<Done> fly(LinkKey key);
   Future<Done> refresh(LinkKey key);
   std::optional<Destination> remember(const LinkKey& key, const std::optional<Link>& link);
+  void note_first_visit(const Link& link, Instant now);
   Future<Result<>> apply(const FeedPage& page);
   void apply(const Change& change);
   void tick();
@@ -103,6 +104,8 @@ class Resolver {
   Meter& filter_hits_;
   Meter& negative_hits_;
   Meter& store_failures_;
+  Meter& false_positives_;
+  Histogram& first_visits_;
   Meter& cached_links_;
   Meter& cached_bytes_;
 
@@ -113,6 +116,9 @@ class Resolver {
   FeedFollower feed_;
   absl::flat_hash_map<LinkKey, Flight> flights_;
   absl::flat_hash_map<LinkKey, Instant> absent_until_;
+  Instant started_at_ = clock_.now();
+  /// Some that were resolved lately, so that one which is read again is seldom counted again.
+  std::array<LinkId, 4096> young_links_{};
   std::uint64_t feed_gaps_ = 0;
   bool is_polling_ = false;
   std::minstd_rand chance_;

@@ -75,6 +75,23 @@ std::optional<std::size_t> mapped_column(std::span<const std::string> headers, s
   return number >= 1 && number <= headers.size() ? std::optional(number - 1) : std::nullopt;
 }
 
+/// `free` has the plain names of the columns that no field has taken.
+Result<> take_column(const Names& entry, std::span<const std::string> headers, std::vector<std::string>& free,
+                     std::optional<std::size_t>& column) {
+  const bool must_be_alone = &entry == usual_names.data() || entry.field == Field::expires_at;
+  const bool is_vital = std::ranges::count(vital_fields, entry.field) > 0;
+  for (const std::string_view name : split(entry.names, ' ')) {
+    if (column && !must_be_alone) break;
+    for (std::size_t i = 0; i < free.size(); ++i) {
+      if (free[i] != name) continue;
+      if (column && is_vital) return two_columns(entry.field, headers[*column], headers[i]);
+      column = column.value_or(i);
+      free[i].clear();
+    }
+  }
+  return Done{};
+}
+
 }  // namespace
 
 Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers, const ColumnMap& map) {
@@ -94,17 +111,7 @@ Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers,
   for (const Names& entry : usual_names) {
     std::optional<std::size_t>& column = columns[entry.field];
     if (column || map.contains(entry.field)) continue;
-    const bool must_be_alone = &entry == usual_names.data() || entry.field == Field::expires_at;
-    const bool is_vital = std::ranges::count(vital_fields, entry.field) > 0;
-    for (const std::string_view name : split(entry.names, ' ')) {
-      if (column && !must_be_alone) break;
-      for (std::size_t i = 0; i < free.size(); ++i) {
-        if (free[i] != name) continue;
-        if (column && is_vital) return two_columns(entry.field, headers[*column], headers[i]);
-        column = column.value_or(i);
-        free[i].clear();
-      }
-    }
+    if (const Result<> taken = take_column(entry, headers, free, column); !taken) return taken.error();
   }
   return columns;
 }

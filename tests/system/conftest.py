@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from services.certificates import Authority
 from services.clickhouse import ClickHouse
 from services.postgres import Postgres
 
@@ -96,3 +97,16 @@ def linnet(request, services, store_kind, tmp_path):
 @pytest.fixture
 def server(linnet):
     return linnet.serve()
+
+
+@pytest.fixture
+def authority(tmp_path):
+    return Authority(tmp_path)
+
+
+@pytest.fixture
+def serve_tls(linnet, authority):
+    """Starts a server with a certificate for localhost."""
+    chain, key = authority.issue(linnet.home / "default", "localhost")
+    files = {"LINNET_TLS_LISTEN": "127.0.0.1:0", "LINNET_TLS_CERT": str(chain), "LINNET_TLS_KEY": str(key)}
+    return lambda *flags, **variables: linnet.serve(*flags, **files | variables).read_secure_port()

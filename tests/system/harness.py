@@ -102,6 +102,13 @@ class Server:
         key_file = data / "admin.key"
         self.key = key_file.read_text().strip() if key_file.exists() else ""
 
+    def read_secure_port(self):
+        self.secure_port = int(self.process.stdout.readline().rpartition(":")[2])
+        return self
+
+    def log_lines(self):
+        return [json.loads(line) for line in self.log().rpartition("\n")[0].splitlines()]
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         return self.wait()
@@ -197,7 +204,7 @@ class Server:
 
     def metric(self, series):
         lines = self.api("GET", "/metrics").body.decode().splitlines()
-        return next(int(line.split()[-1]) for line in lines if line.startswith(series + " "))
+        return next(json.loads(line.split()[-1]) for line in lines if line.startswith(series + " "))
 
     def connect(self):
         return Wire(self.address)

@@ -7,8 +7,8 @@ import urllib.parse
 import jsonschema
 
 import pytest
-from services.daemon import free_port
 
+from full_node import serve_with_everything
 from harness import ROOT, TARGET
 from spec import OPERATIONS, example_of, json_body_of, resolved
 
@@ -58,6 +58,8 @@ def test_every_operation_answers_its_example_as_documented(linnet):
             jsonschema.validate(body, json_body_of(operation)["schema"])
         if path == "/api/v1/join":
             body["token"] = invite(number)["token"]
+        if path == "/.well-known/linnet/domain":
+            path += "?domain=127.0.0.1"
         if path == "/app/join":
             path += "?token=" + invite(number)["token"]
         if path.endswith(("/report", "/reports")) and method == "POST":
@@ -80,20 +82,7 @@ def test_every_operation_answers_its_example_as_documented(linnet):
 
 @pytest.mark.embedded
 def test_every_setting_and_metric_is_documented(linnet, shared_postgres, database):
-    """The services need not be up for their metrics to be there."""
-    linnet.use_postgres(shared_postgres, database)
-    linnet.environment |= {
-        "LINNET_SCAN_SERVICE": "web_risk",
-        "LINNET_SCAN_API_KEY": "k",
-        "LINNET_CDN_KIND": "http",
-    }
-    nowhere = f"127.0.0.1:{free_port()}"
-    linnet.environment |= dict.fromkeys(["LINNET_SCAN_URL", "LINNET_CDN_URLS"], "http://" + nowhere)
-    server = linnet.serve(
-        LINNET_REDIS_URL="redis://" + nowhere,
-        LINNET_CLICKHOUSE_URL="http://" + nowhere,
-        LINNET_KAFKA_BROKERS=nowhere,
-    )
+    server = serve_with_everything(linnet, shared_postgres, database)
     settings = {
         f"{section}.{key}"
         for section, keys in tomllib.loads(linnet.run("config").stdout).items()
@@ -101,4 +90,4 @@ def test_every_setting_and_metric_is_documented(linnet, shared_postgres, databas
     }
     assert set(re.findall(r"^\| `(\w+\.\w+)` ", (ROOT / "docs/settings.md").read_text(), re.M)) == settings
     metrics = set(re.findall(r"^# TYPE (\w+)", server.api("GET", "/metrics").body.decode(), re.M))
-    assert set(re.findall(r"^\| `(linnet_\w+)", (ROOT / "docs/operations.md").read_text(), re.M)) == metrics
+    assert set(re.findall(r"^\| `(linnet_\w+)", (ROOT / "docs/monitoring.md").read_text(), re.M)) == metrics

@@ -57,8 +57,11 @@ class HttpServer : public testing::Test {
                     const std::string& body = "") {
     Listener listener = must(Listener::open(must(Endpoint::parse("localhost:0"))));
     const std::string url = "http://" + listener.endpoint().text() + path;
+    std::vector<Entrance> entrances;
+    entrances.push_back({std::move(listener)});
     const Server server(
-        std::move(listener), options, [] { return std::make_unique<Probe>(); }, scratch.log, scratch.metrics);
+        std::move(entrances), options, [] { return std::make_unique<Probe>(); }, scratch.log,
+        scratch.metrics);
     return fetch({body.empty() ? "GET" : "POST", url, fields, body});
   }
 

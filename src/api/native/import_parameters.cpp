@@ -32,7 +32,8 @@ Result<transfer::ColumnMap> read_columns(std::string_view text) {
   for (const auto& [name, column] : *object->object()) {
     const auto field = transfer::parse_field(name);
     if (!field) return invalid("A link has no field {}.{}", quote(name), suggest_nearest(name, names));
-    map[*field] = column.string() != nullptr ? *column.string() : (column.is_null() ? "" : column.text());
+    map[*field] = column.string() != nullptr ? *column.string() : column.text();
+    if (column.is_null()) map[*field].clear();
   }
   return map;
 }

@@ -42,10 +42,19 @@ http::Response no_route(std::string_view path, const std::string& allowed) {
 http::Response preflight_response(const std::string& allowed) {
   http::Response response = no_content();
   response.add_field("Access-Control-Allow-Methods", allowed);
-  response.add_field("Access-Control-Allow-Headers",
-                     "Authorization, Content-Type, Idempotency-Key, Prefer, X-Api-Key");
+  response.add_field(
+      "Access-Control-Allow-Headers",
+      "Authorization, Content-Type, Idempotency-Key, Prefer, X-Api-Key, traceparent, tracestate");
   response.add_field("Access-Control-Max-Age", "3600");
   return response;
+}
+
+Service service_of(std::string_view method, std::string_view pattern) {
+  if (pattern == "/metrics") return Service::other;
+  if (method == "POST" && (pattern == "/api/v1/urls" || pattern == "/api/v1/urls/bulk" ||
+                           pattern == "/v1/links" || pattern == "/shorten"))
+    return Service::create;
+  return contains(pattern, "/stats") || pattern.ends_with("/clicks") ? Service::analytics : Service::api;
 }
 
 Error lacking(Right right, const Caller& caller) {
@@ -78,10 +87,12 @@ Future<http::Response> NativeApi::answer(http::Request request) {
   Routes::Match match = routes_.match(head.method, path);
   http::Response response;
   if (match.action != nullptr) {
+    Trace::describe(service_of(head.method, match.pattern), match.pattern);
     Result<http::Response> answered = co_await call(std::move(request), std::move(match));
     response = answered ? std::move(*answered) : error_response(answered.error());
   } else if (constexpr std::string_view app = "/app/";
              path.starts_with(app) && (head.method == "GET" || head.method == "HEAD")) {
+    Trace::describe(Service::other, "/app/*");
     response = app_response(path.substr(app.size()), base_url_.url().rest, head);
   } else if (head.method == "OPTIONS" && !origin.empty() && !match.allowed.empty()) {
     response = preflight_response(match.allowed);
@@ -91,7 +102,7 @@ Future<http::Response> NativeApi::answer(http::Request request) {
   if (!policy_.cors_origins.empty()) response.add_field("Vary", "Origin");
   if (!origin.empty()) {
     response.add_field("Access-Control-Allow-Origin", origin);
-    response.add_field("Access-Control-Expose-Headers", "Idempotent-Replayed, Retry-After");
+    response.add_field("Access-Control-Expose-Headers", "Idempotent-Replayed, Retry-After, X-Request-Id");
   }
   co_return response;
 }

@@ -73,6 +73,14 @@ std::optional<std::string> subject_in(std::string_view path, std::string_view pa
   return percent_decode(path.substr(start.size(), path.size() - start.size() - end.size()));
 }
 
+http::Response missing_key(bool is_in_query) {
+  Problem problem{401, "missing-authentication", "Invalid authorization",
+                  "Send one of this server's API keys."};
+  problem.members = {
+      {is_in_query ? "param" : "expectedHeaders", is_in_query ? R"("apiKey")" : R"(["X-Api-Key"])"}};
+  return problem.response();
+}
+
 Answer serve(const Call& wanted, Exchange& exchange) {
   ApiCall& call = exchange.call;
   const http::RequestHead& head = call.request.head();
@@ -80,13 +88,7 @@ Answer serve(const Call& wanted, Exchange& exchange) {
     const bool is_in_query = wanted.answer == shorten;
     Credentials key{Credentials::Kind::bearer,
                     std::string(is_in_query ? call.parameter("apiKey") : head.field("X-Api-Key"))};
-    if (key.token.empty()) {
-      Problem problem{401, "missing-authentication", "Invalid authorization",
-                      "Send one of this server's API keys."};
-      problem.members = {
-          {is_in_query ? "param" : "expectedHeaders", is_in_query ? R"("apiKey")" : R"(["X-Api-Key"])"}};
-      co_return problem.response();
-    }
+    if (key.token.empty()) co_return missing_key(is_in_query);
     const Result<> admitted = co_await call.admit_with(std::move(key), wanted.right);
     if (!admitted && admitted.error().code == ErrorCode::forbidden && wanted.path == "tags" &&
         wanted.method != "GET")
@@ -123,6 +125,8 @@ Answer dispatch(Core core, ApiCall& call) {
   for (const Call& one : calls) {
     std::optional<std::string> subject = subject_in(path, one.path);
     if (!subject || one.method != (head.method == "HEAD" ? "GET" : head.method)) continue;
+    if (one.right == Right::create) Trace::describe(Service::create);
+    if (contains(one.path, "visits")) Trace::describe(Service::analytics);
     Exchange exchange{core, call, std::move(*subject), Input::of_query(call.parameters), Input(Json())};
     Result<http::Response> answered = co_await serve(one, exchange);
     if (answered) co_return answered;

@@ -213,6 +213,8 @@ Action act(Core core, std::string_view sealing_key, ApiCall& call) {
   const std::string_view action = call.parameter("action");
   Right right = action == "shorturl" ? Right::create : Right::known;
   if (action == "expand" || action.ends_with("stats")) right = Right::read;
+  if (right == Right::create) Trace::describe(Service::create);
+  if (action.ends_with("stats")) Trace::describe(Service::analytics);
   const Result<> admitted = co_await call.admit_with(credentials_of(call, sealing_key), right);
   if (!admitted && admitted.error().code == ErrorCode::unauthorized)
     co_return forbidden("{}", given(call, "username") || given(call, "password")

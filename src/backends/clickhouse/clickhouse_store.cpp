@@ -31,9 +31,11 @@ auto ClickHouseStore::ask(Work work) -> Future<decltype(work())> {
   if (questions_ >= longest_queue)
     return ready<decltype(work())>(unavailable("ClickHouse is not keeping up. Try again shortly."));
   ++questions_;
-  return run_on(readers_, [this, work = std::move(work)] {
+  return run_on(readers_, [this, work = std::move(work), span = Span("store.clickhouse.read")]() mutable {
     --questions_;
-    return guarded(work);
+    auto answer = guarded(work);
+    span.end(answer ? "" : Span::failed);
+    return answer;
   });
 }
 

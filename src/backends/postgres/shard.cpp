@@ -130,6 +130,14 @@ Future<Result<CopiedLinks>> Shard::find_on_replica(std::size_t replica, std::vec
   return find_in(*replicas_[replica % replicas_.size()], std::move(keys));
 }
 
+Future<Result<FeedMark>> Shard::mark_on_replica(std::size_t replica) {
+  return replicas_[replica % replicas_.size()]->read([&table = table_](Connection& connection) {
+    // Any look-up tells it.
+    const LinkKey none;
+    return Result<FeedMark>(table.find_all(connection, {&none, 1}).mark);
+  });
+}
+
 Future<Result<Links>> Shard::find_by_id(std::vector<LinkId> ids) {
   return database().scan([&table = table_, ids = std::move(ids)](Connection& connection) -> Result<Links> {
     Links links(ids.size());

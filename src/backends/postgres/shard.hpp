@@ -33,6 +33,9 @@ class Shard final : public sql::SqlLinkStore {
   Future<Result<std::optional<Link>>> stand_in(NewLink wanted);
   /// `replica` is counted round those that it has. The position's only mark is of this shard's feed.
   Future<Result<CopiedLinks>> find_on_replica(std::size_t replica, std::vector<LinkKey> keys);
+  [[nodiscard]] bool has_replicas() const { return !replicas_.empty(); }
+  /// It must have one.
+  Future<Result<FeedMark>> mark_on_replica(std::size_t replica);
 
   /// Notes how a create went. A shard whose last one failed is passed over for a second at a time.
   void note_create(bool has_failed);

@@ -241,4 +241,15 @@ Future<Result<CopiedLinks>> ShardReplicas::find(std::vector<LinkKey> keys) {
   co_return copied;
 }
 
+Future<Result<FeedPosition>> ShardReplicas::position() {
+  FeedPosition position = FeedPosition::newest();
+  for (Shard* const shard : shards_.all()) {
+    if (!shard->has_replicas()) continue;
+    const Result<FeedMark> mark = co_await shard->mark_on_replica(replica_);
+    if (!mark) co_return mark.error();
+    position.set(static_cast<std::size_t>(shard->number()), *mark);
+  }
+  co_return position;
+}
+
 }  // namespace linnet::postgres

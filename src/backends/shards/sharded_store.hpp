@@ -36,11 +36,12 @@ class ShardedStore final : public LinkStore {
 };
 
 /// One replica of each shard. The shards must outlive it.
-class ShardReplicas final : public LinkCopy {
+class ShardReplicas final : public Replica {
  public:
   ShardReplicas(ShardSet& shards, std::size_t replica) : shards_(shards), replica_(replica) {}
 
   Future<Result<CopiedLinks>> find(std::vector<LinkKey> keys) override;
+  Future<Result<FeedPosition>> position() override;
 
  private:
   ShardSet& shards_;

@@ -7,7 +7,7 @@ namespace linnet::postgres {
 
 /// All of it may be used for as long as `links` lives.
 struct SharedStores : sql::MainStores {
-  std::vector<std::unique_ptr<LinkCopy>> replicas;
+  std::vector<std::unique_ptr<Replica>> replicas;
   /// Brings some of the shards' audit entries home. True if there may be more.
   std::function<Future<Result<bool>>()> relay_audit;
 };

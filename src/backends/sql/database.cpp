@@ -28,6 +28,7 @@ Database::Database(DatabaseParts parts, const Log& log, Metrics& metrics)
 
 void Database::enqueue(Lane& lane, std::unique_ptr<Task> task) {
   constexpr std::size_t longest_queue = 50'000;
+  task->span = Span(span_name_, lane.access == Access::write ? ".write" : ".read");
   if (breaker_ && breaker_->is_open()) return refuse({&task, 1}, breaker_->refusal());
   std::unique_lock lock(lane.mutex);
   if (lane.queue.size() >= longest_queue) {

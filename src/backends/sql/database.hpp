@@ -83,12 +83,19 @@ class Database {
     std::uintptr_t key = 0;
     /// How many it may touch, so that no transaction grows too long.
     std::size_t rows = 1;
+    Span span;
   };
 
   template <class Outcome>
   struct AnsweringTask : Task {
-    void answer() final { promise.set(std::move(outcome)); }
-    void refuse(const Error& error) final { promise.set(error); }
+    void answer() final {
+      span.end({});
+      promise.set(std::move(outcome));
+    }
+    void refuse(const Error& error) final {
+      span.end(Span::failed);
+      promise.set(error);
+    }
 
     Outcome outcome = Error{ErrorCode::internal, {}};
     Promise<Outcome> promise;
@@ -156,6 +163,7 @@ class Database {
   void probe_until_it_answers(Connection& connection);
 
   std::string name_;
+  std::string span_name_ = "store." + name_;
   const Log& log_;
   LogThrottle failure_lines_;
   Meter& commits_;

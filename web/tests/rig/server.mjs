@@ -31,6 +31,7 @@ export async function startServer(settings = {}) {
     return value.split(" ").at(-1);
   };
   const origin = await lastWord();
+  const secureOrigin = all["tls.listen"] && (await lastWord());
   const setupUrl = await lastWord();
 
   async function api(method, call, body, key = adminKey) {
@@ -43,6 +44,7 @@ export async function startServer(settings = {}) {
   const agent = new http.Agent({ keepAlive: true, maxSockets: 4 });
   return {
     origin,
+    secureOrigin,
     setupUrl,
     api,
     addAdmin: () => api("POST", "users", { ...ada, is_admin: true, role: "owner" }),

@@ -1,0 +1,4 @@
+apiVersion: 1
+providers:
+  - name: linnet
+    options: { path: /etc/grafana/dashboards }

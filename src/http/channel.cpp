@@ -1,0 +1,104 @@
+#include "http/channel.hpp"
+
+#include <linux/sockios.h>
+#include <sys/epoll.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "http/tls_session.hpp"
+
+namespace linnet::http {
+
+void Socket::note(std::uint32_t events) {
+  if ((events & (EPOLLERR | EPOLLHUP)) != 0) is_broken = true;
+  if ((events & EPOLLRDHUP) != 0) peer_has_closed = true;
+  if ((events & (EPOLLIN | EPOLLRDHUP)) != 0) is_readable = true;
+}
+
+// This and send call the kernel directly: the C library's functions spend two atomic operations each on
+// thread cancellation, which nothing here uses.
+std::string_view Socket::receive(std::span<char> buffer) {
+  if (!is_readable) return {};
+  const ssize_t count =
+      syscall(SYS_recvfrom, descriptor(), buffer.data(), buffer.size(), 0, nullptr, nullptr);
+  // A short read has emptied the socket, which saves the call that would say so. Only the end of the
+  // input, if it came with these bytes, will raise no event of its own.
+  is_readable = count == std::ssize(buffer) || (count > 0 && peer_has_closed);
+  if (count > 0) return {buffer.data(), static_cast<std::size_t>(count)};
+  if (count == 0 || errno != EAGAIN) input_has_ended = true;
+  return {};
+}
+
+bool Socket::send(OutputBuffer& bytes) {
+  if (bytes.empty()) return false;
+  const std::string_view view = bytes.bytes();
+  const ssize_t count = syscall(SYS_sendto, descriptor(), view.data(), view.size(), MSG_NOSIGNAL, nullptr, 0);
+  if (count < 0 && errno != EAGAIN) is_broken = true;
+  if (count > 0) bytes.consume(count);
+  return count > 0;
+}
+
+Channel::Channel(Descriptor socket, std::shared_ptr<const TlsContext> tls)
+    : socket_(std::move(socket)), tls_(tls ? std::make_unique<TlsSession>(std::move(tls)) : nullptr) {}
+Channel::Channel(Channel&&) noexcept = default;
+Channel& Channel::operator=(Channel&&) noexcept = default;
+Channel::~Channel() = default;
+
+Channel::Protocol Channel::shake_hands() {
+  const TlsSession::Step step = tls_->shake_hands({&socket_, &sealed_});
+  if (step == TlsSession::Step::waits) return Protocol::undecided;
+  if (step == TlsSession::Step::ended) return Protocol::failed;
+  has_unopened_ = tls_->has_read_ahead();
+  return tls_->speaks_http2() ? Protocol::http2 : Protocol::http1;
+}
+
+std::string_view Channel::receive_under_tls(std::span<char> buffer) {
+  std::span<char> room = buffer;
+  while (is_readable() && !room.empty()) {
+    const TlsSession::Step step = tls_->open({&socket_, &sealed_}, room);
+    has_unopened_ = step == TlsSession::Step::done && tls_->has_read_ahead();
+    if (step != TlsSession::Step::ended) continue;
+    socket_.is_readable = false;
+    socket_.input_has_ended = socket_.peer_has_closed = true;
+  }
+  return {buffer.data(), buffer.size() - room.size()};
+}
+
+bool Channel::flush_under_tls() {
+  constexpr std::size_t most_at_once = 64 * std::size_t{1024};
+  bool has_sent = false;
+  do {
+    if (!output_.empty() && sealed_.bytes().size() < most_at_once) {
+      const std::string_view part = output_.bytes().substr(0, most_at_once);
+      if (!tls_->seal({&socket_, &sealed_}, part)) socket_.is_broken = true;
+      output_.consume(part.size());
+    }
+    has_sent = socket_.send(sealed_) || has_sent;
+  } while (sealed_.empty() && !output_.empty() && !socket_.is_broken);
+  return has_sent;
+}
+
+bool Channel::has_undelivered() const {
+  int bytes = 0;
+  return ioctl(descriptor(), SIOCOUTQ, &bytes) == 0 && bytes > 0;
+}
+
+void Channel::say_goodbye() {
+  if (!tls_) return;
+  tls_->close({&socket_, &sealed_});
+  socket_.send(sealed_);
+  sealed_.clear();
+}
+
+void Channel::end_output() {
+  say_goodbye();
+  tls_.reset();
+  has_unopened_ = false;
+  shutdown(descriptor(), SHUT_WR);
+}
+
+}  // namespace linnet::http

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "base/file.hpp"
+#include "http/output_buffer.hpp"
+
+namespace linnet::http {
+
+/// A connected socket that never blocks, and what its edge-triggered events have said of it.
+class Socket {
+ public:
+  explicit Socket(Descriptor descriptor) : descriptor_(std::move(descriptor)) {}
+
+  void note(std::uint32_t events);
+  /// Empty if there is nothing, for now or for good.
+  std::string_view receive(std::span<char> buffer);
+  /// Takes from the front of `bytes`. Says whether it took any.
+  bool send(OutputBuffer& bytes);
+
+  [[nodiscard]] int descriptor() const { return descriptor_.get(); }
+
+  bool is_readable = false;
+  /// Some of its bytes may still be unread.
+  bool peer_has_closed = false;
+  bool input_has_ended = false;
+  bool is_broken = false;
+
+ private:
+  Descriptor descriptor_;
+};
+
+class TlsContext;
+class TlsSession;
+
+/// A connection's bytes, plain or under TLS.
+class Channel {
+ public:
+  enum class Protocol : std::uint8_t { undecided, http1, http2, failed };
+
+  /// With a context, `shake_hands` comes first.
+  Channel(Descriptor socket, std::shared_ptr<const TlsContext> tls);
+  Channel(Channel&&) noexcept;
+  Channel& operator=(Channel&&) noexcept;
+  ~Channel();
+
+  void note(std::uint32_t events) { socket_.note(events); }
+  /// Goes as far as the input allows. What it has to say is then unsent.
+  Protocol shake_hands();
+
+  /// What has come, in `buffer`. Empty if that is nothing, for now or for good.
+  std::string_view receive(std::span<char> buffer) {
+    return tls_ ? receive_under_tls(buffer) : socket_.receive(buffer);
+  }
+  OutputBuffer& output() { return output_; }
+  /// Sends what the socket will take, and says whether that was anything.
+  bool flush() { return tls_ ? flush_under_tls() : socket_.send(output_); }
+  /// Tells the peer that what it has is all there is. Over TLS, only this says so.
+  void say_goodbye();
+  /// The same, and the peer's reads then end.
+  void end_output();
+
+  [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
+  [[nodiscard]] bool is_secure() const { return tls_ != nullptr; }
+  [[nodiscard]] bool has_unsent() const { return !output_.empty() || !sealed_.empty(); }
+  /// Whether the kernel holds output that the peer has not acknowledged.
+  [[nodiscard]] bool has_undelivered() const;
+  [[nodiscard]] bool is_readable() const { return socket_.is_readable || has_unopened_; }
+  [[nodiscard]] bool peer_has_closed() const { return socket_.peer_has_closed; }
+  [[nodiscard]] bool input_has_ended() const { return socket_.input_has_ended && !has_unopened_; }
+  [[nodiscard]] bool is_broken() const { return socket_.is_broken; }
+
+ private:
+  std::string_view receive_under_tls(std::span<char> buffer);
+  bool flush_under_tls();
+
+  Socket socket_;
+  OutputBuffer output_;
+  std::unique_ptr<TlsSession> tls_;
+  /// What TLS has made of earlier output.
+  OutputBuffer sealed_;
+  /// TLS may hold whole records that it has read ahead.
+  bool has_unopened_ = false;
+};
+
+}  // namespace linnet::http

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "accounts/accounts.hpp"
+#include "base/metrics.hpp"
+#include "base/periodic.hpp"
+#include "clicks/click_batch.hpp"
+#include "clicks/stats_service.hpp"
+
+namespace linnet {
+
+/// Finds the links with the most clicks in a fixed amount of memory. Links that share a place vote each other
+/// out, and a count is of the clicks since its link took the place, so it is never too high.
+class HeavyHitters {
+ public:
+  void add(LinkId link, std::uint64_t clicks);
+  /// The most clicked first. It then starts again.
+  std::vector<Share<LinkId>> take(std::size_t most);
+
+ private:
+  struct Place {
+    LinkId link{};
+    std::uint64_t clicks = 0;
+    std::uint64_t votes = 0;
+  };
+
+  static constexpr unsigned place_bits = 11;
+  std::vector<Place> places_{std::size_t{1} << place_bits};
+};
+
+/// Keeps a metric of the ten links that this node has redirected most in the last five minutes. Any thread
+/// may call.
+class TopLinks {
+ public:
+  TopLinks(StatsService& stats, const Accounts& accounts, std::string default_host, Metrics& metrics);
+
+  void observe(const ClickBatch& batch);
+
+ private:
+  std::vector<Share<LinkId>> end_period();
+  Future<Result<bool>> publish();
+  void show(const std::map<std::string, std::int64_t>& series);
+
+  StatsService& stats_;
+  const Accounts& accounts_;
+  std::string default_host_;
+  Metrics& metrics_;
+  std::mutex mutex_;
+  HeavyHitters hitters_;
+  std::deque<std::vector<Share<LinkId>>> periods_;
+  /// The labels of those shown last, which spare the store most questions.
+  std::map<LinkId, std::string> labels_;
+  Periodic publisher_;
+};
+
+}  // namespace linnet

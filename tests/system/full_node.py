@@ -1,0 +1,23 @@
+from services.certificates import Authority
+from services.daemon import free_port
+
+
+def serve_with_everything(linnet, postgres, database):
+    """The services need not be up for their metrics to be there."""
+    linnet.use_postgres(postgres, database)
+    nowhere = f"127.0.0.1:{free_port()}"
+    chain, key = Authority(linnet.home).issue(linnet.home, "localhost")
+    return linnet.serve(
+        **dict.fromkeys(["LINNET_SCAN_URL", "LINNET_CDN_URLS", "LINNET_TRACES_URL"], "http://" + nowhere),
+        LINNET_SCAN_SERVICE="web_risk",
+        LINNET_SCAN_API_KEY="k",
+        LINNET_CDN_KIND="http",
+        LINNET_STORE_REPLICA_URLS=postgres.url(database),
+        LINNET_REDIS_URL="redis://" + nowhere,
+        LINNET_CLICKHOUSE_URL="http://" + nowhere,
+        LINNET_KAFKA_BROKERS=nowhere,
+        LINNET_METRICS_LISTEN="127.0.0.1:0",
+        LINNET_TLS_LISTEN="127.0.0.1:0",
+        LINNET_TLS_CERT=str(chain),
+        LINNET_TLS_KEY=str(key),
+    )
