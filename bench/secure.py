@@ -11,7 +11,8 @@ from servers import LOAD_CORE, Linnet, Nginx, pinned
 BROWSER = [
     "user-agent: Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
     "Chrome/140.0.0.0 Safari/537.36",
-    "accept: text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,image/apng,*/*;q=0.8",
+    "accept: text/html,application/xhtml+xml,application/xml;q=0.9,"
+    "image/avif,image/webp,image/apng,*/*;q=0.8",
     "accept-encoding: gzip, deflate, br, zstd",
     "accept-language: en-US,en;q=0.9",
     "referer: https://site.example.org/",
@@ -52,7 +53,9 @@ def measure_secure(scratch, links, options):
     def plain_anew(server, number):
         return wrk_figures(server, options.seconds, "zipf", codes, number, "close")
 
-    with Nginx(scratch / "nginx-tls", links, (chain, key)) as nginx, Linnet(scratch / "data", **tls) as linnet:
+    with Nginx(scratch / "nginx-tls", links, (chain, key)) as nginx, Linnet(
+        scratch / "data", **tls
+    ) as linnet:
         for server in (linnet, nginx):
             run_wrk(server, 600, "sweep", codes, 0)
             server.settle()

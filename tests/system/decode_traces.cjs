@@ -5,5 +5,7 @@ const [schema, ...files] = process.argv.slice(2);
 const { ExportTraceServiceRequest } = require(schema).opentelemetry.proto.collector.trace.v1;
 for (const file of files) {
   const message = ExportTraceServiceRequest.decode(readFileSync(file));
-  console.log(JSON.stringify(ExportTraceServiceRequest.toObject(message, { longs: String, enums: String, bytes: String })));
+  console.log(
+    JSON.stringify(ExportTraceServiceRequest.toObject(message, { longs: String, enums: String, bytes: String })),
+  );
 }

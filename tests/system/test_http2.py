@@ -26,7 +26,16 @@ def client(server, authority):
 
 def curl(server, authority, path, *flags):
     """The body, and then the version and the status."""
-    command = ["curl", "-sS", "--noproxy", "*", "--cacert", authority.root, "-w", "\n%{http_version} %{http_code}"]
+    command = [
+        "curl",
+        "-sS",
+        "--noproxy",
+        "*",
+        "--cacert",
+        authority.root,
+        "-w",
+        "\n%{http_version} %{http_code}",
+    ]
     command += ["-H", "Authorization: Bearer " + server.key, *flags]
     url = f"https://localhost:{server.secure_port}/{path}"
     done = subprocess.run([*command, url], capture_output=True, text=True, timeout=4 * PATIENCE)
@@ -72,7 +81,10 @@ def test_streams_do_not_wait_for_each_other(server, client):
 
 
 def test_a_large_head_is_refused_and_the_connection_goes_on(client):
-    assert client.reply(client.start("GET", "/healthz", [("cookie", "x" * 40_000)])).error == (431, "TOO_LARGE")
+    assert client.reply(client.start("GET", "/healthz", [("cookie", "x" * 40_000)])).error == (
+        431,
+        "TOO_LARGE",
+    )
     assert client.reply(client.start("GET", "/healthz", [("cookie", "x" * 30_000)])).status == 200
 
 
@@ -106,7 +118,10 @@ def test_too_many_streams_end_the_connection(client):
     for _ in range(101):
         client.start("POST", "/api/v1/urls", has_body=True)
     client.read_until(lambda: client.farewells or client.resets)
-    assert [*client.farewells, *client.resets.values()][0] in (ErrorCodes.PROTOCOL_ERROR, ErrorCodes.REFUSED_STREAM)
+    assert [*client.farewells, *client.resets.values()][0] in (
+        ErrorCodes.PROTOCOL_ERROR,
+        ErrorCodes.REFUSED_STREAM,
+    )
 
 
 def test_too_many_resets_end_the_connection(server, client):

@@ -18,7 +18,9 @@ def test_an_installed_copy_serves_with_its_own_files(linnet, tmp_path):
     assert ".SS linnet links edit" in manual and r"\fB\-\-base\-url\fR \fIURL\fR" in manual
 
     def complete(*words):
-        script = 'source "$0"; COMP_WORDS=(linnet "$@"); COMP_CWORD=$#; _linnet linnet; echo "${COMPREPLY[@]}"'
+        script = (
+            'source "$0"; COMP_WORDS=(linnet "$@"); COMP_CWORD=$#; _linnet linnet; echo "${COMPREPLY[@]}"'
+        )
         command = ["bash", "-c", script, prefix / "share/bash-completion/completions/linnet", *words]
         path = {"PATH": f"{prefix}/bin:{os.environ['PATH']}"}
         return subprocess.check_output(command, env=path, text=True).split()

@@ -22,7 +22,10 @@ class Prometheus(Daemon):
     def __init__(self, folder, target):
         super().__init__(folder)
         settings = yaml.safe_load((RULES.parent / "prometheus.yml").read_text())
-        settings |= {"global": {"scrape_interval": "500ms", "evaluation_interval": "1s"}, "rule_files": [str(RULES)]}
+        settings |= {
+            "global": {"scrape_interval": "500ms", "evaluation_interval": "1s"},
+            "rule_files": [str(RULES)],
+        }
         settings["scrape_configs"][0]["static_configs"] = [{"targets": [target]}]
         (self.folder / "prometheus.yml").write_text(yaml.safe_dump(settings))
         flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"]
@@ -125,7 +128,10 @@ def test_the_access_log_has_each_responses_id_and_nothing_private(linnet):
     made = server.api("POST", "urls", {"long_url": TARGET + "?private", "custom_alias": "private-code"})
     visitor = {"X-Forwarded-For": "203.0.113.9", "Referer": "https://private.example/"}
     replies = [made, *(server.visit("private-code?private", visitor) for _ in range(2))]
-    replies += [server.request("GET", "/yourls-api.php?signature=" + server.key), server.request("private", "/")]
+    replies += [
+        server.request("GET", "/yourls-api.php?signature=" + server.key),
+        server.request("private", "/"),
+    ]
     replies += [server.visit("healthz", {"X-Request-Id": given}) for given in ["from-the-proxy", 'private"']]
     with server.connect() as wire:
         wire.send(get("/private", "broken\r\n"))
@@ -133,7 +139,9 @@ def test_the_access_log_has_each_responses_id_and_nothing_private(linnet):
     assert server.stop() == 0
 
     lines = {line["request_id"]: line for line in server.log_lines() if "status" in line}
-    assert [lines[reply.headers["X-Request-Id"]]["status"] for reply in replies] == [r.status for r in replies]
+    assert [lines[reply.headers["X-Request-Id"]]["status"] for reply in replies] == [
+        r.status for r in replies
+    ]
     assert len(lines) == len(replies) and lines["from-the-proxy"]["method"] == "GET"
     line = lines[made.headers["X-Request-Id"]]
     assert (line["route"], line["service"], line["level"]) == ("/api/v1/urls", "create", "info")

@@ -23,7 +23,11 @@ def sample(name, replacements):
 class HaProxy(Daemon):
     def __init__(self, folder, nodes):
         super().__init__(folder)
-        ports = {":8000": f"127.0.0.1:{self.port}", ".1:8081": f".1:{nodes[0].port}", ".1:8082": f".1:{nodes[1].port}"}
+        ports = {
+            ":8000": f"127.0.0.1:{self.port}",
+            ".1:8081": f".1:{nodes[0].port}",
+            ".1:8082": f".1:{nodes[1].port}",
+        }
         (self.folder / "settings").write_text(sample("haproxy.cfg", ports))
         self.launch("/usr/sbin/haproxy", "-f", "settings", "-n", "500")
 
@@ -47,15 +51,21 @@ class Caddy(Daemon):
 
     def __init__(self, folder, server):
         super().__init__(folder)
-        local = f"admin off\nlocal_certs\nskip_install_trust\ndefault_bind 127.0.0.1\nhttps_port {self.port}\n"
+        local = (
+            f"admin off\nlocal_certs\nskip_install_trust\ndefault_bind 127.0.0.1\nhttps_port {self.port}\n"
+        )
         local += f"http_port {free_port()}\nstorage file_system {self.folder}\non_demand_tls {{"
-        (self.folder / "Caddyfile").write_text(sample("Caddyfile", {"8080": server.port, "on_demand_tls {": local}))
+        (self.folder / "Caddyfile").write_text(
+            sample("Caddyfile", {"8080": server.port, "on_demand_tls {": local})
+        )
         self.launch("env", "-i", f"HOME={self.folder}", "/usr/bin/caddy", "run", "--config", "Caddyfile")
 
 
 def curl(proxy, host, path, *flags):
     command = ["curl", "-sik", "--noproxy", "*", "--connect-to", f"::127.0.0.1:{proxy.port}", *flags]
-    return subprocess.run([*command, f"https://{host}/{path}"], capture_output=True, text=True, timeout=PATIENCE)
+    return subprocess.run(
+        [*command, f"https://{host}/{path}"], capture_output=True, text=True, timeout=PATIENCE
+    )
 
 
 def check_passes_links_on(proxy, server):
@@ -104,12 +114,16 @@ def test_a_rolling_restart_fails_no_request_and_loses_no_click(linnet, services,
         while not is_over.wait(0.005):
             counts[front.api("POST", "urls", {"long_url": TARGET}).status] += 1
 
-    threads = [threading.Thread(target=job, args=[c]) for job, c in zip([follow, follow_anew, create], outcomes)]
+    threads = [
+        threading.Thread(target=job, args=[c]) for job, c in zip([follow, follow_anew, create], outcomes)
+    ]
     for thread in threads:
         thread.start()
     try:
         for number, node in enumerate(list(nodes)):
-            eventually(lambda: all(one.metric('linnet_visits_total{outcome="redirected"}') > 50 for one in nodes))
+            eventually(
+                lambda: all(one.metric('linnet_visits_total{outcome="redirected"}') > 50 for one in nodes)
+            )
             assert node.stop() == 0
             flags = ["--data", linnet.home / f"node-{number}", "--listen", f"127.0.0.1:{node.port}"]
             nodes[number] = linnet.serve(*flags, LINNET_AUTH_ADMIN_KEY=ADMIN_KEY).using(ADMIN_KEY)

@@ -95,7 +95,9 @@ def test_certificates_are_reloaded_and_a_bad_one_changes_nothing(serve_tls, auth
 def test_unusable_files_stop_the_start_and_say_why(linnet, authority, tmp_path):
     chain, key = authority.issue(tmp_path, "localhost")
     locked, cut, empty = tmp_path / "locked.pem", tmp_path / "cut.pem", tmp_path / "empty"
-    subprocess.run(["openssl", "pkey", "-in", key, "-out", locked, "-aes128", "-passout", "pass:x"], check=True)
+    subprocess.run(
+        ["openssl", "pkey", "-in", key, "-out", locked, "-aes128", "-passout", "pass:x"], check=True
+    )
     cut.write_text(chain.read_text()[:-100])
     empty.mkdir()
     for settings, cause in [
@@ -109,7 +111,9 @@ def test_unusable_files_stop_the_start_and_say_why(linnet, authority, tmp_path):
         ({}, "HTTPS needs certificates"),
         ({"cert": chain, "key": key, "listen": ""}, "say where to serve HTTPS"),
     ]:
-        flags = [f"--set=tls.{name}={value}" for name, value in ({"listen": "127.0.0.1:0"} | settings).items()]
+        flags = [
+            f"--set=tls.{name}={value}" for name, value in ({"listen": "127.0.0.1:0"} | settings).items()
+        ]
         done = linnet.run("serve", "--listen", "127.0.0.1:0", *flags)
         assert done.returncode and cause in done.stderr, done.stderr
 

@@ -79,8 +79,11 @@ class Resharding : public testing::Test {
     return run_sql(postgres_url(scratch, shard == 0 ? "" : std::to_string(shard)), sql);
   }
 
-  Result<postgres::ReshardOutcome> reshard(int shards, const ShowProgress& progress = [](auto...) {}) {
-    return postgres::reshard(with_shards(scratch, shards), progress);
+  Result<postgres::ReshardOutcome> reshard(int shards,
+                                           const std::function<void(std::string_view)>& on_step = {}) {
+    return postgres::reshard(with_shards(scratch, shards), [&](std::string_view step, auto...) {
+      if (on_step) on_step(step);
+    });
   }
 
   void expect_all_there(LinkStore& node) {
@@ -148,7 +151,7 @@ TEST_F(Resharding, NodesFinishAHandOverThatOnlyTheOldShardHeardOf) {
 TEST_F(Resharding, WhatIsWrittenOrDamagedDuringTheCopyIsCopiedAgain) {
   add_some();
   int passes = 0;
-  must(reshard(1, [&](std::string_view step, auto...) {
+  must(reshard(1, [&](std::string_view step) {
     if (step.starts_with("Clearing") || ++passes > 1) return;
     links[0] = retarget(*store, key(links[0]), "https://example.org/");
     sql_on(1, "UPDATE links SET title = 'Damaged' WHERE id = 7");
@@ -160,7 +163,7 @@ TEST_F(Resharding, WhatIsWrittenOrDamagedDuringTheCopyIsCopiedAgain) {
 
 TEST_F(Resharding, NothingIsDeletedThatTheNewShardLacks) {
   add_some();
-  const auto outcome = reshard(2, [&](std::string_view step, auto...) {
+  const auto outcome = reshard(2, [&](std::string_view step) {
     if (step.ends_with("shard 2")) sql_on(1, "DELETE FROM links");
   });
   EXPECT_TRUE(contains(error_of(outcome).message, "missing or older on shard 1"));
