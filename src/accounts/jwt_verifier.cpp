@@ -10,7 +10,7 @@
 namespace linnet {
 namespace {
 
-Error refusal(std::string_view cause) { return make_error(ErrorCode::unauthorized, "The JWT {}.", cause); }
+Error bad_token(std::string_view cause) { return make_error(ErrorCode::unauthorized, "The JWT {}.", cause); }
 
 Json decode_part(std::string_view part) {
   return Json::parse(from_base64url(part).value_or("")).value_or(Json());
@@ -34,15 +34,15 @@ Result<> check_claims(const Json& claims, const JwtOptions& options, Instant now
   const double seconds = std::chrono::duration<double>(now.time_since_epoch()).count();
   const auto expiry = seconds_in(claims["exp"]);
 
-  if (field.text("iss") != options.issuer) return refusal("is from another issuer than auth.issuer");
+  if (field.text("iss") != options.issuer) return bad_token("is from another issuer than auth.issuer");
   if (std::ranges::find(audiences, options.audience) == audiences.end())
-    return refusal("is for another audience than auth.audience");
-  if (!expiry) return refusal("has no expiry");
-  if (seconds >= *expiry) return refusal("has expired");
-  if (seconds + skew_seconds < seconds_in(claims["nbf"]).value_or(0)) return refusal("is not valid yet");
+    return bad_token("is for another audience than auth.audience");
+  if (!expiry) return bad_token("has no expiry");
+  if (seconds >= *expiry) return bad_token("has expired");
+  if (seconds + skew_seconds < seconds_in(claims["nbf"]).value_or(0)) return bad_token("is not valid yet");
   if (const std::string subject = field.text("sub");
       subject.empty() || subject.size() > longest_subject || has_control_character(subject))
-    return refusal("has no usable subject");
+    return bad_token("has no usable subject");
   return Done{};
 }
 
@@ -57,8 +57,8 @@ Future<Result<Json>> JwtVerifier::verify(std::string token) {
   const Json header = decode_part(parts.at(0));
   const Json claims = decode_part(parts.at(1));
   const std::string algorithm = FieldReader{header}.text("alg");
-  if (algorithm != "RS256" && algorithm != "ES256") co_return refusal("is not signed with RS256 or ES256");
-  if (!header["crit"].is_null()) co_return refusal("needs an extension that is not known here");
+  if (algorithm != "RS256" && algorithm != "ES256") co_return bad_token("is not signed with RS256 or ES256");
+  if (!header["crit"].is_null()) co_return bad_token("needs an extension that is not known here");
   if (const Result<> valid = check_claims(claims, options_, clock_.now()); !valid) co_return valid.error();
 
   const auto is_signed_by = [&](const std::shared_ptr<const KeySet>& keys) {
@@ -72,7 +72,7 @@ Future<Result<Json>> JwtVerifier::verify(std::string token) {
         run_on(thread_, [this, asked = std::chrono::steady_clock::now()] { return keys_since(asked); });
     const auto keys = co_await fetching;
     if (!keys) co_return keys.error();
-    if (!is_signed_by(*keys)) co_return refusal("is not signed by any of the issuer's keys");
+    if (!is_signed_by(*keys)) co_return bad_token("is not signed by any of the issuer's keys");
   }
   co_return claims;
 }

@@ -5,12 +5,12 @@
 namespace linnet::api {
 namespace {
 
-struct Kind {
+struct ErrorKind {
   int status;
   std::string_view name;
 };
 
-Kind kind_of(ErrorCode code) {
+ErrorKind kind_of(ErrorCode code) {
   switch (code) {
     case ErrorCode::invalid_url: return {400, "INVALID_URL"};
     case ErrorCode::invalid_alias: return {400, "INVALID_ALIAS"};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -41,6 +42,10 @@ class Json {
   [[nodiscard]] const Object* object() const { return std::get_if<Object>(&value_); }
   [[nodiscard]] std::optional<std::int64_t> integer() const;
 
+  /// An array's items, and none for anything else.
+  [[nodiscard]] std::span<const Json> items() const {
+    return array() != nullptr ? *array() : std::span<const Json>();
+  }
   /// An object's member, or JSON's null if there is none.
   const Json& operator[](std::string_view name) const;
   /// Takes a member out of an object. JSON's null if there is none.

@@ -8,10 +8,6 @@
 namespace linnet::cli {
 namespace {
 
-std::span<const Json> items_of(const Json& array) {
-  return array.array() == nullptr ? std::span<const Json>() : *array.array();
-}
-
 std::uint64_t count_in(const Json& number) { return std::max<std::int64_t>(number.integer().value_or(0), 0); }
 
 /// As the zone's clocks show it, and no more exactly than the interval.
@@ -25,7 +21,7 @@ std::string bucket_name(const Json& bucket, const Calendar& calendar, Interval i
 }
 
 std::string series_chart(const Json& stats, const std::string& zone) {
-  const std::span<const Json> series = items_of(stats["series"]);
+  const std::span<const Json> series = stats["series"].items();
   if (series.empty()) return "";
   // The server may know a zone that this machine does not.
   const Result<Calendar> known = Calendar::of_zone(zone);
@@ -42,7 +38,7 @@ std::string series_chart(const Json& stats, const std::string& zone) {
 std::string ranking(std::string title, const Json& list, std::string_view name, std::string_view number,
                     std::uint64_t total) {
   constexpr std::size_t most = 5;
-  const std::span<const Json> items = items_of(list);
+  const std::span<const Json> items = list.items();
   if (items.empty() || total == 0) return "";
   std::vector<Row> rows;
   const std::size_t width = std::to_string(total).size();

@@ -85,28 +85,23 @@ Result<Json> run_import(const ApiClient& client, const ImportFlags& flags, const
   }
 }
 
-const Json::Array& items_of(const Json& list) {
-  static const Json::Array none;
-  return list.array() != nullptr ? *list.array() : none;
-}
-
 std::string summary(const Json& report, bool is_dry_run) {
   const auto field = [&](std::string_view name) { return printable(plain_text(report[name])); };
   std::string text = fmt::format("Read as {}.\n", field("format"));
-  if (is_dry_run && !items_of(report["preview"]).empty()) {
+  if (is_dry_run && !report["preview"].items().empty()) {
     std::vector<Row> rows{{"ROW", "OUTCOME", "CODE", "CLICKS", "TARGET"}};
-    for (const Json& link : items_of(report["preview"]))
+    for (const Json& link : report["preview"].items())
       rows.push_back({plain_text(link["row"]), plain_text(link["outcome"]), plain_text(link["short_code"]),
                       plain_text(link["clicks"]), plain_text(link["long_url"])});
     text += '\n' + table(rows) + '\n';
   }
-  for (const Json& move : items_of(report["domains"])) {
+  for (const Json& move : report["domains"].items()) {
     const std::string from = plain_text(move["from"]);
     text += printable(fmt::format("Links {} go on {}: {}.", from.empty() ? "with no domain" : "of " + from,
                                   plain_text(move["to"]), plain_text(move["rows"]))) +
             '\n';
   }
-  for (const Json& note : items_of(report["notes"])) text += printable(plain_text(note)) + '\n';
+  for (const Json& note : report["notes"].items()) text += printable(plain_text(note)) + '\n';
   return text + fmt::format("{}{} created, {} updated, {} unchanged, {} failed.\n",
                             is_dry_run ? "Nothing was changed. It would be: " : "", field("created"),
                             field("updated"), field("unchanged"), field("failed"));
@@ -122,7 +117,7 @@ Exit import_links(const ApiClient& client, const ImportFlags& flags, const std::
   progress.finish();
   if (!report) return fail(report.error().message);
 
-  const Json::Array& errors = items_of((*report)["errors"]);
+  const std::span<const Json> errors = (*report)["errors"].items();
   for (const Json& error : errors)
     fail(fmt::format("Row {}: {} ({})", plain_text(error["row"]), plain_text(error["message"]),
                      plain_text(error["error"])));

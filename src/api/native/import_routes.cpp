@@ -49,7 +49,7 @@ void write_preview(JsonWriter& out, const ImportReport& report, Instant now) {
 }
 
 /// Opens the object.
-JsonWriter& write_report(JsonWriter& out, const ImportReport& report, Instant now) {
+JsonWriter& write_import_report(JsonWriter& out, const ImportReport& report, Instant now) {
   out.begin_object();
   if (report.outcome && !*report.outcome) write_error_members(out, report.outcome->error());
   out.name("created")
@@ -119,7 +119,7 @@ Answer import_file(transfer::Imports* imports, const Accounts* accounts, ApiCall
   const ImportReport report = co_await started.report;
   const Result<> outcome = report.outcome.value_or(Done{});
   http::Response response = json_response(outcome ? 200 : status_of(outcome.error().code),
-                                          write_report(out, report, call.now).end_object().take());
+                                          write_import_report(out, report, call.now).end_object().take());
   if (!outcome) add_error_fields(response, outcome.error().code, outcome.error().retry_after);
   co_return response;
 }
@@ -132,7 +132,7 @@ Answer poll(const transfer::Imports* imports, const ApiCall& call) {
         "This node knows no such import. Only the node that took it does, and only until it restarts.");
   const std::string_view ending = report->outcome.value_or(Done{}) ? "done" : "failed";
   JsonWriter out;
-  write_report(out, *report, call.now).name("state").string(report->outcome ? ending : "running");
+  write_import_report(out, *report, call.now).name("state").string(report->outcome ? ending : "running");
   co_return json_response(
       200, out.name("progress").raw(fmt::format("{:.4f}", report->progress)).end_object().take());
 }

@@ -52,7 +52,7 @@ std::optional<std::string> given(const ApiCall& call, std::string_view name) {
 }
 
 /// "shorturl" is a code, or all of a short URL.
-LinkName named_link(const ApiCall& call) {
+LinkName link_in_shorturl(const ApiCall& call) {
   const std::string text = given(call, "shorturl").value_or("");
   const Result<WebUrl> url = WebUrl::parse(printable(text));
   const Domain* const domain = call.domain_named(url ? url->host.text() : "");
@@ -127,7 +127,7 @@ Action shorten(Core core, const ApiCall& call) {
 }
 
 Action expand(Core core, const ApiCall& call) {
-  const LinkName name = named_link(call);
+  const LinkName name = link_in_shorturl(call);
   const Result<Link> link = co_await core.links.get(call.caller, name);
   if (is_missing(link))
     co_return plain_reply(404, {{"keyword", name.code}, {"message", not_found}, {"errorCode", "404"}},
@@ -144,7 +144,7 @@ Action expand(Core core, const ApiCall& call) {
 }
 
 Action link_stats(Core core, const ApiCall& call) {
-  Result<Link> link = co_await core.links.get(call.caller, named_link(call));
+  Result<Link> link = co_await core.links.get(call.caller, link_in_shorturl(call));
   if (is_missing(link))
     co_return plain_reply(404, {{"statusCode", "404"}, {"message", not_found}}, not_simple);
   if (!link) co_return link.error();

@@ -5,7 +5,7 @@
 namespace linnet::api {
 namespace {
 
-Answer list(LinkStore* store, StatsService* stats, LinkId link, const ApiCall& call) {
+Answer list_entries(LinkStore* store, StatsService* stats, LinkId link, const ApiCall& call) {
   const auto limit = page_size(call);
   if (!limit) co_return limit.error();
   const auto cursor = id_cursor(call);
@@ -29,14 +29,14 @@ Answer history(LinkService* links, LinkStore* store, StatsService* stats, const 
   if (!name) co_return name.error();
   const Result<Link> link = co_await links->get_even_deleted(call.caller, *name);
   if (!link) co_return link.error();
-  co_return co_await list(store, stats, link->id, call);
+  co_return co_await list_entries(store, stats, link->id, call);
 }
 
 }  // namespace
 
 void add_audit_routes(Routes& routes, LinkService& links, LinkStore& store, StatsService& stats) {
   routes.add("GET", "/api/v1/audit",
-             {Right::manage, {"limit", "cursor"}, std::bind_front(list, &store, &stats, LinkId{})});
+             {Right::manage, {"limit", "cursor"}, std::bind_front(list_entries, &store, &stats, LinkId{})});
   routes.add("GET", "/api/v1/urls/{code}/history",
              {Right::read, {"limit", "cursor", "domain"}, std::bind_front(history, &links, &store, &stats)});
 }

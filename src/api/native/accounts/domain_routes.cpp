@@ -64,7 +64,7 @@ Result<Listed> named_domain(const ApiCall& call) {
   return make_error(ErrorCode::not_found, "The domain {} is not one of yours.", quote(name));
 }
 
-Reply list(const ApiCall& call) {
+Reply list_domains(const ApiCall& call) {
   const std::vector<Listed> all = callers_domains(call);
   std::vector<const Listed*> items;
   items.reserve(all.size());
@@ -72,14 +72,14 @@ Reply list(const ApiCall& call) {
   return list_records(call, std::move(items), write_domain);
 }
 
-Reply show(const ApiCall& call) {
+Reply show_domain(const ApiCall& call) {
   const auto listed = named_domain(call);
   if (!listed) return listed.error();
   JsonWriter out;
   return json_response(200, write_domain(out, *listed, call).end_object().take());
 }
 
-Reply add(Revision& revision, const ApiCall& call, const Json& body) {
+Reply add_domain(Revision& revision, const ApiCall& call, const Json& body) {
   Fields fields(body, {"host"});
   const auto host = check_host_name(fields.text("host").value_or(""));
   if (!fields.outcome()) return fields.outcome().error();
@@ -91,7 +91,7 @@ Reply add(Revision& revision, const ApiCall& call, const Json& body) {
                               : domain_reply(201, claim_host(revision, *host), call);
 }
 
-Reply edit(const LinkService* links, Revision& revision, const ApiCall& call, const Json& body) {
+Reply edit_domain(const LinkService* links, Revision& revision, const ApiCall& call, const Json& body) {
   const auto listed = named_domain(call);
   if (!listed) return listed.error();
   if (listed->claim != nullptr) return make_error(ErrorCode::conflict, "Verify the domain first.");
@@ -114,7 +114,7 @@ Answer verify(Accounts* accounts, Dns* dns, const ApiCall& call) {
   const auto listed = named_domain(call);
   if (!listed) co_return listed.error();
   const Claim* const claim = listed->claim;
-  if (claim == nullptr) co_return show(call);
+  if (claim == nullptr) co_return show_domain(call);
   if (!call.caller.is_admin) {
     const auto records = co_await dns->text_records(claim->record_name());
     if (!records) co_return records.error();
@@ -154,11 +154,11 @@ Answer remove(Accounts* accounts, LinkService* links, ClickStore* clicks, const 
 }  // namespace
 
 void add_domain_routes(Routes& routes, Accounts& accounts, LinkService& links, ClickStore& clicks, Dns& dns) {
-  routes.add("GET", "/api/v1/domains", showing(Right::read, {"limit", "cursor"}, list));
-  routes.add("POST", "/api/v1/domains", changing(Right::manage, accounts, add));
-  routes.add("GET", "/api/v1/domains/{host}", showing(Right::read, {}, show));
+  routes.add("GET", "/api/v1/domains", showing(Right::read, {"limit", "cursor"}, list_domains));
+  routes.add("POST", "/api/v1/domains", changing(Right::manage, accounts, add_domain));
+  routes.add("GET", "/api/v1/domains/{host}", showing(Right::read, {}, show_domain));
   routes.add("PATCH", "/api/v1/domains/{host}",
-             changing(Right::manage, accounts, std::bind_front(edit, &links)));
+             changing(Right::manage, accounts, std::bind_front(edit_domain, &links)));
   routes.add("DELETE", "/api/v1/domains/{host}",
              {Right::manage, {}, std::bind_front(remove, &accounts, &links, &clicks)});
   routes.add("POST", "/api/v1/domains/{host}/verify",

@@ -15,11 +15,11 @@ JsonWriter& write_invitation(JsonWriter& out, const Invitation& invitation, cons
   return out.name("expires_at").time(invitation.expires_at);
 }
 
-Reply list(const ApiCall& call) {
+Reply list_invitations(const ApiCall& call) {
   return list_records(call, call.directory->owned_by<Invitation>(call.caller.workspace), write_invitation);
 }
 
-Reply create(Revision& revision, const ApiCall& call, const Json& body) {
+Reply create_invitation(Revision& revision, const ApiCall& call, const Json& body) {
   Fields fields(body, {"email", "role"});
   const std::string email = fields.text("email").value_or("");
   const std::string role = fields.text("role").value_or("editor");
@@ -124,8 +124,8 @@ class Joining {
 
 void add_invitation_routes(Routes& routes, Accounts& accounts, Passwords& passwords) {
   const Joining joining(accounts, passwords);
-  routes.add("GET", "/api/v1/invitations", showing(Right::manage, {"limit", "cursor"}, list));
-  routes.add("POST", "/api/v1/invitations", changing(Right::manage, accounts, create));
+  routes.add("GET", "/api/v1/invitations", showing(Right::manage, {"limit", "cursor"}, list_invitations));
+  routes.add("POST", "/api/v1/invitations", changing(Right::manage, accounts, create_invitation));
   routes.add("DELETE", "/api/v1/invitations/{id}",
              changing(Right::manage, accounts, remove_named<Invitation>));
   routes.add("POST", "/api/v1/join", {Right::none, {}, std::bind_front(&Joining::by_api, joining)});

@@ -15,14 +15,14 @@ JsonWriter& write_key(JsonWriter& out, const ApiKey& key, const ApiCall& call) {
   return out.name("expires_at").time(key.expires_at);
 }
 
-Reply list(const ApiCall& call) {
+Reply list_keys(const ApiCall& call) {
   const auto is_shown = [&](const ApiKey& key) {
     return key.workspace == call.caller.workspace && (call.caller.is_admin || !key.is_admin);
   };
   return list_records(call, call.directory->select<ApiKey>(is_shown), write_key);
 }
 
-Reply create(const std::string& sealing_key, Revision& revision, const ApiCall& call, const Json& body) {
+Reply create_key(const std::string& sealing_key, Revision& revision, const ApiCall& call, const Json& body) {
   Fields fields(body, {"name", "role", "domain", "expires_at", "yourls", "token"});
   KeyRequest request{.name = fields.text("name").value_or(""),
                      .role = fields.text("role").value_or("editor"),
@@ -55,8 +55,9 @@ Reply revoke(Revision& revision, const ApiCall& call, const Json& body) {
 }  // namespace
 
 void add_key_routes(Routes& routes, Accounts& accounts, const std::string& sealing_key) {
-  routes.add("GET", "/api/v1/keys", showing(Right::manage, {"limit", "cursor"}, list));
-  routes.add("POST", "/api/v1/keys", changing(Right::manage, accounts, std::bind_front(create, sealing_key)));
+  routes.add("GET", "/api/v1/keys", showing(Right::manage, {"limit", "cursor"}, list_keys));
+  routes.add("POST", "/api/v1/keys",
+             changing(Right::manage, accounts, std::bind_front(create_key, sealing_key)));
   routes.add("DELETE", "/api/v1/keys/{id}", changing(Right::manage, accounts, revoke));
 }
 

@@ -17,7 +17,7 @@ Reply user_reply(int status, const Result<User>& user, std::optional<Role> role)
 }
 
 /// An admin who names no workspace gets everybody.
-Reply list(const ApiCall& call) {
+Reply list_users(const ApiCall& call) {
   const bool lists_all = call.caller.is_admin && call.parameter("workspace").empty();
   const auto is_listed = [&](const User& user) {
     return lists_all || role_of(user, *call.directory, call.caller);
@@ -125,7 +125,7 @@ class UserRoutes {
 
 void add_user_routes(Routes& routes, Accounts& accounts, Passwords& passwords) {
   const UserRoutes self(accounts, passwords);
-  routes.add("GET", "/api/v1/users", showing(Right::manage, {"limit", "cursor"}, list));
+  routes.add("GET", "/api/v1/users", showing(Right::manage, {"limit", "cursor"}, list_users));
   routes.add("POST", "/api/v1/users", {Right::administer, {}, std::bind_front(&UserRoutes::save, self)});
   routes.add("PATCH", "/api/v1/users/{id}", {Right::manage, {}, std::bind_front(&UserRoutes::save, self)});
   routes.add("GET", "/api/v1/me", showing(Right::known, {}, show_me));

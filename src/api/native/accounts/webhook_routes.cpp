@@ -9,11 +9,11 @@ JsonWriter& write_webhook(JsonWriter& out, const Webhook& webhook, const ApiCall
   return begin_record(out, webhook).name("url").string(webhook.url).name("events").strings(webhook.events);
 }
 
-Reply list(const ApiCall& call) {
+Reply list_webhooks(const ApiCall& call) {
   return list_records(call, call.directory->owned_by<Webhook>(call.caller.workspace), write_webhook);
 }
 
-Reply create(bool allows_private, Revision& revision, const ApiCall& call, const Json& body) {
+Reply create_webhook(bool allows_private, Revision& revision, const ApiCall& call, const Json& body) {
   Fields fields(body, {"url", "events"});
   const std::string url = fields.text("url").value_or("");
   auto events = fields.texts("events");
@@ -25,7 +25,7 @@ Reply create(bool allows_private, Revision& revision, const ApiCall& call, const
       201, write_webhook(out, *webhook, call).name("secret").string(webhook->secret).end_object().take());
 }
 
-Answer show(DeliveryQueue* queue, const ApiCall& call) {
+Answer show_webhook(DeliveryQueue* queue, const ApiCall& call) {
   const auto webhook = named_record<Webhook>(*call.directory, call);
   if (!webhook) co_return webhook.error();
   const Result<QueueState> state = co_await queue->state((*webhook)->id);
@@ -47,10 +47,10 @@ Answer show(DeliveryQueue* queue, const ApiCall& call) {
 }  // namespace
 
 void add_webhook_routes(Routes& routes, Accounts& accounts, DeliveryQueue& queue, bool allows_private) {
-  routes.add("GET", "/api/v1/webhooks", showing(Right::manage, {"limit", "cursor"}, list));
+  routes.add("GET", "/api/v1/webhooks", showing(Right::manage, {"limit", "cursor"}, list_webhooks));
   routes.add("POST", "/api/v1/webhooks",
-             changing(Right::manage, accounts, std::bind_front(create, allows_private)));
-  routes.add("GET", "/api/v1/webhooks/{id}", {Right::manage, {}, std::bind_front(show, &queue)});
+             changing(Right::manage, accounts, std::bind_front(create_webhook, allows_private)));
+  routes.add("GET", "/api/v1/webhooks/{id}", {Right::manage, {}, std::bind_front(show_webhook, &queue)});
   routes.add("DELETE", "/api/v1/webhooks/{id}", changing(Right::manage, accounts, remove_named<Webhook>));
 }
 

@@ -18,14 +18,14 @@ JsonWriter& write_workspace(JsonWriter& out, const Workspace& workspace, const A
   return out.name("role").string(name_of(role_in(workspace, call).value_or(Role::viewer)));
 }
 
-Reply list(const ApiCall& call) {
+Reply list_workspaces(const ApiCall& call) {
   return list_records(call, call.directory->select<Workspace>([&](const Workspace& one) {
     return role_in(one, call).has_value();
   }),
                       write_workspace);
 }
 
-Reply create(Revision& revision, const ApiCall& call, const Json& body) {
+Reply create_workspace(Revision& revision, const ApiCall& call, const Json& body) {
   Fields fields(body, {"name"});
   const std::string name = fields.text("name").value_or("");
   if (!fields.outcome()) return fields.outcome().error();
@@ -35,7 +35,7 @@ Reply create(Revision& revision, const ApiCall& call, const Json& body) {
   return json_response(201, write_workspace(out, *workspace, call).end_object().take());
 }
 
-Reply edit(Revision& revision, const ApiCall& call, const Json& body) {
+Reply edit_workspace(Revision& revision, const ApiCall& call, const Json& body) {
   const auto* const found = revision.directory.named<Workspace>(call.arguments.front());
   if (found == nullptr)
     return make_error(ErrorCode::not_found, "There is no workspace {}.", quote(call.arguments.front()));
@@ -54,9 +54,9 @@ Reply edit(Revision& revision, const ApiCall& call, const Json& body) {
 }  // namespace
 
 void add_workspace_routes(Routes& routes, Accounts& accounts) {
-  routes.add("GET", "/api/v1/workspaces", showing(Right::known, {"limit", "cursor"}, list));
-  routes.add("POST", "/api/v1/workspaces", changing(Right::administer, accounts, create));
-  routes.add("PATCH", "/api/v1/workspaces/{name}", changing(Right::administer, accounts, edit));
+  routes.add("GET", "/api/v1/workspaces", showing(Right::known, {"limit", "cursor"}, list_workspaces));
+  routes.add("POST", "/api/v1/workspaces", changing(Right::administer, accounts, create_workspace));
+  routes.add("PATCH", "/api/v1/workspaces/{name}", changing(Right::administer, accounts, edit_workspace));
 }
 
 }  // namespace linnet::api
