@@ -38,6 +38,12 @@ def eventually(holds, patience=PATIENCE):
         time.sleep(0.02)
 
 
+def npm_package(name):
+    found = list(ROOT.glob(f"build/*/npm/node_modules/{name}"))
+    assert found, f'{name} is not installed: run "cmake --preset debug"'
+    return found[0]
+
+
 class Linnet:
     def __init__(self, binary, home):
         self.binary, self.home, self.servers = binary, home, []

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from harness import ROOT
+from harness import npm_package
 
 # Each line that it reads asks for a new key of an algorithm, or for a token with some claims.
 ISSUER = """
@@ -30,7 +30,7 @@ server.start(0, "127.0.0.1").then(async () => {
 
 class Issuer:
     def __init__(self):
-        modules = next(ROOT.glob("build/*/npm/node_modules/oauth2-mock-server")).parent
+        modules = npm_package("oauth2-mock-server").parent
         self.process = subprocess.Popen(
             ["node", "-e", ISSUER],
             cwd=modules.parent,

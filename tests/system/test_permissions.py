@@ -54,6 +54,7 @@ def test_the_description_has_every_route_that_the_server_has(server):
     assert described == set(server.api("GET", "server").json["calls"])
     assert {path for _, path, operation in OPERATIONS if "x-needs" not in operation} == {
         "/{code}",
+        "/.well-known/linnet/domain",
         "/healthz",
         "/readyz",
     }

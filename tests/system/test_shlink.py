@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from harness import PATIENCE, ROOT, TARGET, eventually
+from harness import PATIENCE, TARGET, eventually, npm_package
 
 HOST = "go.acme.example"
 DATE = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\+00:00"
@@ -24,7 +24,7 @@ NO_REDIRECTS = dict.fromkeys(["baseUrlRedirect", "regular404Redirect", "invalidS
 
 class Sdk:
     def __init__(self):
-        package = next(ROOT.glob("build/*/npm/node_modules/@shlinkio/shlink-js-sdk"))
+        package = npm_package("@shlinkio/shlink-js-sdk")
         # Given as text, the script finds its imports from the working directory.
         script = Path(__file__).with_name("shlink_client.mjs").read_text()
         self.process = subprocess.Popen(

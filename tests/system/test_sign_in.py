@@ -8,7 +8,7 @@ import urllib.request
 
 import pytest
 
-from harness import ROOT, TARGET
+from harness import ROOT, TARGET, npm_package
 
 ADA = {"email": "ada@example.com", "password": "a long passphrase"}
 FROM_APP = {"X-Requested-With": "linnet"}
@@ -135,7 +135,7 @@ class Provider:
 
 @pytest.fixture
 def provider():
-    modules = next(ROOT.glob("build/*/npm/node_modules/oauth2-mock-server")).parent
+    modules = npm_package("oauth2-mock-server").parent
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(["node", "-e", PROVIDER], cwd=modules.parent, **pipes) as process:
         yield Provider(process)

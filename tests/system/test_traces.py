@@ -7,7 +7,7 @@ import pytest
 from services.redis import Redis
 
 from faults import Proxy
-from harness import ROOT, TARGET, eventually
+from harness import ROOT, TARGET, eventually, npm_package
 from vendors import Vendors
 
 pytestmark = pytest.mark.embedded
@@ -37,7 +37,7 @@ class Collector(Vendors):
 
     def traces(self):
         """By request id: the request's span, with its "steps"."""
-        schema = next(ROOT.glob("build/*/npm/node_modules/@opentelemetry/otlp-transformer"))
+        schema = npm_package("@opentelemetry/otlp-transformer")
         command = ["node", ROOT / "tests/system/decode_traces.cjs", schema / "build/src/generated/root.js"]
         spans = []
         for line in subprocess.check_output([*command, *self.files], text=True).splitlines():
