@@ -115,6 +115,8 @@ TEST_F(Clicks, AnOutboxStopsGrowingAtItsCapAndAStopStillStoresTheCounts) {
   outbox.refuses_removals = true;
   auto pipeline = start({.outbox_bytes = 1, .waiting_bytes = 1000});
   const std::uint64_t count = record_until_shedding(*pipeline);
+  // Shedding may begin while the first batch is still being written.
+  EXPECT_TRUE(eventually([&] { return scratch.metric("linnet_click_failures_total") > 0; }));
   EXPECT_EQ(must(outbox.oldest(1 << 20)).batches.size(), 1);
   EXPECT_TRUE(pipeline->stop());
   expect_totals_of(count);
