@@ -97,8 +97,8 @@ nghttp2_nv pair_of(const Field& field) {
   };
   // These differ from one response to the next, and would only push others out of the table.
   const bool is_unique = field.name == "X-Request-Id" || field.name == "X-Shortener-Code";
-  return {bytes(field.name), bytes(field.value), field.name.size(), field.value.size(),
-          is_unique ? NGHTTP2_NV_FLAG_NO_INDEX : NGHTTP2_NV_FLAG_NONE};
+  const std::uint8_t flags = is_unique ? NGHTTP2_NV_FLAG_NO_INDEX : NGHTTP2_NV_FLAG_NONE;
+  return {bytes(field.name), bytes(field.value), field.name.size(), field.value.size(), flags};
 }
 
 std::uint32_t code_of(Http2Session::Reason reason) {

@@ -19,7 +19,7 @@ std::uint64_t counter_of(const std::string& path) try {
 /// It is random, in case the same backup is restored twice.
 std::uint64_t step_for(std::uint64_t codes, Milliseconds age) {
   const auto for_short_codes = std::min<std::uint64_t>(codes / 16, 1'000'000);
-  const auto least = std::max<std::uint64_t>({codes / 8192, for_short_codes, 1});
+  const auto least = 1 + std::max(codes / 8192, for_short_codes);
   const auto at_one_each_millisecond = static_cast<std::uint64_t>(std::max<std::int64_t>(age.count(), 0));
   return least + (random_number() % least) + std::min(at_one_each_millisecond, codes / 16);
 }
