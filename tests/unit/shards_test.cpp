@@ -97,6 +97,7 @@ class Resharding : public testing::Test {
   std::vector<Link> links;
 };
 
+// NOLINTBEGIN(misc-const-correctness): clang-tidy 19 overlooks the assignments in these tests.
 TEST_F(Resharding, ANodeWithAnOldMapWritesToTheNewShard) {
   add_some();
   const auto editor = open(0);
@@ -160,6 +161,7 @@ TEST_F(Resharding, WhatIsWrittenOrDamagedDuringTheCopyIsCopiedAgain) {
   EXPECT_EQ(passes, 3);
   expect_all_there(*store);
 }
+// NOLINTEND(misc-const-correctness)
 
 TEST_F(Resharding, NothingIsDeletedThatTheNewShardLacks) {
   add_some();
