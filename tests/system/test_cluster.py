@@ -1,6 +1,7 @@
 """Several nodes on one PostgreSQL."""
 
 import json
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -94,8 +95,11 @@ def test_a_scan_of_unknown_codes_makes_few_queries(linnet, services):
 
     wires, count = [node.connect() for _ in range(64)], 6400
     for first in range(0, count, 64):
+        # However busy the machine is, the node finds each wave's requests waiting together.
+        node.process.send_signal(signal.SIGSTOP)
         for number, wire in enumerate(wires, first):
             wire.send(get(f"/q{number:06}"))
+        node.process.send_signal(signal.SIGCONT)
         assert {wire.reply().status for wire in wires} == {404}
     for wire in wires:
         wire.__exit__()
