@@ -93,8 +93,8 @@ def test_a_scan_of_unknown_codes_makes_few_queries(linnet, services):
     eventually(lambda: node.metric("linnet_filter_ready"))
     postgres.sql("CREATE EXTENSION pg_stat_statements; SELECT pg_stat_statements_reset()", "postgres")
 
-    wires, count = [node.connect() for _ in range(64)], 6400
-    for first in range(0, count, 64):
+    wires, count = [node.connect() for _ in range(256)], 12_800
+    for first in range(0, count, len(wires)):
         # However busy the machine is, the node finds each wave's requests waiting together.
         node.process.send_signal(signal.SIGSTOP)
         for number, wire in enumerate(wires, first):
