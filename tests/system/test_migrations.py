@@ -1,0 +1,25 @@
+"""A database notes only how many migrations it has had, so it never gets a change to one of those."""
+
+import hashlib
+
+from harness import ROOT
+
+SHA256 = {
+    "clickhouse_1.sql": "a31922636ade1f04d17278df426055f07ee67812a88c3e78cf9da775021b8a51",
+    "postgres_1.sql": "a50a278b37c6bfdc72c1c46e42c26919f8cc4bf8de2e2d92809429410b882ef7",
+    "clicks_1.sql": "b865cae01bbe02807c39d8a05c371468e1db690eeb2bb0f60bd3204a15f9b5e4",
+    "links_1.sql": "a7fe51951d67e1cfb73d9a1309b2731f067357cd61611af0f38146dd1e55766a",
+    "links_2.sql": "83cb55f05209016dcd40f2b30acb8b44bb2731ea32659271a7e11e08c044c6f3",
+    "outbox_1.sql": "90632d2fbbd6dfe01d06f1ffb3b78b35446229b3ef58b43ae6403df84a059a1c",
+}
+
+
+def test_a_released_migration_never_changes():
+    files = ROOT.glob("src/backends/*/migrations/*.sql")
+    found = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+    changed = [name for name, digest in SHA256.items() if found.get(name) != digest]
+    assert (
+        not changed
+    ), f"A released migration never changes. Put back {changed}, and add a migration instead."
+    new = {name: digest for name, digest in found.items() if name not in SHA256}
+    assert not new, f"Add the new migrations to SHA256: {new}"
