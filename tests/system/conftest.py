@@ -1,3 +1,4 @@
+import copy
 import os
 import tempfile
 import uuid
@@ -11,9 +12,12 @@ from services.postgres import Postgres
 
 from harness import Linnet
 
+pytest.register_assert_rewrite("records")
+
 
 def pytest_addoption(parser):
     parser.addoption("--linnet", default="build/debug/linnet", help="the binary under test")
+    parser.addoption("--earlier", help="the binary whose data test_upgrade.py opens; by default the same one")
     parser.addoption("--shards", action="store_true", help="run every test on three shards too")
 
 
@@ -92,6 +96,14 @@ def linnet(request, services, store_kind, tmp_path):
     yield program
     statuses = [server.stop() for server in program.servers if not server.is_over]
     assert not any(statuses), [server.log() for server in program.servers]
+
+
+@pytest.fixture
+def earlier(request, linnet):
+    """An earlier version's binary, with the same home and stores as `linnet`."""
+    program = copy.copy(linnet)
+    program.binary = Path(request.config.getoption("--earlier") or linnet.binary).resolve()
+    return program
 
 
 @pytest.fixture

@@ -1,0 +1,205 @@
+"""What was stored with `--earlier` opens, whole, with the binary under test. See scripts/upgrade-check."""
+
+import base64
+import hashlib
+import hmac
+import json
+import re
+
+import pytest
+
+from harness import ROOT, TARGET, eventually
+from records.features import SIGNS, features_of, output_of
+from records.filler import CLICKS_IN_OUTBOX, FUTURE, PASSWORD, Records, call, visitor
+from records.receiver import Receiver
+from records.snapshot import losses, snapshot
+from vendors import Vendors
+
+MAY_BE_EMPTY = {
+    "live_batches": "It is unlogged, and has only the last few seconds' clicks.",
+    "touched": "It has rows only while a reshard runs.",
+    "shards": "It has rows only with shards, and then no link is found without them.",
+}
+
+
+def require(earlier, feature):
+    if feature not in features_of(earlier):
+        pytest.skip(f"the earlier binary has no {feature}")
+
+
+@pytest.fixture
+def records(earlier, services, store_kind):
+    if store_kind != "sqlite":
+        require(earlier, store_kind)
+    return Records(earlier, services.start(Vendors), services.enter_context(Receiver()))
+
+
+def fill(records):
+    """Gives what users saw before the kill."""
+    server = records.fill()
+    before = snapshot(records, server)
+    records.kill_at_work(server)
+    return before
+
+
+def check_nothing_is_left_out(records):
+    empty = records.stores.empty_tables() - MAY_BE_EMPTY.keys()
+    assert not empty, "Fill these tables in records/filler.py, or give a reason in MAY_BE_EMPTY."
+    if records.features == SIGNS.keys():
+        kinds = set(re.findall(r'kind = "(\w+)"', (ROOT / "src/accounts/records.hpp").read_text()))
+        assert records.stores.values("account_records", "kind") == kinds
+        assert records.stores.values("links", "state") == set("01234")
+
+
+def check_opens_whole(records, linnet, before):
+    records.receiver.is_up = True
+    server = linnet.serve(**records.settings)
+    assert server.key == records.tokens["admin"]
+    lost = list(losses(before, snapshot(records, server)))
+    assert not lost, "\n".join(lost)
+    check_accounts_work(records, server)
+    check_links_work(server, before)
+    check_a_visitor_is_known_again(server)
+    if "import" in records.features:
+        check_imports_go_on(records, server)
+    if "moderation" in records.features:
+        check_bans_hold(records, server)
+    check_work_is_finished(records, server)
+
+
+def check_accounts_work(records, server):
+    nobody = server.using("")
+    assert nobody.sign_in("ada@example.com", PASSWORD).create()
+    joined = call(nobody, "POST", "join", {"token": records.invitation, "password": PASSWORD})
+    assert joined["workspace"] == "team"
+    assert server.made("keys", name="new")["id"] > records.leaver
+
+
+def check_links_work(server, before):
+    assert [server.submit("locked", password=one).status == 303 for one in ("wrong", PASSWORD)] == [
+        False,
+        True,
+    ]
+    assert [server.visit("limited", visitor(1)).status for _ in range(3)] == [302, 302, 403]
+    call(server, "PATCH", "urls/archived", {"expires_at": FUTURE})
+    assert server.visit("archived", {"Accept-Language": "es"}).headers["Location"] == TARGET + "/es"
+    call(server, "POST", "urls/deleted/restore")
+    assert server.visit("deleted").headers["Location"] == "https://links.example/deleted"
+    reused = call(server, "POST", "/shorten", {"url": TARGET + "/reused"})
+    assert reused["short_code"] == before["/shorten again as admin"]["short_code"]
+
+    for alias in ["plain", "erased-user", "erased-team"]:
+        assert server.api("POST", "urls", {"long_url": TARGET, "custom_alias": alias}).status == 409
+    lists = [links for path, links in before.items() if path.startswith("urls?workspace=")]
+    assert not new_codes(server) & {link["short_code"] for links in lists for link in links}
+
+
+def check_a_visitor_is_known_again(server):
+    server.visit("restored", visitor(1))
+    eventually(lambda: server.clicks("restored") == 2)
+    days = {click["time"][:10] for click in server.every_item("urls/restored/clicks")}
+    assert call(server, "GET", "urls/restored/stats")["unique_visitors"] == len(days)
+
+
+def new_codes(server):
+    made = call(server, "POST", "urls/bulk", {"items": [{"long_url": TARGET}] * 100})["items"]
+    codes = {link["short_code"] for link in made}
+    assert len(codes) == 100
+    return codes
+
+
+def check_imports_go_on(records, server):
+    def figures():
+        stats = call(server, "GET", f"urls/logged/stats?from={records.day(600)}&interval=month")
+        return server.clicks("logged"), stats["clicks"]
+
+    total, logged = figures()
+    call(server, "POST", "import?on_conflict=update", records.yourls_dump(more=1))
+    assert figures() == (total + 1, logged + 1)
+    assert call(server, "POST", "import", f"url\n{TARGET}/codeless\n".encode())["unchanged"] == 1
+
+
+def check_bans_hold(records, server):
+    team = server.using(records.tokens["team"])
+    assert team.api("POST", "urls", {"long_url": "https://malware.example/"}).error == (403, "URL_BLOCKED")
+    assert team.create("https://phishing.example/other")["status"] == "quarantined"
+
+
+def check_work_is_finished(records, server):
+    busy, receiver = server.using(records.tokens["busy"]), records.receiver
+    eventually(lambda: busy.clicks("in-outbox") == CLICKS_IN_OUTBOX)
+    clicks = busy.every_item("urls/in-outbox/clicks")
+    assert sorted((one["source"], one["country"], one["system"]) for one in clicks) == [
+        (str(n), "NZ", "iOS") for n in range(CLICKS_IN_OUTBOX)
+    ]
+    eventually(lambda: busy.link("unscanned")["status"] == "active")
+
+    def delivered():
+        """A delivery may come twice."""
+        return {headers["webhook-id"]: body for headers, body in list(receiver.taken)}
+
+    def codes(event_type):
+        events = map(json.loads, delivered().values())
+        return [event["data"]["link"]["short_code"] for event in events if event["type"] == event_type]
+
+    eventually(lambda: len(delivered()) >= 3)
+    # The idle webhook goes on from its mark, and so hears nothing of the link that was restored before it.
+    assert (codes("link.created"), codes("link.restored")) == (["in-outbox", "unscanned"], ["deleted"])
+    headers, body = next(post for post in receiver.taken if b"in-outbox" in post[1])
+    assert (headers["webhook-id"], body) == (receiver.refused[0][0]["webhook-id"], receiver.refused[0][1])
+    key = base64.b64decode(records.webhook_secret.removeprefix("whsec_"))
+    signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
+    digest = hmac.digest(key, signed, hashlib.sha256)
+    assert headers["webhook-signature"] == "v1," + base64.b64encode(digest).decode()
+
+
+@pytest.mark.shards
+def test_every_kind_of_record_opens_whole(linnet, records):
+    before = fill(records)
+    check_nothing_is_left_out(records)
+    check_opens_whole(records, linnet, before)
+
+
+@pytest.mark.embedded
+def test_an_earlier_backup_restores_whole(linnet, earlier, records):
+    require(earlier, "backup")
+    before, file = fill(records), linnet.home / "backup"
+    output_of(earlier, "backup", file)
+    linnet.data.rename(linnet.home / "lost")
+    output_of(linnet, "restore", file)
+    check_opens_whole(records, linnet, before)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    ["codes.alphabet=base58", "codes.length=3", "codes.generator=snowflake", "links.case_insensitive=true"],
+)
+def test_codes_of_every_format_lead_where_they_did(linnet, earlier, store_kind, setting):
+    if store_kind != "sqlite":
+        require(earlier, store_kind)
+    server = earlier.serve("--set", setting)
+    items = [{"long_url": f"{TARGET}/{n}"} for n in range(20)] + [
+        {"long_url": TARGET, "custom_alias": "MiXed"}
+    ]
+    links = {
+        one["short_code"]: one["long_url"]
+        for one in call(server, "POST", "urls/bulk", {"items": items})["items"]
+    }
+    assert server.stop() == 0
+
+    server = linnet.serve("--set", setting)
+    assert not new_codes(server) & links.keys()
+    spell = str.swapcase if "case_insensitive" in setting else str
+    assert {code: server.visit(spell(code)).headers["Location"] for code in links} == links
+
+
+@pytest.mark.embedded
+def test_no_feature_of_the_binary_under_test_goes_unnoticed(linnet):
+    assert features_of(linnet) == SIGNS.keys()
+
+
+def test_an_answer_may_gain_fields_and_do_nothing_else():
+    before = {"items": [{"a": 1, "b": None}]}
+    assert not list(losses(before, {"items": [{"a": 1, "b": None, "c": 2}], "more": 3}))
+    for items in [[], [{"a": 1}], [{"a": 2, "b": None}], [{"a": True, "b": None}], before["items"] * 2, None]:
+        assert len(list(losses(before, {"items": items}))) == 1, items
