@@ -58,6 +58,16 @@ Result<Caller> as_key(const Directory& directory, const ApiKey& key, std::string
 
 }  // namespace
 
+bool still_may(const Directory& directory, Caller caller, Right right, Instant now) {
+  const auto* const workspace = directory.find<Workspace>(caller.workspace);
+  if (workspace == nullptr || workspace->is_being_erased) return false;
+  if (const auto* const key = directory.find<ApiKey>(caller.id))
+    return now < key->expires_at && is_backed(directory, *key) && caller.may(right);
+  if (caller.id == admin_key_caller) return true;
+  const Result<Caller> user = as_user(directory, directory.find<User>(caller.id), workspace->name);
+  return user && user->may(right) && (user->is_admin || !caller.is_admin);
+}
+
 Future<Result<Caller>> Authenticator::authenticate(const Credentials& credentials,
                                                    std::string_view workspace) {
   auto directory = accounts_.directory();

@@ -23,6 +23,9 @@ struct Credentials {
   std::string token;
 };
 
+/// For work that outlasts its request: whether a caller who was let in would have this right now.
+bool still_may(const Directory& directory, Caller caller, Right right, Instant now);
+
 /// Tells who a request is from. Any thread may call.
 class Authenticator {
  public:

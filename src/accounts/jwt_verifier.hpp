@@ -35,8 +35,6 @@ class JwtVerifier {
   Future<Result<Json>> verify(std::string token);
 
  private:
-  using SteadyTime = std::chrono::steady_clock::time_point;
-
   /// Null if there are none, or they are due to be fetched again.
   std::shared_ptr<const KeySet> fresh_keys();
   /// As the issuer had them after a time, or the older ones if it cannot be reached.

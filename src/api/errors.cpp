@@ -47,9 +47,9 @@ JsonWriter& write_error_members(JsonWriter& out, const Error& error) {
   return out.name("error").string(kind_of(error.code).name).name("message").string(printable(error.message));
 }
 
-http::Response see_other(std::string_view location) {
+http::Response uncached_redirect(int status, std::string_view location) {
   http::Response response;
-  response.reset(303);
+  response.reset(status);
   response.add_field("Location", location);
   response.add_field("Cache-Control", "no-store");
   return response;

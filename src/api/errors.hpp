@@ -20,8 +20,8 @@ JsonWriter& write_error_members(JsonWriter& out, const Error& error);
 
 http::Response no_content();
 
-/// A 303 that is never cached.
-http::Response see_other(std::string_view location);
+http::Response uncached_redirect(int status, std::string_view location);
+inline http::Response see_other(std::string_view location) { return uncached_redirect(303, location); }
 
 /// Never cached.
 http::Response json_response(int status, std::string json);

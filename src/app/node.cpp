@@ -151,8 +151,7 @@ Result<std::string> fetch_from_issuer(const std::string& url) { return ask_issue
 LinkPolicy link_policy(LinkPolicy policy, const Accounts& accounts, Gatekeeper& gatekeeper) {
   policy.gatekeeper = &gatekeeper;
   policy.targets.is_custom_domain = [&accounts](const Host& host) {
-    const std::string_view name = host.text();
-    return accounts.directory()->custom_domain(name.substr(0, name.find_last_not_of('.') + 1)) != nullptr;
+    return accounts.directory()->custom_domain(host.without_final_dots()) != nullptr;
   };
   return policy;
 }

@@ -104,11 +104,6 @@ Result<> set_kafka_options(const SettingValue& value, Settings& settings) {
   return Done{};
 }
 
-Result<> set_scan_key(const SettingValue& value, Settings& settings) {
-  settings.safety.scan.api_key = value.front();
-  return Done{};
-}
-
 Result<> set_scan_url(const SettingValue& value, Settings& settings) {
   ScanOptions& scan = settings.safety.scan;
   if ((scan.service == ThreatService::none) != scan.api_key.empty())

@@ -16,7 +16,6 @@ Result<> set_brokers(const SettingValue& value, Settings& settings);
 Result<> set_kafka_name(std::string kafka::Options::* field, const SettingValue& value, Settings& settings);
 Result<> set_kafka_options(const SettingValue& value, Settings& settings);
 
-Result<> set_scan_key(const SettingValue& value, Settings& settings);
 Result<> set_scan_url(const SettingValue& value, Settings& settings);
 Result<> set_cdn_ids(const SettingValue& value, Settings& settings);
 Result<> set_cdn_token(const SettingValue& value, Settings& settings);

@@ -344,7 +344,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       paths("safety.block_files", &SafetyOptions::block_files),
       boolean("safety.dns_check", true, [](Settings& s, bool on) { s.safety.checks_dns = on; }),
       {"safety.dns_servers", SettingKind::list, {}, set_dns_servers},
-      {"scan.api_key", SettingKind::secret, {""}, set_scan_key},
+      secret("scan.api_key", [](Settings& s, const std::string& key) { s.safety.scan.api_key = key; }),
       number("scan.rescan_days", 7, 0, century,
              [](Settings& s, Count n) { s.safety.scan.rescan_after = Days(n); }),
       choice("scan.service", {"none", "safe_browsing", "web_risk"},

@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include <numeric>
@@ -76,6 +78,18 @@ std::string form_decode(std::string_view text) {
   std::string spaced(text);
   std::ranges::replace(spaced, '+', ' ');
   return percent_decode(spaced);
+}
+
+int quality_in(std::string_view options) {
+  // Any other parameter comes before it.
+  const auto [name, given] = cut(options.substr(options.rfind(';') + 1), '=');
+  const std::string_view value = trim(given);
+  if (!equals_ignoring_case(trim(name), "q") || !value.starts_with('0')) return 1000;
+  int quality = 0;
+  int worth = 100;
+  for (const char digit : cut(value, '.').after.substr(0, 3))
+    quality += is_digit(digit) ? (digit - '0') * std::exchange(worth, worth / 10) : 0;
+  return quality;
 }
 
 std::string escape_html(std::string_view text) {

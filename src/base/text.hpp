@@ -94,6 +94,9 @@ void append_percent_decoded(std::string& decoded, std::string_view text);
 /// The same, with + for a space, as in a query.
 std::string form_decode(std::string_view text);
 
+/// The weight of an item in one of HTTP's Accept fields, in thousandths, from what follows its semicolon.
+int quality_in(std::string_view options);
+
 std::string escape_html(std::string_view text);
 
 /// " Did you mean "x"?" for the candidate nearest to a misspelt name, or nothing if none is near.

@@ -61,8 +61,8 @@ std::optional<Exit> create_key_offline(const Json& body, const ClientFlags& flag
   const bool names_server = !flags.server.empty() || variables.contains("LINNET_SERVER");
   const bool names_data = !flags.sources.assignments.empty();
   const auto loaded = load_settings(flags.sources);
-  if (!loaded || !flags.key.empty() || (names_server && !names_data) || !body["domain"].is_null())
-    return std::nullopt;
+  const bool is_plain = body["domain"].is_null() && body["yourls"].is_null() && body["token"].is_null();
+  if (!loaded || !flags.key.empty() || (names_server && !names_data) || !is_plain) return std::nullopt;
 
   const std::string usual_role = flags.workspace.empty() ? "admin" : "editor";
   const KeyRequest request{

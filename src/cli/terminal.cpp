@@ -37,7 +37,7 @@ std::string secret_from(const std::string& value) {
   std::string line;
   std::getline(std::cin, line);
   if (line.ends_with('\r')) line.pop_back();
-  if (line.empty() || !is_utf8(line)) throw std::runtime_error("Standard input has no password in UTF-8.");
+  if (line.empty() || !is_utf8(line)) throw std::runtime_error("Standard input has no line of UTF-8 text.");
   return line;
 }
 

@@ -23,8 +23,7 @@ std::string referrer_label(std::string_view origin) {
   if (!url || url->host.text().size() > longest_host) return "";
   // It may be the visitor's own.
   if (url->host.address()) return "(address)";
-  const std::string& text = url->host.text();
-  const std::string host = text.substr(0, text.find_last_not_of('.') + 1);
+  const std::string host(url->host.without_final_dots());
   // These two words mean something else here, so a host of that name gets its final dot.
   return host == "direct" || host == "unknown" ? host + '.' : host;
 }

@@ -17,6 +17,7 @@ class Host {
 
   /// In lower case and ASCII.
   [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] std::string_view without_final_dots() const;
   [[nodiscard]] const std::optional<IpAddress>& address() const { return address_; }
 
   /// Whether this is a name that only a local network can resolve.
@@ -27,8 +28,6 @@ class Host {
 
  private:
   Host(std::string text, std::optional<IpAddress> address) : text_(std::move(text)), address_(address) {}
-
-  [[nodiscard]] std::string_view without_final_dots() const;
 
   std::string text_;
   std::optional<IpAddress> address_;

@@ -1,11 +1,12 @@
 // The part of LinkService that takes in links from elsewhere.
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
+
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "links/alias.hpp"
+#include "links/link_cycles.hpp"
 #include "links/link_service.hpp"
 
 namespace linnet {
@@ -67,18 +68,6 @@ EarlierClicks merged(const EarlierClicks& had, EarlierClicks given) {
   }
   if (had.log_run != 0) given.log_run = had.log_run;
   return given;
-}
-
-/// The codes that a visit falls back on when no link has this one.
-std::vector<std::string> shorter_codes(std::string_view code) {
-  std::vector<std::string> codes;
-  const std::u32string points = code_points(code);
-  for (std::size_t size = 1; size < points.size(); ++size) {
-    const std::u32string_view tail = std::u32string_view(points).substr(size);
-    if (tail.front() == '/' || std::ranges::none_of(tail, is_letter_or_digit))
-      codes.push_back(to_utf8(points.substr(0, size)));
-  }
-  return codes;
 }
 
 }  // namespace
@@ -291,48 +280,13 @@ class LinkService::Adoption {
     co_return std::move(found->front());
   }
 
-  /// The links of this service that a visitor may come to next.
-  Future<Result<std::vector<Link>>> next_hops(Link link) {
-    std::vector<Link> hops;
-    for (const std::string& destination : link.destinations()) {
-      const Result<WebUrl> url = WebUrl::parse(destination);
-      const std::optional<LinkName> own = url ? call_.own_link(*url) : std::nullopt;
-      if (!own) continue;
-      const DomainId domain = own->domain;
-      std::vector<std::string> codes = shorter_codes(printable(own->code));
-      codes.insert(codes.begin(), own->code);
-      for (const std::string& code : codes) {
-        LinkKey key = LinkKey::parse(domain, code, scheme().format.letter_case).value_or(LinkKey());
-        auto found = co_await coming(std::move(key));
-        if (!found) co_return found.error();
-        std::optional<Link>& hop = *found;
-        if (!hop) continue;
-        hops.push_back(std::move(*hop));
-        if (&code == codes.data()) break;
-      }
-    }
-    co_return hops;
-  }
-
   Future<Result<>> refuse_cycles() {
-    constexpr std::size_t most_links = 20;
+    const LinkWeb web{call_.own_link, std::bind_front(&Adoption::coming, this), scheme().format.letter_case};
     for (Result<Slot>& slot : slots_) {
       if (!slot || !slot->leads_somewhere_new()) continue;
-      const LinkKey start = key_of(slot->link);
-      std::vector<Link> waiting{slot->link};
-      absl::flat_hash_set<LinkKey> reached;
-      while (!waiting.empty() && reached.size() <= most_links && !reached.contains(start)) {
-        auto hops = co_await next_hops(std::move(waiting.back()));
-        waiting.pop_back();
-        if (!hops) co_return hops.error();
-        for (Link& hop : *hops) {
-          if (reached.insert(key_of(hop)).second) waiting.push_back(std::move(hop));
-        }
-      }
-      if (reached.size() > most_links || reached.contains(start))
-        slot = make_error(ErrorCode::invalid_url,
-                          "The URL is a short link that leads back to this one, or through over {} others.",
-                          most_links);
+      const Result<> checked = co_await check_for_cycle(slot->link, web);
+      if (!checked && checked.error().code != ErrorCode::invalid_url) co_return checked;
+      if (!checked) slot = checked.error();
     }
     co_return Done{};
   }

@@ -15,15 +15,16 @@ bool may_hide_another(std::string_view code) {
          (!is_alphanumeric(code.back()) && !is_letter_or_digit(code_points(code).back()));
 }
 
-bool is_new(const std::optional<Created>& outcome) {
+/// Of an optional or a Result.
+constexpr auto is_new = [](const auto& outcome) {
   return outcome && !outcome->was_reused && !outcome->is_replay;
-}
+};
 
 void write_through(const std::vector<std::optional<Created>>& outcomes, const SharedCache::Fill& fill) {
   if (!fill) return;
   std::vector<Link> links;
   for (const std::optional<Created>& outcome : outcomes) {
-    if (outcome && is_new(outcome)) links.push_back(outcome->link);
+    if (is_new(outcome)) links.push_back(outcome->link);
   }
   fill(std::move(links));
 }
@@ -41,7 +42,10 @@ Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call
   const auto reasons = co_await vet(drafts, call);
   if (!reasons) co_return reasons.error();
   auto answers = co_await store_drafts(std::move(drafts), call, now);
-  if (answers) co_await report_quarantined(*answers, *reasons);
+  if (!answers) co_return answers;
+  Meter& made = call.caller.id == anonymous_caller ? made_by_anonymous_ : made_by_known_;
+  made.add(std::ranges::count_if(*answers, is_new));
+  co_await report_quarantined(*answers, *reasons);
   co_return answers;
 }
 
@@ -93,7 +97,7 @@ Future<Done> LinkService::report_quarantined(const std::vector<Result<Created>>&
                                              const std::vector<std::string>& reasons) const {
   std::vector<Future<Done>> notes;
   for (std::size_t i = 0; i < answers.size(); ++i) {
-    if (!reasons[i].empty() && answers[i] && is_new(*answers[i]))
+    if (!reasons[i].empty() && is_new(answers[i]))
       notes.push_back(policy_.gatekeeper->note(answers[i]->link, reasons[i]));
   }
   for (const Future<Done>& note : notes) co_await note;
@@ -130,9 +134,7 @@ Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vect
     auto outcomes = co_await store_.create(std::move(batch));
     if (!outcomes) co_return outcomes.error();
 
-    const auto made = std::ranges::count_if(*outcomes, is_new);
-    created_.add(made);
-    (call.caller.id == anonymous_caller ? made_by_anonymous_ : made_by_known_).add(made);
+    created_.add(std::ranges::count_if(*outcomes, is_new));
     write_through(*outcomes, fill);
     co_await announce(*outcomes);
 

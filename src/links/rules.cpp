@@ -63,17 +63,6 @@ Result<> check_list(std::string_view list, bool (*is_valid)(std::string_view), s
   return Done{};
 }
 
-/// In thousandths.
-int quality_in(std::string_view options) {
-  const std::string_view value = trim(cut(options, '=').after);
-  if (!value.starts_with('0')) return 1000;
-  int quality = 0;
-  int worth = 100;
-  for (const char digit : cut(value, '.').after.substr(0, 3))
-    quality += is_digit(digit) ? (digit - '0') * std::exchange(worth, worth / 10) : 0;
-  return quality;
-}
-
 std::string_view preferred_language(std::string_view accept_language) {
   std::string_view best;
   int best_quality = 0;

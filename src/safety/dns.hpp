@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/breaker.hpp"
+#include "base/clock.hpp"
 #include "base/future.hpp"
 #include "base/result.hpp"
 #include "base/thread_pool.hpp"
@@ -28,7 +29,6 @@ class Dns {
   Future<std::set<std::string>> private_hosts(std::set<std::string> hosts);
 
  private:
-  using SteadyTime = std::chrono::steady_clock::time_point;
   struct Known {
     bool is_private;
     SteadyTime until;

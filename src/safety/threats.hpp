@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/breaker.hpp"
+#include "base/clock.hpp"
 #include "base/thread_pool.hpp"
 #include "links/link.hpp"
 #include "safety/moderation_store.hpp"
@@ -35,8 +36,6 @@ class ThreatChecker {
                                              Milliseconds patience);
 
  private:
-  using SteadyTime = std::chrono::steady_clock::time_point;
-
   Result<std::vector<Finding>> ask(std::span<const std::string> urls, SteadyTime deadline);
 
   ThreatSource source_;

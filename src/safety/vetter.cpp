@@ -181,19 +181,23 @@ Future<Done> Vetter::check_dns(Cases& cases) const {
   co_return Done{};
 }
 
-/// If the store is down, the link will not be made anyway.
 Future<Done> Vetter::check_reputation(Cases& cases) {
   std::vector<std::uint64_t> hosts;
   for (const auto& [petition, ruling] : cases) {
     if (ruling) std::ranges::transform(petition.destinations, std::back_inserter(hosts), hash_of_host);
   }
   if (hosts.empty()) co_return Done{};
-  const auto found = co_await parts_.store.banned_hosts(std::move(hosts));
-  const std::vector<std::uint64_t> banned = found.value_or(std::vector<std::uint64_t>());
+  const auto banned = co_await parts_.store.banned_hosts(std::move(hosts));
   for (auto& [petition, ruling] : cases) {
+    if (!ruling) continue;
+    // The link's own shard may be up, and would take it unchecked.
+    if (!banned) {
+      ruling = banned.error();
+      continue;
+    }
     for (const std::string& destination : petition.destinations) {
-      const std::string_view doubt = doubt_about(destination, banned);
-      if (ruling && !doubt.empty() && !match(destination).allows())
+      const std::string_view doubt = doubt_about(destination, *banned);
+      if (!doubt.empty() && !match(destination).allows())
         ruling = Ruling{LinkState::quarantined, std::string(doubt)};
     }
   }

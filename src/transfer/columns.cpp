@@ -62,9 +62,11 @@ std::string plain_name(std::string_view header) {
   return name.starts_with("engagements") ? "engagements" : name;
 }
 
+constexpr std::string_view ambiguity_start = "Both";
+
 Error two_columns(Field field, std::string_view one, std::string_view other) {
-  return invalid("Both {} and {} could be the column for {}. Say which, with \"columns\" (--column {}=NAME).",
-                 quote(one), quote(other), name_of(field), name_of(field));
+  return invalid("{} {} and {} could be the column for {}. Say which, with \"columns\" (--column {}=NAME).",
+                 ambiguity_start, quote(one), quote(other), name_of(field), name_of(field));
 }
 
 std::optional<std::size_t> mapped_column(std::span<const std::string> headers, std::string_view wanted) {
@@ -93,6 +95,8 @@ Result<> take_column(const Names& entry, std::span<const std::string> headers, s
 }
 
 }  // namespace
+
+bool is_ambiguity(const Error& error) { return error.message.starts_with(ambiguity_start); }
 
 Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers, const ColumnMap& map) {
   std::vector<std::string> free(headers.size());

@@ -17,4 +17,7 @@ Cells pick_cells(std::span<const std::string> cells, const ByField<std::size_t>&
 
 std::optional<Field> parse_field(std::string_view name);
 
+/// Whether columns were refused because two of them fit one field.
+bool is_ambiguity(const Error& error);
+
 }  // namespace linnet::transfer

@@ -131,6 +131,20 @@ def test_an_invitation_link_makes_a_member_once(linnet, server):
     assert ada.api("GET", "urls?workspace=acme").status == 404
 
 
+def test_an_import_stops_when_its_user_may_no_longer_edit(server):
+    user = server.made("users", email="ada@example.com", password=PASSWORD, role="editor")
+    head = post_head(
+        server.using("").sign_in("ada@example.com", PASSWORD),
+        f"Expect: 100-continue\r\nContent-Length: {len(TARGET)}",
+    )
+    with server.connect() as wire:
+        wire.send(head.replace("/urls", "/import"))
+        assert wire.reply().status == 100
+        server.api("PATCH", f"users/{user['id']}", {"role": "viewer"})
+        wire.send(TARGET)
+        assert wire.reply().status == 403 and not server.codes()
+
+
 def test_sessions_end_at_sign_out_and_at_a_new_password_and_guesses_are_throttled(server):
     server.made("users", email="ada@example.com", password=PASSWORD, role="editor")
     first, second = (server.sign_in("ada@example.com", PASSWORD) for _ in range(2))
@@ -224,6 +238,7 @@ def test_erasing_removes_targets_and_personal_data_and_leaves_tombstones(linnet,
 def test_a_lost_admin_key_is_recovered_with_the_server_stopped(linnet):
     server = linnet.serve("--set", "codes.length=5", LINNET_AUTH_ADMIN_KEY="a key that gets lost")
     assert server.stop() == 0
+    assert linnet.run("key", "create", "--yourls", "--server", server.url, "--data", linnet.data).returncode
     made = linnet.run("key", "create")
     assert made.returncode == 0 and "No server is running" in made.stderr
     server = linnet.serve("--set", "codes.length=5", LINNET_AUTH_ADMIN_KEY="a key that gets lost")

@@ -26,8 +26,10 @@ def test_rules_apply_to_new_links_and_old_and_the_longest_wins(server):
         assert outcome(server, url) == expected, url
     assert server.visit(old).status == 403 and server.api("GET", "urls/" + old).json["status"] == "banned"
     assert server.visit(old + "+").status == 403
-    open_ended = server.create("https://forms.example/", forward_path=True)["short_code"]
-    assert [server.visit(f"{open_ended}/d/{page}").status for page in ("fine", "evil")] == [302, 403]
+    forms = {"long_url": "https://forms.example/"}
+    for fields in forms, {"split": [forms, forms]}, {"rules": [forms | {"if": {"languages": ["de"]}}]}:
+        open_ended = server.create(forward_path=True, **fields)["short_code"]
+        assert [server.visit(f"{open_ended}/d/{page}").status for page in ("fine", "evil")] == [302, 403]
     assert server.api("DELETE", f"rules/{rule['id']}").status == 204 and server.visit(old).status == 302
     assert server.api("POST", "rules", {"pattern": "not a host"}).error == (400, "INVALID_REQUEST")
 
@@ -110,7 +112,7 @@ def test_a_doubtful_link_from_an_untrusted_caller_waits_for_a_moderator(server):
 
 
 def test_anyone_can_report_a_link_and_an_admin_bans_it(linnet, server):
-    link, anyone = server.new_team("team").create(), server.using("")
+    link, anyone = server.new_team("team").create(custom_alias="café"), server.using("")
     markup = '"><script>alert(1)</script>'
     assert b"<script>" not in server.request("GET", "/app/report?short_url=%22%3E%3Cscript%3E").body
     unknown = server.submit("app/report", short_url=server.url + "/absent", reason=markup)

@@ -84,6 +84,8 @@ def test_requests_are_counted_by_service(linnet):
     assert server.metric('linnet_links_by_creator_total{creator="known"}') == 2
     assert server.metric('linnet_links_by_creator_total{creator="anonymous"}') == 1
     assert server.metric("linnet_first_resolve_seconds_count") == 1
+    assert server.import_file(TARGET + "/imported").json["created"] == 1
+    assert server.metric('linnet_links_by_creator_total{creator="known"}') == 2
 
 
 def test_only_ten_links_are_named(server):

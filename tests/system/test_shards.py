@@ -154,6 +154,17 @@ def test_one_database_becomes_several_under_load(linnet, store, keeps_home):
     assert sorted(entry["link"]["short_code"] for entry in created) == sorted(listed(nodes[0]))
 
 
+def test_with_the_home_down_only_trusted_callers_create(linnet, store, services):
+    store.list(2)
+    proxy = services.start(Proxy, store.postgres)
+    home = linnet.environment["LINNET_STORE_URL"].replace(str(store.postgres.port), str(proxy.port), 1)
+    node = linnet.node(LINNET_STORE_URL=home)
+    team = node.new_team("team")
+    assert team.create()
+    proxy.cut()
+    assert node.create() and team.api("POST", "urls", {"long_url": TARGET}).status == 503
+
+
 def test_with_a_shard_down_the_others_links_work_and_so_do_plain_creates(linnet, store, services):
     store.list(3)
     proxy = services.start(Proxy, store.postgres)

@@ -29,8 +29,7 @@ std::string_view type_of(std::string_view path) {
 bool accepts(const http::RequestHead& head, std::string_view coding) {
   return std::ranges::any_of(split(head.field("Accept-Encoding"), ','), [&](std::string_view item) {
     const auto [name, quality] = cut(item, ';');
-    return equals_ignoring_case(trim(name), coding) &&
-           (quality.empty() || quality.find_first_of("123456789") != std::string_view::npos);
+    return equals_ignoring_case(trim(name), coding) && quality_in(quality) > 0;
   });
 }
 
@@ -67,7 +66,6 @@ http::Response app_response(std::string_view path, std::string_view base_path,
         ErrorCode::not_found, "This version of the app has no file {}. Load the page again.", quote(path)));
   http::Response response = file == nullptr ? page_response(base_path) : file_response(*file, head);
   response.add_field("Content-Security-Policy", content_policy);
-  response.add_field("X-Content-Type-Options", "nosniff");
   return response;
 }
 

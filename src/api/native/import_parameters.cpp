@@ -1,6 +1,7 @@
 #include "api/native/import_parameters.hpp"
 
 #include <fmt/ranges.h>
+#include "accounts/authenticator.hpp"
 #include "accounts/domains.hpp"
 #include "api/native/link_json.hpp"
 #include "api/native/stats_parameters.hpp"
@@ -73,9 +74,7 @@ class Placing {
   }
 
   [[nodiscard]] std::optional<LinkName> own_link(const WebUrl& url) const {
-    const std::string_view host = url.host.text();
-    if (const Domain* const domain =
-            directory_->custom_domain(host.substr(0, host.find_last_not_of('.') + 1))) {
+    if (const Domain* const domain = directory_->custom_domain(url.host.without_final_dots())) {
       if (auto code = url.path_below({url.scheme, url.host, url.port, "/"}))
         return LinkName{domain->domain_id(), std::move(*code)};
     }
@@ -97,14 +96,8 @@ class Placing {
 };
 
 Result<> check_access(const Accounts* accounts, const Caller& caller) {
-  const auto directory = accounts->directory();
-  const auto* const workspace = directory->find<Workspace>(caller.workspace);
-  const auto* const user = directory->find<User>(caller.id);
-  const bool is_known =
-      caller.id == admin_key_caller || directory->find<ApiKey>(caller.id) != nullptr ||
-      (user != nullptr && (user->is_admin || directory->membership(user->id, caller.workspace) != nullptr));
-  if (is_known && workspace != nullptr && !workspace->is_being_erased) return Done{};
-  return forbidden("The import was stopped, since its key, its user or its workspace is gone.");
+  if (still_may(*accounts->directory(), caller, Right::edit, SystemClock().now())) return Done{};
+  return forbidden("The import was stopped, since its key or its user may no longer change this workspace.");
 }
 
 }  // namespace

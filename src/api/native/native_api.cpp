@@ -121,7 +121,7 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
                                       call.bases.front());
   // A key or a domain may have come from another node a moment ago. The metrics must answer while the store
   // hangs, and any other call will meet an outage by itself.
-  if (policy_.has_peers && !call.request.head().path.ends_with("/metrics"))
+  if (policy_.has_peers && base_url_.route_path(call.request.head().path) != "/metrics")
     std::ignore = co_await accounts_.catch_up();
   const Result<> admitted = co_await call.admit(call);
   if (!admitted) co_return admitted.error();

@@ -45,7 +45,7 @@ Result<Calendar> read_calendar(const ApiCall& call) {
   return Calendar::of_zone(with_plus(call.parameter("tz")));
 }
 
-Result<Timeframe> read_timeframe(const ApiCall& call, Instant now) {
+Result<Timeframe> read_timeframe(const ApiCall& call) {
   constexpr int usual_days = 30;
   const auto calendar = read_calendar(call);
   if (!calendar) return calendar.error();
@@ -55,7 +55,7 @@ Result<Timeframe> read_timeframe(const ApiCall& call, Instant now) {
     return invalid("The interval {} is none of minute, hour, day and month.", quote(interval_name));
 
   const auto to =
-      read_time(call, "to", *calendar, calendar->start_of(std::min(*interval, Interval::day), now, 1));
+      read_time(call, "to", *calendar, calendar->start_of(std::min(*interval, Interval::day), call.now, 1));
   if (!to) return to.error();
   const Instant from = calendar->start_of(Interval::day, *to - Milliseconds(1), 1 - usual_days);
   const auto period = read_period(call, *calendar, {from, *to});

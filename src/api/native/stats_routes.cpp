@@ -67,7 +67,7 @@ class StatsRoutes {
     if (!body) co_return body.error();
     auto names = read_names(*body, call);
     if (!names) co_return names.error();
-    auto timeframe = read_timeframe(call, call.now);
+    auto timeframe = read_timeframe(call);
     if (!timeframe) co_return timeframe.error();
     timeframe->period.from = timeframe->calendar.start_of(Interval::day, call.now, 1 - days);
     const auto links = co_await links_->look_up(call.caller, std::move(*names));
@@ -117,7 +117,7 @@ class StatsRoutes {
 
   [[nodiscard]] Result<Ranking> read_ranking(const ApiCall& call) const {
     constexpr std::size_t usual_limit = 10;
-    const auto timeframe = read_timeframe(call, call.now);
+    const auto timeframe = read_timeframe(call);
     if (!timeframe) return timeframe.error();
     const auto limit = page_size(call, usual_limit);
     if (!limit) return limit.error();
@@ -131,7 +131,7 @@ class StatsRoutes {
   }
 
   [[nodiscard]] Answer report(Scope scope, const ApiCall& call) const {
-    const auto timeframe = read_timeframe(call, call.now);
+    const auto timeframe = read_timeframe(call);
     if (!timeframe) co_return timeframe.error();
     const Result<Report> report = co_await stats_->report(std::move(scope), *timeframe);
     if (!report) co_return report.error();

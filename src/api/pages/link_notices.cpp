@@ -33,24 +33,16 @@ Notice notice_for(LinkStatus status, std::string_view target) {
           target};
 }
 
-http::Response redirect_to(std::string_view location) {
-  http::Response response;
-  response.reset(302);
-  response.add_field("Location", location);
-  response.add_field("Cache-Control", "no-store");
-  return response;
-}
-
 /// In a destination's path, the placeholder takes the request's path as it was sent, and the query goes
 /// along. Further on, it takes the path as one value.
 http::Response redirect_by(std::string destination, std::string_view path, std::string_view query) {
   const std::size_t at = destination.find(path_placeholder);
-  if (at == std::string::npos) return redirect_to(destination);
+  if (at == std::string::npos) return uncached_redirect(302, destination);
   if (at > destination.find_first_of("?#"))
-    return redirect_to(destination.replace(at, path_placeholder.size(),
-                                           percent_encode(percent_decode(path), is_unreserved)));
+    return uncached_redirect(302, destination.replace(at, path_placeholder.size(),
+                                                      percent_encode(percent_decode(path), is_unreserved)));
   destination.replace(at, path_placeholder.size(), percent_encode(path, can_be_forwarded));
-  return redirect_to(forward(destination, "", query));
+  return uncached_redirect(302, forward(destination, "", query));
 }
 
 }  // namespace

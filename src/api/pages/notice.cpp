@@ -19,12 +19,7 @@ namespace {
 int quality_of(std::string_view type, std::string_view accept) {
   for (const std::string_view range : split(accept, ',')) {
     const auto [name, options] = cut(range, ';');
-    if (!equals_ignoring_case(trim(name), type)) continue;
-    const std::size_t at = options.find("q=0");
-    if (at == std::string_view::npos) return 1000;
-    std::string digits(trim(cut(options.substr(at), '.').after));
-    digits.resize(3, '0');
-    return parse_integer<int>(digits).value_or(0);
+    if (equals_ignoring_case(trim(name), type)) return quality_in(options);
   }
   return 0;
 }

@@ -1,5 +1,6 @@
 #include "api/pages/visitor_guard.hpp"
 
+#include "api/pages/targeting.hpp"
 #include "base/text.hpp"
 
 namespace linnet::api {
@@ -10,14 +11,17 @@ std::optional<Error> VisitorGuard::admit_look_up(const IpAddress& address, Insta
   return admit(address, now);
 }
 
-LinkStatus VisitorGuard::status_of(const DestinationView& link, const OptionsView& options, Instant now) {
+LinkStatus VisitorGuard::status_of(const DestinationView& link, const OptionsView& options, Instant now,
+                                   std::string_view forwarded_path) {
   const LinkStatus own = link.lifecycle.status_at(now, options.starts_at);
   if (const std::uint64_t version = files_.version(); std::exchange(files_version_, version) != version)
     from_files_ = files_.content();
   const HostLists& rules = accounts_.directory()->host_lists();
   if ((rules.empty() && from_files_->hosts.empty()) || own == LinkStatus::deleted) return own;
   const auto is_blocked = [&](const auto& choice) {
-    return std::max(rules.match(choice.target), from_files_->hosts.match(choice.target)).blocks;
+    const std::string onward = forwarded_path.empty() ? "" : forward(choice.target, forwarded_path, "");
+    const std::string_view target = onward.empty() ? choice.target : onward;
+    return std::max(rules.match(target), from_files_->hosts.match(target)).blocks;
   };
   return is_blocked(link) || options.find_rule(is_blocked) || options.find_variant(is_blocked)
              ? LinkStatus::banned

@@ -27,8 +27,9 @@ class VisitorGuard {
     limiter_.take_here(LimitName::unknown_codes, address, now);
   }
 
-  /// The link's own, unless the lists block any of its destinations.
-  LinkStatus status_of(const DestinationView& link, const OptionsView& options, Instant now);
+  /// The link's own, unless the lists block any of its destinations, with the path that is forwarded.
+  LinkStatus status_of(const DestinationView& link, const OptionsView& options, Instant now,
+                       std::string_view forwarded_path = {});
 
   /// Of the form, filled in for this link.
   [[nodiscard]] std::string report_url(const Domain& domain, std::string_view encoded_code) const;

@@ -101,12 +101,7 @@ Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain
   const Found& found = *maybe;
   const auto destination = found.destination.as<std::string_view>();
   const OptionsView options(destination.options);
-  // A forwarded path could lead into what a rule blocks.
-  const std::string onward =
-      found.spelling.rest.empty() ? "" : forward(destination.target, found.spelling.rest, "");
-  DestinationView whole = destination;
-  if (!onward.empty()) whole.target = onward;
-  const LinkStatus status = guard_.status_of(whole, options, now);
+  const LinkStatus status = guard_.status_of(destination, options, now, found.spelling.rest);
   if (is_post && (!options.is_guarded() || found.spelling.is_preview || status == LinkStatus::scheduled))
     co_return std::nullopt;
   if (status != LinkStatus::active) {

@@ -21,8 +21,8 @@ Answer list_domains(Exchange& exchange) {
   const ApiCall& call = exchange.call;
   JsonWriter out;
   out.begin_object().name("domains").begin_object().name("data").begin_array();
-  for (const Domain* const domain : call.directory->select<Domain>(
-           [&](const Domain& one) { return !one.is_removed && may_use(call.caller, one); })) {
+  for (const Domain* const domain :
+       call.directory->select<Domain>([&](const Domain& one) { return may_use(call.caller, one); })) {
     out.begin_object()
         .name("domain")
         .string(exchange.names().host(domain->domain_id()))

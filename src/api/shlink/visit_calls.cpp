@@ -130,8 +130,7 @@ Answer list_visits_of(Exchange& exchange, std::string tag, std::string host) {
 /// Those whose missed codes the caller may see. All workspaces share the default one, so it is an admin's.
 std::vector<const Domain*> watched_domains(const ApiCall& call) {
   return call.directory->select<Domain>([&](const Domain& domain) {
-    return may_use(call.caller, domain) && !domain.is_removed &&
-           (!domain.host.empty() || call.caller.is_admin);
+    return may_use(call.caller, domain) && (!domain.host.empty() || call.caller.is_admin);
   });
 }
 

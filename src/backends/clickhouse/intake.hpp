@@ -27,11 +27,12 @@ class Intake {
   std::vector<Row> rows_;
 };
 
-/// Blocks, and throws Failure. A message that is no event goes into `rejected_messages`.
 struct MessageCounts {
   std::size_t rejected = 0;
   std::uint64_t too_late = 0;
 };
+
+/// Blocks, and throws Failure. A message that is no event goes into `rejected_messages`.
 MessageCounts store_messages(Client& client, std::span<const StreamMessage> messages);
 
 }  // namespace linnet::clickhouse

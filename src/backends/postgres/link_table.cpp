@@ -70,10 +70,6 @@ Result<std::optional<Link>> LinkTable::find_held(Connection& connection, const L
   return std::move(find_all(connection, {&key, 1}).links.front());
 }
 
-std::optional<Link> LinkTable::find(Connection& connection, const LinkKey& key) const {
-  return find_held(connection, key).value_or(std::nullopt);
-}
-
 bool LinkTable::may_have_strays(Connection& connection) const {
   return connection.single<bool>("SELECT resharder IS NOT NULL FROM shard") == true;
 }

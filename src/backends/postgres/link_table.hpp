@@ -33,7 +33,6 @@ class LinkTable final : public sql::LinkTable {
   Result<> check_share(Connection& connection) const override;
   bool may_have_strays(Connection& connection) const override;
   [[nodiscard]] std::string_view held() const override { return held_; }
-  std::optional<Link> find(Connection& connection, const LinkKey& key) const override;
   void hollow_out(Connection& connection, std::span<const Link> links,
                   std::span<const Link> hollow) const override;
 

@@ -45,8 +45,6 @@ class Shard final : public sql::SqlLinkStore {
   }
 
  private:
-  using SteadyTime = std::chrono::steady_clock::time_point;
-
   Future<Result<CopiedLinks>> find_in(sql::Database& source, std::vector<LinkKey> keys) const;
 
   const LinkTable& table_;

@@ -41,15 +41,10 @@ class LinkTable {
     return LinkKey::of(domain, code, scheme_.format.letter_case);
   }
 
-  virtual std::optional<Link> find(Connection& connection, const LinkKey& key) const = 0;
-
   // A shard may have rows that are not its own, and be asked for slots that have left it. Then these three
   // give `misrouted`, or zero. By default a table holds every link.
 
-  /// `find`, in a write.
-  virtual Result<std::optional<Link>> find_held(Connection& connection, const LinkKey& key) const {
-    return find(connection, key);
-  }
+  virtual Result<std::optional<Link>> find_held(Connection& connection, const LinkKey& key) const = 0;
   /// Whether it holds just the links that this node takes it to.
   virtual Result<> check_share(Connection& /*connection*/) const { return Done{}; }
   /// SQL for a number that is not zero for the rows of `links` that it holds.

@@ -11,7 +11,10 @@ class LinkTable final : public sql::LinkTable {
  public:
   LinkTable(const CodeScheme& scheme, std::uint64_t feed_length);
 
-  std::optional<Link> find(Connection& connection, const LinkKey& key) const override;
+  std::optional<Link> find(Connection& connection, const LinkKey& key) const;
+  Result<std::optional<Link>> find_held(Connection& connection, const LinkKey& key) const override {
+    return find(connection, key);
+  }
   /// False, with nothing changed, if the code is taken.
   [[nodiscard]] bool insert(Connection& connection, const Link& link) const;
   void hollow_out(Connection& connection, std::span<const Link> links,

@@ -169,13 +169,14 @@ Future<Result<Link>> link_at(LinkStore& store, const ApiCall& call, std::string 
   const std::string text = printable(trim(short_url));
   const auto url = WebUrl::parse(contains(text, "://") ? text : "http://" + text);
   if (!url) co_return invalid("Give the whole short link, such as https://example.com/abc.");
-  const Domain* const custom = call.directory->custom_domain(url->host.text());
+  const Domain* const custom = call.directory->custom_domain(url->host.without_final_dots());
   std::string_view path = std::string_view(url->rest).substr(0, url->rest.find_first_of("?#"));
   const std::string& base = call.bases.front().rest;
   path.remove_prefix(custom == nullptr && path.starts_with(base) ? base.size() : 1);
 
-  auto found = co_await store.find(keys_for_path(custom == nullptr ? default_domain : custom->domain_id(),
-                                                 path, store.code_scheme().format.letter_case));
+  auto found =
+      co_await store.find(keys_for_path(custom == nullptr ? default_domain : custom->domain_id(),
+                                        percent_decode(path), store.code_scheme().format.letter_case));
   if (!found) co_return found.error();
   for (std::optional<Link>& link : *found) {
     if (link) co_return std::move(*link);
