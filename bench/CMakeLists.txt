@@ -1,4 +1,6 @@
-foreach(tool click_history sqlite_baseline)
+add_custom_target(bench_tools)
+foreach(tool click_history floor sqlite_baseline steady_load)
   add_executable(${tool} EXCLUDE_FROM_ALL ${tool}.cpp)
-  target_link_libraries(${tool} PRIVATE linnet_sqlite)
+  target_link_libraries(${tool} PRIVATE linnet_http linnet_sqlite)
+  add_dependencies(bench_tools ${tool})
 endforeach()

@@ -6,39 +6,11 @@ local function lines(path)
   return all
 end
 
-local function user_agents()
-  local shapes = {
-    "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/%d.0.0.0 Safari/537.36",
-    "Mozilla/5.0 (Linux; Android 14; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/%d.0.0.0 Mobile Safari/537.36",
-    "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) " ..
-      "CriOS/%d.0.0.0 Mobile/15E148 Safari/604.1",
-    "Mozilla/5.0 (Macintosh; Intel Mac OS X 10.15; rv:109.0) Gecko/20100101 Firefox/%d.0",
-  }
-  local agents = {}
-  for i = 0, 199 do agents[i + 1] = shapes[i % 4 + 1]:format(90 + math.floor(i / 4)) end
-  return agents
-end
-
--- Everything after the path, for each of 50,000 visitors.
+-- Everything after the path, from the file that VISITORS names.
 local function visitors(connection)
-  local agents, all = user_agents(), {}
-  for i = 1, 50000 do
-    all[i] = table.concat({
-      " HTTP/1.1",
-      "Host: " .. wrk.host .. ":" .. wrk.port,
-      "Connection: " .. connection,
-      "Upgrade-Insecure-Requests: 1",
-      "User-Agent: " .. agents[i % #agents + 1],
-      "Accept: text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,image/apng,*/*;q=0.8",
-      "Sec-Fetch-Site: cross-site",
-      "Sec-Fetch-Mode: navigate",
-      "Sec-Fetch-Dest: document",
-      "Referer: https://site" .. i % 47 .. ".example.org/",
-      "Accept-Encoding: gzip, deflate, br, zstd",
-      "Accept-Language: en-US,en;q=0.9",
-      ("X-Forwarded-For: %d.%d.%d.%d"):format(math.random(11, 99), math.random(0, 255), i / 250, i % 250 + 1),
-      "\r\n",
-    }, "\r\n")
+  local all = {}
+  for tail in io.open(os.getenv("VISITORS")):read("*a"):gmatch("%Z+") do
+    all[#all + 1] = (tail:gsub("keep%-alive", connection))
   end
   return all
 end
@@ -57,7 +29,6 @@ function init(args)
     return
   end
 
-  math.randomseed(1)
   local codes, tails = lines(args[2]), visitors(args[4] or "keep-alive")
   math.randomseed(tonumber(args[3]))
   local span = math.log(#codes + 1)

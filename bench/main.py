@@ -11,12 +11,15 @@ from statistics import median
 from services.dnsmasq import Dnsmasq
 
 from cluster import measure_cluster
+from design_load import measure_design_load
 from rounds import compare, measure, middle, run_wrk, show
+from scale import measure_scale
 from secure import measure_secure
-from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet, Nginx, pinned
+from servers import BUILD, LOAD_CORE, SERVER_CORE, Floor, Linnet, Nginx, pinned
 from shards import measure_shards
 from stats import measure_delay, measure_stats
 from stream import measure_stream
+from traffic import visitors, write_codes, write_parts
 from transfer import measure_transfer
 
 
@@ -51,8 +54,7 @@ def measure_start(data):
 
 def measure_redirects(scratch, links, options):
     codes = scratch / "codes.txt"
-    codes.write_text("".join(code + "\n" for code, _ in links))
-    with Nginx(scratch / "nginx", links) as nginx, Linnet(scratch / "data") as linnet:
+    with Nginx(scratch / "nginx", links) as nginx, Linnet(scratch / "data") as linnet, Floor() as floor:
         print("Warming up")
         for server in (linnet, nginx):
             show(f"{server.name}, cold", measure(server, options.seconds, "zipf", codes, 1000))
@@ -60,17 +62,15 @@ def measure_redirects(scratch, links, options):
             for code, target in links[:: max(1, len(links) // 100)]:
                 assert server.call("GET", "/" + code)[0].getheader("Location") == target
             server.settle()
-        ratio = compare((linnet, nginx), options, "zipf", codes)
+        ratio = compare((linnet, nginx, floor), options, "zipf", codes)
         ours, theirs = linnet.megabytes("Pss"), nginx.megabytes("Pss")
         print(f"  Memory: Linnet {ours:.0f} MB, nginx {theirs:.0f} MB")
         viral_ratio = compare((linnet, nginx), options, "one", codes)
-        stats = linnet.api("GET", "/api/v1/stats")
-        uncounted = abs(linnet.redirects_served() - stats["clicks"] - stats["bot_clicks"])
         return [
             ("CPU for a redirect, of nginx's", ratio, "<=", 0.75),
             ("The same with one link taking all", viral_ratio, "<=", 1),
             ("Memory, of nginx's", ours / theirs, "<=", 0.5),
-            ("Clicks miscounted", uncounted, "<=", 0),
+            ("Clicks miscounted", linnet.miscounted_clicks(), "<=", 0),
             ("Clicks shed", linnet.metric("linnet_clicks_shed_total"), "<=", 0),
         ]
 
@@ -138,6 +138,8 @@ def main():
             "stream",
             "creates",
             "transfer",
+            "load",
+            "scale",
         ],
     )
     options = parser.parse_args()
@@ -150,6 +152,8 @@ def main():
         scratch, Linnet.resolver = Path(folder), dns.address
         print(f"Creating {options.links:,} links", flush=True)
         links = create_links(scratch / "data", options.links)
+        write_codes(scratch / "codes.txt", (code for code, _ in links))
+        os.environ["VISITORS"] = str(write_parts(scratch / "visitors", visitors()))
         parts = {
             "start": lambda: measure_start(scratch / "data"),
             "redirects": lambda: measure_redirects(scratch, links, options),
@@ -162,6 +166,8 @@ def main():
             "stream": lambda: measure_stream(scratch, options),
             "creates": lambda: measure_creates(scratch, options),
             "transfer": lambda: measure_transfer(scratch, options),
+            "load": lambda: measure_design_load(scratch, links),
+            "scale": lambda: measure_scale(scratch, options),
         }
         figures = [
             figure for name, part in parts.items() if name in (options.only or parts) for figure in part()

@@ -64,12 +64,27 @@ def compare(servers, options, traffic, codes):
 
 
 def compare_loads(servers, options, name, load):
+    """Gives the first server's CPU as a share of the second's, and shows it for any others."""
     print(f"Redirects, {name}")
+    rounds = alternate(
+        servers, options, lambda server, number: measure_load(server, lambda: load(server, number))
+    )
+    for server, theirs in zip(servers[2:], rounds[2:]):
+        print(f"  {servers[0].name} takes {cpu_ratio(rounds[0], theirs):.2f} of {server.name}'s CPU")
+    return cpu_ratio(*rounds[:2])
+
+
+def alternate(servers, options, measure_round):
+    """Each server's rounds."""
     rounds = {server: [] for server in servers}
     for number in range(options.rounds):
         for server in servers[:: -1 if number % 2 else 1]:
-            rounds[server].append(measure_load(server, lambda: load(server, number)))
+            rounds[server].append(measure_round(server, number))
             show(f"{server.name}, round {number + 1}", rounds[server][-1])
     for server in servers:
         show(f"{server.name}, median", middle(rounds[server]))
-    return median(ours.cpu / theirs.cpu for ours, theirs in zip(*rounds.values()))
+    return list(rounds.values())
+
+
+def cpu_ratio(ours, theirs):
+    return median(one.cpu / other.cpu for one, other in zip(ours, theirs))

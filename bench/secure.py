@@ -38,7 +38,6 @@ def h2load(server, paths, *flags):
 def measure_secure(scratch, links, options):
     chain, key = Authority(scratch).issue(scratch, "localhost")
     codes, paths, first_path = scratch / "codes.txt", scratch / "paths.txt", scratch / "path.txt"
-    codes.write_text("".join(code + "\n" for code, _ in links))
     paths.write_text("".join(f"https://localhost/{code}\n" for code, _ in links[:100_000]))
     first_path.write_text(f"https://localhost/{links[0][0]}\n")
     tls = {"LINNET_TLS_LISTEN": "127.0.0.1:0", "LINNET_TLS_CERT": str(chain), "LINNET_TLS_KEY": str(key)}

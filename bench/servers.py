@@ -12,6 +12,7 @@ from services.daemon import free_port
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parent / "build/release"
 SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
+BOTH_CORES = f"{SERVER_CORE},{LOAD_CORE}"
 
 
 def pinned(core, *command):
@@ -46,6 +47,10 @@ class Server:
         ]
         return sum(int(line.split()[1]) for line in lines if line.startswith(kind + ":")) * 1024 / 1e6
 
+    def peak_bytes(self):
+        status = (self.folders()[0] / "status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
     def call(self, method, path, body=None, key=""):
         connection = http.client.HTTPConnection("127.0.0.1", self.port)
         connection.request(method, path, body and json.dumps(body), {"Authorization": "Bearer " + key})
@@ -61,9 +66,9 @@ class Linnet(Server):
     key = "a-key-for-the-benchmark"
     resolver: str
 
-    def __init__(self, folder, name=name, **settings):
+    def __init__(self, folder, name=name, cores=SERVER_CORE, **settings):
         self.name, started = name, time.perf_counter()
-        command = pinned(SERVER_CORE, BUILD / "linnet", "serve", "--listen", "127.0.0.1:0", "--data", folder)
+        command = pinned(cores, BUILD / "linnet", "serve", "--listen", "127.0.0.1:0", "--data", folder)
         settings |= {"LINNET_AUTH_ADMIN_KEY": self.key, "LINNET_LOG_LEVEL": "warning"}
         settings["LINNET_SAFETY_DNS_SERVERS"] = self.resolver
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | settings)
@@ -91,6 +96,23 @@ class Linnet(Server):
 
     def redirects_served(self):
         return self.metric('linnet_visits_total{outcome="redirected"}')
+
+    def miscounted_clicks(self, before=0):
+        """`before` is what `stored_clicks` gave at the start."""
+        self.settle()
+        return abs(before + self.redirects_served() - self.stored_clicks())
+
+    def stored_clicks(self):
+        stats = self.api("GET", "/api/v1/stats")
+        return stats["clicks"] + stats["bot_clicks"]
+
+
+class Floor(Server):
+    name = "Floor"
+
+    def __init__(self):
+        self.process = subprocess.Popen(pinned(SERVER_CORE, BUILD / "floor"), stdout=subprocess.PIPE)
+        self.port = int(self.process.stdout.readline())
 
 
 class Nginx(Server):
