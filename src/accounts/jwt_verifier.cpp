@@ -79,7 +79,7 @@ Future<Result<Json>> JwtVerifier::verify(std::string token) {
 
 std::shared_ptr<const KeySet> JwtVerifier::fresh_keys() {
   const std::scoped_lock lock(mutex_);
-  return clock_.now() < fresh_until_ ? keys_ : nullptr;
+  return std::chrono::abs(clock_.now() - fetched_at_) < fresh_for_ ? keys_ : nullptr;
 }
 
 Result<std::shared_ptr<const KeySet>> JwtVerifier::keys_since(SteadyTime asked) {
@@ -93,7 +93,8 @@ Result<std::shared_ptr<const KeySet>> JwtVerifier::keys_since(SteadyTime asked) 
       log_.warning("Cannot get the keys at auth.jwks_url: {}.", set.error().message);
     const std::scoped_lock lock(mutex_);
     if (set) keys_ = std::make_shared<const KeySet>(std::move(*set));
-    fresh_until_ = clock_.now() + std::chrono::minutes(set ? 10 : 1);
+    fetched_at_ = clock_.now();
+    fresh_for_ = std::chrono::minutes(set ? 10 : 1);
   }
   const std::scoped_lock lock(mutex_);
   if (!keys_) return unavailable("The issuer's keys cannot be fetched just now.");

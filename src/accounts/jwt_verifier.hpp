@@ -47,7 +47,8 @@ class JwtVerifier {
   LogThrottle warnings_;
   std::mutex mutex_;
   std::shared_ptr<const KeySet> keys_;
-  Instant fresh_until_;
+  Instant fetched_at_;
+  Seconds fresh_for_{};
   /// For the fetching thread.
   SteadyTime last_fetch_;
   ThreadPool thread_{"jwks", 1};

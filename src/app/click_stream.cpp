@@ -36,7 +36,7 @@ Result<std::unique_ptr<ClickStream>> ClickStream::open(const Settings& settings,
   stream->roll_ups_.emplace(
       "roll-ups", Seconds(10),
       [=, &clock, retention = settings.clicks.retention] {
-        return is_leader() ? store->tidy(retention, clock.now()) : ready<Result<bool>>(false);
+        return is_leader() ? store->tidy(retention, clock.cautious_now()) : ready<Result<bool>>(false);
       },
       rest_factor);
   stream->totals_.emplace(

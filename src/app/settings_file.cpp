@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include "base/file.hpp"
+#include "base/text.hpp"
 
 namespace linnet {
 namespace {
@@ -66,6 +67,13 @@ Result<std::vector<GivenSetting>> flatten(const toml::table& table, const std::s
 Result<std::vector<GivenSetting>> read_settings_file(const std::string& path) try {
   const auto text = read_text_file(path);
   if (!text) return text.error();
+  // toml++ limits the depth of values, but not that of dotted keys, which it frees by recursion.
+  constexpr std::ptrdiff_t most_dots = 5000;
+  for (std::size_t number = 1; const std::string_view line : split(*text, '\n')) {
+    if (std::ranges::count(line, '.') > most_dots)
+      return invalid("{}, line {}, has over {} dots. Split a long list over lines.", path, number, most_dots);
+    ++number;
+  }
   return flatten(toml::parse(*text), "", path);
 } catch (const toml::parse_error& error) {
   return invalid("{}, line {}, is not valid TOML: {}.", path, error.source().begin.line, error.description());

@@ -95,7 +95,7 @@ Future<Done> ClickFolder::tidy() {
   last_tidy_ = Steady::now();
   const SteadyTime deadline = last_tidy_ + options_.batch_interval;
   while (Steady::now() < deadline) {
-    const Result<bool> has_more = co_await store_.tidy(options_.retention, clock_.now());
+    const Result<bool> has_more = co_await store_.tidy(options_.retention, clock_.cautious_now());
     if (has_more && *has_more) continue;
     if (!has_more) failures_.add();
     next_tidy_ = Steady::now() + options_.batch_interval * 100;

@@ -100,7 +100,7 @@ void ClickPipeline::tick() {
   thread_.post_after(options_.batch_interval, [this] { tick(); });
   seal_batch();
   folder_.measure_lag();
-  run_alone(store_gate_, is_renewing_, [this] { return keys_.renew(clock_.now()); });
+  run_alone(store_gate_, is_renewing_, [this] { return keys_.renew(clock_); });
   run_alone(gate_, is_writing_, [this] { return store_batches(false); });
 }
 

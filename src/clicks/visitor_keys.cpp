@@ -2,8 +2,9 @@
 
 namespace linnet {
 
-Future<Result<>> VisitorKeys::renew(Instant now) {
-  entries_.erase(entries_.begin(), entries_.lower_bound(day_of(now - grace)));
+Future<Result<>> VisitorKeys::renew(const Clock& clock) {
+  entries_.erase(entries_.begin(), entries_.lower_bound(day_of(clock.cautious_now() - grace)));
+  const Instant now = clock.now();
   for (Day day = day_of(now); day <= day_of(now) + std::chrono::days(1); ++day) {
     if (entry_for(day).is_agreed) continue;
     const Result<SipKey> agreed = co_await store_.agree_on_key(day, for_day(day));

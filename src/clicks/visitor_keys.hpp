@@ -18,7 +18,7 @@ class VisitorKeys {
   const SipKey& for_day(Day day) { return entry_for(day).key; }
 
   /// Forgets past days' keys, and agrees with the store on today's and tomorrow's. Fails if that is down.
-  Future<Result<>> renew(Instant now);
+  Future<Result<>> renew(const Clock& clock);
 
  private:
   struct Entry {

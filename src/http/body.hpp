@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "base/budget.hpp"
 #include "base/future.hpp"
 #include "base/result.hpp"
 
@@ -29,11 +30,15 @@ class Body {
   Future<Result<BodyPiece>> read_some();
   /// Fails with `too_large` as soon as the body is known to be over `limit` bytes.
   Future<Result<std::string>> read_all(std::size_t limit);
+  /// What `read_all` gathers past a form's worth then counts against `budget`, for as long as this lives.
+  void charge_to(Budget& budget) { loan_ = Budget::Loan(budget); }
+  void charge_to_nobody() { loan_ = {}; }
 
  private:
   BodyPiece first_;
   BodySource rest_;
   std::uint64_t declared_size_;
+  Budget::Loan loan_;
 };
 
 }  // namespace linnet::http

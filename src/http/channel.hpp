@@ -66,6 +66,7 @@ class Channel {
   [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
   [[nodiscard]] bool is_secure() const { return tls_ != nullptr; }
   [[nodiscard]] bool has_unsent() const { return !output_.empty() || !sealed_.empty(); }
+  [[nodiscard]] std::size_t unsent_bytes() const { return output_.bytes().size() + sealed_.bytes().size(); }
   /// Whether the kernel holds output that the peer has not acknowledged.
   [[nodiscard]] bool has_undelivered() const;
   [[nodiscard]] bool is_readable() const { return socket_.is_readable || has_unopened_; }

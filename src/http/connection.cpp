@@ -63,6 +63,11 @@ std::optional<SteadyTime> Connection::waiting_since() const {
   return since_;
 }
 
+std::optional<SteadyTime> Connection::stalled_since() const {
+  if (is_closed_ || (unsent_bytes() == 0 && !awaits_body())) return std::nullopt;
+  return since_;
+}
+
 void Connection::close() {
   if (std::exchange(is_closed_, true)) return;
   channel_ = Channel(Descriptor(), nullptr);

@@ -38,6 +38,10 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   /// Since when it has had no request in hand, if it has none. Closing it then loses nothing acknowledged.
   [[nodiscard]] std::optional<SteadyTime> waiting_since() const;
 
+  /// Since when it has waited for its client to send more of a body or to take a response, if it does.
+  [[nodiscard]] std::optional<SteadyTime> stalled_since() const;
+  [[nodiscard]] virtual std::size_t unsent_bytes() const { return channel_.unsent_bytes(); }
+
   [[nodiscard]] int descriptor() const { return channel_.descriptor(); }
 
  protected:
@@ -46,6 +50,7 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   /// Whether a step is due once the output is sent, besides for new input.
   [[nodiscard]] virtual bool has_work() const = 0;
   [[nodiscard]] virtual bool has_request() const = 0;
+  [[nodiscard]] virtual bool awaits_body() const { return false; }
   virtual void on_close() {}
 
   /// Takes one step. Any more are left for later, so that others get their turns.

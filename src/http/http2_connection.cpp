@@ -84,7 +84,9 @@ void Http2Connection::on_head_end(StreamId id, bool has_body) {
 
 void Http2Connection::respond(StreamId id, Response& response, bool omits_body) {
   const bool has_body = !omits_body && (response.is_streamed() || !response.body().empty());
-  if (has_body && holds_too_much()) return session_.reset(id, Reason::excess);
+  // A client may ask for a hundred bodies, and open its window for none.
+  constexpr std::size_t most_unsent = std::size_t{4} << 20;
+  if (has_body && unsent_bytes() > most_unsent) return session_.reset(id, Reason::excess);
   const std::string status = std::to_string(response.status());
   const std::string length = std::to_string(response.body().size());
   std::vector<Field>& fields = worker().response_fields();
@@ -105,12 +107,14 @@ void Http2Connection::respond(StreamId id, Response& response, bool omits_body) 
   stream.source = response.take_source();
 }
 
-/// A client may ask for a hundred bodies, and open its window for none.
-bool Http2Connection::holds_too_much() const {
-  constexpr std::size_t most_unsent = std::size_t{4} * 1024 * 1024;
-  std::size_t unsent = 0;
+std::size_t Http2Connection::unsent_bytes() const {
+  std::size_t unsent = Connection::unsent_bytes();
   for (const auto& [id, stream] : streams_) unsent += stream.unsent.bytes().size();
-  return unsent > most_unsent;
+  return unsent;
+}
+
+bool Http2Connection::awaits_body() const {
+  return std::ranges::any_of(streams_, [](const auto& entry) { return entry.second.body_read.has_value(); });
 }
 
 BodySource Http2Connection::body_source(StreamId id) {

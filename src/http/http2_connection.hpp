@@ -18,6 +18,7 @@ class Http2Connection final : public Connection, private Http2Session::Listener 
 
   void check_deadline() override;
   void wind_down() override;
+  [[nodiscard]] std::size_t unsent_bytes() const override;
 
  private:
   /// A request that needs more than one frame in answer, or that has a body. A cached redirect makes none.
@@ -43,6 +44,7 @@ class Http2Connection final : public Connection, private Http2Session::Listener 
   bool take_step() override;
   [[nodiscard]] bool has_work() const override;
   [[nodiscard]] bool has_request() const override { return !streams_.empty(); }
+  [[nodiscard]] bool awaits_body() const override;
   void on_close() override;
 
   void on_head_start() override;
@@ -56,7 +58,6 @@ class Http2Connection final : public Connection, private Http2Session::Listener 
   Stream* find(StreamId id);
   Stream& open_stream(StreamId id);
   void respond(StreamId id, Response& response, bool omits_body);
-  [[nodiscard]] bool holds_too_much() const;
   BodySource body_source(StreamId id);
   void feed_body(StreamId id, Stream& stream);
   void on_stream_piece(StreamId id, Result<BodyPiece> piece);

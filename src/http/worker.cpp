@@ -18,6 +18,9 @@ using std::chrono::milliseconds;
 constexpr std::size_t input_bytes = 64 * std::size_t{1024};
 constexpr milliseconds sweep_interval{250};
 constexpr milliseconds draining_sweep_interval{10};
+/// A client that pauses for longer in a body, either way, may lose its connection in a shortage.
+constexpr milliseconds stall_time{1000};
+constexpr std::size_t most_unsent_bytes = std::size_t{64} << 20;
 constexpr std::uint32_t connection_events = EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET;
 
 /// The kernel gives the lowest descriptor that is free. Those from this one up are left for reaching the
@@ -148,16 +151,33 @@ void Worker::make_room(const Error& shortage) {
         "Raise the limit on open files (ulimit -n).",
         shortage.message);
   }
-  std::vector<std::pair<SteadyTime, Connection*>> idle;
-  for (const auto& [connection, owner] : connections_) {
-    const auto since = connection->waiting_since();
-    if (since && loop_.now() - *since > quiet_time) idle.emplace_back(*since, connection);
-  }
+  Waiters waiters = waiting_longer_than(quiet_time, &Connection::waiting_since);
+  if (waiters.empty()) waiters = waiting_longer_than(stall_time, &Connection::stalled_since);
   // With nothing to close, the listener would fire without end. The next sweep listens again.
-  if (idle.empty()) listen(false);
-  const auto last = idle.begin() + (std::ssize(idle) + 7) / 8;
-  std::ranges::nth_element(idle, last);
-  std::for_each(idle.begin(), last, [](const auto& entry) { entry.second->close(); });
+  if (waiters.empty()) listen(false);
+  const auto last = waiters.begin() + (std::ssize(waiters) + 7) / 8;
+  std::ranges::nth_element(waiters, last);
+  std::for_each(waiters.begin(), last, [](const auto& entry) { entry.second->close(); });
+}
+
+Worker::Waiters Worker::waiting_longer_than(milliseconds span, WaitStart start_of) {
+  Waiters waiters;
+  for (const auto& [connection, owner] : connections_) {
+    const auto since = (connection->*start_of)();
+    if (since && loop_.now() - *since > span) waiters.emplace_back(*since, connection);
+  }
+  return waiters;
+}
+
+void Worker::shed_unread_responses(std::size_t unsent_bytes) {
+  Waiters waiters = waiting_longer_than(stall_time, &Connection::stalled_since);
+  std::ranges::sort(waiters);
+  for (const auto& [since, connection] : waiters) {
+    if (unsent_bytes <= most_unsent_bytes) break;
+    const std::size_t held = connection->unsent_bytes();
+    unsent_bytes -= held;
+    if (held > 0) connection->close();
+  }
 }
 
 void Worker::listen(bool wanted) {
@@ -173,12 +193,15 @@ void Worker::sweep() {
   first_spare_descriptor_ = first_spare_descriptor();
   listen(true);
   const SteadyTime now = loop_.now();
+  std::size_t unsent_bytes = 0;
   for (const auto& [connection, owner] : connections_) {
     connection->check_deadline();
+    unsent_bytes += connection->unsent_bytes();
     if (!drain_start_) continue;
     connection->wind_down();
     if (now - *drain_start_ > options().drain_timeout) connection->close();
   }
+  if (unsent_bytes > most_unsent_bytes) shed_unread_responses(unsent_bytes);
 }
 
 std::string_view Worker::date() {

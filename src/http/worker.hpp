@@ -81,12 +81,17 @@ class Worker final {
     bool is_open = false;
   };
 
+  using Waiters = std::vector<std::pair<SteadyTime, Connection*>>;
+  using WaitStart = std::optional<SteadyTime> (Connection::*)() const;
+
   void run();
   void end_turn();
   bool accept_one(const Door& door);
   void adopt(Accepted accepted, const Certificates* certificates);
   Response refuse_for(const std::exception& bug);
   void make_room(const Error& shortage);
+  Waiters waiting_longer_than(Milliseconds span, WaitStart start_of);
+  void shed_unread_responses(std::size_t unsent_bytes);
   void listen(bool wanted);
   void sweep();
 

@@ -118,6 +118,7 @@ class LinkService {
 
   [[nodiscard]] const LinkPolicy& policy() const { return policy_; }
   [[nodiscard]] Instant now() const { return clock_.now(); }
+  [[nodiscard]] Instant cautious_now() const { return clock_.cautious_now(); }
 
   /// Answers each item in order. Only an outage or a misused idempotency key fails the whole call.
   Future<Result<std::vector<Result<Created>>>> create(CreateCall call);

@@ -25,7 +25,8 @@ Scanner::Scanner(ThreatChecker& threats, ModerationStore& store, LinkStore& link
 Future<Result<bool>> Scanner::step() {
   const auto scanning = changes_.step(links_.now(), std::bind_front(&Scanner::scan, this));
   const Result<bool> has_more = co_await scanning;
-  if (!has_more || *has_more || rescan_after_.count() == 0 || links_.now() < next_look_) co_return has_more;
+  const bool has_looked = std::chrono::abs(links_.now() - last_look_) < std::chrono::minutes(10);
+  if (!has_more || *has_more || rescan_after_.count() == 0 || has_looked) co_return has_more;
   co_return co_await rescan_some();
 }
 
@@ -35,8 +36,9 @@ Future<Result<bool>> Scanner::rescan_some() {
   const auto last_end = co_await store_.mark("rescanned_at");
   const auto place = co_await store_.mark("rescan");
   if (!last_end || !place) co_return false;
-  if (now < Instant(Milliseconds(last_end->value_or(0))) + rescan_after_) {
-    next_look_ = now + std::chrono::minutes(10);
+  // An end far ahead is from a clock that was wrong.
+  if (std::chrono::abs(now - Instant(Milliseconds(last_end->value_or(0)))) < rescan_after_) {
+    last_look_ = now;
     co_return false;
   }
 

@@ -29,7 +29,7 @@ class Scanner {
   std::chrono::days rescan_after_;
   Meter& scanned_;
   AuditFollower changes_;
-  Instant next_look_;
+  Instant last_look_;
 };
 
 }  // namespace linnet

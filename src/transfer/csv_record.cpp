@@ -64,8 +64,10 @@ class RecordParser {
 }  // namespace
 
 Result<std::vector<std::string>> take_record(Cursor& text, char separator) {
+  constexpr std::size_t most_cells = 1000;
   RecordParser parser(text.rest().substr(0, longest_row), separator);
   std::vector<std::string> cells;
+  bool is_too_wide = false;
   for (bool has_more = true; has_more; has_more = parser.skip_separator()) {
     std::optional<std::string> cell = parser.take_cell();
     if (!cell) {
@@ -75,7 +77,10 @@ Result<std::vector<std::string>> take_record(Cursor& text, char separator) {
           "twice.",
           cells.size() + 1);
     }
-    cells.push_back(std::move(*cell));
+    if (cells.size() < most_cells)
+      cells.push_back(std::move(*cell));
+    else if (!cell->empty())
+      is_too_wide = true;
   }
   if (parser.size() == longest_row) {
     while (text.take_line().size() == longest_row) {
@@ -84,6 +89,7 @@ Result<std::vector<std::string>> take_record(Cursor& text, char separator) {
   }
   text.take(parser.size());
   text.take_line();
+  if (is_too_wide) return make_error(ErrorCode::too_large, "The row has over {} cells.", most_cells);
   return cells;
 }
 

@@ -8,7 +8,16 @@ namespace linnet::transfer {
 namespace {
 
 constexpr std::size_t rows_at_once = 1000;
+constexpr std::size_t bytes_at_once = std::size_t{1} << 20;
 constexpr std::size_t most_hosts = 1000;
+
+std::size_t size_of(const Cells& cells) {
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < field_names.size(); ++i) {
+    if (const auto& cell = cells[static_cast<Field>(i)]) bytes += cell->size();
+  }
+  return bytes;
+}
 
 /// Past the comments and the fence that a pasted text may start with.
 Cursor past_remarks(Cursor text) {
@@ -141,10 +150,13 @@ Future<Result<bool>> ImportJob::step() {
   AdoptCall call = order_.call;
   if (call.updates || call.origin.is_rehearsal) call.earlier_codes = &earlier_codes_;
   std::vector<Source> sources;
-  for (std::size_t i = 0; i < rows_at_once && rows_; ++i) {
+  for (std::size_t rows = 0, bytes = 0;
+       rows_ && std::max(rows, sources.size()) < rows_at_once && bytes < bytes_at_once; ++rows) {
     const std::optional<Row> row = rows_->next();
     report_.progress = rows_->progress() / (history_ ? 2 : 1);
+    const std::size_t before = sources.size();
     row ? add_row(*row, call.items, sources) : rows_.reset();
+    if (row && row->cells) bytes += (sources.size() - before) * size_of(*row->cells);
   }
   if (call.updates && report_.layout.is_own) {
     const Result<> discounted = co_await discount(call.items);

@@ -33,12 +33,16 @@ std::size_t object_size(std::string_view text) {
 
 /// An object as a row would have it. What lies one level down is named after both.
 struct Flat {
+  static constexpr std::size_t longest_name = 100;
+
   explicit Flat(const Json& object) {
     for (const auto& [name, value] : *object.object()) {
       if (value.object() == nullptr || name == "metadata") {
         add(name, value);
         continue;
       }
+      // No field has such a name, and each member would have a copy of it.
+      if (name.size() > longest_name) continue;
       for (const JsonMember& inner : *value.object()) add(name + '.' + inner.name, inner.value);
     }
     if (const auto status = std::ranges::find(names, "status");

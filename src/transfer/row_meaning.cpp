@@ -8,6 +8,11 @@
 namespace linnet::transfer {
 namespace {
 
+constexpr std::size_t most_more_urls = 100;
+constexpr std::size_t most_listed_tags = 1000;
+/// With a port.
+constexpr std::size_t longest_host = 260;
+
 /// Reads cells by their meaning, and keeps the first error. Each function gives nothing for a column that the
 /// file lacks.
 class CellReader {
@@ -190,9 +195,14 @@ Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, 
   std::vector<ShortUrl> names{read_name(reader, layout, order.call)};
   std::string more = reader.text(Field::more_urls).value_or("");
   if (!reader.outcome()) return reader.outcome().error();
+  if (link.details.tags && link.details.tags->size() > most_listed_tags)
+    return make_error(ErrorCode::too_large, "In tags: The cell has over {} of them.", most_listed_tags);
   if (!more.starts_with('['))
     std::ranges::replace_if(more, [](char c) { return is_one_of(c, " ,;\r\n"); }, '|');
-  for (const std::string& url : parse_list(says_nothing(more) ? "" : more, '|')) {
+  const std::vector<std::string> urls = parse_list(says_nothing(more) ? "" : more, '|');
+  if (urls.size() > most_more_urls)
+    return make_error(ErrorCode::too_large, "In more_urls: A row can have at most {}.", most_more_urls);
+  for (const std::string& url : urls) {
     Result<ShortUrl> name = parse_short_url(url, order.call);
     if (!name) return name.error();
     if (names.front().code.empty()) names.clear();
@@ -202,6 +212,8 @@ Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, 
 
   std::vector<Arrival> arrivals;
   for (ShortUrl& name : names) {
+    if (name.host.size() > longest_host)
+      return invalid("The domain {} is over {} bytes long.", quote(name.host), longest_host);
     arrivals.push_back({link, std::move(name.host)});
     if (!name.code.empty()) arrivals.back().link.code = std::move(name.code);
     link.earlier.reset();

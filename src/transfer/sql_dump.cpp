@@ -86,24 +86,30 @@ SqlDump::Token SqlDump::take_table() {
 /// The first token of each entry. In a CREATE TABLE, the keys come last, and so shift no column.
 std::vector<std::string> SqlDump::take_columns() {
   constexpr std::size_t most = 1000;
+  constexpr std::size_t longest_name = 256;
   std::vector<std::string> columns;
   bool is_first = true;
   for (int depth = 1; depth > 0;) {
     const Token token = take_token();
     if (token.kind == Token::Kind::end) break;
-    if (is_first && columns.size() < most) columns.push_back(to_lower(token.text));
+    if (is_first && columns.size() < most) columns.push_back(to_lower(token.text.substr(0, longest_name)));
     depth += (token.is("(") ? 1 : 0) - (token.is(")") ? 1 : 0);
     is_first = depth == 1 && token.is(",");
   }
   return columns;
 }
 
+void SqlDump::note_table() {
+  constexpr std::size_t most_bytes = std::size_t{8} << 20;
+  std::vector<std::string> columns = take_columns();
+  created_bytes_ += sizeof(decltype(created_)::value_type) + table_.size();
+  for (const std::string& column : columns) created_bytes_ += sizeof(std::string) + column.size();
+  if (created_bytes_ <= most_bytes) created_[table_] = std::move(columns);
+}
+
 bool SqlDump::move_to_values() {
-  constexpr std::size_t most_tables = 10'000;
   for (Token token = take_token(); token.kind != Token::Kind::end; token = take_token()) {
-    if (token.is("CREATE") && take_token().is("TABLE") && take_table().is("(") &&
-        created_.size() < most_tables)
-      created_[table_] = take_columns();
+    if (token.is("CREATE") && take_token().is("TABLE") && take_table().is("(")) note_table();
     if (!token.is("INSERT") && !token.is("REPLACE")) continue;
     token = take_table();
     columns_ = created_.contains(table_) ? created_.at(table_) : std::vector<std::string>();
@@ -119,9 +125,12 @@ bool SqlDump::move_to_values() {
 Result<std::vector<std::string>> SqlDump::take_row() {
   constexpr std::size_t most = 1000;
   std::vector<std::string> values(1);
+  constexpr std::size_t most_bytes = 16 * longest_row;
+  std::size_t bytes = 0;
   bool is_hex = false;
   for (Token token = take_token(); !token.is(")"); token = take_token()) {
-    if (token.kind == Token::Kind::end || values.size() > most)
+    bytes += token.text.size();
+    if (token.kind == Token::Kind::end || values.size() > most || bytes > most_bytes)
       return invalid("The dump ends or is damaged inside this row, so links may be missing. Make it again.");
     if (token.is(",")) {
       values.emplace_back();

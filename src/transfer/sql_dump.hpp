@@ -40,11 +40,13 @@ class SqlDump {
   /// Takes the tokens up to a bracket or to VALUES, which it gives, and notes the table that they name.
   Token take_table();
   std::vector<std::string> take_columns();
+  void note_table();
   bool move_to_values();
   Result<std::vector<std::string>> take_row();
 
   Cursor text_;
   std::map<std::string, std::vector<std::string>> created_;
+  std::size_t created_bytes_ = 0;
   std::string table_;
   std::vector<std::string> columns_;
   bool is_among_values_ = false;

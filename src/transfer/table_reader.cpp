@@ -145,6 +145,7 @@ bool is_list(Cursor text) {
 
 Result<std::unique_ptr<RowReader>> read_table(Cursor text, const ColumnMap& map, Layout& layout) {
   const std::vector<Table> tables = candidates(text, map);
+  if (tables.empty()) return invalid("The file is empty.");
   if (const Table* const header = best_header(tables)) {
     Table table = *header;
     layout.headers = table.headers;

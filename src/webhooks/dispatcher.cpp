@@ -100,7 +100,9 @@ Future<Done> Dispatcher::serve(const Webhook& webhook) {
   while (!is_stopping_ && parts_.is_leader() && std::chrono::steady_clock::now() < deadline) {
     const Result<QueueState> state = co_await queue_.state(webhook.id);
     Delivery first = state.value_or(QueueState()).first.value_or(Delivery());
-    if (first.id == 0 || first.due_at > clock_.now()) break;
+    // A longer wait than any back-off is from a clock that ran ahead.
+    const auto wait = first.due_at - clock_.now();
+    if (first.id == 0 || (wait > Seconds(0) && wait <= 2 * longest_back_off)) break;
     const Result<bool> may_go_on = co_await attempt(webhook, std::move(first));
     if (!may_go_on.value_or(false)) break;
   }

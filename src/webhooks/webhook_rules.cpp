@@ -65,7 +65,7 @@ std::vector<std::string> signed_fields(const Webhook& webhook, const Delivery& d
 std::optional<Seconds> back_off(int attempts) {
   constexpr int most_attempts = 20;
   if (attempts >= most_attempts) return std::nullopt;
-  return std::min(Seconds(1 << (attempts - 1)), Seconds(3600));
+  return std::min(Seconds(1 << (attempts - 1)), longest_back_off);
 }
 
 }  // namespace linnet

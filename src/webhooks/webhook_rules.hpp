@@ -20,5 +20,6 @@ std::vector<std::string> signed_fields(const Webhook& webhook, const Delivery& d
 
 /// How long to wait after this many failed attempts. Nothing if the delivery is to be given up.
 std::optional<Seconds> back_off(int attempts);
+inline constexpr Seconds longest_back_off{3600};
 
 }  // namespace linnet

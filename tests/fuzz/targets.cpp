@@ -11,8 +11,7 @@ namespace linnet::fuzz {
 void targets(std::string_view input) {
   static const TargetPolicy policy{.schemes = {"http", "https", "mailto", "myapp"}};
   static const std::array own{WebUrl::parse("https://sho.rt/s/").value()};
-  HostLists lists;
-  if (const auto pattern = parse_pattern(input)) lists.add(*pattern, true);
+  std::ignore = parse_pattern(input);
 
   const Result<TargetUrl> target = TargetUrl::check(input, policy, own);
   if (!target) return require(is_utf8(target.error().message), "a message is UTF-8");
@@ -25,6 +24,8 @@ void targets(std::string_view input) {
   const Result<WebUrl> url = WebUrl::parse(text);
   require(url && url->host.text().starts_with(host_of(text)), "block lists see the host that browsers do");
   require(!url->host.address() || !url->host.address()->is_private(), "a target is not private");
+  HostLists lists;
+  if (const auto pattern = parse_pattern(text)) lists.add(*pattern, true);
   require(lists.empty() || lists.match(text).blocks, "a target that is given as a pattern is blocked");
   std::ignore = google::expressions_of(text);
   std::ignore = imitates_latin(url->host.text());

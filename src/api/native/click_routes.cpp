@@ -113,7 +113,7 @@ Future<Result<>> erase_clicks(const Link& link, const ApiCall& call, LinkService
   const Result<> noted = co_await noting;
   if (!noted) co_return noted;
   std::vector<LinkId> ids{link.id};
-  const Result<> erased = co_await clicks.erase(std::move(ids), call.now);
+  const Result<> erased = co_await clicks.erase(std::move(ids), links.cautious_now());
   if (!erased) co_return erased;
   LinkName name{link.domain, link.code.text()};
   const Result<Link> cleared = co_await links.forget_earlier_clicks(call.caller, std::move(name));

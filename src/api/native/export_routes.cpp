@@ -23,7 +23,7 @@ class ExportStream {
         format_(format),
         header_(export_header(format)) {
     query_.order = LinkOrder::oldest;
-    query_.limit = max_items;
+    query_.limit = fewest_links;
   }
 
   Future<Result<http::BodyPiece>> next() {
@@ -39,11 +39,17 @@ class ExportStream {
         piece.bytes +=
             export_line(format_, {link, names.host(link.domain), names.short_url(link), its_totals});
     }
+    query_.limit = std::clamp(query_.limit * piece_bytes / (piece.bytes.size() + 1), fewest_links,
+                              std::min(max_items, 4 * query_.limit));
     query_.cursor = std::move(page->next_cursor);
     co_return piece;
   }
 
  private:
+  /// A client that stops reading holds one piece, so each has as many links as make about this size.
+  static constexpr std::size_t piece_bytes = 256 * std::size_t{1024};
+  static constexpr std::size_t fewest_links = 50;
+
   LinkService& links_;
   ClickStore& clicks_;
   Caller caller_;

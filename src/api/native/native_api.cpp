@@ -152,6 +152,8 @@ Future<Result<>> NativeApi::admit_call(ApiCall& call) {
   if (!caller && caller.error().code == ErrorCode::unauthorized && may_be_guess)
     limiter_.take_here(LimitName::wrong_keys, address, clock_.now());
   if (!caller) co_return caller.error();
+  if (call.directory == nullptr)
+    call.request.body().charge_to(caller->id == anonymous_caller ? strangers_bodies_ : callers_bodies_);
   call.caller = *caller;
   call.directory = accounts_.directory();
   call.now = clock_.now();

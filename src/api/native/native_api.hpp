@@ -42,6 +42,9 @@ class NativeApi {
   AccessPolicy policy_;
   const BaseUrl& base_url_;
   const Clock& clock_;
+  /// For the bodies in hand. Strangers cannot use up that of callers with credentials.
+  Budget strangers_bodies_{std::size_t{16} << 20};
+  Budget callers_bodies_{std::size_t{256} << 20};
   ThreadPool threads_;
 };
 

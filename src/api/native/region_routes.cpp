@@ -8,6 +8,7 @@ namespace {
 Answer serve_region(const RegionDesk& desk, ApiCall& call) {
   if (!secrets_match(call.request.head().field("Authorization"), "Bearer " + desk.key))
     co_return make_error(ErrorCode::unauthorized, "Only a node with the same store.url can call this.");
+  call.request.body().charge_to_nobody();
   auto body = co_await call.request.body().read_all(desk.max_body_bytes);
   if (!body) co_return body.error();
   auto reply = co_await desk.answer(std::move(*body));

@@ -26,11 +26,13 @@ std::vector<http::Parameter> parse_multipart(std::string_view body, std::string_
     body.remove_prefix(end + delimiter.size());
     const std::size_t start = part.find(gap);
     if (start == std::string_view::npos) continue;
-    for (const std::string_view line : split(part.substr(0, start), '\n')) {
-      if (equals_ignoring_case(cut(line, ':').before, "Content-Disposition"))
-        fields.push_back(
-            {std::string(attribute(line, "name")), std::string(part.substr(start + gap.size()))});
-    }
+    const std::vector<std::string_view> lines = split(part.substr(0, start), '\n');
+    const auto naming = std::ranges::find_if(lines, [](std::string_view line) {
+      return equals_ignoring_case(cut(line, ':').before, "Content-Disposition");
+    });
+    if (naming != lines.end())
+      fields.push_back(
+          {std::string(attribute(*naming, "name")), std::string(part.substr(start + gap.size()))});
   }
   return fields;
 }
@@ -59,6 +61,9 @@ Future<Result<>> read_form(ApiCall& call) {
   const Result<std::string> body = co_await call.request.body().read_all(max_body_bytes);
   if (!body) co_return body.error();
   const std::string_view type = call.request.head().field("Content-Type");
+  constexpr std::ptrdiff_t most_fields = 1000;
+  if (!type.starts_with("multipart/") && std::ranges::count(*body, '&') >= most_fields)
+    co_return make_error(ErrorCode::too_large, "The form has over {} fields.", most_fields);
   const std::vector<http::Parameter> fields = type.starts_with("multipart/")
                                                   ? parse_multipart(*body, attribute(type, "boundary"))
                                                   : http::parse_query(*body);

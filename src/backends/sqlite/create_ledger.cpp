@@ -42,7 +42,12 @@ Result<sql::Outcomes> create_links(Connection& connection, const LinkTable& tabl
   FileLedger ledger(connection, table);
   auto outcomes = sql::create_links(ledger, batch);
   if (outcomes && !batch.idempotency_key.empty()) {
-    // Rows are in order of time, so the lapsed ones come first.
+    // Rows are in order of time, so the lapsed ones come first. One from a clock that ran ahead goes to the
+    // back, or it would keep all that follow.
+    connection.execute(R"(
+        UPDATE create_answers SET rowid = (SELECT max(rowid) + 1 FROM create_answers)
+        WHERE rowid = (SELECT min(rowid) FROM create_answers) AND answered_at > ?)",
+                       Instant(batch.now + std::chrono::hours(1)));
     connection.execute(R"(
         DELETE FROM create_answers WHERE rowid < (SELECT min(rowid) FROM create_answers) + ? AND answered_at <= ?)",
                        2 * batch.items.size(), Instant(batch.now - CreateBatch::key_lifetime));

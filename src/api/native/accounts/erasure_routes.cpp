@@ -63,7 +63,7 @@ class ErasureRoutes {
     if (query.workspace || query.creator) {
       auto ids = co_await links_->erase_all(call.caller, query);
       if (!ids) co_return ids.error();
-      const Result<> erased = co_await clicks_->erase(std::move(*ids), links_->now());
+      const Result<> erased = co_await clicks_->erase(std::move(*ids), links_->cautious_now());
       if (!erased) co_return erased.error();
     }
     for (const Domain* const domain :
