@@ -1,6 +1,7 @@
 import copy
 import os
 import tempfile
+import threading
 import uuid
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,6 +12,7 @@ from services.clickhouse import ClickHouse
 from services.postgres import Postgres
 
 from harness import Linnet
+from webhook_receiver import WebhookReceiver
 
 pytest.register_assert_rewrite("records")
 
@@ -109,6 +111,14 @@ def earlier(request, linnet):
 @pytest.fixture
 def server(linnet):
     return linnet.serve()
+
+
+@pytest.fixture
+def receiver():
+    with WebhookReceiver() as server:
+        threading.Thread(target=server.serve_forever, args=[0.02]).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 """The time of day jumps under a running server, while the monotonic clock goes on as it was."""
 
+import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import datetime, timezone
 from email.utils import parsedate_to_datetime
 from pathlib import Path
@@ -203,3 +205,47 @@ def test_a_visitor_counts_once_on_each_day_that_the_clock_shows(server, clock):
         server.await_clicks(count)
     days = [stats_around(server, "link", jump) for jump in [0, DAY]]
     assert [(day["clicks"], day["unique_visitors"]) for day in days] == [(2, 1), (1, 1)]
+
+
+def test_a_jump_ahead_ages_no_click(linnet, clock):
+    server = linnet.serve(LINNET_CLICKS_BATCH_MS="10")
+    server.create(custom_alias="link")
+    server.visit("link")
+    server.await_clicks(1)
+    clock.set(10 * YEAR)
+    # Clicks are aged once in a hundred batches' time.
+    time.sleep(2.5)
+    clock.set(0)
+    assert stats_around(server, "link", 0)["clicks"] == 1
+
+
+def test_clicks_count_after_an_erasure_by_a_clock_that_was_ahead(server, clock):
+    server.create(custom_alias="link")
+    server.visit("link")
+    server.await_clicks(1)
+    clock.set(YEAR)
+    assert server.api("DELETE", "urls/link/clicks").status == 204
+    clock.set(60)
+    server.visit("link")
+    server.await_clicks(2)
+    assert server.clicks("link") == 1
+
+
+def test_a_webhook_that_failed_while_the_clock_was_ahead_is_tried_again(linnet, clock, receiver):
+    server = linnet.serve(LINNET_WEBHOOKS_ALLOW_PRIVATE="true")
+    path = f"webhooks/{server.made('webhooks', url=receiver.url)['id']}"
+    receiver.status = 500
+    clock.set(YEAR)
+    server.create()
+    eventually(lambda: server.api("GET", path).json["last_error"])
+    clock.set(0)
+    receiver.status = 200
+    eventually(receiver.events)
+
+
+def test_an_idempotency_key_from_the_future_keeps_no_others(linnet, server, clock):
+    for number, jump in enumerate([YEAR, 0, 1, 2, 2 * DAY, 2 * DAY, 2 * DAY]):
+        clock.set(jump)
+        assert server.api("POST", "urls", {"long_url": TARGET}, {"Idempotency-Key": str(number)}).status == 201
+    with closing(sqlite3.connect(linnet.data / "links.db")) as links:
+        assert links.execute("SELECT count(*) FROM create_answers").fetchone() == (4,)

@@ -6,8 +6,9 @@ import json
 import re
 import resource
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -136,6 +137,40 @@ def test_redirects_and_creates_go_on_among_clients_that_do_not_read(server, auth
         check_it_serves(server)
 
 
+def test_strangers_unfinished_bodies_leave_room_for_callers(capped):
+    server = capped(96)
+    items = [{"long_url": f"{TARGET}/{'x' * 2000}"}] * 100
+    with ExitStack() as held:
+        for _ in range(200):
+            wire = held.enter_context(server.connect())
+            with suppress(ConnectionError):
+                wire.send(head(server.using(""), "POST", "/api/v1/sessions", MIB) + " " * (MIB - 1))
+        refusal = wire.reply()
+        assert (refusal.status, refusal.headers["Retry-After"]) == (503, "1")
+        assert len(server.api("POST", "urls/bulk", {"items": items}).json["items"]) == len(items)
+        check_it_serves(server)
+
+
+def test_stalled_bodies_give_way_when_descriptors_run_out(server):
+    limit = len(list(Path(f"/proc/{server.process.pid}/fd").iterdir())) + 20
+    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (limit, limit))
+    # It looks at its limit four times a second.
+    time.sleep(0.6)
+    with ExitStack() as held:
+        stalled = [held.enter_context(server.connect()) for _ in range(25)]
+        for wire in stalled:
+            wire.send(head(server, "POST", "/api/v1/urls", 100) + "{")
+        check_it_serves(server)
+        assert stalled[0].is_closed()
+
+
+def test_a_form_of_very_many_fields_is_not_multiplied(server):
+    part = 'Content-Disposition: form-data; name="a"\r\n' * 10_000 + "\r\n" + "x" * 500_000
+    multipart = {"Content-Type": "multipart/form-data; boundary=edge"}
+    assert server.request("POST", "/yourls-api.php", f"--edge\r\n{part}\r\n--edge--", multipart).status == 403
+    assert server.request("POST", "/yourls-api.php", "a&" * 500_000).status == 413
+
+
 def test_a_body_that_is_too_large_is_refused_before_it_is_sent(server):
     server.create(custom_alias="locked", password="a password")
     forms = [("POST", path) for path in ["/yourls-api.php", "/app/report", "/app/join"]]
@@ -198,6 +233,18 @@ def test_imports_that_are_deep_or_never_end_a_row_are_refused(server):
     assert server.codes() == ["known"]
 
 
+def test_an_imported_row_is_not_multiplied(server):
+    for content, words in [
+        (f"url,title\n{TARGET},a\n{TARGET}" + ",x" * 100_000, "1000 cells"),
+        (f"url,tags\n{TARGET}," + "|".join(map(str, range(30_000))), "1000 of them"),
+        (f"url,more_urls\n{TARGET}," + "|".join(f"sho.rt/{n}" for n in range(10_000)), "at most 100"),
+        (f"url,domain\n{TARGET}," + "x" * 100_000, "260 bytes"),
+    ]:
+        assert words in server.import_file(content).json["errors"][0]["message"]
+    row = {"url": TARGET, "x" * 100_000: {str(number): 0 for number in range(10_000)}}
+    assert server.import_file(json.dumps([row])).json["created"] == 1
+
+
 @pytest.mark.usefixtures("plain_build")
 def test_an_import_of_a_million_bad_rows_keeps_only_the_first_errors(capped):
     report = capped(64).import_file(f'[{{"url":"{TARGET}"}}' + ",{}" * 1_000_000 + "]").json
@@ -210,4 +257,7 @@ def test_deep_settings_are_a_usage_error(linnet):
         file.write_text(f"[http]\ncors_origins = {value}\n")
         refused = linnet.run("config", "--config", file)
         assert refused.returncode == 2 and "depth" in refused.stderr
+    file.write_text("a." * DEPTH + "a = 1\n")
+    refused = linnet.run("config", "--config", file)
+    assert refused.returncode == 2 and "line 1, has over 5000 dots" in refused.stderr
     assert linnet.run("config", LINNET_HTTP_CORS_ORIGINS="[" * DEPTH).returncode == 2

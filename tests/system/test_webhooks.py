@@ -3,35 +3,12 @@ import hashlib
 import hmac
 import json
 import signal
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from harness import eventually
 
 ALLOW = ["--set", "webhooks.allow_private=true"]
-
-
-@pytest.fixture
-def receiver():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body, status = self.rfile.read(int(self.headers["Content-Length"])), self.server.status
-            self.server.posts.append((self.path, self.headers, body, status))
-            self.send_response(status)
-            self.send_header("Location", "/elsewhere")
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.status, server.url = [], 200, f"http://localhost:{server.server_port}/hook"
-        server.events = lambda: [json.loads(body) for _, _, body, status in server.posts if status == 200]
-        threading.Thread(target=server.serve_forever, args=[0.02]).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.mark.shards

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "base/budget.hpp"
 #include "base/file.hpp"
 #include "base/json.hpp"
 #include "base/thread_pool.hpp"
@@ -104,6 +105,34 @@ TEST(Future, ABugOrADroppedPromiseReachesTheWaiter) {
   EXPECT_THROW(run_on(pool, []() -> int { throw std::range_error("bug"); }).wait(), std::range_error);
   auto orphan = Promise<int>().future();
   EXPECT_THROW(orphan.wait(), std::logic_error);
+}
+
+TEST(Budget, LendsWhatOthersHaveGivenBack) {
+  Budget budget(100);
+  Budget::Loan first(budget);
+  Budget::Loan second(budget);
+  EXPECT_TRUE(first.raise_to(40) && first.raise_to(60) && second.raise_to(40));
+  EXPECT_FALSE(second.raise_to(41));
+  first = {};
+  EXPECT_TRUE(second.raise_to(100));
+  EXPECT_TRUE(first.raise_to(1000));
+}
+
+TEST(JumpFilter, BelievesAJumpAheadOnlyOnceItHasLastedAnHour) {
+  using namespace std::chrono_literals;
+  const Instant start(1000h);
+  const SteadyTime steady;
+  JumpFilter filter;
+  EXPECT_EQ(filter.earliest(start, steady), start);
+  EXPECT_EQ(filter.earliest(start + 12s, steady + 10s), start + 12s);
+  EXPECT_EQ(filter.earliest(start + 500h, steady + 20s), start + 22s);
+  EXPECT_EQ(filter.earliest(start + 32s, steady + 30s), start + 32s);
+  EXPECT_EQ(filter.earliest(start - 500h, steady + 40s), start - 500h);
+  EXPECT_EQ(filter.earliest(start + 52s, steady + 50s), start + 52s);
+
+  EXPECT_EQ(filter.earliest(start + 500h, steady + 1h), start + 1h + 2s);
+  EXPECT_EQ(filter.earliest(start + 500h + 59min, steady + 119min), start + 119min + 2s);
+  EXPECT_EQ(filter.earliest(start + 501h, steady + 2h), start + 501h);
 }
 
 TEST(Metrics, ASeriesIsTheSumOfItsMeters) {
