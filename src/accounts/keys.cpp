@@ -10,8 +10,7 @@ std::string hash_token(std::string_view token) { return to_hex(digest(token)); }
 
 std::string new_token(std::string_view prefix) { return std::string(prefix) + random_token(); }
 
-Result<std::string> check_name(std::string_view what, std::string_view name) {
-  constexpr std::size_t longest = 200;
+Result<std::string> check_name(std::string_view what, std::string_view name, std::size_t longest) {
   if (!is_utf8(name) || has_control_character(name) || code_points(name).size() > longest)
     return invalid("{} must be one line of at most {} characters.", what, longest);
   return std::string(trim(name));

@@ -31,7 +31,7 @@ const Kind* with_token(const Directory& directory, std::string_view token, Insta
 }
 
 /// One line of up to 200 characters, trimmed. `what` starts the error's message.
-Result<std::string> check_name(std::string_view what, std::string_view name);
+Result<std::string> check_name(std::string_view what, std::string_view name, std::size_t longest = 200);
 
 struct KeyRequest {
   std::string name;

@@ -1,5 +1,5 @@
 linnet_library(api
-  SOURCES base_url.cpp errors.cpp site.cpp app/app_files.cpp
+  SOURCES base_url.cpp responses.cpp site.cpp app/app_files.cpp
           native/api_call.cpp native/audit_json.cpp native/click_json.cpp native/click_routes.cpp
           native/cookies.cpp native/create_routes.cpp native/link_fields.cpp native/link_json.cpp native/link_routes.cpp
           native/export_routes.cpp native/import_parameters.cpp native/import_routes.cpp

@@ -1,7 +1,7 @@
 #include "api/site.hpp"
 
-#include "api/errors.hpp"
 #include "api/pages/link_notices.hpp"
+#include "api/responses.hpp"
 #include "links/reserved_codes.hpp"
 
 namespace linnet::api {

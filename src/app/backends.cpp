@@ -34,10 +34,8 @@ Result<> open_shared(Backends& backends, const Settings& settings, const DataDir
   backends.segments = postgres::open_click_store(settings.store, log, metrics);
   backends.cluster = std::make_unique<postgres::Coordination>(
       settings.store, has_part(settings.role, NodeRole::worker) && settings.home_url.empty(), log, metrics);
-  backends.audit_relay = std::make_unique<Periodic>(
-      "audit-relay", Milliseconds(200), [relay_audit, is_leader = backends.leadership()] {
-        return is_leader() ? relay_audit() : ready<Result<bool>>(false);
-      });
+  backends.audit_relay = std::make_unique<Periodic>("audit-relay", Milliseconds(200),
+                                                    Periodic::only_while(backends.leadership(), relay_audit));
   if (!settings.home_url.empty()) {
     const auto timeout = std::chrono::ceil<Seconds>(settings.store.timeout);
     const std::string key = backends.region_key();

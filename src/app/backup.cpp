@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 /// The databases are copied in this order. Clicks go from the first to the second, so none is missed between
 /// them.
-constexpr auto names = std::to_array<std::string_view>({"outbox.db", "clicks.db", "links.db", "admin.key"});
+constexpr auto names = std::array{outbox_file, clicks_file, links_file, admin_key_file};
 constexpr std::array schemas{sqlite::outbox_schema, sqlite::clicks_schema, sqlite::links_schema};
 
 /// A new folder that only its owner can open.
@@ -47,7 +47,7 @@ Result<> check_snapshots(const fs::path& folder) {
 
 std::vector<fs::path> data_in(const fs::path& directory) {
   std::vector<fs::path> files;
-  for (const std::string_view name : {"outbox.db", "clicks.db", "links.db", "admin.key", "moved"}) {
+  for (const std::string_view name : {outbox_file, clicks_file, links_file, admin_key_file, moved_file}) {
     for (const std::string_view suffix : {"", "-wal", "-shm"}) {
       if (fs::path file = directory / fmt::format("{}{}", name, suffix); fs::exists(file))
         files.push_back(std::move(file));
@@ -65,9 +65,9 @@ Error in_files(const fs::filesystem_error& failure) {
 Result<> back_up(const BackupOrder& order, const ShowProgress& progress) try {
   const fs::path data = fs::absolute(order.data_directory);
   const fs::path file = fs::absolute(order.file);
-  if (!fs::exists(data / "links.db"))
+  if (!fs::exists(data / links_file))
     return invalid("{} has no links.db. Name the server's data directory with --data.", data.string());
-  if (fs::exists(data / "moved"))
+  if (fs::exists(data / moved_file))
     return invalid("The links in {} were moved to PostgreSQL. Back that up with its own tools.",
                    data.string());
   if (fs::exists(file)) {
@@ -110,7 +110,7 @@ Result<Restored> restore(const BackupOrder& order, const ShowProgress& progress)
   if (!made_at) return made_at.error();
   if (const Result<> sound = check_snapshots(work.path); !sound) return sound.error();
   const auto links =
-      sqlite::start_epoch(work.path / "links.db", SystemClock().now() - *made_at, data / "links.db");
+      sqlite::start_epoch(work.path / links_file, SystemClock().now() - *made_at, data / links_file);
   if (!links) return links.error();
 
   Restored restored{*made_at, *links};

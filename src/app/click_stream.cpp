@@ -33,15 +33,15 @@ Result<std::unique_ptr<ClickStream>> ClickStream::open(const Settings& settings,
 
   // However many clicks there are, neither job takes more than a fifth of ClickHouse's time.
   constexpr int rest_factor = 4;
-  stream->roll_ups_.emplace(
-      "roll-ups", Seconds(10),
-      [=, &clock, retention = settings.clicks.retention] {
-        return is_leader() ? store->tidy(retention, clock.cautious_now()) : ready<Result<bool>>(false);
-      },
-      rest_factor);
-  stream->totals_.emplace(
-      "link-totals", Milliseconds(500),
-      [=] { return is_leader() ? refresh_totals_of(store) : ready<Result<bool>>(false); }, rest_factor);
+  stream->roll_ups_.emplace("roll-ups", Seconds(10),
+                            Periodic::only_while(is_leader,
+                                                 [=, &clock, retention = settings.clicks.retention] {
+                                                   return store->tidy(retention, clock.cautious_now());
+                                                 }),
+                            rest_factor);
+  stream->totals_.emplace("link-totals", Milliseconds(500),
+                          Periodic::only_while(is_leader, [=] { return refresh_totals_of(store); }),
+                          rest_factor);
   return stream;
 }
 

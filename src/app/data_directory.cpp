@@ -11,7 +11,9 @@
 
 namespace linnet {
 
-std::string admin_key_path(const std::string& data_directory) { return data_directory + "/admin.key"; }
+std::string admin_key_path(const std::string& data_directory) {
+  return path_in(data_directory, admin_key_file);
+}
 
 Result<Descriptor> lock_data_directory(const std::string& path) {
   std::error_code failure;

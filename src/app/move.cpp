@@ -34,7 +34,7 @@ Result<> settle(const DataDirectory& directory, const Log& log) {
 
 Result<> move_to_postgres(const std::string& data_directory, const std::string& url,
                           const ShowProgress& progress) try {
-  if (!file_exists(data_directory + "/links.db"))
+  if (!file_exists(path_in(data_directory, links_file)))
     return invalid("{} has no links.db. Name the server's data directory with --data.", data_directory);
   const Log log(LogLevel::warning);
   const auto directory = DataDirectory::claim(data_directory, log);
@@ -65,7 +65,7 @@ Result<> move_to_clickhouse(const Settings& settings, const clickhouse::Url& url
     return move_history(*near, client, progress);
   }
 
-  if (!file_exists(settings.data_directory + "/clicks.db"))
+  if (!file_exists(path_in(settings.data_directory, clicks_file)))
     return invalid("{} has no clicks.db. Name the server's data directory with --data, or set store.url.",
                    settings.data_directory);
   const auto directory = DataDirectory::claim(settings.data_directory, log);

@@ -195,9 +195,7 @@ class WiredNode final : public Node {
         links_(store_, link_policy(settings.links, accounts_, safeguards_.vetter), link_caches(), passwords_,
                clock_, metrics_),
         archiver_("archiver", std::chrono::minutes(10),
-                  [this, is_leader = backends_.leadership()] {
-                    return is_leader() ? links_.archive_some() : ready<Result<bool>>(false);
-                  }),
+                  Periodic::only_while(backends_.leadership(), [this] { return links_.archive_some(); })),
         safety_jobs_(settings.safety, safeguards_, backends_, accounts_, links_, base_url_.url(), clock_, log,
                      metrics_),
         imports_(links_, backends_.clicks(), settings.data_directory, backends_.stream == nullptr),

@@ -37,7 +37,7 @@ Result<Issued<ApiKey>> issue_in(const DataDirectory& directory, const KeyRequest
 std::optional<Result<Issued<ApiKey>>> issue_key_offline(const std::string& data_directory,
                                                         const KeyRequest& request,
                                                         const std::string& workspace) {
-  if (!file_exists(data_directory + "/links.db") || file_exists(data_directory + "/moved"))
+  if (!file_exists(path_in(data_directory, links_file)) || file_exists(path_in(data_directory, moved_file)))
     return std::nullopt;
   const Log log(LogLevel::warning);
   const auto directory = DataDirectory::claim(data_directory, log);

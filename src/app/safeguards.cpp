@@ -47,9 +47,7 @@ SafetyJobs::SafetyJobs(const SafetyOptions& options, Safeguards& safeguards, con
                        const Log& log, Metrics& metrics)
     : bans_(accounts, *backends.stores.moderation, links) {
   const auto repeat = [&](const std::string& name, const Periodic::Work& step) {
-    timers_.emplace_back(name, Milliseconds(500), [step, is_leader = backends.leadership()] {
-      return is_leader() ? step() : ready<Result<bool>>(false);
-    });
+    timers_.emplace_back(name, Milliseconds(500), Periodic::only_while(backends.leadership(), step));
   };
   repeat("bans", std::bind_front(&Bans::sweep, &bans_));
   ModerationStore& store = *backends.stores.moderation;

@@ -12,7 +12,7 @@ namespace {
 /// Without a final slash.
 Result<std::string> service_url(const std::string& text) {
   const auto url = WebUrl::parse(printable(text));
-  if (!url || !url->scheme.starts_with("http") || url->rest != "/")
+  if (!url || !url->is_http() || url->rest != "/")
     return invalid("It must be an http or https URL with no path and no password.");
   return url->origin();
 }
@@ -151,7 +151,7 @@ Result<> set_cdn_urls(const SettingValue& value, Settings& settings) {
 Result<> set_traces_url(const SettingValue& value, Settings& settings) {
   if (value.front().empty()) return Done{};
   const auto url = WebUrl::parse(printable(value.front()));
-  if (!url || !url->scheme.starts_with("http"))
+  if (!url || !url->is_http())
     return invalid("It must be an http or https URL with no password, such as http://127.0.0.1:4318.");
   settings.telemetry.traces_url = url->origin() + (url->rest == "/" ? "/v1/traces" : url->rest);
   return Done{};

@@ -115,7 +115,7 @@ Result<> set_jwks_url(const SettingValue& value, Settings& settings) {
   JwtOptions& jwts = settings.jwts;
   jwts.jwks_url = value.front();
   if (jwts.jwks_url.empty()) return Done{};
-  if (const auto url = WebUrl::parse(printable(jwts.jwks_url)); !url || !url->scheme.starts_with("http"))
+  if (const auto url = WebUrl::parse(printable(jwts.jwks_url)); !url || !url->is_http())
     return invalid("{} is not an http or https URL.", quote(jwts.jwks_url));
   if (jwts.issuer.empty() || jwts.audience.empty())
     return invalid(
@@ -127,8 +127,7 @@ Result<> set_oidc_client(const SettingValue& value, Settings& settings) {
   settings.oidc.client_id = value.front();
   settings.oidc.issuer = settings.jwts.issuer;
   if (value.front().empty()) return Done{};
-  if (const auto url = WebUrl::parse(printable(settings.oidc.issuer));
-      !url || !url->scheme.starts_with("http"))
+  if (const auto url = WebUrl::parse(printable(settings.oidc.issuer)); !url || !url->is_http())
     return invalid("Set auth.issuer too, to the provider's URL.");
   return Done{};
 }

@@ -17,6 +17,13 @@ class Periodic {
   /// The job answers true to be run again at once. A failure is for the job's own parts to log.
   using Work = std::function<Future<Result<bool>>()>;
 
+  /// The same work, passed over while `is_wanted` says no.
+  static Work only_while(std::function<bool()> is_wanted, Work work) {
+    return [is_wanted = std::move(is_wanted), work = std::move(work)] {
+      return is_wanted() ? work() : ready<Result<bool>>(false);
+    };
+  }
+
   /// Between runs it rests for `rest`, or for `rest_factor` times as long as the run took, if that is more.
   Periodic(const std::string& name, Milliseconds rest, Work work, int rest_factor = 0)
       : rest_(rest), rest_factor_(rest_factor), work_(std::move(work)), thread_(name, 1, Priority::low) {

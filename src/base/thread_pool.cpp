@@ -4,6 +4,19 @@
 #include <sys/resource.h>
 
 namespace linnet {
+namespace {
+
+/// Only a thread of low priority has one.
+thread_local std::optional<std::chrono::steady_clock::time_point> working_since;
+
+}  // namespace
+
+void give_way() {
+  using namespace std::chrono_literals;
+  if (!working_since || std::chrono::steady_clock::now() - *working_since < 1ms) return;
+  std::this_thread::sleep_for(250us);
+  working_since = std::chrono::steady_clock::now();
+}
 
 ThreadPool::ThreadPool(const std::string& name, std::size_t threads, Priority priority) {
   for (std::size_t i = 0; i < threads; ++i) {
@@ -15,7 +28,7 @@ ThreadPool::ThreadPool(const std::string& name, std::size_t threads, Priority pr
       sched_setscheduler(0, SCHED_BATCH, &none);
       // On Linux, this is the calling thread's alone.
       if (priority == Priority::low) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
-      work();
+      work(priority);
     });
   }
 }
@@ -42,7 +55,7 @@ void ThreadPool::post_after(std::chrono::steady_clock::duration delay, Job job) 
   wake_.notify_one();
 }
 
-void ThreadPool::work() {
+void ThreadPool::work(Priority priority) {
   std::unique_lock lock(mutex_);
   while (!stopping_ || !jobs_.empty()) {
     if (!stopping_ && !delayed_.empty() && delayed_.begin()->first <= std::chrono::steady_clock::now()) {
@@ -52,6 +65,7 @@ void ThreadPool::work() {
       Job job = std::move(jobs_.front());
       jobs_.pop_front();
       lock.unlock();
+      if (priority == Priority::low) working_since = std::chrono::steady_clock::now();
       job();
       job = nullptr;
       lock.lock();

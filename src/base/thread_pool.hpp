@@ -18,6 +18,10 @@ namespace linnet {
 /// Low is for long jobs that nobody waits for. On a busy core they get about a quarter of it.
 enum class Priority : std::uint8_t { normal, low };
 
+/// For long jobs to call often. After a millisecond's work, a thread of low priority sleeps a moment. Linux
+/// would otherwise leave it a core to itself for as long as it ran, while others queued on the next.
+void give_way();
+
 /// Background threads that share one queue. With one thread, jobs run one at a time and in order.
 class ThreadPool final : public Executor {
  public:
@@ -29,7 +33,7 @@ class ThreadPool final : public Executor {
   void post_after(std::chrono::steady_clock::duration delay, Job job);
 
  private:
-  void work();
+  void work(Priority priority);
 
   std::mutex mutex_;
   std::condition_variable wake_;

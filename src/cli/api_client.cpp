@@ -84,7 +84,7 @@ Result<> ApiClient::download(std::string_view path, decltype(http::OutboundReque
 Result<std::string> ApiClient::send(std::string_view path, http::OutboundRequest request) const {
   std::string workspace = query_string({{"workspace", workspace_}});
   if (!workspace.empty() && contains(path, '?')) workspace.front() = '&';
-  const std::string server = server_.origin() + server_.rest;
+  const std::string server = server_.text();
   request.url = server + std::string(path) + workspace;
   request.fields.insert(request.fields.end(), {"Authorization: Bearer " + key_, "Accept: application/json"});
   request.goes_direct = is_local(server_.host);
@@ -114,7 +114,7 @@ Result<ApiClient::LinkPath> ApiClient::link_path(std::string_view code_or_url,
   const auto base = WebUrl::parse(printable(plain_text((*root)["base_url"])));
   const auto url = WebUrl::parse(printable(code_or_url));
   if (base && url) {
-    const WebUrl custom{url->scheme, url->host, url->port, "/"};
+    const WebUrl custom = url->root();
     if (const auto code = url->path_below(url->host == base->host ? *base : custom))
       return LinkPath{path_of(*code), url->host.text()};
   }

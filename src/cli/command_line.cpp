@@ -4,7 +4,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "cli/account_commands.hpp"
 #include "cli/backup_commands.hpp"

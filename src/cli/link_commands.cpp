@@ -1,7 +1,6 @@
 #include "cli/link_commands.hpp"
 
 #include "base/json_writer.hpp"
-#include "base/time_text.hpp"
 #include "base/unicode.hpp"
 #include "cli/json_tables.hpp"
 #include "cli/when.hpp"

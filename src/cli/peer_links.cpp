@@ -18,7 +18,7 @@ struct PeerPage {
 class PeerClient {
  public:
   PeerClient(const Peer& peer, const WebUrl& url)
-      : peer_(peer), root_(url.origin() + url.rest), is_local_(is_local(url.host)) {
+      : peer_(peer), root_(url.text()), is_local_(is_local(url.host)) {
     for (const std::string_view ending : {"/yourls-api.php", "/"}) {
       if (root_.ends_with(ending)) root_.resize(root_.size() - ending.size());
     }

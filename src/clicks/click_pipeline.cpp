@@ -1,6 +1,6 @@
 #include "clicks/click_pipeline.hpp"
 
-#include "base/pages.hpp"
+#include "base/memory.hpp"
 #include "clicks/bots.hpp"
 
 namespace linnet {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/thread_pool.hpp"
 #include "clicks/link_ranking.hpp"
 #include "clicks/roll_up.hpp"
 
@@ -48,6 +49,7 @@ std::vector<Overview> make_overviews(ClickBatch& batch, Instant earliest, Grain 
   RollUp sums(batch.labels, day_of(earliest), grain);
   std::vector<Overview> overviews;
   const auto finish = [&](const LinkRef& link, std::string_view link_counts) {
+    give_way();
     const RollUp::Rows rows = sums.take(link, earliest);
     overviews.push_back(
         {link, encode_rows(batch.labels, rows.clicks, rows.crowds), std::string(link_counts)});
@@ -56,6 +58,7 @@ std::vector<Overview> make_overviews(ClickBatch& batch, Instant earliest, Grain 
   for (const auto& [owner, runs] : runs_by_owner(batch)) {
     LinkCounts counts;
     for (const Run& run : runs) {
+      if ((&run - runs.data()) % 64 == 0) give_way();
       run.add_to(sums);
       counts.add(run.link.id, run.totals().clicks);
     }

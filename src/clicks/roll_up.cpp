@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/pages.hpp"
+#include "base/memory.hpp"
+#include "base/thread_pool.hpp"
 
 namespace linnet {
 namespace {
@@ -55,6 +56,7 @@ void radix_sort(std::vector<Click>& clicks) {
     for (std::size_t& start : starts) sum += std::exchange(start, sum);
     for (const Key& key : keys) spare[start_of(key)++] = key;
     keys.swap(spare);
+    give_way();
   }
   std::vector<Click> sorted = large_vector<Click>(clicks.size());
   for (const Key& key : keys) sorted.push_back(clicks[key.index]);

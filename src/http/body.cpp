@@ -11,10 +11,8 @@ Future<Result<std::string>> Body::read_all(std::size_t limit) {
   constexpr std::size_t free_bytes = 16 * std::size_t{1024};
   std::string content = std::exchange(first_.bytes, {});
   for (bool is_whole = first_.is_last; declared_size_ <= limit && content.size() <= limit;) {
-    if (content.size() > free_bytes && !loan_.raise_to(content.size())) {
-      co_return Error{ErrorCode::unavailable, "Too many large bodies are arriving at once. Try again.",
-                      std::chrono::seconds(1)};
-    }
+    if (content.size() > free_bytes && !loan_.raise_to(content.size()))
+      co_return unavailable("Too many large bodies are arriving at once. Try again.");
     if (is_whole) co_return content;
     const Result<BodyPiece> piece = co_await rest_();
     if (!piece) co_return piece.error();

@@ -16,7 +16,8 @@ class OutputBuffer {
     if (end >= bytes_.size()) [[unlikely]]
       grow(end);
     char* next = bytes_.data() + size_;
-    ((next = std::ranges::copy(std::string_view(parts), next).out), ...);
+    // With g++ 12, ranges::copy would take a byte at a time.
+    ((next = std::copy_n(std::string_view(parts).begin(), std::string_view(parts).size(), next)), ...);
     size_ = end;
   }
 

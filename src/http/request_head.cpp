@@ -130,7 +130,11 @@ Fault read_field(std::string_view line, std::string_view name, RequestHead& head
     return Malformed{400, "A header field must be a name, a colon and a value, on one line."};
   }
   if (head.fields.size() == max_fields) return Malformed{431, "The request has more than 200 header fields."};
-  return framing.note(head.fields.emplace_back(Field{name, trim(line.substr(name.size() + 1))}));
+  // Filled in place: the copy of a Field that was just made waits for its stores.
+  Field& field = head.fields.emplace_back();
+  field.name = name;
+  field.value = trim(line.substr(name.size() + 1));
+  return framing.note(field);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ Result<std::string> parse_pattern(std::string_view text) {
   const auto url = WebUrl::parse(is_plain ? (has_scheme ? "" : "http://") + std::string(text) : "http://");
   if (!url || contains(url->host.text(), '*'))
     return invalid("{} is neither a host nor the start of a URL.", quote(text));
-  const std::string whole = url->origin() + url->rest;
+  const std::string whole = url->text();
   const std::string path = canonical_path(whole);
   return std::string(host_of(whole)) + (path == "/" ? "" : path);
 }

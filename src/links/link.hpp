@@ -99,6 +99,11 @@ struct Link {
   /// How many of `max_clicks` it has had.
   std::uint64_t clicks_spent = 0;
 
+  [[nodiscard]] LinkKey key(LetterCase letter_case) const { return LinkKey::of(domain, code, letter_case); }
+  /// Of a link that has `max_clicks`.
+  [[nodiscard]] std::uint64_t clicks_left() const {
+    return options.max_clicks - std::min(options.max_clicks, clicks_spent);
+  }
   [[nodiscard]] LinkStatus status_at(Instant now) const {
     return lifecycle.status_at(now, options.starts_at);
   }

@@ -131,9 +131,7 @@ class LinkService::Adoption {
   };
 
   [[nodiscard]] const CodeScheme& scheme() const { return service_.store_.code_scheme(); }
-  [[nodiscard]] LinkKey key_of(const Link& link) const {
-    return LinkKey::of(link.domain, link.code, scheme().format.letter_case);
-  }
+  [[nodiscard]] LinkKey key_of(const Link& link) const { return link.key(scheme().format.letter_case); }
 
   [[nodiscard]] Result<Link> applied(const Slot& slot, Link link) const {
     const Newcomer& item = *slot.item;
@@ -170,17 +168,9 @@ class LinkService::Adoption {
                     ? check_imported_code(*item.code, item.domain, call_.caller, scheme().format.letter_case)
                     : Code::trusted({});
     if (!code) return code.error();
-    Slot slot{&item,
-              std::move(*details),
-              {.domain = item.domain,
-               .workspace = call_.caller.workspace,
-               .creator = call_.caller.id,
-               .code = std::move(*code),
-               .target = TargetUrl::trusted({}),
-               .redirect_type = service_.policy_.default_redirect_type,
-               .created_at = item.created_at.value_or(now_),
-               .updated_at = now_,
-               .options = {.forward_query = service_.policy_.forwards_query}}};
+    Slot slot{&item, std::move(*details),
+              service_.blank_link(call_.caller, item.domain, std::move(*code), now_)};
+    slot.link.created_at = item.created_at.value_or(now_);
     Result<Link> link = applied(slot, std::move(slot.link));
     if (!link) return link.error();
     slot.link = std::move(*link);

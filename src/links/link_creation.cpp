@@ -20,6 +20,17 @@ constexpr auto is_new = [](const auto& outcome) {
   return outcome && !outcome->was_reused && !outcome->is_replay;
 };
 
+/// Each item's, or "". Hashing is slow, so it waits until the limits have let a link through. Meanwhile the
+/// item has a text of a hash's size, which no password fits.
+std::vector<std::string> take_passwords(CreateCall& call) {
+  std::vector<std::string> passwords(call.items.size());
+  for (std::size_t i = 0; i < passwords.size(); ++i) {
+    if (auto& request = call.items[i].request; request && !request->details.password.value_or("").empty())
+      passwords[i] = std::exchange(request->details.password, std::string(128, '!')).value_or("");
+  }
+  return passwords;
+}
+
 void write_through(const std::vector<std::optional<Created>>& outcomes, const SharedCache::Fill& fill) {
   if (!fill) return;
   std::vector<Link> links;
@@ -32,8 +43,7 @@ void write_through(const std::vector<std::optional<Created>>& outcomes, const Sh
 }  // namespace
 
 Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call) {
-  const Result<> hashed = co_await hash_passwords(call);
-  if (!hashed) co_return hashed.error();
+  std::vector<std::string> passwords = take_passwords(call);
   const Instant now = clock_.now();
   std::vector<Result<NewLink>> drafts;
   drafts.reserve(call.items.size());
@@ -41,6 +51,8 @@ Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call
     drafts.push_back(item.request ? draft(*item.request, call, now) : item.request.error());
   const auto reasons = co_await vet(drafts, call);
   if (!reasons) co_return reasons.error();
+  const Result<> hashed = co_await hash_passwords(drafts, std::move(passwords));
+  if (!hashed) co_return hashed.error();
   auto answers = co_await store_drafts(std::move(drafts), call, now);
   if (!answers) co_return answers;
   Meter& made = call.caller.id == anonymous_caller ? made_by_anonymous_ : made_by_known_;
@@ -159,11 +171,22 @@ Future<Done> LinkService::announce(const std::vector<std::optional<Created>>& ou
   for (const std::optional<Created>& outcome : outcomes) {
     if (!outcome || !may_hide_another(outcome->link.code.text())) continue;
     const Link& link = outcome->link;
-    Change created{LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case),
-                   link.version};
+    Change created{link.key(store_.code_scheme().format.letter_case), link.version};
     co_await caches_.evict(std::move(created));
   }
   co_return Done{};
+}
+
+Link LinkService::blank_link(const Caller& creator, DomainId domain, Code code, Instant now) const {
+  return {.domain = domain,
+          .workspace = creator.workspace,
+          .creator = creator.id,
+          .code = std::move(code),
+          .target = TargetUrl::trusted({}),
+          .redirect_type = policy_.default_redirect_type,
+          .created_at = now,
+          .updated_at = now,
+          .options = {.forward_query = policy_.forwards_query}};
 }
 
 Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall& call, Instant now) const {
@@ -174,15 +197,7 @@ Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall&
   auto code = request.alias ? check_alias(*request.alias, request.domain, call.caller) : Code::trusted({});
   if (!code) return code.error();
 
-  Link link{.domain = request.domain,
-            .workspace = call.caller.workspace,
-            .creator = call.caller.id,
-            .code = std::move(*code),
-            .target = TargetUrl::trusted({}),
-            .redirect_type = policy_.default_redirect_type,
-            .created_at = now,
-            .updated_at = now,
-            .options = {.forward_query = policy_.forwards_query}};
+  Link link = blank_link(call.caller, request.domain, std::move(*code), now);
   if (const auto applied = details->apply_to(link); !applied) return applied.error();
   if (link.lifecycle.expires_at <= now) {
     return invalid("\"expires_at\" is in the past ({}), so the link would never work.",
@@ -193,22 +208,17 @@ Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall&
                  request.details.redirect_type.has_value(), !call.caller.may(Right::read)};
 }
 
-Future<Result<>> LinkService::hash_password(LinkDetails& details) {
-  std::string password = details.password.value_or("");
-  if (password.empty()) co_return Done{};
-  auto hash = co_await passwords_.hash(std::move(password));
-  if (!hash) co_return hash.error();
-  details.password = std::move(*hash);
-  co_return Done{};
-}
-
-Future<Result<>> LinkService::hash_passwords(CreateCall& call) {
-  for (CreateCall::Item& item : call.items) {
-    if (!item.request || !item.request->details.password) continue;
-    const Result<> hashed = co_await hash_password(item.request->details);
-    if (hashed) continue;
-    if (hashed.error().code == ErrorCode::unavailable) co_return hashed;
-    item.request = hashed.error();
+Future<Result<>> LinkService::hash_passwords(std::vector<Result<NewLink>>& drafts,
+                                             std::vector<std::string> passwords) {
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    if (!drafts[i] || passwords[i].empty()) continue;
+    auto hash = co_await passwords_.hash(std::move(passwords[i]));
+    if (hash)
+      drafts[i]->link.options.password_hash = std::move(*hash);
+    else if (hash.error().code == ErrorCode::unavailable)
+      co_return hash.error();
+    else
+      drafts[i] = hash.error();
   }
   co_return Done{};
 }

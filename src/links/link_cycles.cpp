@@ -46,7 +46,7 @@ Future<Result<std::vector<Link>>> next_hops(Link link, const LinkWeb& web) {
 
 Future<Result<>> check_for_cycle(Link link, const LinkWeb& web) {
   constexpr std::size_t most_links = 20;
-  const LinkKey start = LinkKey::of(link.domain, link.code, web.letter_case);
+  const LinkKey start = link.key(web.letter_case);
   std::vector<Link> waiting{std::move(link)};
   absl::flat_hash_set<LinkKey> reached;
   while (!waiting.empty()) {
@@ -54,8 +54,7 @@ Future<Result<>> check_for_cycle(Link link, const LinkWeb& web) {
     waiting.pop_back();
     if (!hops) co_return hops.error();
     for (Link& hop : *hops) {
-      if (reached.insert(LinkKey::of(hop.domain, hop.code, web.letter_case)).second)
-        waiting.push_back(std::move(hop));
+      if (reached.insert(hop.key(web.letter_case)).second) waiting.push_back(std::move(hop));
     }
     if (reached.size() > most_links || reached.contains(start))
       co_return make_error(ErrorCode::invalid_url,

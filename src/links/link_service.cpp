@@ -85,8 +85,11 @@ Future<Result<Page<Link>>> LinkService::list(Caller caller, LinkQuery query) {
 }
 
 Future<Result<Link>> LinkService::edit(LinkName name, EditCall call) {
-  const Result<> hashed = co_await hash_password(call.details);
-  if (!hashed) co_return hashed.error();
+  if (std::string password = call.details.password.value_or(""); !password.empty()) {
+    auto hash = co_await passwords_.hash(std::move(password));
+    if (!hash) co_return hash.error();
+    call.details.password = std::move(*hash);
+  }
   const auto details = CheckedDetails::check(std::move(call.details), policy_.targets, call.own_bases);
   if (!details) co_return details.error();
   std::vector<Petition> petitions{{details->destinations()}};
@@ -188,8 +191,7 @@ Future<Result<std::vector<LinkId>>> LinkService::erase_all(Caller caller, Erasur
     if (!step) co_return step.error();
     for (const Link& link : step->links) {
       ids.push_back(link.id);
-      Change changed{LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case),
-                     link.version};
+      Change changed{link.key(store_.code_scheme().format.letter_case), link.version};
       co_await caches_.evict(std::move(changed));
     }
     has_more = step->past.has_value();

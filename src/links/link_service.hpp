@@ -165,6 +165,7 @@ class LinkService {
  private:
   class Adoption;
 
+  [[nodiscard]] Link blank_link(const Caller& creator, DomainId domain, Code code, Instant now) const;
   [[nodiscard]] Result<NewLink> draft(const LinkRequest& request, const CreateCall& call, Instant now) const;
   [[nodiscard]] Future<Done> announce(const std::vector<std::optional<Created>>& outcomes) const;
   /// Gives each draft its state and the reason for that, or puts a refusal in its place.
@@ -174,8 +175,7 @@ class LinkService {
                                                 const std::vector<std::string>& reasons) const;
   Future<Result<std::vector<Result<Created>>>> store_drafts(std::vector<Result<NewLink>> drafts,
                                                             CreateCall& call, Instant now);
-  Future<Result<>> hash_password(LinkDetails& details);
-  Future<Result<>> hash_passwords(CreateCall& call);
+  Future<Result<>> hash_passwords(std::vector<Result<NewLink>>& drafts, std::vector<std::string> passwords);
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);
   Future<Result<Link>> change(Caller caller, LinkName name, LinkStore::Edit edit);
   [[nodiscard]] std::optional<LinkKey> key_of(const LinkName& name) const;

@@ -45,14 +45,14 @@ Result<std::string> web_form(std::string_view text, const TargetPolicy& policy,
                              std::span<const WebUrl> own_bases) {
   const auto url = WebUrl::parse(text);
   if (!url) return url.error();
-  const bool is_custom = policy.is_custom_domain && policy.is_custom_domain(url->host) &&
-                         url->path_below({url->scheme, url->host, url->port, "/"});
+  const bool is_custom =
+      policy.is_custom_domain && policy.is_custom_domain(url->host) && url->path_below(url->root());
   if (is_custom ||
       std::ranges::any_of(own_bases, [&](const WebUrl& base) { return is_short_link(*url, base); })) {
     return bad_url("The URL is a short link of this service, which could make a loop. Use its target.");
   }
   if (const auto allowed = check_host(url->host, policy); !allowed) return allowed.error();
-  return url->origin() + url->rest;
+  return url->text();
 }
 
 /// For mailto:, tel: and the schemes of apps, where what follows the colon is the app's to read.

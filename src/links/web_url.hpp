@@ -23,6 +23,9 @@ struct WebUrl {
 
   /// The URL up to its path.
   [[nodiscard]] std::string origin() const;
+  [[nodiscard]] std::string text() const { return origin() + rest; }
+  [[nodiscard]] WebUrl root() const { return {scheme, host, port, "/"}; }
+  [[nodiscard]] bool is_http() const { return scheme == "http" || scheme == "https"; }
   /// What the decoded path has past `base`'s and a slash, if the URL lies under `base` and is not just that.
   /// HTTP's and HTTPS's own ports count as one, since a site commonly sends the first to the second.
   [[nodiscard]] std::optional<std::string> path_below(const WebUrl& base) const;

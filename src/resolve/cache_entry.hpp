@@ -33,7 +33,7 @@ class CacheEntry {
     auto text = room.begin() + sizeof(CacheEntry);
     for (const std::string_view part :
          {item.key, own_code(item), item.destination.target, item.destination.options}) {
-      text = std::ranges::copy(part, text).out;
+      text = std::copy_n(part.begin(), part.size(), text);
     }
     return *new (room.data()) CacheEntry(item);
   }

@@ -45,6 +45,7 @@ Charge Limiter::charge(LimitName name, std::string_view subject, std::uint32_t w
 
 Grant Limiter::take_here(LimitName name, const IpAddress& address, Instant now, std::uint32_t wanted) {
   const Charge its = charge(name, address.customer(), wanted);
+  if (its.limit.most == 0) return {wanted};
   const Grant grant = visitors_.take(its, now);
   // Asked only at the limit, which spares every other visit the search.
   return grant.used >= its.limit.most && address.is_private() ? Grant{wanted} : grant;

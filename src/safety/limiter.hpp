@@ -34,6 +34,10 @@ class Limiter {
 
   /// For the limits that each node keeps alone, and that pass over private addresses. It never waits.
   Grant take_here(LimitName name, const IpAddress& address, Instant now, std::uint32_t wanted = 1);
+  /// Makes a `take_here` that follows quicker.
+  void expect(LimitName name, const IpAddress& address) const {
+    visitors_.prefetch(charge(name, address.customer()));
+  }
   /// Zero if the address has some of such a limit left, and otherwise the time until it has.
   Seconds wait_for(LimitName name, const IpAddress& address, Instant now);
 

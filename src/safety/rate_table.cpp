@@ -5,7 +5,6 @@
 namespace linnet {
 namespace {
 
-constexpr std::size_t ways = 8;
 constexpr std::uint32_t mask = RateTable::greatest_limit;
 /// A window that seems to end later than this has ended long ago, or the clock has stepped back.
 constexpr std::uint32_t longest_window = 24 * 3600;
@@ -28,8 +27,7 @@ struct Slot {
 Grant RateTable::take(const Charge& charge, Instant now) {
   const auto [most, window] = charge.limit;
   if (most == 0) return {charge.wanted};
-  const auto slots = pages_.as<std::atomic<std::uint64_t>>();
-  const auto bucket = slots.subspan(charge.key & (slots.size() - 1) & ~(ways - 1), ways);
+  const auto bucket = bucket_of(charge);
   const std::uint64_t tag = charge.key >> 48;
   const auto second = static_cast<std::uint32_t>(now.time_since_epoch() / Seconds(1));
   const auto length = static_cast<std::uint32_t>(window.count());

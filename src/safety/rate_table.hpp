@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "base/counters.hpp"
-#include "base/pages.hpp"
+#include "base/memory.hpp"
 
 namespace linnet {
 
@@ -20,8 +20,17 @@ class RateTable {
 
   /// With none wanted, it only looks.
   Grant take(const Charge& charge, Instant now);
+  /// Starts to bring in the memory that `take` will want.
+  void prefetch(const Charge& charge) const { __builtin_prefetch(bucket_of(charge).data(), 1); }
 
  private:
+  static constexpr std::size_t ways = 8;
+
+  [[nodiscard]] std::span<std::atomic<std::uint64_t>> bucket_of(const Charge& charge) const {
+    const auto slots = pages_.as<std::atomic<std::uint64_t>>();
+    return slots.subspan(charge.key & (slots.size() - 1) & ~(ways - 1), ways);
+  }
+
   Pages pages_;
 };
 

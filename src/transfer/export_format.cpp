@@ -27,9 +27,8 @@ std::string as_json(const ExportedLink& exported) {
       .string_or_null(link.title);
   out.name("status").string(name_of(link.lifecycle.status_as_set())).name("created_at").time(link.created_at);
   out.name("clicks").count(exported.totals.clicks).name("bot_clicks").count(exported.totals.bot_clicks);
-  const std::uint64_t most = link.options.max_clicks;
-  most == 0 ? out.name("clicks_left").null()
-            : out.name("clicks_left").count(most - std::min(most, link.clicks_spent));
+  link.options.max_clicks == 0 ? out.name("clicks_left").null()
+                               : out.name("clicks_left").count(link.clicks_left());
   write_link_settings(out, link);
   return out.end_object().take();
 }

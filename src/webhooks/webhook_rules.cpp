@@ -19,7 +19,7 @@ Result<std::string> check_url(std::string_view text, bool allows_private) {
     return make_error(ErrorCode::invalid_url, "The URL must be one line of at most {} bytes.", longest);
   const auto url = WebUrl::parse(text);
   if (!url) return url.error();
-  if (!url->scheme.starts_with("http"))
+  if (!url->is_http())
     return make_error(ErrorCode::invalid_url, "The URL must start with https:// or http://.");
   const auto& address = url->host.address();
   if (!allows_private && (address ? !address->is_public() : url->host.is_local_name())) {
@@ -27,7 +27,7 @@ Result<std::string> check_url(std::string_view text, bool allows_private) {
                       "The host {} is private. Use a public one, or set webhooks.allow_private.",
                       quote(url->host.text()));
   }
-  return url->origin() + url->rest;
+  return url->text();
 }
 
 }  // namespace

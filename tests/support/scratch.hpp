@@ -20,10 +20,14 @@ namespace linnet::test {
 class ManualClock final : public Clock {
  public:
   [[nodiscard]] Instant now() const override { return now_; }
+  [[nodiscard]] Instant cautious_now() const override { return std::min(now(), believed_.load()); }
   void advance(Milliseconds span) { now_ = now() + span; }
+  /// Whatever it advances from here on is taken for a jump.
+  void doubt() { believed_ = now(); }
 
  private:
   std::atomic<Instant> now_{std::chrono::sys_days(std::chrono::year(2027) / 3 / 1)};
+  std::atomic<Instant> believed_{Instant::max()};
 };
 
 /// What most tests need around them: a folder that goes with it, a clock, a silent log and metrics.

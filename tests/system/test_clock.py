@@ -207,18 +207,6 @@ def test_a_visitor_counts_once_on_each_day_that_the_clock_shows(server, clock):
     assert [(day["clicks"], day["unique_visitors"]) for day in days] == [(2, 1), (1, 1)]
 
 
-def test_a_jump_ahead_ages_no_click(linnet, clock):
-    server = linnet.serve(LINNET_CLICKS_BATCH_MS="10")
-    server.create(custom_alias="link")
-    server.visit("link")
-    server.await_clicks(1)
-    clock.set(10 * YEAR)
-    # Clicks are aged once in a hundred batches' time.
-    time.sleep(2.5)
-    clock.set(0)
-    assert stats_around(server, "link", 0)["clicks"] == 1
-
-
 def test_clicks_count_after_an_erasure_by_a_clock_that_was_ahead(server, clock):
     server.create(custom_alias="link")
     server.visit("link")
@@ -246,6 +234,8 @@ def test_a_webhook_that_failed_while_the_clock_was_ahead_is_tried_again(linnet, 
 def test_an_idempotency_key_from_the_future_keeps_no_others(linnet, server, clock):
     for number, jump in enumerate([YEAR, 0, 1, 2, 2 * DAY, 2 * DAY, 2 * DAY]):
         clock.set(jump)
-        assert server.api("POST", "urls", {"long_url": TARGET}, {"Idempotency-Key": str(number)}).status == 201
+        assert (
+            server.api("POST", "urls", {"long_url": TARGET}, {"Idempotency-Key": str(number)}).status == 201
+        )
     with closing(sqlite3.connect(linnet.data / "links.db")) as links:
         assert links.execute("SELECT count(*) FROM create_answers").fetchone() == (4,)

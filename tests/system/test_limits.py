@@ -133,3 +133,9 @@ def test_visits_scans_and_key_guesses_are_limited_by_public_address(linnet, serv
     server.stop()
     server = linnet.serve("--set", "limits.enabled=false")
     server.visit_many([(code, "X-Forwarded-For: 18.9.0.1\r\n")] * 1001)
+
+
+@pytest.mark.embedded
+def test_a_post_to_an_unknown_code_counts_as_a_guess(server):
+    statuses = [server.submit(f"guess{number}", at("18.9.0.1")).status for number in range(101)]
+    assert 429 not in statuses[:100] and statuses[100] == 429

@@ -232,3 +232,11 @@ def test_expired_links_are_archived_and_can_come_back(linnet, server):
     assert server.api("POST", "urls", {"long_url": TARGET, "custom_alias": "old"}).status == 409
     server.api("PATCH", "urls/old", {"expires_at": None})
     assert location(server, "old") == TARGET and server.codes("q=Sale") == ["old"]
+
+
+def test_an_archived_link_is_listed_by_its_imported_clicks(linnet, server):
+    server.import_file(f"url,code,clicks,expires_at\n{TARGET},old,70,{PAST}\n{TARGET},new,5,\n")
+    assert server.stop() == 0
+    server = linnet.serve()
+    eventually(lambda: server.metric("linnet_links_archived_total") == 1)
+    assert server.codes("sort=clicks") == ["old", "new"] and server.clicks("old") == 70

@@ -146,7 +146,7 @@ def test_strangers_unfinished_bodies_leave_room_for_callers(capped):
             with suppress(ConnectionError):
                 wire.send(head(server.using(""), "POST", "/api/v1/sessions", MIB) + " " * (MIB - 1))
         refusal = wire.reply()
-        assert (refusal.status, refusal.headers["Retry-After"]) == (503, "1")
+        assert (refusal.status, refusal.headers["Retry-After"]) == (503, "5")
         assert len(server.api("POST", "urls/bulk", {"items": items}).json["items"]) == len(items)
         check_it_serves(server)
 

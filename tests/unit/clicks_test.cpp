@@ -155,6 +155,17 @@ TEST_F(Clicks, RetentionRunsByItself) {
   expect_totals_of(100);
 }
 
+TEST_F(Clicks, RetentionGoesOnlyAsFarAsTheClockIsBelieved) {
+  record(start()->add_recorder(), 100);
+  scratch.clock.advance(Days(31));
+  scratch.clock.doubt();
+  scratch.clock.advance(Days(3650));
+  auto pipeline = start();
+  EXPECT_TRUE(eventually([&] { return stats_of(*store, {first_workspace}).grain == Grain::quarter_hour; }));
+  pipeline.reset();
+  expect_totals_of(100);
+}
+
 TEST_F(Clicks, ADamagedBatchHoldsUpNoOther) {
   must(outbox.append("not a batch", 1 << 20));
   record(start()->add_recorder(), 10);

@@ -1,7 +1,7 @@
 #include "api/app/app_files.hpp"
 
 #include "api/app/bundle.hpp"
-#include "api/errors.hpp"
+#include "api/responses.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api {

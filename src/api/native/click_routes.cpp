@@ -1,11 +1,11 @@
 #include "api/native/click_routes.hpp"
 
 #include "accounts/revision.hpp"
-#include "api/errors.hpp"
 #include "api/native/click_json.hpp"
 #include "api/native/link_routes.hpp"
 #include "api/native/stats_parameters.hpp"
 #include "api/native/streams.hpp"
+#include "api/responses.hpp"
 
 namespace linnet::api {
 namespace {

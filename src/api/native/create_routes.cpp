@@ -1,8 +1,8 @@
 #include "api/native/create_routes.hpp"
 
-#include "api/errors.hpp"
 #include "api/native/link_fields.hpp"
 #include "api/native/link_json.hpp"
+#include "api/responses.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api {

@@ -75,8 +75,7 @@ class Placing {
 
   [[nodiscard]] std::optional<LinkName> own_link(const WebUrl& url) const {
     if (const Domain* const domain = directory_->custom_domain(url.host.without_final_dots())) {
-      if (auto code = url.path_below({url.scheme, url.host, url.port, "/"}))
-        return LinkName{domain->domain_id(), std::move(*code)};
+      if (auto code = url.path_below(url.root())) return LinkName{domain->domain_id(), std::move(*code)};
     }
     for (const WebUrl& base : bases_) {
       if (auto code = url.path_below(base)) return LinkName{default_domain, std::move(*code)};

@@ -1,6 +1,6 @@
-#include "api/errors.hpp"
 #include "api/native/import_parameters.hpp"
 #include "api/native/transfer_routes.hpp"
+#include "api/responses.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api {

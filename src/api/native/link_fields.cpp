@@ -1,7 +1,5 @@
 #include "api/native/link_fields.hpp"
 
-#include <fmt/ranges.h>
-
 #include "accounts/domains.hpp"
 #include "base/json_fields.hpp"
 #include "base/unicode.hpp"

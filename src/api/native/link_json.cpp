@@ -12,8 +12,8 @@ const std::string& Names::host(DomainId domain) const {
 }
 
 std::string Names::short_url(const Link& link) const {
-  const std::string prefix = link.domain == default_domain ? base.origin() + base.rest
-                                                           : base.scheme + "://" + host(link.domain) + '/';
+  const std::string prefix =
+      link.domain == default_domain ? base.text() : base.scheme + "://" + host(link.domain) + '/';
   return prefix + encode_code(link.code.text());
 }
 
@@ -59,7 +59,7 @@ void LinkJson::begin(JsonWriter& out, const Link& link, Instant as_of) const {
   out.name("updated_at").time(link.updated_at);
   out.name("clicks").raw(totals ? std::to_string(totals->clicks) : "null");
   out.name("bot_clicks").raw(totals ? std::to_string(totals->bot_clicks) : "null");
-  out.name("clicks_left").raw(most > 0 ? std::to_string(most - std::min(most, link.clicks_spent)) : "null");
+  out.name("clicks_left").raw(most > 0 ? std::to_string(link.clicks_left()) : "null");
   const auto scan = scan_statuses_.find(link.id);
   out.name("scan_status")
       .string(scan == scan_statuses_.end() ? call_->vetter->first_scan_status() : scan->second);

@@ -1,9 +1,9 @@
 #include "api/native/link_routes.hpp"
 
 #include "accounts/domains.hpp"
-#include "api/errors.hpp"
 #include "api/native/link_fields.hpp"
 #include "api/native/link_json.hpp"
+#include "api/responses.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api {

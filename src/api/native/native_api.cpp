@@ -1,8 +1,8 @@
 #include "api/native/native_api.hpp"
 
 #include "api/app/app_files.hpp"
-#include "api/errors.hpp"
 #include "api/native/cookies.hpp"
+#include "api/responses.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api {

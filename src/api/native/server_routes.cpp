@@ -1,7 +1,7 @@
 #include "api/native/server_routes.hpp"
 
-#include "api/errors.hpp"
 #include "api/pages/service_pages.hpp"
+#include "api/responses.hpp"
 
 namespace linnet::api {
 namespace {
@@ -10,7 +10,7 @@ Answer describe(std::string_view version, const std::shared_ptr<std::vector<std:
                 const ApiCall& call) {
   const WebUrl& base = call.bases.front();
   JsonWriter out;
-  out.begin_object().name("version").string(version).name("base_url").string(base.origin() + base.rest);
+  out.begin_object().name("version").string(version).name("base_url").string(base.text());
   co_return json_response(200, out.name("calls").strings(*calls).end_object().take());
 }
 

@@ -1,10 +1,10 @@
 #include "api/native/stats_routes.hpp"
 
-#include "api/errors.hpp"
 #include "api/native/click_json.hpp"
 #include "api/native/link_json.hpp"
 #include "api/native/link_routes.hpp"
 #include "api/native/stats_parameters.hpp"
+#include "api/responses.hpp"
 
 namespace linnet::api {
 namespace {

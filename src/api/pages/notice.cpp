@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "api/errors.hpp"
+#include "api/responses.hpp"
 #include "base/unicode.hpp"
 #include "embedded/button_form_html.hpp"
 #include "embedded/icon_svg.hpp"

@@ -1,7 +1,7 @@
 #include "api/pages/service_pages.hpp"
 
-#include "api/errors.hpp"
 #include "api/pages/notice.hpp"
+#include "api/responses.hpp"
 
 namespace linnet::api {
 

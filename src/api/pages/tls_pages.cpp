@@ -1,7 +1,7 @@
 #include "api/pages/tls_pages.hpp"
 
 #include "accounts/domains.hpp"
-#include "api/errors.hpp"
+#include "api/responses.hpp"
 #include "base/file.hpp"
 #include "base/unicode.hpp"
 #include "http/request.hpp"

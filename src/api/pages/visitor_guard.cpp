@@ -30,7 +30,7 @@ LinkStatus VisitorGuard::status_of(const DestinationView& link, const OptionsVie
 
 std::string VisitorGuard::report_url(const Domain& domain, std::string_view encoded_code) const {
   const WebUrl& base = base_url_.url();
-  const std::string root = base.origin() + base.rest;
+  const std::string root = base.text();
   const std::string short_url =
       (domain.host.empty() ? root : base.scheme + "://" + domain.host + '/') + std::string(encoded_code);
   // The server may not know its own address, and on its default domain it need not.

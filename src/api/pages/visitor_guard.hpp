@@ -14,6 +14,8 @@ class VisitorGuard {
   VisitorGuard(const Accounts& accounts, const ListFiles& files, Limiter& limiter, const BaseUrl& base_url)
       : accounts_(accounts), files_(files), limiter_(limiter), base_url_(base_url) {}
 
+  /// So that `admit` and the look in the cache before it wait for memory together.
+  void expect(const IpAddress& address) const { limiter_.expect(LimitName::redirects, address); }
   /// Counts a visit. Nothing if the address may make it.
   std::optional<Error> admit(const IpAddress& address, Instant now) {
     const Grant grant = limiter_.take_here(LimitName::redirects, address, now);

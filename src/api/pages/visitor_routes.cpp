@@ -48,6 +48,7 @@ VisitorRoutes::VisitorRoutes(Resolver& resolver, ClickPipeline& clicks, LinkServ
 bool VisitorRoutes::answer_from_cache(const Domain& domain, std::string_view path,
                                       const http::RequestHead& head, const http::Client& client,
                                       http::Response& response) {
+  guard_.expect(client.address);
   const Instant now = clock_.now();
   bool is_answered = false;
   cache_.with_cached(domain.domain_id(), key_for(path), now, [&](const DestinationView& destination) {
@@ -90,9 +91,10 @@ Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain
   const std::optional<Found>& maybe = *looked_up;
   const Instant now = clock_.now();
   if (!maybe) {
-    if (is_post || has_moved()) co_return std::nullopt;
-    unknown_.add();
+    if (has_moved()) co_return std::nullopt;
     guard_.note_unknown(request.client().address, now);
+    if (is_post) co_return std::nullopt;
+    unknown_.add();
     if (is_a_visit(head))
       clicks_.record({.link = {.domain = domain.domain_id()}, .at = now, .missed_code = path});
     co_return unknown_response(domain, path, head);

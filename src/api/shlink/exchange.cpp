@@ -1,6 +1,6 @@
 #include "api/shlink/exchange.hpp"
 
-#include "api/errors.hpp"
+#include "api/responses.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::api::shlink {

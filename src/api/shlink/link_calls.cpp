@@ -1,7 +1,6 @@
-#include "api/errors.hpp"
+#include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
 #include "base/crypto.hpp"
-#include "base/unicode.hpp"
 
 namespace linnet::api::shlink {
 namespace {

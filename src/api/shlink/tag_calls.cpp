@@ -1,4 +1,4 @@
-#include "api/errors.hpp"
+#include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
 #include "base/unicode.hpp"
 

@@ -1,6 +1,6 @@
 #include "accounts/domains.hpp"
-#include "api/errors.hpp"
 #include "api/native/click_routes.hpp"
+#include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
 #include "base/unicode.hpp"
 

@@ -1,6 +1,6 @@
-#include "api/errors.hpp"
 #include "api/foreign/survey.hpp"
 #include "api/native/link_json.hpp"
+#include "api/responses.hpp"
 #include "api/yourls/signatures.hpp"
 #include "api/yourls/wire.hpp"
 #include "base/crypto.hpp"
@@ -59,9 +59,7 @@ LinkName link_in_shorturl(const ApiCall& call) {
   if (domain == nullptr) return {DomainId{}, text};
   if (!url) return {domain->domain_id(), text};
   return {domain->domain_id(),
-          url->path_below(domain->host.empty() ? call.bases.front()
-                                               : WebUrl{url->scheme, url->host, url->port, "/"})
-              .value_or(text)};
+          url->path_below(domain->host.empty() ? call.bases.front() : url->root()).value_or(text)};
 }
 
 bool is_missing(const Result<Link>& link) {

@@ -119,19 +119,23 @@ void LinkTable::insert(Connection& connection, std::span<const Link> links) cons
 
 void LinkTable::hollow_out(Connection& connection, std::span<const Link> /*links*/,
                            std::span<const Link> hollow) const {
-  static const std::string overwrite = [] {
+  overwrite(connection, hollow);
+}
+
+void LinkTable::overwrite(Connection& connection, std::span<const Link> links) const {
+  static const std::string ending = [] {
     std::vector<std::string> assignments;
     const std::string columns = all_columns();
     for (const std::string_view column : split(columns, ','))
       assignments.push_back(fmt::format("{0} = excluded.{0}", trim(column)));
     return fmt::format("ON CONFLICT (id) DO UPDATE SET {}", fmt::join(assignments, ", "));
   }();
-  write_rows(connection, hollow, overwrite);
+  write_rows(connection, links, ending);
 }
 
-void LinkTable::replace(Connection& connection, const Link& before, const Link& after,
+void LinkTable::replace(Connection& connection, const Link& /*before*/, const Link& after,
                         bool /*was_archived*/) const {
-  hollow_out(connection, {&before, 1}, {&after, 1});
+  overwrite(connection, {&after, 1});
 }
 
 void LinkTable::add_to_feed(Connection& connection, const Change& change) const {

@@ -43,6 +43,7 @@ class LinkTable final : public sql::LinkTable {
   void write_rows(Connection& connection, std::span<const Link> links, std::string_view ending = "") const;
 
  private:
+  void overwrite(Connection& connection, std::span<const Link> links) const;
   void replace(Connection& connection, const Link& before, const Link& after,
                bool was_archived) const override;
   void add_to_feed(Connection& connection, const Change& change) const override;

@@ -186,9 +186,7 @@ Result<> move_in(const MoveSource& source, const std::string& url, const ShowPro
   if (!scheme) return scheme.error();
   if (const Result<> migrated = migrate(url); !migrated) return migrated;
 
-  const auto server = std::make_shared<Server>(url);
-  server->keeps_statements = false;
-  ServerConnection target(server);
+  ServerConnection target(one_off_server(url));
   target.begin_long_write();
   target.execute(link_write_lock);
   if (target.single<int>("SELECT count(*) FROM store") != 0)

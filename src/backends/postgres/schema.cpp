@@ -49,8 +49,7 @@ std::span<const std::string_view> migrations() {
 
 Result<> migrate(const std::string& url, std::span<const std::string_view> steps) {
   constexpr int most_attempts = 20;
-  const auto server = std::make_shared<Server>(url);
-  server->keeps_statements = false;
+  const auto server = one_off_server(url);
   for (int attempt = 1;; ++attempt) {
     try {
       ServerConnection connection(server);

@@ -32,6 +32,14 @@ struct Server {
   std::atomic<std::size_t> last_host = 0;
 };
 
+/// For a job with one connection, where preparing statements gains nothing.
+inline std::shared_ptr<Server> one_off_server(std::string url, std::string_view write_lock = "") {
+  auto server = std::make_shared<Server>(std::move(url));
+  server->keeps_statements = false;
+  server->write_lock = write_lock;
+  return server;
+}
+
 struct Finish {
   void operator()(pg_conn* handle) const;
 };

@@ -133,7 +133,7 @@ class RedisCache final : public SharedCache {
     co_await MoveTo(thread_);
     std::vector<KeyedCommand> commands;
     for (const Link& link : links) {
-      const LinkKey key = LinkKey::of(link.domain, link.code, store_.code_scheme().format.letter_case);
+      const LinkKey key = link.key(store_.code_scheme().format.letter_case);
       if (auto command = store_command(key, link, generation, clock_.now()))
         commands.push_back(std::move(*command));
     }

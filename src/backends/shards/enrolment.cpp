@@ -7,10 +7,7 @@ namespace linnet::postgres {
 namespace {
 
 ServerConnection connect_to(const std::string& url) {
-  const auto server = std::make_shared<Server>(url);
-  server->keeps_statements = false;
-  server->write_lock = link_write_lock;
-  return ServerConnection(server);
+  return ServerConnection(one_off_server(url, link_write_lock));
 }
 
 /// Nothing for a database without Linnet's tables.

@@ -60,9 +60,7 @@ ReshardOutcome spread(std::map<ShardNumber, Session>& sessions, const std::vecto
 
 Result<ReshardOutcome> reshard(const StoreOptions& options, const ShowProgress& progress) try {
   if (const Result<> migrated = migrate(options.url); !migrated) return migrated.error();
-  const auto server = std::make_shared<Server>(options.url);
-  server->keeps_statements = false;
-  server->write_lock = link_write_lock;
+  const auto server = one_off_server(options.url, link_write_lock);
   ServerConnection turn(server);
   if (!take_turn(turn)) return unavailable("Another \"linnet reshard\" is running. Wait for it, or stop it.");
 

@@ -14,7 +14,7 @@ constexpr CallerId target_claimant{~std::uint64_t{0}};
 enum class Placing : std::uint8_t { refused, made, there_already };
 
 LinkKey key_in(const Shard& shard, const Link& link) {
-  return LinkKey::of(link.domain, link.code, shard.code_scheme().format.letter_case);
+  return link.key(shard.code_scheme().format.letter_case);
 }
 
 /// Each link goes on its shard, unless its code is another's.

@@ -62,9 +62,11 @@ std::size_t archive_links(Connection& connection, const LinkTable& table, Instan
   frozen.reserve(links.size());
   std::vector<Link> hollow = links;
   for (Link& link : hollow) {
+    // Lists by clicks read these from the row.
+    const LinkOptions kept{.earlier = link.options.earlier};
     frozen.push_back({link.id, std::exchange(link.target, TargetUrl::trusted("")).text(),
                       std::exchange(link.title, ""), std::exchange(link.metadata, ""),
-                      std::exchange(link.options, {}).encode()});
+                      std::exchange(link.options, kept).encode()});
   }
   table.hollow_out(connection, links, hollow);
   const auto archive = connection.single<std::int64_t>("INSERT INTO archives (links) VALUES (?) RETURNING id",

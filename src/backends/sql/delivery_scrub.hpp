@@ -7,7 +7,7 @@
 
 namespace linnet::sql {
 
-/// Takes the name of a user or a key out of those that it is the actor of.
+/// Takes the name of a user out of those that it is the actor of.
 void scrub_actor(Connection& connection, CallerId actor);
 /// Takes targets, titles and changes out of those about links that have been erased.
 void scrub_erased_links(Connection& connection);

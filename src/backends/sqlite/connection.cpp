@@ -4,6 +4,8 @@
 
 #include <system_error>
 
+#include "base/thread_pool.hpp"
+
 namespace linnet::sqlite {
 namespace {
 
@@ -118,6 +120,7 @@ void FileConnection::run_script(std::string_view sql) {
 std::int64_t FileConnection::last_row_id() const { return sqlite3_last_insert_rowid(handle_.get()); }
 
 std::unique_ptr<sql::Rows> FileConnection::run(std::string_view sql, std::span<const sql::Value> values) {
+  give_way();
   auto rows = std::make_unique<FileRows>(prepare(sql));
   for (int place = 0; const sql::Value& value : values) rows->bind(++place, value);
   return rows;

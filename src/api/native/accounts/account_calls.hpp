@@ -4,9 +4,9 @@
 
 #include "accounts/accounts.hpp"
 #include "accounts/revision.hpp"
-#include "api/errors.hpp"
 #include "api/native/link_json.hpp"
 #include "api/native/link_routes.hpp"
+#include "api/responses.hpp"
 #include "base/json_fields.hpp"
 
 namespace linnet::api {

@@ -21,7 +21,7 @@ http::Response session_reply(const Issued<Session>& session, bool as_cookie, con
 Answer describe_site(SignInParts parts, const ApiCall& call) {
   const WebUrl& base = call.bases.front();
   JsonWriter out;
-  out.begin_object().name("base_url").string(base.origin() + base.rest).name("version").string(parts.version);
+  out.begin_object().name("base_url").string(base.text()).name("version").string(parts.version);
   out.name("signed_in").boolean(call.caller.may(Right::known));
   out.name("needs_setup").boolean(FirstRun::is_due(*call.directory));
   out.name("anonymous").boolean(parts.allows_anonymous).name("oidc");

@@ -1,3 +1,4 @@
+#include "accounts/keys.hpp"
 #include "api/native/accounts/account_calls.hpp"
 #include "api/native/moderation/moderation_routes.hpp"
 #include "api/pages/notice.hpp"
@@ -158,12 +159,7 @@ Reply report_page(const ApiCall& call) {
 
 }  // namespace
 
-Result<std::string> check_reason(std::string_view text) {
-  constexpr std::size_t longest = 1000;
-  if (!is_utf8(text) || has_control_character(text) || code_points(text).size() > longest)
-    return invalid("The reason must be one line of at most {} characters.", longest);
-  return std::string(trim(text));
-}
+Result<std::string> check_reason(std::string_view text) { return check_name("The reason", text, 1000); }
 
 Future<Result<Link>> link_at(LinkStore& store, const ApiCall& call, std::string short_url) {
   const std::string text = printable(trim(short_url));

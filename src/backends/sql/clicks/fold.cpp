@@ -2,7 +2,7 @@
 
 #include "backends/sql/clicks/misses.hpp"
 #include "backends/sql/clicks/total_blocks.hpp"
-#include "base/pages.hpp"
+#include "base/memory.hpp"
 #include "clicks/roll_up.hpp"
 
 namespace linnet::sql {

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/thread_pool.hpp"
 #include "clicks/overviews.hpp"
 
 namespace linnet::sql {
@@ -27,6 +28,7 @@ std::vector<NewBlock> cut_into_blocks(std::span<const Row> rows, std::size_t mos
     rows = rows.subspan(part.size());
     const auto [earliest, latest] = std::ranges::minmax_element(part, {}, &Row::at);
     blocks.push_back({part.front().link.id, part.back().link.id, earliest->at, latest->at, encode(part)});
+    give_way();
   }
   return blocks;
 }
@@ -82,6 +84,7 @@ void Segments::load(const Block& block, ClickBatch& batch) const {
 }
 
 void Segments::load(std::string_view encoded, ClickBatch& batch) const {
+  give_way();
   if (const Result<> loaded = batch.append(encoded); !loaded && damage_lines_.admit())
     log_.error("{} It is being left out.", loaded.error().message);
 }

@@ -1,4 +1,4 @@
-#include "base/pages.hpp"
+#include "base/memory.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "api/errors.hpp"
+#include "api/responses.hpp"
 
 #include "base/unicode.hpp"
 
