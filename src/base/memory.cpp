@@ -24,12 +24,6 @@ Pages::Pages(std::size_t bytes) : size_(bytes) {
 
 void Pages::Unmap::operator()(char* mapping) const { munmap(mapping, bytes); }
 
-void ask_for_huge_pages(std::span<std::byte> bytes) {
-  const std::size_t before = -reinterpret_cast<std::uintptr_t>(bytes.data()) % Pages::huge;
-  if (bytes.size() < before + Pages::huge) return;
-  madvise(&bytes[before], (bytes.size() - before) / Pages::huge * Pages::huge, MADV_HUGEPAGE);
-}
-
 void return_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <memory>
 #include <span>
-#include <vector>
 
 namespace linnet {
 
@@ -33,18 +32,6 @@ class Pages {
   char* start_;
   std::size_t size_;
 };
-
-/// For the huge pages that lie wholly inside the bytes, which are far cheaper to touch first than small ones.
-void ask_for_huge_pages(std::span<std::byte> bytes);
-
-/// Empty, with room that is about to be filled.
-template <class T>
-std::vector<T> large_vector(std::size_t capacity) {
-  std::vector<T> items;
-  items.reserve(capacity);
-  ask_for_huge_pages(std::as_writable_bytes(std::span(items.data(), capacity)));
-  return items;
-}
 
 /// Gives the kernel what the allocator holds free, after work that took much for a short time.
 void return_free_memory();

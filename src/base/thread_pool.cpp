@@ -8,14 +8,21 @@ namespace {
 
 /// Only a thread of low priority has one.
 thread_local std::optional<std::chrono::steady_clock::time_point> working_since;
+thread_local std::chrono::steady_clock::time_point crowded_until;
 
 }  // namespace
 
 void give_way() {
   using namespace std::chrono_literals;
-  if (!working_since || std::chrono::steady_clock::now() - *working_since < 1ms) return;
-  std::this_thread::sleep_for(250us);
-  working_since = std::chrono::steady_clock::now();
+  if (!working_since) return;
+  const auto start = std::chrono::steady_clock::now();
+  if (start - *working_since < 1ms) return;
+  const auto pause = start < crowded_until ? 2000us : 100us;
+  std::this_thread::sleep_for(pause);
+  const auto end = std::chrono::steady_clock::now();
+  // Waking late shows that others wanted the core.
+  if (end - start > pause + 300us) crowded_until = end + 20ms;
+  working_since = end;
 }
 
 ThreadPool::ThreadPool(const std::string& name, std::size_t threads, Priority priority) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/memory.hpp"
 #include "base/thread_pool.hpp"
 
 namespace linnet {
@@ -36,7 +35,8 @@ void radix_sort(std::vector<Click>& clicks) {
     std::uint64_t link;
     std::size_t index;
   };
-  std::vector<Key> keys = large_vector<Key>(clicks.size());
+  std::vector<Key> keys;
+  keys.reserve(clicks.size());
   std::uint64_t varying = 0;
   for (std::size_t i = 0; i < clicks.size(); ++i) {
     keys.push_back({static_cast<std::uint64_t>(clicks[i].link.id), i});
@@ -44,8 +44,7 @@ void radix_sort(std::vector<Click>& clicks) {
   }
   if (varying == 0) return;
 
-  std::vector<Key> spare = large_vector<Key>(keys.size());
-  spare.resize(keys.size());
+  std::vector<Key> spare(keys.size());
   for (unsigned shift = 0; shift < 64 && varying >> shift != 0; shift += digit_bits) {
     std::array<std::size_t, 1U << digit_bits> starts{};
     const auto start_of = [&](const Key& key) -> auto& {
@@ -58,8 +57,12 @@ void radix_sort(std::vector<Click>& clicks) {
     keys.swap(spare);
     give_way();
   }
-  std::vector<Click> sorted = large_vector<Click>(clicks.size());
-  for (const Key& key : keys) sorted.push_back(clicks[key.index]);
+  std::vector<Click> sorted;
+  sorted.reserve(clicks.size());
+  for (const Key& key : keys) {
+    sorted.push_back(clicks[key.index]);
+    if (sorted.size() % 4096 == 0) give_way();
+  }
   clicks = std::move(sorted);
 }
 

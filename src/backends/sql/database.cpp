@@ -4,6 +4,25 @@
 #include <thread>
 
 namespace linnet::sql {
+namespace {
+
+constexpr std::size_t few_tasks = 16;
+
+/// On a quick disk, steady writes would each get a commit, whose sync costs far more CPU than the write. So
+/// commits are up to 2 ms apart for as long as more writes keep coming. A lone caller never waits.
+template <class Queue>
+void gather(const Queue& queue, std::unique_lock<std::mutex>& lock, SteadyTime last_start) {
+  constexpr std::chrono::microseconds step{500};
+  for (std::size_t seen = 0; queue.size() > seen && queue.size() < few_tasks &&
+                             std::chrono::steady_clock::now() < last_start + 3 * step;) {
+    seen = queue.size();
+    lock.unlock();
+    std::this_thread::sleep_for(step);
+    lock.lock();
+  }
+}
+
+}  // namespace
 
 Database::Lane::Lane(const std::string& name, Connections opened, Access its_access, std::size_t most_tasks,
                      Priority priority)
@@ -59,9 +78,12 @@ void Database::serve(Lane& lane, Connection& connection) {
                                              std::make_move_iterator(last));
     lane.queue.erase(lane.queue.begin(), last);
     lock.unlock();
+    const SteadyTime start = std::chrono::steady_clock::now();
     transact(lane, connection, group);
+    const bool was_small = group.size() < few_tasks && group.front()->rows < few_tasks;
     group.clear();
     lock.lock();
+    if (lane.access == Access::write && was_small) gather(lane.queue, lock, start);
   }
   lane.idle.push_back(&connection);
 }

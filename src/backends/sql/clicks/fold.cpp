@@ -2,7 +2,6 @@
 
 #include "backends/sql/clicks/misses.hpp"
 #include "backends/sql/clicks/total_blocks.hpp"
-#include "base/memory.hpp"
 #include "clicks/roll_up.hpp"
 
 namespace linnet::sql {
@@ -51,7 +50,7 @@ std::uint64_t fold_shipment(const Segments& segments, const Shipment& shipment) 
   ClickBatch batch;
   std::size_t bytes = 0;
   for (const Shipment::Batch& one : shipment.batches) bytes += one.bytes.size();
-  batch.clicks = large_vector<Click>(bytes / usual_click_bytes);
+  batch.clicks.reserve(bytes / usual_click_bytes);
   for (const Shipment::Batch& one : shipment.batches) {
     if (one.sequence <= mark) continue;
     mark = one.sequence;
