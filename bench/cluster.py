@@ -169,7 +169,6 @@ def moved_to_postgres(scratch):
 
 def measure_cluster(scratch, links, options):
     codes, some_codes = scratch / "codes.txt", scratch / "some-codes.txt"
-    codes.write_text("".join(code + "\n" for code, _ in links))
     some_codes.write_text("".join(code + "\n" for code, _ in links[:200_000]))
     with moved_to_postgres(scratch) as postgres, Redis(postgres.folder.with_name("redis")) as redis:
         shared = {"LINNET_STORE_URL": postgres.url()}

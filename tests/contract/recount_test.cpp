@@ -77,13 +77,15 @@ class Recount : public testing::TestWithParam<std::unique_ptr<ClickStore> (*)(Sc
   /// Some days come in many small batches, the latest first, and one day has a crowd.
   void send_months() {
     VisitorKeys keys(*store);
+    ManualClock clock;
     // With fixed keys, the estimates are the same in every run.
     for (Day day = day_of(start); day <= end; ++day)
       must(store->agree_on_key(day, {static_cast<unsigned char>(day.time_since_epoch().count())}));
     BatchBuilder builder(
         {std::make_shared<AgentRules>(AgentRules::load()), must(Countries::open(COUNTRY_DATABASE))}, keys);
     for (Instant day = start; day < end; day += Days(1)) {
-      must(keys.renew(day));
+      clock.advance(day - clock.now());
+      must(keys.renew(clock));
       const bool is_busy = day == busy_day;
       const int parts = is_busy ? 2 : 1 + static_cast<int>(random() % 20 == 0) * 19;
       const auto part_length = Milliseconds(Days(1)) / parts;
