@@ -12,7 +12,9 @@ namespace {
 using namespace transfer;
 
 void read_rows(Result<std::unique_ptr<RowReader>> reader, const Layout& layout, std::size_t bytes) {
-  static const ImportOrder order{.calendar = Calendar::of_zone("Europe/Berlin").value()};
+  static const ImportOrder order{
+      .call = {.own_link = [](const WebUrl&) { return std::optional<LinkName>(); }},
+      .calendar = Calendar::of_zone("Europe/Berlin").value()};
   if (!reader) return;
   for (std::size_t count = 1; const std::optional<Row> row = (*reader)->next(); ++count) {
     require(count <= bytes + 1, "a reader comes to an end");

@@ -125,7 +125,7 @@ def test_anyone_can_report_a_link_and_an_admin_bans_it(linnet, server):
     statuses = [
         anyone.api("POST", "reports", report, {"X-Forwarded-For": "18.9.0.1"}).status for _ in range(21)
     ]
-    assert statuses == [204] * 20 + [429] and server.visit(link["short_code"]).status == 302
+    assert statuses == [204] * 20 + [429] and server.visit("caf%C3%A9").status == 302
 
     queue = server.every_item("reports")
     assert len(queue) == 10 and queue[-1]["reason"] == markup and queue[0]["workspace"] == "team"
@@ -133,7 +133,7 @@ def test_anyone_can_report_a_link_and_an_admin_bans_it(linnet, server):
     assert (
         linnet.run("report", "resolve", str(queue[0]["id"]), "banned", "--server", server.url).returncode == 0
     )
-    assert server.visit(link["short_code"]).status == 403 and not server.every_item("reports")
+    assert server.visit("caf%C3%A9").status == 403 and not server.every_item("reports")
     assert {one["resolution"] for one in server.every_item("reports?status=all")} == {"banned"}
 
 
