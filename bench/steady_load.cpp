@@ -122,7 +122,7 @@ int main(int count, char** given) {  // NOLINT(bugprone-exception-escape): a fai
       callers.send(request.assign(starts[sent % starts.size()]).append(endings[sent % endings.size()]),
                    due(sent));
     // This shares the server's cores. What it sleeps is counted in the delays.
-    usleep(500);
+    usleep(250);
     callers.collect(delays);
   }
   std::ranges::sort(delays);
