@@ -13,7 +13,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
 # Line tables are enough for stack traces and profiles, and far quicker to build than full debug data.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1 -DNDEBUG -D_FORTIFY_SOURCE=2")
 set(CMAKE_CXX_FLAGS_DEBUG "-g1 -D_GLIBCXX_ASSERTIONS")
-set(CMAKE_CXX_FLAGS_FUZZ "-O1 ${CMAKE_CXX_FLAGS_DEBUG}")
+set(CMAKE_CXX_FLAGS_FUZZ ${CMAKE_CXX_FLAGS_DEBUG})
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -fstack-protector-strong)
@@ -31,6 +31,10 @@ if(LINNET_SANITIZE)
   add_compile_options(-fsanitize=${LINNET_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${LINNET_SANITIZE})
+  if(LINNET_SANITIZE MATCHES address)
+    # All tests run on this build, and gain more time than the optimiser takes.
+    add_compile_options(-O1)
+  endif()
   if(LINNET_SANITIZE MATCHES fuzzer AND CMAKE_BUILD_TYPE STREQUAL Debug)
     # The tests run this code too, and would pay for what only a long search gains from.
     add_compile_options(-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <numeric>
-#include <utility>
 
 namespace linnet {
 namespace {

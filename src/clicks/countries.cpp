@@ -89,16 +89,28 @@ std::uint32_t Countries::network_of(const IpAddress& address) const {
   return is_found && value.type == MMDB_DATA_TYPE_UINT32 ? value.uint32 : 0;
 }
 
+Countries::Letters* Countries::block_of(const IpAddress& address) {
+  if (!address.is_v4()) return nullptr;
+  blocks_.resize(std::size_t{1} << 16);
+  return &blocks_[address.bytes[12] << 8 | address.bytes[13]];
+}
+
 std::string_view Countries::of(const IpAddress& address) {
   // A database of cities has a record for each.
   constexpr std::size_t most_records = 50'000;
   if (!database_) return "";
+  Letters* const block = block_of(address);
+  if (block != nullptr && *block != Letters()) return trim(std::string_view(block->data(), block->size()));
+
   const MMDB_lookup_result_s result = find_record(*database_, address);
   if (!result.found_entry) return "";
   if (codes_.size() >= most_records) codes_.clear();
   const auto [known, is_new] = codes_.try_emplace(result.entry.offset);
   if (is_new) known->second = code_in(result.entry);
-  return known->second;
+  const std::string& code = known->second;
+  if (block != nullptr && result.netmask <= database_->ipv4_start_node.netmask + 16)
+    *block = code.empty() ? Letters{' ', ' '} : Letters{code[0], code[1]};
+  return code;
 }
 
 }  // namespace linnet

@@ -2,9 +2,11 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/ip_address.hpp"
 #include "base/result.hpp"
@@ -29,9 +31,17 @@ class Countries {
   [[nodiscard]] std::uint32_t network_of(const IpAddress& address) const;
 
  private:
+  /// Zeros until it is known, and spaces for no country.
+  using Letters = std::array<char, 2>;
+
+  /// Null unless the address is IPv4.
+  Letters* block_of(const IpAddress& address);
+
   std::shared_ptr<const MMDB_s> database_;
   /// By where their records lie in the database.
   absl::flat_hash_map<std::uint32_t, std::string> codes_;
+  /// For each /16 that the database does not divide. A search of its tree waits for memory at many steps.
+  std::vector<Letters> blocks_;
 };
 
 }  // namespace linnet

@@ -35,7 +35,7 @@ void write_through(const std::vector<std::optional<Created>>& outcomes, const Sh
   if (!fill) return;
   std::vector<Link> links;
   for (const std::optional<Created>& outcome : outcomes) {
-    if (is_new(outcome)) links.push_back(outcome->link);
+    if (outcome && is_new(outcome)) links.push_back(outcome->link);
   }
   fill(std::move(links));
 }

@@ -23,7 +23,8 @@ void targets(std::string_view input) {
 
   const Result<WebUrl> url = WebUrl::parse(text);
   require(url && url->host.text().starts_with(host_of(text)), "block lists see the host that browsers do");
-  require(!url->host.address() || !url->host.address()->is_private(), "a target is not private");
+  const std::optional<IpAddress> address = url->host.address();
+  require(!address || !address->is_private(), "a target is not private");
   HostLists lists;
   if (const auto pattern = parse_pattern(text)) lists.add(*pattern, true);
   require(lists.empty() || lists.match(text).blocks, "a target that is given as a pattern is blocked");

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "support/clicks.hpp"
 
 namespace linnet::test {
@@ -51,6 +53,21 @@ TEST_F(Flood, OfUnknownCodesHidesOnlyAMisprintsFirstVisit) {
   const MissedCodes missed = must(store->missed_codes(default_domain, all_time, 1));
   EXPECT_EQ(missed.visits, 5005);
   EXPECT_EQ(missed.codes.at(0), (Share<std::string>{"sprnig", 4}));
+}
+
+TEST(Countries, AnswerTheSameWhateverWasAskedBefore) {
+  const Countries fresh = must(Countries::open(COUNTRY_DATABASE));
+  Countries used = fresh;
+  std::set<std::string> seen;
+  // Four addresses in each of some hundred /16s, in a range that is finely divided and in one that is not.
+  for (const std::uint32_t first : {0xc100'0000U, 0x1200'0000U}) {
+    for (std::uint32_t i = 0; i < 800; ++i) {
+      const IpAddress address = IpAddress::from_v4(first + i * 0x4001);
+      ASSERT_EQ(used.of(address), Countries(fresh).of(address)) << i;
+      seen.emplace(used.of(address));
+    }
+  }
+  EXPECT_GT(seen.size(), 10);
 }
 
 }  // namespace
