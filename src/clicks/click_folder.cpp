@@ -72,7 +72,8 @@ Future<Done> ClickFolder::fold_until(SteadyTime deadline) {
 }
 
 Future<Result<bool>> ClickFolder::fold_oldest() {
-  constexpr std::size_t most_bytes = std::size_t{3} << 20;
+  // A fold takes about twenty times this in memory.
+  constexpr std::size_t most_bytes = std::size_t{2} << 20;
   auto shipment = co_await outbox_.oldest(most_bytes);
   if (!shipment) co_return shipment.error();
   if (shipment->batches.empty()) co_return false;

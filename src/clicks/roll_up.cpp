@@ -57,16 +57,15 @@ void radix_sort(std::vector<Click>& clicks) {
     keys.swap(spare);
     give_way();
   }
-  // Each click moves along its cycle, since a second copy of them all would be most of a fold's memory.
-  for (std::size_t first = 0, moved = 0; first < clicks.size(); ++first) {
-    const Click held = clicks[first];
-    std::size_t place = first;
-    for (std::size_t from = 0; (from = std::exchange(keys[place].index, place)) != first; place = from) {
-      clicks[place] = clicks[from];
-      if (++moved % 4096 == 0) give_way();
-    }
-    clicks[place] = held;
+  spare = std::vector<Key>();
+  // Moving them in place would take half the memory, but each move would wait for the one before.
+  std::vector<Click> sorted;
+  sorted.reserve(clicks.size());
+  for (const Key& key : keys) {
+    sorted.push_back(clicks[key.index]);
+    if (sorted.size() % 4096 == 0) give_way();
   }
+  clicks = std::move(sorted);
 }
 
 }  // namespace
