@@ -7,8 +7,8 @@ constexpr unsigned query_flag = 1;
 constexpr unsigned path_flag = 2;
 constexpr unsigned earlier_flag = 4;
 
-void write_time(VarintWriter& out, Instant time) {
-  const bool is_set = time != Instant::min() && time != Instant::max();
+void write_time(VarintWriter& out, Instant time, Instant none) {
+  const bool is_set = time != none;
   out.write(is_set ? 1 : 0);
   if (is_set) out.write(time.time_since_epoch().count());
 }
@@ -21,8 +21,8 @@ std::string LinkOptions::encode() const {
   for (const Rule& rule : rules) {
     for (const std::string* const list : {&rule.countries, &rule.devices, &rule.systems, &rule.languages})
       rule_bytes.write_text(*list);
-    write_time(rule_bytes, rule.from);
-    write_time(rule_bytes, rule.until);
+    write_time(rule_bytes, rule.from, Instant::min());
+    write_time(rule_bytes, rule.until, Instant::max());
     rule_bytes.write_text(rule.target);
   }
   VarintWriter split_bytes;
@@ -34,7 +34,7 @@ std::string LinkOptions::encode() const {
   VarintWriter out;
   out.write((forward_query ? query_flag : 0) | (forward_path ? path_flag : 0) |
             (has_earlier ? earlier_flag : 0));
-  write_time(out, starts_at);
+  write_time(out, starts_at, always);
   out.write(max_clicks);
   out.write_text(password_hash);
   out.write_text(rule_bytes.bytes());
