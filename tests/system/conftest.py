@@ -1,7 +1,6 @@
 import copy
 import os
 import tempfile
-import threading
 import uuid
 from contextlib import ExitStack
 from pathlib import Path
@@ -116,9 +115,7 @@ def server(linnet):
 @pytest.fixture
 def receiver():
     with WebhookReceiver() as server:
-        threading.Thread(target=server.serve_forever, args=[0.02]).start()
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ import pytest
 from harness import ROOT, TARGET, eventually
 from records.features import SIGNS, features_of, output_of
 from records.filler import CLICKS_IN_OUTBOX, FUTURE, PASSWORD, Records, call, visitor
-from records.receiver import Receiver
 from records.snapshot import losses, snapshot
 from vendors import Vendors
+from webhook_receiver import WebhookReceiver
 
 MAY_BE_EMPTY = {
     "live_batches": "It is unlogged, and has only the last few seconds' clicks.",
@@ -31,7 +31,9 @@ def require(earlier, feature):
 def records(earlier, services, store_kind):
     if store_kind != "sqlite":
         require(earlier, store_kind)
-    return Records(earlier, services.start(Vendors), services.enter_context(Receiver()))
+    return Records(
+        earlier, services.start(Vendors), services.enter_context(WebhookReceiver(503, "127.0.0.1"))
+    )
 
 
 def fill(records):
@@ -52,7 +54,7 @@ def check_nothing_is_left_out(records):
 
 
 def check_opens_whole(records, linnet, before):
-    records.receiver.is_up = True
+    records.receiver.status = 200
     server = linnet.serve(**records.settings)
     assert server.key == records.tokens["admin"]
     lost = list(losses(before, snapshot(records, server)))
@@ -136,7 +138,7 @@ def check_work_is_finished(records, server):
 
     def delivered():
         """A delivery may come twice."""
-        return {headers["webhook-id"]: body for headers, body in list(receiver.taken)}
+        return {headers["webhook-id"]: body for headers, body in receiver.answered(200)}
 
     def codes(event_type):
         events = map(json.loads, delivered().values())
@@ -145,8 +147,9 @@ def check_work_is_finished(records, server):
     eventually(lambda: len(delivered()) >= 3)
     # The idle webhook goes on from its mark, and so hears nothing of the link that was restored before it.
     assert (codes("link.created"), codes("link.restored")) == (["in-outbox", "unscanned"], ["deleted"])
-    headers, body = next(post for post in receiver.taken if b"in-outbox" in post[1])
-    assert (headers["webhook-id"], body) == (receiver.refused[0][0]["webhook-id"], receiver.refused[0][1])
+    headers, body = next(post for post in receiver.answered(200) if b"in-outbox" in post[1])
+    first_headers, first_body = receiver.answered(503)[0]
+    assert (headers["webhook-id"], body) == (first_headers["webhook-id"], first_body)
     key = base64.b64decode(records.webhook_secret.removeprefix("whsec_"))
     signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
     digest = hmac.digest(key, signed, hashlib.sha256)

@@ -1,13 +1,16 @@
 """Keeps what is posted to it, and answers with `status`."""
 
 import json
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body, status = self.rfile.read(int(self.headers["Content-Length"])), self.server.status
-        self.server.posts.append((self.path, self.headers, body, status))
+        size = int(self.headers["Content-Length"])
+        body, status = self.rfile.read(size), self.server.status
+        if len(body) == size:
+            self.server.posts.append((self.path, self.headers, body, status))
         self.send_response(status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
@@ -16,10 +19,18 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-class WebhookReceiver(HTTPServer):
-    def __init__(self):
+class WebhookReceiver(ThreadingHTTPServer):
+    def __init__(self, status=200, host="localhost"):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.posts, self.status, self.url = [], 200, f"http://localhost:{self.server_port}/hook"
+        self.posts, self.status, self.url = [], status, f"http://{host}:{self.server_port}/hook"
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def answered(self, wanted):
+        return [(headers, body) for _, headers, body, status in self.posts if status == wanted]
 
     def events(self):
-        return [json.loads(body) for _, _, body, status in self.posts if status == 200]
+        return [json.loads(body) for _, body in self.answered(200)]

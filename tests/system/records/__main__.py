@@ -9,10 +9,10 @@ from pathlib import Path
 
 from harness import ROOT, Linnet
 from vendors import Vendors
+from webhook_receiver import WebhookReceiver
 
 from .features import features_of
 from .filler import BASE_URL, PASSWORD, Records
-from .receiver import Receiver
 from .stores import Postgres
 
 
@@ -56,7 +56,9 @@ def main():
             if "postgres" not in features_of(linnet):
                 raise SystemExit(f"{given.linnet} cannot use PostgreSQL.")
             linnet.environment["LINNET_STORE_URL"] = given.store
-        records = Records(linnet, stack.enter_context(Vendors(None)), stack.enter_context(Receiver()))
+        records = Records(
+            linnet, stack.enter_context(Vendors(None)), stack.enter_context(WebhookReceiver(503, "127.0.0.1"))
+        )
         records.kill_at_work(records.fill())
     print(f"Filled, with the base URL {BASE_URL}.")
     print(f"Admin's key: {records.tokens['admin key']}")
