@@ -12,6 +12,16 @@
 #include "http/tls_session.hpp"
 
 namespace linnet::http {
+namespace {
+
+/// A count of bytes, or an errno below zero. It calls the kernel directly: the C library's functions spend
+/// two atomic operations each on thread cancellation, which nothing here uses.
+ssize_t transfer(long call, int socket, std::span<const char> bytes, int flags) {
+  const ssize_t count = syscall(call, socket, bytes.data(), bytes.size(), flags, nullptr, 0);
+  return count < 0 ? -errno : count;
+}
+
+}  // namespace
 
 void Socket::note(std::uint32_t events) {
   if ((events & (EPOLLERR | EPOLLHUP)) != 0) is_broken = true;
@@ -19,25 +29,25 @@ void Socket::note(std::uint32_t events) {
   if ((events & (EPOLLIN | EPOLLRDHUP)) != 0) is_readable = true;
 }
 
-// This and send call the kernel directly: the C library's functions spend two atomic operations each on
-// thread cancellation, which nothing here uses.
 std::string_view Socket::receive(std::span<char> buffer) {
   if (!is_readable) return {};
-  const ssize_t count =
-      syscall(SYS_recvfrom, descriptor(), buffer.data(), buffer.size(), 0, nullptr, nullptr);
+  const SocketBatch::Outcome early = std::exchange(early_read_, std::nullopt);
+  const std::string_view room = early ? std::string_view(early_bytes_, SocketBatch::read_bytes)
+                                      : std::string_view(buffer.data(), buffer.size());
+  const ssize_t count = early ? *early : transfer(SYS_recvfrom, descriptor(), buffer, 0);
   // A short read has emptied the socket, which saves the call that would say so. Only the end of the
   // input, if it came with these bytes, will raise no event of its own.
-  is_readable = count == std::ssize(buffer) || (count > 0 && peer_has_closed);
-  if (count > 0) return {buffer.data(), static_cast<std::size_t>(count)};
-  if (count == 0 || errno != EAGAIN) input_has_ended = true;
+  is_readable = count == std::ssize(room) || (count > 0 && peer_has_closed);
+  if (count > 0) return room.substr(0, count);
+  if (count != -EAGAIN) input_has_ended = true;
   return {};
 }
 
 bool Socket::send(OutputBuffer& bytes) {
   if (bytes.empty()) return false;
-  const std::string_view view = bytes.bytes();
-  const ssize_t count = syscall(SYS_sendto, descriptor(), view.data(), view.size(), MSG_NOSIGNAL, nullptr, 0);
-  if (count < 0 && errno != EAGAIN) is_broken = true;
+  const SocketBatch::Outcome early = std::exchange(early_write_, std::nullopt);
+  const ssize_t count = early ? *early : transfer(SYS_sendto, descriptor(), bytes.bytes(), MSG_NOSIGNAL);
+  if (count < 0 && count != -EAGAIN) is_broken = true;
   if (count > 0) bytes.consume(count);
   return count > 0;
 }

@@ -7,6 +7,7 @@
 
 #include "base/file.hpp"
 #include "http/output_buffer.hpp"
+#include "http/socket_batch.hpp"
 
 namespace linnet::http {
 
@@ -21,6 +22,14 @@ class Socket {
   /// Takes from the front of `bytes`. Says whether it took any.
   bool send(OutputBuffer& bytes);
 
+  /// Each of these has `batch` do the kernel's part of the next such call, which must follow before the
+  /// batch is used again.
+  void receive_early(SocketBatch& batch) { early_bytes_ = batch.add_read(descriptor(), early_read_); }
+  void send_early(SocketBatch& batch, const OutputBuffer& bytes) {
+    batch.add_write(descriptor(), bytes.bytes(), early_write_);
+  }
+  [[nodiscard]] bool has_early_input() const { return early_read_.has_value(); }
+
   [[nodiscard]] int descriptor() const { return descriptor_.get(); }
 
   bool is_readable = false;
@@ -31,6 +40,9 @@ class Socket {
 
  private:
   Descriptor descriptor_;
+  SocketBatch::Outcome early_read_;
+  SocketBatch::Outcome early_write_;
+  const char* early_bytes_ = nullptr;
 };
 
 class TlsContext;
@@ -51,10 +63,18 @@ class Channel {
   /// Goes as far as the input allows. What it has to say is then unsent.
   Protocol shake_hands();
 
-  /// What has come, in `buffer`. Empty if that is nothing, for now or for good.
+  /// What has come, in `buffer` unless it came early. Empty if that is nothing, for now or for good.
   std::string_view receive(std::span<char> buffer) {
     return tls_ ? receive_under_tls(buffer) : socket_.receive(buffer);
   }
+  /// As the socket's. Under TLS they do nothing, since it decides for itself when to read and what to write.
+  void receive_early(SocketBatch& batch) {
+    if (!tls_ && socket_.is_readable) socket_.receive_early(batch);
+  }
+  void flush_early(SocketBatch& batch) {
+    if (!tls_ && !output_.empty()) socket_.send_early(batch, output_);
+  }
+  [[nodiscard]] bool has_early_input() const { return socket_.has_early_input(); }
   OutputBuffer& output() { return output_; }
   /// Sends what the socket will take, and says whether that was anything.
   bool flush() { return tls_ ? flush_under_tls() : socket_.send(output_); }

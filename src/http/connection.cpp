@@ -11,7 +11,17 @@ void Connection::on_events(std::uint32_t events) {
   worker_.pacer().note_event(stamp_);
   channel_.note(events);
   if (channel_.is_broken()) close();
+  worker_.act_soon(*this);
+}
+
+void Connection::prepare_to_act(SocketBatch& batch) {
+  if (!channel_.has_unsent() && will_receive()) channel_.receive_early(batch);
+}
+
+void Connection::act() {
   advance();
+  // Input that a step left there would be read later from a buffer that holds another client's.
+  if (channel_.has_early_input()) close();
 }
 
 void Connection::advance() {
@@ -20,13 +30,14 @@ void Connection::advance() {
       !is_closed_ && !channel_.has_unsent() && (is_lingering_ ? discard_input() : take_step());
   if (is_closed_) return;
   if (channel_.has_unsent()) {
-    worker_.flush_soon(*this);
+    if (!std::exchange(is_due_to_flush_, true)) worker_.flush_soon(*this);
   } else if (has_more) {
     worker_.loop().post([self = shared_from_this()] { self->advance(); });
   }
 }
 
 void Connection::flush() {
+  is_due_to_flush_ = false;
   if (is_closed_) return;
   const bool has_sent = channel_.flush();
   if (channel_.is_broken()) return close();

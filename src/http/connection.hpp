@@ -27,8 +27,13 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   Connection(Worker& worker, Channel channel, const Client& peer);
 
   void on_events(std::uint32_t events) final;
+  /// Acts on the turn's events.
+  void act();
   /// Sends what the socket will take.
   void flush();
+  /// These add the read or write that `act` or `flush` will start with to a batch, which is run first.
+  void prepare_to_act(SocketBatch& batch);
+  void prepare_to_flush(SocketBatch& batch) { channel_.flush_early(batch); }
   void close();
 
   /// Ends the connection if it has waited for too long.
@@ -50,6 +55,8 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   /// Whether a step is due once the output is sent, besides for new input.
   [[nodiscard]] virtual bool has_work() const = 0;
   [[nodiscard]] virtual bool has_request() const = 0;
+  /// Whether the next step is sure to start with `receive`.
+  [[nodiscard]] virtual bool will_receive() const { return false; }
   [[nodiscard]] virtual bool awaits_body() const { return false; }
   virtual void on_close() {}
 
@@ -83,6 +90,7 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   /// The start of the wait that the deadline counts from.
   SteadyTime since_;
   Pacer::Stamp stamp_ = 0;
+  bool is_due_to_flush_ = false;
   bool is_lingering_ = false;
   bool is_closed_ = false;
 };

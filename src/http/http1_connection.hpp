@@ -29,6 +29,7 @@ class Http1Connection final : public Connection {
     return phase_ != Phase::reading || has_backlog_ || channel().input_has_ended();
   }
   [[nodiscard]] bool has_request() const override { return phase_ != Phase::reading; }
+  [[nodiscard]] bool will_receive() const override { return phase_ == Phase::reading && !has_backlog_; }
   [[nodiscard]] bool awaits_body() const override { return body_read_.has_value(); }
   void on_close() override { fail_body_read(body_cut_short); }
 

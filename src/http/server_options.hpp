@@ -17,6 +17,8 @@ struct CertificateFiles {
 struct ServerOptions {
   std::size_t threads = 1;
   TrustedProxies proxies;
+  /// Where the kernel allows it.
+  bool uses_io_uring = true;
   /// For a whole head, from its first byte or from the start of the connection.
   std::chrono::milliseconds head_timeout{10'000};
   /// Between requests. It is longer than the 60 s of common load balancers, so that they close first.

@@ -43,6 +43,7 @@ Worker::Worker(Crew& crew, std::unique_ptr<Handler> handler, Metrics& metrics)
                                        "Times that a connection had to wait for a file descriptor.")),
       failed_handshakes_(
           metrics.counter("linnet_tls_handshake_failures_total", "TLS handshakes that failed.")),
+      batched_(metrics.counter("linnet_http_batches_total", "Batches of reads or writes that io_uring did.")),
       input_(input_bytes) {
   for (std::size_t i = 0; i < responses_.size(); ++i) {
     responses_.at(i) =
@@ -73,6 +74,13 @@ void Worker::drain() {
 
 void Worker::run() {
   loop_.adopt_this_thread("http");
+  if (options().uses_io_uring) {
+    if (auto opened = SocketBatch::open()) {
+      batch_ = std::move(*opened);
+    } else {
+      give_up_batches(opened.error());
+    }
+  }
   SteadyTime last_sweep;
   while (!is_draining() || !connections_.empty() || work_.use_count() > 1) {
     const milliseconds interval = is_draining() ? draining_sweep_interval : sweep_interval;
@@ -87,15 +95,38 @@ void Worker::run() {
 }
 
 void Worker::end_turn() {
+  in_batches(to_act_, &Connection::prepare_to_act, &Connection::act);
+  to_act_.clear();
   // A connection that has sent everything goes on to its next request, and may ask again.
   flushing_.swap(to_flush_);
-  for (Connection* const connection : flushing_) connection->flush();
+  in_batches(flushing_, &Connection::prepare_to_flush, &Connection::flush);
   flushing_.clear();
   for (Connection* const connection : closed_) {
     std::erase(to_flush_, connection);
     connections_.erase(connection);
   }
   closed_.clear();
+}
+
+void Worker::in_batches(std::span<Connection* const> connections, Preparation prepare, Step step) {
+  while (!connections.empty()) {
+    const auto some = connections.first(std::min(connections.size(), SocketBatch::most_transfers));
+    connections = connections.subspan(some.size());
+    if (batch_ && some.size() > 1) {
+      for (Connection* const connection : some) (connection->*prepare)(*batch_);
+      if (!batch_->empty()) batched_.add();
+    }
+    const Result<> ran = batch_ ? batch_->run() : Done{};
+    for (Connection* const connection : some) (connection->*step)();
+    // Only now, since what it did read lay in its buffers.
+    if (!ran) give_up_batches(ran.error());
+  }
+}
+
+void Worker::give_up_batches(const Error& cause) {
+  batch_.reset();
+  if (crew_.has_told_of_batches.exchange(true)) return;
+  crew_.log.info("Cannot use io_uring: {}. Each redirect takes a little more CPU without it.", cause.message);
 }
 
 bool Worker::accept_one(const Door& door) {

@@ -27,6 +27,7 @@ struct Crew {
   /// Does not change once they run.
   std::vector<Worker*> workers;
   std::atomic<bool> has_warned_of_proxy = false;
+  std::atomic<bool> has_told_of_batches = false;
   LogThrottle accept_warnings;
 };
 
@@ -50,8 +51,9 @@ class Worker final {
   [[nodiscard]] bool is_draining() const { return drain_start_.has_value(); }
   std::span<char> input() { return input_; }
   Pacer& pacer() { return pacer_; }
-  /// A turn reads all its requests before it sends any response, which keeps each of those tasks in the
-  /// CPU's caches and wakes a proxy once.
+  /// A turn reads all its requests, answers them, and then sends the responses. That keeps each task in the
+  /// CPU's caches, lets one system call do many reads or writes, and wakes a proxy once.
+  void act_soon(Connection& connection) { to_act_.push_back(&connection); }
   void flush_soon(Connection& connection) { to_flush_.push_back(&connection); }
   RequestHead& head() { return head_; }
   Response& response() { return response_; }
@@ -83,9 +85,13 @@ class Worker final {
 
   using Waiters = std::vector<std::pair<SteadyTime, Connection*>>;
   using WaitStart = std::optional<SteadyTime> (Connection::*)() const;
+  using Preparation = void (Connection::*)(SocketBatch&);
+  using Step = void (Connection::*)();
 
   void run();
   void end_turn();
+  void in_batches(std::span<Connection* const> connections, Preparation prepare, Step step);
+  void give_up_batches(const Error& cause);
   bool accept_one(const Door& door);
   void adopt(Accepted accepted, const Certificates* certificates);
   Response refuse_for(const std::exception& bug);
@@ -101,6 +107,7 @@ class Worker final {
   Meter& open_connections_;
   Meter& accept_failures_;
   Meter& failed_handshakes_;
+  Meter& batched_;
 
   EventLoop loop_;
   std::deque<Door> doors_;
@@ -113,6 +120,8 @@ class Worker final {
   std::optional<SteadyTime> drain_start_;
 
   std::vector<char> input_;
+  std::optional<SocketBatch> batch_;
+  std::vector<Connection*> to_act_;
   std::vector<Connection*> to_flush_;
   std::vector<Connection*> flushing_;
   Pacer pacer_;

@@ -228,6 +228,9 @@ class Wire:
         return self
 
     def __exit__(self, *_):
+        self.close()
+
+    def close(self):
         self.input.close()
         self.socket.close()
 
