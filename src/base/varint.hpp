@@ -3,6 +3,7 @@
 // Unsigned LEB128: seven bits to a byte, lowest first, with the top bit set on all but the last byte.
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,6 +31,7 @@ class VarintWriter {
   }
 
   [[nodiscard]] std::string_view bytes() const { return {buffer_.data(), size_}; }
+  void clear() { size_ = 0; }
 
  private:
   [[gnu::always_inline]] char* room_for(std::size_t count) {
@@ -72,6 +74,21 @@ class VarintReader {
     return std::exchange(rest_, rest_.substr(count)).substr(0, count);
   }
   std::string_view read_text() { return read_bytes(read()); }
+
+  /// Passes over so many numbers, much faster than reading them, and gives their bytes.
+  std::string_view skip(std::size_t count) {
+    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+    std::size_t size = 0;
+    for (std::uint64_t word = 0; count >= sizeof word && size + sizeof word <= rest_.size();
+         size += sizeof word) {
+      std::memcpy(&word, &rest_[size], sizeof word);
+      // The product's top byte adds up a one for each byte that ends a number.
+      count -= ((~word >> 7) & ones) * ones >> 56;
+    }
+    for (; count > 0 && size < rest_.size(); ++size)
+      count -= static_cast<unsigned char>(rest_[size]) < 0x80 ? 1 : 0;
+    return read_bytes(count > 0 ? rest_.size() + 1 : size);
+  }
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   [[nodiscard]] bool failed() const { return failed_; }

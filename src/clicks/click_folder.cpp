@@ -72,7 +72,7 @@ Future<Done> ClickFolder::fold_until(SteadyTime deadline) {
 }
 
 Future<Result<bool>> ClickFolder::fold_oldest() {
-  // A fold takes about twenty times this in memory.
+  // A fold takes about thirteen times this in memory.
   constexpr std::size_t most_bytes = std::size_t{2} << 20;
   auto shipment = co_await outbox_.oldest(most_bytes);
   if (!shipment) co_return shipment.error();

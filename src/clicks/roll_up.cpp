@@ -28,17 +28,34 @@ std::vector<Click> deal(const std::vector<Click>& rows, ByTrait<std::vector<Coun
   return dealt;
 }
 
+/// Brings to each place the click that `sources` names, with no second copy of them all. Each step waits for
+/// the source before it, so those are kept small enough for the CPU's cache.
+void rearrange(std::span<Click> clicks, std::vector<std::uint32_t> sources) {
+  std::size_t moves = 0;
+  for (std::uint32_t start = 0; start < sources.size(); ++start) {
+    const Click first = clicks[start];
+    std::uint32_t place = start;
+    while (sources[place] != start) {
+      const std::uint32_t source = std::exchange(sources[place], place);
+      clicks[std::exchange(place, source)] = clicks[source];
+      if (++moves % 4096 == 0) give_way();
+    }
+    sources[place] = place;
+    clicks[place] = first;
+  }
+}
+
 /// A stable sort by link alone, eleven bits at a time. Ids are dense, so that takes two or three passes.
 void radix_sort(std::vector<Click>& clicks) {
   constexpr unsigned digit_bits = 11;
   struct Key {
     std::uint64_t link;
-    std::size_t index;
+    std::uint32_t index;
   };
   std::vector<Key> keys;
   keys.reserve(clicks.size());
   std::uint64_t varying = 0;
-  for (std::size_t i = 0; i < clicks.size(); ++i) {
+  for (std::uint32_t i = 0; i < clicks.size(); ++i) {
     keys.push_back({static_cast<std::uint64_t>(clicks[i].link.id), i});
     varying |= keys[i].link ^ keys.front().link;
   }
@@ -58,14 +75,9 @@ void radix_sort(std::vector<Click>& clicks) {
     give_way();
   }
   spare = std::vector<Key>();
-  // Moving them in place would take half the memory, but each move would wait for the one before.
-  std::vector<Click> sorted;
-  sorted.reserve(clicks.size());
-  for (const Key& key : keys) {
-    sorted.push_back(clicks[key.index]);
-    if (sorted.size() % 4096 == 0) give_way();
-  }
-  clicks = std::move(sorted);
+  std::vector<std::uint32_t> sources(keys.size());
+  std::ranges::transform(keys, sources.begin(), &Key::index);
+  rearrange(clicks, std::move(sources));
 }
 
 }  // namespace

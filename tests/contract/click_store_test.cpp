@@ -63,6 +63,25 @@ TEST_P(ClickStoreContract, CountsABatchOnceHoweverOftenItComes) {
   EXPECT_EQ(stats_of(*store, workspace).totals.clicks, 15);
 }
 
+TEST_P(ClickStoreContract, EachTotalGrowsAloneAndIsReadInAnyOrder) {
+  std::vector<LinkId> links;
+  for (std::uint64_t id = 1; id <= 600; ++id) links.push_back(LinkId{id});
+  std::ranges::shuffle(links, random);
+  std::vector<ClickTotals> expected(links.size());
+  for (int round = 0; round < 4; ++round) {
+    ClickBatch batch;
+    for (int i = 0; i < 300; ++i) {
+      const std::size_t place = random() % links.size();
+      const std::uint64_t weight = std::uint64_t{1} << (random() % 24);
+      expected[place].add(batch.clicks.emplace_back(LinkRef{links[place], first_workspace, default_domain},
+                                                    now, weight, Visitor{}, random() % 3 == 0));
+    }
+    fold(batch);
+  }
+  must(store->refresh_totals());
+  EXPECT_EQ(must(store->totals(links)), expected);
+}
+
 TEST_P(ClickStoreContract, PagesGiveEveryClickOnceNewestFirst) {
   // Many share a millisecond, lie on both sides of midnight, and are repacked between pages.
   const Instant midnight = day_of(now);

@@ -7,6 +7,7 @@
 #include "backends/sqlite/connection.hpp"
 #include "base/compression.hpp"
 #include "clicks/link_ranking.hpp"
+#include "clicks/roll_up.hpp"
 #include "clicks/sampler.hpp"
 #include "support/clicks.hpp"
 
@@ -59,6 +60,33 @@ TEST(ClickBatch, DamageUnderASoundChecksumIsRefusedOrHarmless) {
     ClickBatch read;
     const bool is_read = read.append(compress(damaged) + std::string(frame.rest)).has_value();
     ASSERT_EQ(spelt(read).size(), is_read ? 200 : 0);
+  }
+}
+
+TEST(ClickBatch, SortsByLinkAndKeepsEveryClick) {
+  std::mt19937_64 random(3);
+  for (const std::uint64_t links : {1UL, 2UL, 50UL, 1UL << 40}) {
+    ClickBatch batch = random_batch(random);
+    for (Click& click : batch.clicks) click.link = link_ref(random() % links);
+    std::vector<Click> expected = batch.clicks;
+    std::ranges::sort(expected, {}, [](const Click& click) { return std::pair(click.link.id, click.at); });
+    sort_by_link(batch);
+    EXPECT_EQ(batch.clicks, expected);
+  }
+}
+
+TEST(VarintReader, SkipsWhatItWouldRead) {
+  std::mt19937_64 random(4);
+  VarintWriter out;
+  std::vector<std::size_t> ends{0};
+  while (ends.size() < 100) {
+    out.write(random() % 2 == 0 ? 0 : random() >> (random() % 64));
+    ends.push_back(out.bytes().size());
+  }
+  for (std::size_t count = 0; count <= ends.size(); ++count) {
+    VarintReader in(out.bytes());
+    EXPECT_EQ(in.skip(count), out.bytes().substr(0, count < ends.size() ? ends[count] : 0));
+    EXPECT_EQ(in.failed(), count == ends.size());
   }
 }
 

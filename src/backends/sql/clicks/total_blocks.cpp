@@ -11,20 +11,45 @@ namespace linnet::sql {
 namespace {
 
 constexpr std::uint64_t links_in_block = 256;
-using TotalBlock = std::array<ClickTotals, links_in_block>;
 
 std::uint64_t block_of(LinkId link) { return static_cast<std::uint64_t>(link) / links_in_block; }
 std::size_t place_of(LinkId link) { return static_cast<std::uint64_t>(link) % links_in_block; }
 
-void write_block(Connection& connection, std::uint64_t number, const TotalBlock& block) {
-  VarintWriter out;
-  for (const ClickTotals& totals : block) {
-    out.write(totals.clicks);
-    out.write(totals.bot_clicks);
+/// A row's bytes, which are decoded only where they are used: in a large store, a fold changes few of a
+/// block's links. It is quickest when they are taken in order.
+class TotalBlock {
+ public:
+  /// What a damaged row lacks counts as zeros.
+  void load(std::string_view stored) {
+    VarintReader in(stored);
+    in.skip(2 * links_in_block);
+    bytes_ = in.failed() ? std::string(stored) + bytes_ : stored;
   }
-  connection.execute("INSERT INTO total_blocks VALUES (?1, ?2) ON CONFLICT (block) DO UPDATE SET totals = ?2",
-                     number, Blob{out.bytes()});
-}
+
+  ClickTotals read(std::size_t place) {
+    if (place < place_) place_ = offset_ = 0;
+    VarintReader in(std::string_view(bytes_).substr(offset_));
+    offset_ += in.skip(2 * (place - std::exchange(place_, place))).size();
+    return {in.read(), in.read()};
+  }
+
+  /// Replaces those that were read last.
+  void replace(const ClickTotals& totals, VarintWriter& scratch) {
+    scratch.clear();
+    scratch.write(totals.clicks);
+    scratch.write(totals.bot_clicks);
+    const std::size_t size = VarintReader(std::string_view(bytes_).substr(offset_)).skip(2).size();
+    bytes_.replace(offset_, size, scratch.bytes());
+  }
+
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_ = std::string(2 * links_in_block, '\0');
+  /// Where the totals that were read last are, among the links and in the bytes.
+  std::size_t place_ = 0;
+  std::size_t offset_ = 0;
+};
 
 enum class Intent : std::uint8_t { read, change };
 
@@ -36,10 +61,11 @@ void with_totals(Connection& connection, std::span<const Item> items, Intent int
   constexpr std::size_t blocks_at_once = 32;
   static const std::string sql = fmt::format("SELECT block, totals FROM total_blocks WHERE block IN ({})",
                                              fmt::join(std::vector(blocks_at_once, '?'), ", "));
+  VarintWriter scratch;
   while (!items.empty()) {
     std::map<std::uint64_t, TotalBlock> blocks;
     std::array<Value, blocks_at_once> numbers;
-    const auto part = take_while(items, [&, last = ~std::uint64_t{0}](const Item& item) mutable {
+    auto part = take_while(items, [&, last = ~std::uint64_t{0}](const Item& item) mutable {
       const std::uint64_t number = block_of(link_of(item));
       if (number == std::exchange(last, number) || blocks.contains(number)) return true;
       if (blocks.size() == blocks_at_once) return false;
@@ -48,16 +74,22 @@ void with_totals(Connection& connection, std::span<const Item> items, Intent int
     });
     for (Query rows(connection.run(sql, numbers)); rows.next();) {
       TotalBlock& block = blocks[rows.read<std::uint64_t>()];
-      VarintReader in(rows.read<std::string_view>());
-      for (ClickTotals& totals : block) totals = {in.read(), in.read()};
+      block.load(rows.read<std::string_view>());
     }
-    auto held = blocks.begin();
-    for (const Item& item : part) {
-      if (held->first != block_of(link_of(item))) held = blocks.find(block_of(link_of(item)));
-      use(item, held->second[place_of(link_of(item))]);
+    while (!part.empty()) {
+      const LinkId link = link_of(part.front());
+      TotalBlock& block = blocks.at(block_of(link));
+      ClickTotals totals = block.read(place_of(link));
+      for (const Item& item : take_while(part, [&](const Item& one) { return link_of(one) == link; }))
+        use(item, totals);
+      if (intent == Intent::change) block.replace(totals, scratch);
     }
     if (intent == Intent::read) continue;
-    for (const auto& [number, block] : blocks) write_block(connection, number, block);
+    for (const auto& [number, block] : blocks) {
+      connection.execute(
+          "INSERT INTO total_blocks VALUES (?1, ?2) ON CONFLICT (block) DO UPDATE SET totals = ?2", number,
+          Blob{block.bytes()});
+    }
   }
 }
 
