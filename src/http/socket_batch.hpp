@@ -12,8 +12,8 @@ struct io_uring;
 
 namespace linnet::http {
 
-/// Reads or writes many sockets in one system call, through io_uring. Where the kernel guards against
-/// speculation, entering it for each takes a quarter of a redirect's CPU.
+/// Reads or writes many sockets in one system call, through io_uring. Entering the kernel for each is
+/// costly, above all on CPUs where it must guard against speculation.
 ///
 /// Nothing waits: when `run` returns, each transfer is over and the kernel holds no buffer. It is for the
 /// thread that opened it.
