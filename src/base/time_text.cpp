@@ -32,9 +32,18 @@ std::optional<chrono::minutes> parse_offset(std::string_view text) {
   return chrono::minutes((text[0] == '-' ? -1 : 1) * (hours * 60 + minutes));
 }
 
+/// The nearest time whose year has four digits.
+Instant nearest_writable(Instant time) {
+  constexpr Instant earliest = chrono::sys_days(chrono::year(0) / 1 / 1);
+  constexpr Instant latest = chrono::sys_days(chrono::year(10000) / 1 / 1) - Milliseconds(1);
+  return std::clamp(time, earliest, latest);
+}
+
 struct Civil {
   explicit Civil(Instant time)
-      : midnight(chrono::floor<chrono::days>(time)), date(midnight), of_day(time - midnight) {}
+      : midnight(chrono::floor<chrono::days>(nearest_writable(time))),
+        date(midnight),
+        of_day(nearest_writable(time) - midnight) {}
 
   chrono::sys_days midnight;
   chrono::year_month_day date;
@@ -66,14 +75,12 @@ std::optional<Instant> parse_rfc3339(std::string_view text) {
 
   const Instant time = chrono::sys_days(date) + hour + minute + second + fraction - *offset;
   // An offset can carry a time past the four-digit years, where it could not be written back.
-  const int year = static_cast<int>(Civil(time).date.year());
-  if (year < 0 || year > 9999) return std::nullopt;
+  if (time != nearest_writable(time)) return std::nullopt;
   return time;
 }
 
 std::string format_rfc3339(Instant time) {
-  constexpr Instant latest = chrono::sys_days(chrono::year(10000) / 1 / 1) - Milliseconds(1);
-  const Civil civil(std::min(time, latest));
+  const Civil civil(time);
   std::string text = "0000-00-00T00:00:00.000Z";
   const auto put = [&](std::size_t last_digit, std::int64_t number) {
     for (; number > 0; number /= 10) text.at(last_digit--) = static_cast<char>('0' + number % 10);

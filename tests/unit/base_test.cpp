@@ -43,6 +43,18 @@ TEST(Time, TakesAnyOffsetAndGivesUtc) {
   EXPECT_EQ(format_http_date(must(parse_rfc3339("1994-11-06T08:49:37Z"))), "Sun, 06 Nov 1994 08:49:37 GMT");
 }
 
+TEST(Time, BeyondTheFourDigitYearsIsWrittenAsTheirEnd) {
+  const Milliseconds ages(std::int64_t{1} << 52);
+  for (const Instant time : {Instant::min(), Instant(-ages)}) {
+    EXPECT_EQ(format_rfc3339(time), "0000-01-01T00:00:00Z");
+    EXPECT_EQ(format_http_date(time), "Sat, 01 Jan 0000 00:00:00 GMT");
+  }
+  for (const Instant time : {Instant::max(), Instant(ages)}) {
+    EXPECT_EQ(format_rfc3339(time), "9999-12-31T23:59:59.999Z");
+    EXPECT_EQ(format_http_date(time), "Fri, 31 Dec 9999 23:59:59 GMT");
+  }
+}
+
 TEST(Time, GuessesNothing) {
   for (const char* text : {"", "2027-01-01", "2027-01-01T00:00:00", "2027-02-29T00:00:00Z",
                            "2027-01-01T24:00:00Z", "2027-01-01T00:00:00.Z", "2027-01-01T00:00:00+0100",
