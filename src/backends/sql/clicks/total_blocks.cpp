@@ -79,6 +79,7 @@ void with_totals(Connection& connection, std::span<const Item> items, Intent int
     while (!part.empty()) {
       const LinkId link = link_of(part.front());
       TotalBlock& block = blocks.at(block_of(link));
+      // NOLINTNEXTLINE(misc-const-correctness): only a use that reads leaves it as it is.
       ClickTotals totals = block.read(place_of(link));
       for (const Item& item : take_while(part, [&](const Item& one) { return link_of(one) == link; }))
         use(item, totals);
