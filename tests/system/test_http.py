@@ -117,12 +117,13 @@ def test_slow_and_idle_clients_are_let_go(linnet):
 
 def test_it_serves_on_when_it_runs_out_of_descriptors(server):
     server.create(custom_alias="cold")
-    limit = len(list(Path(f"/proc/{server.process.pid}/fd").iterdir())) + 20
+    # A fifth is kept spare. That must hold the store's pool, and the few clients that each thread puts there.
+    limit = len(list(Path(f"/proc/{server.process.pid}/fd").iterdir())) + 200
     resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (limit, limit))
     # It looks at its limit four times a second.
     time.sleep(0.6)
     with ExitStack() as idle:
-        for _ in range(60):
+        for _ in range(400):
             idle.enter_context(server.connect())
         assert server.visit("cold").status == 302
         assert server.visit(server.create()["short_code"]).status == 302
