@@ -21,6 +21,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wshadow=local>")
 # g++ 12's own stable_sort uses what it has deprecated.
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>")
+# This also leaves out the libraries that are loaded on demand, whose targets give only their headers.
 add_link_options(LINKER:--as-needed)
 if(LINNET_WERROR)
   add_compile_options(-Werror)

@@ -1,6 +1,5 @@
 #include "http/client.hpp"
 
-#include <curl/curl.h>
 #include <netinet/in.h>
 
 #include <array>
@@ -8,6 +7,7 @@
 #include <memory>
 
 #include "base/ip_address.hpp"
+#include "http/libcurl.hpp"
 
 namespace linnet::http {
 namespace {
@@ -25,7 +25,7 @@ struct Transfer {
 };
 
 std::size_t append_to_body(const char* bytes, std::size_t size, std::size_t count, Transfer* transfer) {
-  curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &transfer->reply.status);
+  libcurl().curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &transfer->reply.status);
   if (transfer->request.download && transfer->reply.status / 100 == 2) {
     transfer->streaming = transfer->request.download({bytes, size * count});
     return transfer->streaming ? size * count : 0;
@@ -74,64 +74,66 @@ curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const cu
 }  // namespace
 
 Result<Reply> fetch(const OutboundRequest& request) {
-  static thread_local Handle kept(nullptr, curl_easy_cleanup);
-  Handle own(nullptr, curl_easy_cleanup);
+  if (const Result<> ready = load_library<Libcurl>(); !ready) return ready.error();
+  static thread_local Handle kept(nullptr, libcurl().curl_easy_cleanup);
+  Handle own(nullptr, libcurl().curl_easy_cleanup);
   Handle& handle = request.keeps_connection ? kept : own;
-  if (!handle) handle.reset(curl_easy_init());
+  if (!handle) handle.reset(libcurl().curl_easy_init());
   if (!handle) return unavailable("libcurl could not start");
   // The options point into this call's memory.
-  const Handle in_use(handle.get(), curl_easy_reset);
-  FieldList fields(nullptr, curl_slist_free_all);
+  const Handle in_use(handle.get(), libcurl().curl_easy_reset);
+  FieldList fields(nullptr, libcurl().curl_slist_free_all);
   for (const std::string& field : request.fields)
-    fields.reset(curl_slist_append(fields.release(), field.c_str()));
+    fields.reset(libcurl().curl_slist_append(fields.release(), field.c_str()));
 
   Transfer transfer{request, handle.get()};
   std::array<char, CURL_ERROR_SIZE> cause{};
   CURL* const curl = handle.get();
-  curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
-  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
-  curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
-  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, fields.get());
-  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  const auto set = libcurl().curl_easy_setopt;
+  set(curl, CURLOPT_URL, request.url.c_str());
+  set(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  set(curl, CURLOPT_PATH_AS_IS, 1L);
+  set(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+  set(curl, CURLOPT_HTTPHEADER, fields.get());
+  set(curl, CURLOPT_NOSIGNAL, 1L);
   const bool is_streamed = request.upload || request.download;
-  curl_easy_setopt(curl, is_streamed ? CURLOPT_LOW_SPEED_TIME : CURLOPT_TIMEOUT,
-                   static_cast<long>(request.timeout.count()));
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, is_streamed ? 1L : 0L);
+  set(curl, is_streamed ? CURLOPT_LOW_SPEED_TIME : CURLOPT_TIMEOUT,
+      static_cast<long>(request.timeout.count()));
+  set(curl, CURLOPT_LOW_SPEED_LIMIT, is_streamed ? 1L : 0L);
   if (request.upload) {
-    curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
-    curl_easy_setopt(curl, CURLOPT_READFUNCTION, read_upload);
-    curl_easy_setopt(curl, CURLOPT_READDATA, &transfer);
+    set(curl, CURLOPT_UPLOAD, 1L);
+    set(curl, CURLOPT_READFUNCTION, read_upload);
+    set(curl, CURLOPT_READDATA, &transfer);
   }
-  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause.data());
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to_body);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
-  curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-  curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, &transfer);
-  if (request.goes_direct || request.is_public_only) curl_easy_setopt(curl, CURLOPT_PROXY, "");
+  set(curl, CURLOPT_ERRORBUFFER, cause.data());
+  set(curl, CURLOPT_WRITEFUNCTION, append_to_body);
+  set(curl, CURLOPT_WRITEDATA, &transfer);
+  set(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+  set(curl, CURLOPT_OPENSOCKETDATA, &transfer);
+  if (request.goes_direct || request.is_public_only) set(curl, CURLOPT_PROXY, "");
   if (request.is_given_up) {
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_patience);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
-    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    set(curl, CURLOPT_XFERINFOFUNCTION, check_patience);
+    set(curl, CURLOPT_XFERINFODATA, &transfer);
+    set(curl, CURLOPT_NOPROGRESS, 0L);
   }
   if (request.keeps_connection) {
-    curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, allow_only_once);
-    curl_easy_setopt(curl, CURLOPT_PREREQDATA, &transfer);
+    set(curl, CURLOPT_PREREQFUNCTION, allow_only_once);
+    set(curl, CURLOPT_PREREQDATA, &transfer);
     // In seconds, and below the usual time-outs for idle connections.
-    curl_easy_setopt(curl, CURLOPT_MAXAGE_CONN, 30L);
+    set(curl, CURLOPT_MAXAGE_CONN, 30L);
   }
   if (!request.body.empty()) {
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data());
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+    set(curl, CURLOPT_POSTFIELDS, request.body.data());
+    set(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
   }
 
-  const CURLcode code = curl_easy_perform(curl);
+  const CURLcode code = libcurl().curl_easy_perform(curl);
   if (!transfer.streaming) return transfer.streaming.error();
   if (code != CURLE_OK && code != CURLE_WRITE_ERROR) {
     if (transfer.met_private_address) return unavailable("The host has a private address");
-    return unavailable("{}", cause[0] != '\0' ? cause.data() : curl_easy_strerror(code));
+    return unavailable("{}", cause[0] != '\0' ? cause.data() : libcurl().curl_easy_strerror(code));
   }
-  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer.reply.status);
+  libcurl().curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer.reply.status);
   return std::move(transfer.reply);
 }
 

@@ -1,9 +1,10 @@
 #include "backends/kafka/consumer.hpp"
 
-#include <librdkafka/rdkafka.h>
 #include <pthread.h>
 
 #include <map>
+
+#include "backends/kafka/librdkafka.hpp"
 
 namespace linnet::kafka {
 namespace {
@@ -13,7 +14,7 @@ using Partitions =
     std::unique_ptr<rd_kafka_topic_partition_list_t, decltype(&rd_kafka_topic_partition_list_destroy)>;
 
 Partitions own(rd_kafka_topic_partition_list_t* list) {
-  return {list, rd_kafka_topic_partition_list_destroy};
+  return {list, rdkafka().rd_kafka_topic_partition_list_destroy};
 }
 
 }  // namespace
@@ -50,12 +51,12 @@ Result<std::unique_ptr<Consumer>> Consumer::start(const Options& options, Take t
                             {"fetch.wait.max.ms", "200"},          {"allow.auto.create.topics", "true"}};
   auto handle = Handle::open(Side::consumer, options, defaults, log);
   if (!handle) return handle.error();
-  rd_kafka_poll_set_consumer((*handle)->get());
-  const Partitions topics = own(rd_kafka_topic_partition_list_new(1));
-  rd_kafka_topic_partition_list_add(topics.get(), options.topic.c_str(), RD_KAFKA_PARTITION_UA);
-  if (const rd_kafka_resp_err_t failure = rd_kafka_subscribe((*handle)->get(), topics.get());
+  rdkafka().rd_kafka_poll_set_consumer((*handle)->get());
+  const Partitions topics = own(rdkafka().rd_kafka_topic_partition_list_new(1));
+  rdkafka().rd_kafka_topic_partition_list_add(topics.get(), options.topic.c_str(), RD_KAFKA_PARTITION_UA);
+  if (const rd_kafka_resp_err_t failure = rdkafka().rd_kafka_subscribe((*handle)->get(), topics.get());
       failure != RD_KAFKA_RESP_ERR_NO_ERROR)
-    return invalid("Cannot subscribe to kafka.topic: {}.", rd_kafka_err2str(failure));
+    return invalid("Cannot subscribe to kafka.topic: {}.", rdkafka().rd_kafka_err2str(failure));
   return std::make_unique<Consumer>(std::move(*handle), options, std::move(take), log, metrics);
 }
 
@@ -93,12 +94,12 @@ void Consumer::work(const std::stop_token& stop) {
 
   // Leaving the group spares the others its session's time-out. It cannot be done while the brokers are down.
   const std::unique_ptr<rd_kafka_queue_t, decltype(&rd_kafka_queue_destroy)> queue(
-      rd_kafka_queue_get_consumer(handle_->get()), rd_kafka_queue_destroy);
-  rd_kafka_error_destroy(rd_kafka_consumer_close_queue(handle_->get(), queue.get()));
+      rdkafka().rd_kafka_queue_get_consumer(handle_->get()), rdkafka().rd_kafka_queue_destroy);
+  rdkafka().rd_kafka_error_destroy(rdkafka().rd_kafka_consumer_close_queue(handle_->get(), queue.get()));
   for (const auto deadline = Steady::now() + Seconds(2);
-       rd_kafka_consumer_closed(handle_->get()) == 0 && Steady::now() < deadline;) {
-    if (rd_kafka_message_t* const message = rd_kafka_consumer_poll(handle_->get(), 20))
-      rd_kafka_message_destroy(message);
+       rdkafka().rd_kafka_consumer_closed(handle_->get()) == 0 && Steady::now() < deadline;) {
+    if (rd_kafka_message_t* const message = rdkafka().rd_kafka_consumer_poll(handle_->get(), 20))
+      rdkafka().rd_kafka_message_destroy(message);
   }
 }
 
@@ -109,12 +110,12 @@ void Consumer::gather(Batch& batch, const std::stop_token& stop) {
   while (batch.size() < options_.batch_size && batch.bytes() < most_bytes && !stop.stop_requested() &&
          Steady::now() < deadline) {
     const std::unique_ptr<rd_kafka_message_t, decltype(&rd_kafka_message_destroy)> message(
-        rd_kafka_consumer_poll(handle_->get(), 50), rd_kafka_message_destroy);
+        rdkafka().rd_kafka_consumer_poll(handle_->get(), 50), rdkafka().rd_kafka_message_destroy);
     if (!message) continue;
     if (message->err == RD_KAFKA_RESP_ERR_NO_ERROR) {
       batch.add(*message);
     } else if (warnings_.admit()) {
-      log_.warning("Kafka: {}", rd_kafka_message_errstr(message.get()));
+      log_.warning("Kafka: {}", rdkafka().rd_kafka_message_errstr(message.get()));
     }
   }
 }
@@ -123,25 +124,27 @@ void Consumer::gather(Batch& batch, const std::stop_token& stop) {
 void Consumer::commit(std::span<const StreamMessage> messages) {
   std::map<std::int32_t, std::int64_t> next;
   for (const StreamMessage& message : messages) next[message.partition] = message.offset + 1;
-  const Partitions offsets = own(rd_kafka_topic_partition_list_new(static_cast<int>(next.size())));
+  const Partitions offsets = own(rdkafka().rd_kafka_topic_partition_list_new(static_cast<int>(next.size())));
   for (const auto& [partition, offset] : next)
-    rd_kafka_topic_partition_list_add(offsets.get(), options_.topic.c_str(), partition)->offset = offset;
-  rd_kafka_commit(handle_->get(), offsets.get(), 1);
+    rdkafka().rd_kafka_topic_partition_list_add(offsets.get(), options_.topic.c_str(), partition)->offset =
+        offset;
+  rdkafka().rd_kafka_commit(handle_->get(), offsets.get(), 1);
   consumed_.add(std::ssize(messages));
 }
 
 void Consumer::measure_lag(std::size_t held) {
   rd_kafka_topic_partition_list_t* assigned = nullptr;
-  if (rd_kafka_assignment(handle_->get(), &assigned) != RD_KAFKA_RESP_ERR_NO_ERROR) return;
+  if (rdkafka().rd_kafka_assignment(handle_->get(), &assigned) != RD_KAFKA_RESP_ERR_NO_ERROR) return;
   const Partitions partitions = own(assigned);
-  rd_kafka_position(handle_->get(), assigned);
+  rdkafka().rd_kafka_position(handle_->get(), assigned);
   auto lag = static_cast<std::int64_t>(held);
   last_partitions_.clear();
   for (const rd_kafka_topic_partition_t& partition : std::span(assigned->elems, assigned->cnt)) {
     last_partitions_.push_back(partition.partition);
     std::int64_t low = 0;
     std::int64_t high = 0;
-    rd_kafka_get_watermark_offsets(handle_->get(), partition.topic, partition.partition, &low, &high);
+    rdkafka().rd_kafka_get_watermark_offsets(handle_->get(), partition.topic, partition.partition, &low,
+                                             &high);
     if (partition.offset >= 0) lag += std::max<std::int64_t>(high - partition.offset, 0);
   }
   lag_.set(lag);
@@ -151,16 +154,17 @@ void Consumer::measure_lag(std::size_t held) {
 /// While nothing is fetched, only the brokers know how the topic grows.
 void Consumer::ask_for_lag() {
   constexpr int patience = 500;
-  const Partitions partitions = own(rd_kafka_topic_partition_list_new(1));
+  const Partitions partitions = own(rdkafka().rd_kafka_topic_partition_list_new(1));
   for (const std::int32_t partition : last_partitions_)
-    rd_kafka_topic_partition_list_add(partitions.get(), options_.topic.c_str(), partition);
-  if (rd_kafka_committed(handle_->get(), partitions.get(), patience) != RD_KAFKA_RESP_ERR_NO_ERROR) return;
+    rdkafka().rd_kafka_topic_partition_list_add(partitions.get(), options_.topic.c_str(), partition);
+  if (rdkafka().rd_kafka_committed(handle_->get(), partitions.get(), patience) != RD_KAFKA_RESP_ERR_NO_ERROR)
+    return;
   std::int64_t lag = 0;
   for (const rd_kafka_topic_partition_t& partition : std::span(partitions->elems, partitions->cnt)) {
     std::int64_t low = 0;
     std::int64_t high = 0;
-    if (rd_kafka_query_watermark_offsets(handle_->get(), partition.topic, partition.partition, &low, &high,
-                                         patience) != RD_KAFKA_RESP_ERR_NO_ERROR)
+    if (rdkafka().rd_kafka_query_watermark_offsets(handle_->get(), partition.topic, partition.partition, &low,
+                                                   &high, patience) != RD_KAFKA_RESP_ERR_NO_ERROR)
       return;
     lag += high - std::max(low, partition.offset);
   }

@@ -1,8 +1,8 @@
 #include "backends/kafka/handle.hpp"
 
 #include <fmt/ranges.h>
-#include <librdkafka/rdkafka.h>
 
+#include "backends/kafka/librdkafka.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -13,8 +13,8 @@ using Configuration = std::unique_ptr<rd_kafka_conf_t, decltype(&rd_kafka_conf_d
 
 Result<> set(const Configuration& configuration, const std::string& name, const std::string& value) {
   std::array<char, 512> cause{};
-  const rd_kafka_conf_res_t outcome =
-      rd_kafka_conf_set(configuration.get(), name.c_str(), value.c_str(), cause.data(), cause.size());
+  const rd_kafka_conf_res_t outcome = rdkafka().rd_kafka_conf_set(configuration.get(), name.c_str(),
+                                                                  value.c_str(), cause.data(), cause.size());
   if (outcome == RD_KAFKA_CONF_OK) return Done{};
   if (outcome == RD_KAFKA_CONF_UNKNOWN) return invalid("librdkafka has no property {}.", quote(name));
   return invalid("librdkafka does not take that value for {}.", quote(name));
@@ -25,22 +25,24 @@ Result<> set(const Configuration& configuration, const std::string& name, const 
 Result<std::pair<std::string, std::string>> parse_property(std::string_view text) {
   if (!contains(text, '='))
     return invalid("Each must be NAME=VALUE. If a value has commas, write the list as a JSON array.");
+  if (const Result<> ready = load_library<Librdkafka>(); !ready) return ready.error();
   std::pair property(std::string(trim(cut(text, '=').before)), std::string(cut(text, '=').after));
-  if (const Result<> taken =
-          set({rd_kafka_conf_new(), rd_kafka_conf_destroy}, property.first, property.second);
+  if (const Result<> taken = set({rdkafka().rd_kafka_conf_new(), rdkafka().rd_kafka_conf_destroy},
+                                 property.first, property.second);
       !taken)
     return taken.error();
   return property;
 }
 
 void Handle::Destroy::operator()(rd_kafka_s* handle) const {
-  rd_kafka_destroy_flags(handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
+  rdkafka().rd_kafka_destroy_flags(handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
 }
 
 Result<std::unique_ptr<Handle>> Handle::open(Side side, const Options& options, const Properties& defaults,
                                              const Log& log) {
+  if (const Result<> ready = load_library<Librdkafka>(); !ready) return ready.error();
   auto made = std::make_unique<Handle>(log);
-  Configuration configuration(rd_kafka_conf_new(), rd_kafka_conf_destroy);
+  Configuration configuration(rdkafka().rd_kafka_conf_new(), rdkafka().rd_kafka_conf_destroy);
   Properties all{{"bootstrap.servers", fmt::format("{}", fmt::join(options.brokers, ","))},
                  {"client.id", "linnet"},
                  {"log_level", "3"},
@@ -52,23 +54,23 @@ Result<std::unique_ptr<Handle>> Handle::open(Side side, const Options& options, 
     if (const Result<> taken = set(configuration, name, value); !taken) return taken.error();
   }
 
-  rd_kafka_conf_set_opaque(configuration.get(), made.get());
-  rd_kafka_conf_set_log_cb(configuration.get(), [](const rd_kafka_t* handle, int /*level*/,
-                                                   const char* /*facility*/, const char* line) {
-    auto* const self = static_cast<Handle*>(rd_kafka_opaque(handle));
+  rdkafka().rd_kafka_conf_set_opaque(configuration.get(), made.get());
+  rdkafka().rd_kafka_conf_set_log_cb(configuration.get(), [](const rd_kafka_t* handle, int /*level*/,
+                                                             const char* /*facility*/, const char* line) {
+    auto* const self = static_cast<Handle*>(rdkafka().rd_kafka_opaque(handle));
     if (self != nullptr && self->lines_.admit()) self->log_.warning("Kafka: {}", printable(line));
   });
   if (side == Side::producer) {
-    rd_kafka_conf_set_dr_msg_cb(
+    rdkafka().rd_kafka_conf_set_dr_msg_cb(
         configuration.get(), [](rd_kafka_t* /*handle*/, const rd_kafka_message_t* message, auto* self) {
           if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR)
-            static_cast<Handle*>(self)->delivery_failure = rd_kafka_err2str(message->err);
+            static_cast<Handle*>(self)->delivery_failure = rdkafka().rd_kafka_err2str(message->err);
         });
   }
 
   std::array<char, 512> cause{};
-  made->handle_.reset(rd_kafka_new(side == Side::producer ? RD_KAFKA_PRODUCER : RD_KAFKA_CONSUMER,
-                                   configuration.get(), cause.data(), cause.size()));
+  made->handle_.reset(rdkafka().rd_kafka_new(side == Side::producer ? RD_KAFKA_PRODUCER : RD_KAFKA_CONSUMER,
+                                             configuration.get(), cause.data(), cause.size()));
   if (!made->handle_) return invalid("Cannot set up Kafka's client: {}.", cause.data());
   // The handle owns it now.
   std::ignore = configuration.release();

@@ -1,6 +1,6 @@
 #include "backends/kafka/producer.hpp"
 
-#include <librdkafka/rdkafka.h>
+#include "backends/kafka/librdkafka.hpp"
 
 namespace linnet::kafka {
 
@@ -30,27 +30,29 @@ Result<> Producer::publish(const std::function<void(const UseEvent&)>& source) {
   std::string& failure = handle_->delivery_failure;
   {
     const std::unique_ptr<rd_kafka_topic_t, decltype(&rd_kafka_topic_destroy)> topic(
-        rd_kafka_topic_new(client, options_.topic.c_str(), nullptr), rd_kafka_topic_destroy);
-    if (!topic) failure = rd_kafka_err2str(rd_kafka_last_error());
+        rdkafka().rd_kafka_topic_new(client, options_.topic.c_str(), nullptr),
+        rdkafka().rd_kafka_topic_destroy);
+    if (!topic) failure = rdkafka().rd_kafka_err2str(rdkafka().rd_kafka_last_error());
     source([&](const ClickEvent& event) {
       std::string message = write_message(event);
-      while (failure.empty() && rd_kafka_produce(topic.get(), RD_KAFKA_PARTITION_UA, RD_KAFKA_MSG_F_COPY,
-                                                 message.data(), message.size(), nullptr, 0, nullptr) != 0) {
-        if (rd_kafka_last_error() != RD_KAFKA_RESP_ERR__QUEUE_FULL)
-          failure = rd_kafka_err2str(rd_kafka_last_error());
-        rd_kafka_poll(client, 10);
+      while (failure.empty() &&
+             rdkafka().rd_kafka_produce(topic.get(), RD_KAFKA_PARTITION_UA, RD_KAFKA_MSG_F_COPY,
+                                        message.data(), message.size(), nullptr, 0, nullptr) != 0) {
+        if (rdkafka().rd_kafka_last_error() != RD_KAFKA_RESP_ERR__QUEUE_FULL)
+          failure = rdkafka().rd_kafka_err2str(rdkafka().rd_kafka_last_error());
+        rdkafka().rd_kafka_poll(client, 10);
       }
     });
     // Each message is either acknowledged or timed out, so this ends.
-    while (failure.empty() && rd_kafka_flush(client, 100) != RD_KAFKA_RESP_ERR_NO_ERROR) {
+    while (failure.empty() && rdkafka().rd_kafka_flush(client, 100) != RD_KAFKA_RESP_ERR_NO_ERROR) {
     }
   }
   if (failure.empty()) return Done{};
 
   // Some failures leave an idempotent producer of no more use.
   const Error error = unavailable("Kafka did not take the clicks: {}.", failure);
-  rd_kafka_purge(client, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
-  rd_kafka_poll(client, 0);
+  rdkafka().rd_kafka_purge(client, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
+  rdkafka().rd_kafka_poll(client, 0);
   handle_.reset();
   return error;
 }

@@ -1,8 +1,8 @@
 #include "backends/postgres/connection.hpp"
 
-#include <libpq-fe.h>
 #include <poll.h>
 
+#include "backends/postgres/libpq.hpp"
 #include "backends/postgres/wire.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
@@ -57,7 +57,7 @@ struct Parameters {
 };
 
 bool is_ready(const PGconn& handle, short events, Milliseconds wait) {
-  pollfd socket{PQsocket(&handle), events};
+  pollfd socket{libpq().PQsocket(&handle), events};
   return poll(&socket, 1, static_cast<int>(wait.count())) > 0;
 }
 
@@ -70,16 +70,16 @@ class ServerConnection::ServerRows final : public sql::Rows {
 
   bool next() override {
     if (!*reply_) connection_.exchange();
-    return ++row_ < PQntuples(reply_->get());
+    return ++row_ < libpq().PQntuples(reply_->get());
   }
 
   void discard() override {}
-  bool is_null(int column) override { return PQgetisnull(reply_->get(), row_, column) != 0; }
+  bool is_null(int column) override { return libpq().PQgetisnull(reply_->get(), row_, column) != 0; }
   std::int64_t integer(int column) override { return read_integer(bytes(column)); }
 
   std::string_view bytes(int column) override {
-    return {PQgetvalue(reply_->get(), row_, column),
-            static_cast<std::size_t>(PQgetlength(reply_->get(), row_, column))};
+    return {libpq().PQgetvalue(reply_->get(), row_, column),
+            static_cast<std::size_t>(libpq().PQgetlength(reply_->get(), row_, column))};
   }
 
  private:
@@ -88,7 +88,7 @@ class ServerConnection::ServerRows final : public sql::Rows {
   int row_ = -1;
 };
 
-void ServerConnection::Close::operator()(pg_result* result) const { PQclear(result); }
+void ServerConnection::Close::operator()(pg_result* result) const { libpq().PQclear(result); }
 
 void ServerConnection::connect_if_needed() {
   const std::uint64_t trips = server_->breaker ? server_->breaker->trips() : 0;
@@ -99,9 +99,9 @@ void ServerConnection::connect_if_needed() {
   trips_ = trips;
 
   handle_ = dial(*server_);
-  if (PQsetnonblocking(handle_.get(), 1) != 0 || PQenterPipelineMode(handle_.get()) != 1)
-    lose(PQerrorMessage(handle_.get()), false);
-  PQsetNoticeProcessor(handle_.get(), [](auto...) {}, nullptr);
+  if (libpq().PQsetnonblocking(handle_.get(), 1) != 0 || libpq().PQenterPipelineMode(handle_.get()) != 1)
+    lose(libpq().PQerrorMessage(handle_.get()), false);
+  libpq().PQsetNoticeProcessor(handle_.get(), [](auto...) {}, nullptr);
   // Otherwise a read that is given up here goes on waiting there, and keeps its place among the connections.
   timeout_ = server_->timeout / 2;
   execute(
@@ -161,7 +161,7 @@ void ServerConnection::roll_back() {
   // What is still pending must not reach a commit, and a closed connection rolls back by itself.
   const bool may_stay =
       handle_ && pending_.empty() &&
-      PQsendQueryParams(handle_.get(), "ROLLBACK", 0, nullptr, nullptr, nullptr, nullptr, 1) == 1;
+      libpq().PQsendQueryParams(handle_.get(), "ROLLBACK", 0, nullptr, nullptr, nullptr, nullptr, 1) == 1;
   pending_.clear();
   if (!may_stay) return handle_.reset();
   try {
@@ -184,35 +184,35 @@ std::unique_ptr<sql::Rows> ServerConnection::run(std::string_view sql, std::span
   PGconn* const handle = handle_.get();
   int is_sent = 1;
   if (!server_->keeps_statements) {
-    is_sent = PQsendQueryParams(handle, statement.text.c_str(), count, given.types.data(),
-                                given.starts.data(), given.lengths.data(), given.formats.data(), 1);
+    is_sent = libpq().PQsendQueryParams(handle, statement.text.c_str(), count, given.types.data(),
+                                        given.starts.data(), given.lengths.data(), given.formats.data(), 1);
   } else {
     if (!std::exchange(statement.is_prepared, true)) {
-      is_sent =
-          PQsendPrepare(handle, statement.name.c_str(), statement.text.c_str(), count, given.types.data());
+      is_sent = libpq().PQsendPrepare(handle, statement.name.c_str(), statement.text.c_str(), count,
+                                      given.types.data());
       pending_.push_back({nullptr, &statement});
     }
-    is_sent &= PQsendQueryPrepared(handle, statement.name.c_str(), count, given.starts.data(),
-                                   given.lengths.data(), given.formats.data(), 1);
+    is_sent &= libpq().PQsendQueryPrepared(handle, statement.name.c_str(), count, given.starts.data(),
+                                           given.lengths.data(), given.formats.data(), 1);
   }
-  if (is_sent != 1) lose(PQerrorMessage(handle), true);
+  if (is_sent != 1) lose(libpq().PQerrorMessage(handle), true);
   pending_.push_back({std::make_shared<Reply>()});
   return std::make_unique<ServerRows>(*this, pending_.back().reply);
 }
 
 void ServerConnection::exchange() {
   if (pending_.empty()) return;
-  if (PQpipelineSync(handle_.get()) != 1) lose(PQerrorMessage(handle_.get()), true);
+  if (libpq().PQpipelineSync(handle_.get()) != 1) lose(libpq().PQerrorMessage(handle_.get()), true);
   std::optional<Failure> failure;
   for (const Pending& sent : std::exchange(pending_, {})) {
     Reply reply = next_reply(Steady::now());
-    const ExecStatusType status = PQresultStatus(reply.get());
+    const ExecStatusType status = libpq().PQresultStatus(reply.get());
     const bool is_done = status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK;
     if (!is_done && !failure) failure = failure_in(*reply);
     if (sent.prepared != nullptr) sent.prepared->is_prepared = is_done;
     if (sent.reply) *sent.reply = std::move(reply);
   }
-  if (PQresultStatus(next_reply(Steady::now()).get()) != PGRES_PIPELINE_SYNC)
+  if (libpq().PQresultStatus(next_reply(Steady::now()).get()) != PGRES_PIPELINE_SYNC)
     lose("its replies are out of step", true);
   if (failure) throw Failure(*failure);
 }
@@ -221,15 +221,15 @@ ServerConnection::Reply ServerConnection::next_reply(Steady::time_point since) {
   PGconn* const handle = handle_.get();
   // A null ends each statement's results.
   for (int nulls = 0; nulls < 2;) {
-    if (PQisBusy(handle) == 0) {
-      if (Reply reply{PQgetResult(handle)}) return reply;
+    if (libpq().PQisBusy(handle) == 0) {
+      if (Reply reply{libpq().PQgetResult(handle)}) return reply;
       ++nulls;
       continue;
     }
-    const int unsent = PQflush(handle);
+    const int unsent = libpq().PQflush(handle);
     if (unsent < 0) break;
     if (is_ready(*handle, unsent > 0 ? POLLIN | POLLOUT : POLLIN, Milliseconds(100))) {
-      if (PQconsumeInput(handle) != 1) break;
+      if (libpq().PQconsumeInput(handle) != 1) break;
       continue;
     }
     const bool is_given_up = server_->breaker && server_->breaker->trips() != trips_;
@@ -237,17 +237,17 @@ ServerConnection::Reply ServerConnection::next_reply(Steady::time_point since) {
         Steady::now() - since > limit)
       lose(fmt::format("it was silent for {} ms", limit.count()), false);
   }
-  lose(PQerrorMessage(handle), true);
+  lose(libpq().PQerrorMessage(handle), true);
 }
 
 Failure ServerConnection::failure_in(const pg_result& reply) {
   const auto field = [&](int code) {
-    const char* const text = PQresultErrorField(&reply, code);
+    const char* const text = libpq().PQresultErrorField(&reply, code);
     return std::string_view(text == nullptr ? "" : text);
   };
   const std::string_view state = field(PG_DIAG_SQLSTATE);
   if (state.empty() || field(PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR")
-    lose(PQresultErrorMessage(&reply), true);
+    lose(libpq().PQresultErrorMessage(&reply), true);
   const std::string message = one_line(field(PG_DIAG_MESSAGE_PRIMARY));
 
   // The prepared statement is missing, or there already.

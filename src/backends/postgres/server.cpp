@@ -1,7 +1,6 @@
 #include "backends/postgres/server.hpp"
 
-#include <libpq-fe.h>
-
+#include "backends/postgres/libpq.hpp"
 #include "backends/sql/connection.hpp"
 #include "base/text.hpp"
 
@@ -10,7 +9,9 @@ namespace {
 
 using Options = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;
 
-Options parse(const std::string& url) { return {PQconninfoParse(url.c_str(), nullptr), PQconninfoFree}; }
+Options parse(const std::string& url) {
+  return {libpq().PQconninfoParse(url.c_str(), nullptr), libpq().PQconninfoFree};
+}
 
 /// An option's value for each host, or one for them all.
 std::vector<std::string_view> values_of(const Options& options, std::string_view name) {
@@ -24,7 +25,7 @@ std::vector<std::string_view> values_of(const Options& options, std::string_view
 
 }  // namespace
 
-void Finish::operator()(pg_conn* handle) const { PQfinish(handle); }
+void Finish::operator()(pg_conn* handle) const { libpq().PQfinish(handle); }
 
 std::string one_line(std::string_view message) {
   std::string line;
@@ -37,6 +38,7 @@ std::string one_line(std::string_view message) {
 Result<> check_url(const std::string& url) {
   if (!url.starts_with("postgresql://") && !url.starts_with("postgres://"))
     return invalid("It must start with postgresql://, as in postgresql://USER:PASSWORD@HOST/DATABASE.");
+  if (Result<> ready = load_library<Libpq>(); !ready) return ready;
   const Options options = parse(url);
   if (!options)
     return invalid(
@@ -84,12 +86,12 @@ Handle dial(Server& server) {
                                             place[0].c_str(),
                                             place[1].c_str(),
                                             place[2].c_str()};
-    Handle handle(PQconnectdbParams(names.data(), values.data(), 1));
-    if (PQstatus(handle.get()) == CONNECTION_OK) {
+    Handle handle(libpq().PQconnectdbParams(names.data(), values.data(), 1));
+    if (libpq().PQstatus(handle.get()) == CONNECTION_OK) {
       server.last_host = host;
       return handle;
     }
-    causes += (causes.empty() ? "" : "; ") + one_line(PQerrorMessage(handle.get()));
+    causes += (causes.empty() ? "" : "; ") + one_line(libpq().PQerrorMessage(handle.get()));
   }
   throw sql::Failure(causes, sql::Failure::Kind::unreachable);
 }

@@ -11,7 +11,8 @@ struct pg_conn;
 
 namespace linnet::postgres {
 
-/// Says what is wrong with a URL without repeating it, since it may hold a password.
+/// Says what is wrong with a URL without repeating it, since it may hold a password. A URL passes here
+/// before it is dialled, so that libpq is loaded.
 Result<> check_url(const std::string& url);
 
 /// What the connections of one store share.
