@@ -1,5 +1,6 @@
 #include "http/worker.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
@@ -32,6 +33,8 @@ int first_spare_descriptor() {
   return static_cast<int>(std::min<rlim_t>(files.rlim_cur - std::min(most_spare, files.rlim_cur / 5),
                                            std::numeric_limits<int>::max()));
 }
+
+Error few_descriptors() { return unavailable("few file descriptors are left"); }
 
 }  // namespace
 
@@ -130,14 +133,19 @@ void Worker::give_up_batches(const Error& cause) {
 }
 
 bool Worker::accept_one(const Door& door) {
+  // Once there has been a shortage it looks first, or clients would take the spare descriptors one by one.
+  if (has_been_short_ && !connections_.empty() &&
+      is_spare(Descriptor(fcntl(door.entrance->listener.descriptor(), F_DUPFD_CLOEXEC, 0)))) {
+    make_room(few_descriptors());
+    return false;
+  }
   const Certificates* const certificates = door.entrance->certificates;
   auto accepted = door.entrance->listener.accept();
   if (!accepted) make_room(accepted.error());
   if (!accepted) return false;
   std::optional<Accepted>& client = *accepted;
   if (!client) return false;
-  if (client->socket.get() >= first_spare_descriptor_)
-    make_room(unavailable("few file descriptors are left"));
+  if (is_spare(client->socket)) make_room(few_descriptors());
 
   // The kernel wakes the same worker first each time, so long-lived connections need spreading.
   constexpr std::int64_t tolerance = 2;
@@ -175,6 +183,7 @@ void Worker::hand_on(const std::shared_ptr<Connection>& successor) {
 }
 
 void Worker::make_room(const Error& shortage) {
+  has_been_short_ = true;
   accept_failures_.add();
   if (crew_.accept_warnings.admit()) {
     crew_.log.warning(

@@ -95,6 +95,7 @@ class Worker final {
   bool accept_one(const Door& door);
   void adopt(Accepted accepted, const Certificates* certificates);
   Response refuse_for(const std::exception& bug);
+  [[nodiscard]] bool is_spare(const Descriptor& one) const { return one.get() >= first_spare_descriptor_; }
   void make_room(const Error& shortage);
   Waiters waiting_longer_than(Milliseconds span, WaitStart start_of);
   void shed_unread_responses(std::size_t unsent_bytes);
@@ -112,6 +113,7 @@ class Worker final {
   EventLoop loop_;
   std::deque<Door> doors_;
   int first_spare_descriptor_ = 0;
+  bool has_been_short_ = false;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
   /// Kept until the turn ends, since its later events may still name them.
   std::vector<Connection*> closed_;

@@ -115,13 +115,34 @@ def test_slow_and_idle_clients_are_let_go(linnet):
         assert silent.is_closed() and idle.reply().status == 200 and idle.is_closed()
 
 
-def test_it_serves_on_when_it_runs_out_of_descriptors(server):
-    server.create(custom_alias="cold")
-    # A fifth is kept spare. That must hold the store's pool, and the few clients that each thread puts there.
-    limit = len(list(Path(f"/proc/{server.process.pid}/fd").iterdir())) + 200
+def descriptors_of(server):
+    return [int(path.name) for path in Path(f"/proc/{server.process.pid}/fd").iterdir()]
+
+
+def limit_descriptors(server, more):
+    limit = len(descriptors_of(server)) + more
     resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (limit, limit))
     # It looks at its limit four times a second.
     time.sleep(0.6)
+    return limit
+
+
+@pytest.mark.embedded
+def test_clients_leave_a_fifth_of_the_descriptors_for_the_stores(linnet):
+    server = linnet.serve("--set", "http.threads=1")
+    code = server.create()["short_code"]
+    limit = limit_descriptors(server, 200)
+    with ExitStack() as idle:
+        for _ in range(600):
+            idle.enter_context(server.connect())
+        assert server.visit(code).status == 302
+        # The client that showed the shortage, and a file that another thread may have open.
+        assert sum(number >= limit - limit // 5 for number in descriptors_of(server)) <= 2
+
+
+def test_it_serves_on_when_it_runs_out_of_descriptors(server):
+    server.create(custom_alias="cold")
+    limit_descriptors(server, 200)
     with ExitStack() as idle:
         for _ in range(400):
             idle.enter_context(server.connect())
