@@ -67,7 +67,7 @@ def measure_redirects(scratch, links, options):
         print(f"  Memory: Linnet {ours:.0f} MB, nginx {theirs:.0f} MB")
         viral_ratio = compare((linnet, nginx), options, "one", codes)
         return [
-            ("CPU for a redirect, of nginx's", ratio, "<=", 0.8),
+            ("CPU for a redirect, of nginx's", ratio, "<=", 0.75),
             ("The same with one link taking all", viral_ratio, "<=", 1),
             ("Memory, of nginx's", ours / theirs, "<=", 0.5),
             ("Clicks miscounted", linnet.miscounted_clicks(), "<=", 0),
