@@ -2,7 +2,7 @@ import copy
 import os
 import tempfile
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,7 @@ from services.clickhouse import ClickHouse
 from services.postgres import Postgres
 
 from harness import Linnet
+from stalls import stalling
 from webhook_receiver import WebhookReceiver
 
 pytest.register_assert_rewrite("records")
@@ -20,6 +21,7 @@ def pytest_addoption(parser):
     parser.addoption("--linnet", default="build/debug/linnet", help="the binary under test")
     parser.addoption("--earlier", help="the binary whose data test_upgrade.py opens; by default the same one")
     parser.addoption("--shards", action="store_true", help="run every test on three shards too")
+    parser.addoption("--stall", type=float, help="stop the servers at random, for up to so many seconds")
 
 
 def pytest_generate_tests(metafunc):
@@ -94,7 +96,9 @@ def linnet(request, services, store_kind, tmp_path):
         program.use_postgres(postgres, request.getfixturevalue("database"), shards)
     if store_kind == "clickhouse":
         program.environment["LINNET_CLICKHOUSE_URL"] = request.getfixturevalue("clickhouse_url")
-    yield program
+    longest = request.config.getoption("--stall")
+    with stalling(program.servers, longest) if longest else nullcontext():
+        yield program
     statuses = [server.stop() for server in program.servers if not server.is_over]
     assert not any(statuses), [server.log() for server in program.servers]
 

@@ -5,13 +5,15 @@ import http.client
 import json
 import os
 import re
+import select
 import signal
 import socket
 import subprocess
+import threading
 import time
 import urllib.parse
 from collections import namedtuple
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -99,6 +101,7 @@ class Linnet:
 class Server:
     def __init__(self, process, log, data):
         self.process, self.log, self.is_over = process, log.read_text, False
+        self.pausing = threading.Lock()
         first_line = process.stdout.readline()
         assert first_line.startswith("listening on http://"), self.log()
         self.url = first_line.split()[-1]
@@ -114,6 +117,16 @@ class Server:
 
     def log_lines(self):
         return [json.loads(line) for line in self.log().rpartition("\n")[0].splitlines()]
+
+    @contextmanager
+    def paused(self):
+        """What is sent meanwhile, the server finds waiting together."""
+        with self.pausing:
+            self.process.send_signal(signal.SIGSTOP)
+            try:
+                yield
+            finally:
+                self.process.send_signal(signal.SIGCONT)
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
@@ -241,6 +254,10 @@ class Wire:
         status = int(self.input.readline().split()[1])
         headers = http.client.parse_headers(self.input)
         return Reply(status, headers, self.input.read(int(headers.get("Content-Length", 0)) * has_body))
+
+    def has_news(self):
+        """Whether bytes, or the end, have arrived that no read has yet fetched."""
+        return bool(select.select([self.socket], [], [], 0)[0])
 
     def is_closed(self):
         return self.input.read(1) == b""

@@ -1,7 +1,6 @@
 """Several nodes on one PostgreSQL."""
 
 import json
-import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -96,13 +95,12 @@ def test_a_scan_of_unknown_codes_makes_few_queries(linnet, services):
     wires, count = [node.connect() for _ in range(256)], 12_800
     for first in range(0, count, len(wires)):
         # However busy the machine is, the node finds each wave's requests waiting together.
-        node.process.send_signal(signal.SIGSTOP)
-        for number, wire in enumerate(wires, first):
-            wire.send(get(f"/q{number:06}"))
-        node.process.send_signal(signal.SIGCONT)
+        with node.paused():
+            for number, wire in enumerate(wires, first):
+                wire.send(get(f"/q{number:06}"))
         assert {wire.reply().status for wire in wires} == {404}
     for wire in wires:
-        wire.__exit__()
+        wire.close()
     statements = "SELECT sum(calls) FROM pg_stat_statements"
     assert int(postgres.sql(statements, "postgres")) < count / 10
     assert node.metric('linnet_lookups_total{layer="store"}') < count / 100

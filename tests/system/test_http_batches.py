@@ -1,9 +1,8 @@
 """Many connections that are ready in one turn of the loop, with io_uring and without."""
 
-import signal
 import socket
 import struct
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
 
@@ -29,20 +28,11 @@ def busy(request, linnet):
     assert (server.metric("linnet_http_batches_total") > 0) == can_batch
 
 
-@contextmanager
-def in_one_turn(server):
-    server.process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        server.process.send_signal(signal.SIGCONT)
-
-
 def test_each_gets_its_own_answer_whatever_the_size_of_its_head(busy):
     server, wires, codes = busy
     # These lie on both sides of what one batched read takes.
     for least in (0, 3900, 8000):
-        with in_one_turn(server):
+        with server.paused():
             for more, (wire, code) in enumerate(zip(wires, codes)):
                 wire.send(get("/" + code, f"Cookie: {'c' * (least + more)}\r\n"))
         assert [wire.reply().headers["X-Shortener-Code"] for wire in wires] == codes
@@ -50,11 +40,11 @@ def test_each_gets_its_own_answer_whatever_the_size_of_its_head(busy):
 
 def test_half_a_request_is_not_mixed_with_anothers(busy):
     server, wires, codes = busy
-    with in_one_turn(server):
+    with server.paused():
         for wire, code in zip(wires, codes):
             wire.send(get("/" + code) + get("/" + code)[:9])
     assert [wire.reply().headers["X-Shortener-Code"] for wire in wires] == codes
-    with in_one_turn(server):
+    with server.paused():
         for wire, code in reversed(list(zip(wires, codes))):
             wire.send(get("/" + code)[9:])
     assert [wire.reply().headers["X-Shortener-Code"] for wire in wires] == codes
@@ -62,7 +52,7 @@ def test_half_a_request_is_not_mixed_with_anothers(busy):
 
 def test_those_that_leave_cost_the_others_nothing(busy):
     server, wires, codes = busy
-    with in_one_turn(server):
+    with server.paused():
         for wire, code in zip(wires, codes):
             wire.send(get("/" + code))
         for wire in wires[1::3]:
@@ -79,7 +69,7 @@ def test_one_that_does_not_read_holds_up_no_other(busy):
     server, (deaf, *wires), (_, *codes) = busy
     deaf.send(get("/app/openapi.yaml") * 200)
     for _ in range(5):
-        with in_one_turn(server):
+        with server.paused():
             for wire, code in zip(wires, codes):
                 wire.send(get("/" + code))
         assert [wire.reply().headers["X-Shortener-Code"] for wire in wires] == codes

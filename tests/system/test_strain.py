@@ -141,12 +141,14 @@ def test_strangers_unfinished_bodies_leave_room_for_callers(capped):
     server = capped(96)
     items = [{"long_url": f"{TARGET}/{'x' * 2000}"}] * 100
     with ExitStack() as held:
-        for _ in range(200):
-            wire = held.enter_context(server.connect())
+        wires = [held.enter_context(server.connect()) for _ in range(200)]
+        for wire in wires:
             with suppress(ConnectionError):
                 wire.send(head(server.using(""), "POST", "/api/v1/sessions", MIB) + " " * (MIB - 1))
-        refusal = wire.reply()
-        assert (refusal.status, refusal.headers["Retry-After"]) == (503, "5")
+        # Sixteen fit. Which ones depends on the order in which the server reads them.
+        eventually(lambda: sum(not wire.has_news() for wire in wires) <= 16)
+        refusals = [wire.reply() for wire in wires if wire.has_news()]
+        assert {(refusal.status, refusal.headers["Retry-After"]) for refusal in refusals} == {(503, "5")}
         assert len(server.api("POST", "urls/bulk", {"items": items}).json["items"]) == len(items)
         check_it_serves(server)
 
