@@ -89,13 +89,16 @@ Future<Result<Links>> LinkTiers::find_through_copies(Search search) {
 
 Future<Done> LinkTiers::try_tier(Tier& tier, Search& search) {
   const FeedPosition known = position_;
-  Result<CopiedLinks> copied = unavailable("The copy is slow.");
+  PromptAnswer answer;
   Span span(tier.copy == shared_cache_ ? "cache.redis" : "cache.replica");
-  if (tier.overdue == 0) copied = co_await ask_patiently(tier, search.open_keys());
-  if (!copied) span.end(Span::failed);
-  if (copied) take(tier, std::move(*copied), known, search);
-  span.end(search.open.empty() ? "hit" : "miss");
-  if (!copied && tier.overdue > 0 && tier.copy != shared_cache_) search.was_hasty = true;
+  if (tier.overdue == 0) answer = co_await ask_patiently(tier, search.open_keys());
+  if (answer && *answer) {
+    take(tier, std::move(**answer), known, search);
+    span.end(search.open.empty() ? "hit" : "miss");
+  } else {
+    span.end(Span::failed);
+  }
+  if (!answer && tier.copy != shared_cache_) search.was_hasty = true;
   co_return Done{};
 }
 
@@ -130,10 +133,10 @@ void LinkTiers::take(const Tier& tier, CopiedLinks copied, const FeedPosition& k
   search.open = std::move(still_open);
 }
 
-Future<Result<CopiedLinks>> LinkTiers::ask_patiently(Tier& tier, std::vector<LinkKey> keys) {
+Future<LinkTiers::PromptAnswer> LinkTiers::ask_patiently(Tier& tier, std::vector<LinkKey> keys) {
   Gate::Pass pass = gate_.enter();
-  if (!pass) return ready<Result<CopiedLinks>>(unavailable("The server is stopping."));
-  const auto waiting = std::make_shared<std::optional<Promise<Result<CopiedLinks>>>>();
+  if (!pass) return ready<PromptAnswer>(Result<CopiedLinks>(unavailable("The server is stopping.")));
+  const auto waiting = std::make_shared<std::optional<Promise<PromptAnswer>>>();
   auto answer = waiting->emplace().future();
   tier.copy->find(std::move(keys)).then(thread_, [&tier, waiting, pass = std::move(pass)](const auto& found) {
     if (auto& promise = *waiting) {
@@ -146,7 +149,7 @@ Future<Result<CopiedLinks>> LinkTiers::ask_patiently(Tier& tier, std::vector<Lin
   thread_.post_after(tier.patience, [&tier, waiting] {
     if (auto& promise = *waiting) {
       ++tier.overdue;
-      promise->set(unavailable("The copy is slow."));
+      promise->set(std::nullopt);
       promise.reset();
     }
   });

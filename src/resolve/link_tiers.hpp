@@ -65,11 +65,14 @@ class LinkTiers {
     [[nodiscard]] std::vector<LinkKey> open_keys() const;
   };
 
+  /// Absent if the copy was slow.
+  using PromptAnswer = std::optional<Result<CopiedLinks>>;
+
   Future<Result<Links>> find_through_copies(Search search);
   Future<Done> try_tier(Tier& tier, Search& search);
   Future<Done> wait_for_replicas(Search& search);
   void take(const Tier& tier, CopiedLinks copied, const FeedPosition& known, Search& search);
-  Future<Result<CopiedLinks>> ask_patiently(Tier& tier, std::vector<LinkKey> keys);
+  Future<PromptAnswer> ask_patiently(Tier& tier, std::vector<LinkKey> keys);
 
   LinkStore& store_;
   SharedCache* shared_cache_;

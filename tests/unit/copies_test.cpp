@@ -4,7 +4,9 @@
 
 #include "backends/redis/entries.hpp"
 #include "resolve/bloom_filter.hpp"
+#include "resolve/link_tiers.hpp"
 #include "resolve/recent_edits.hpp"
+#include "support/faulty_store.hpp"
 #include "support/links.hpp"
 
 namespace linnet::test {
@@ -24,6 +26,43 @@ TEST(RecentEdits, RefusesWhatIsOlderThanAnEditOrThanItsMemory) {
   edits.restart(at(50));
   EXPECT_FALSE(edits.allows(key("a"), 3, at(13)));
   EXPECT_TRUE(edits.allows(key("a"), 1, at(50)));
+}
+
+/// Its first answer waits for `late`.
+struct SlowReplica final : Replica {
+  Future<Result<CopiedLinks>> find(std::vector<LinkKey> /*keys*/) override {
+    return std::exchange(was_asked, true) ? ready<Result<CopiedLinks>>(copied) : late.future();
+  }
+  Future<Result<FeedPosition>> position() override { return ready<Result<FeedPosition>>(copied.position); }
+
+  CopiedLinks copied;
+  Promise<Result<CopiedLinks>> late;
+  bool was_asked = false;
+};
+
+TEST(LinkTiers, AReplicaThatIsJustTooLateStillStandsInForAStoreThatIsDown) {
+  Scratch scratch;
+  const auto real = open_sqlite(scratch);
+  const Link link = add(*real, draft(*real, "target"));
+  SlowReplica replica;
+  replica.copied = {must(real->feed_end()), {link}};
+  FaultyStore store{*real};
+  store.is_down = true;
+  Gate gate;
+  std::optional<LinkTiers> tiers;
+  ThreadPool thread("test", 1);
+  tiers.emplace(store, LinkCopies{.replicas = {&replica}}, replica.copied.position, thread, gate,
+                scratch.metrics);
+
+  // The answer is queued right behind the time-out, and so ahead of the search that gave up on it.
+  auto search = run_on(thread, [&] {
+    auto found = tiers->find({key(link)}, LinkTiers::Reader::visitor);
+    thread.post([&] { replica.late.set(replica.copied); });
+    std::this_thread::sleep_for(Milliseconds(110));
+    return found;
+  });
+  EXPECT_EQ(must(must(search.wait().wait()).front()).id, link.id);
+  gate.close();
 }
 
 TEST(BloomFilter, StaysUnderOnePercentThroughEveryLayer) {
