@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "base/clock.hpp"
@@ -25,8 +26,14 @@ class Periodic {
   }
 
   /// Between runs it rests for `rest`, or for `rest_factor` times as long as the run took, if that is more.
-  Periodic(const std::string& name, Milliseconds rest, Work work, int rest_factor = 0)
-      : rest_(rest), rest_factor_(rest_factor), work_(std::move(work)), thread_(name, 1, Priority::low) {
+  /// A run may have been slow only because the process was held up, so a large factor wants a `longest_rest`.
+  Periodic(const std::string& name, Milliseconds rest, Work work, int rest_factor = 0,
+           Milliseconds longest_rest = Milliseconds::max())
+      : rest_(rest),
+        longest_rest_(longest_rest),
+        rest_factor_(rest_factor),
+        work_(std::move(work)),
+        thread_(name, 1, Priority::low) {
     run_after(std::min<Milliseconds>(rest, Seconds(1)));
   }
   ~Periodic() { gate_.close(); }
@@ -39,12 +46,14 @@ class Periodic {
       const auto start = std::chrono::steady_clock::now();
       work_().then(thread_, [this, start, pass = std::move(pass)](const Future<Result<bool>>& done) {
         const auto spent = std::chrono::ceil<Milliseconds>(std::chrono::steady_clock::now() - start);
-        run_after(done.take().value_or(false) ? Milliseconds(0) : std::max(rest_, spent * rest_factor_));
+        run_after(done.take().value_or(false) ? Milliseconds(0)
+                                              : std::clamp(spent * rest_factor_, rest_, longest_rest_));
       });
     });
   }
 
   Milliseconds rest_;
+  Milliseconds longest_rest_;
   int rest_factor_;
   Work work_;
   Gate gate_;

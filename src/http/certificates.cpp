@@ -58,7 +58,7 @@ Result<std::unique_ptr<Certificates>> Certificates::open(CertificateFiles files,
         watched->refresh();
         return ready<Result<bool>>(false);
       },
-      100);
+      100, Seconds(5));
   return self;
 }
 

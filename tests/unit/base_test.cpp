@@ -3,6 +3,7 @@
 #include "base/budget.hpp"
 #include "base/file.hpp"
 #include "base/json.hpp"
+#include "base/periodic.hpp"
 #include "base/thread_pool.hpp"
 #include "base/time_text.hpp"
 #include "base/unicode.hpp"
@@ -12,6 +13,17 @@ namespace linnet::test {
 namespace {
 
 using namespace std::string_literals;
+
+TEST(Periodic, ASlowRunDelaysTheNextOnlyByTheLongestRest) {
+  std::atomic<int> runs = 0;
+  const auto slow_work = [&] {
+    std::this_thread::sleep_for(Milliseconds(5));
+    ++runs;
+    return ready<Result<bool>>(false);
+  };
+  const Periodic job("test", Milliseconds(1), slow_work, 1'000'000, Milliseconds(2));
+  EXPECT_TRUE(eventually([&] { return runs >= 2; }));
+}
 
 TEST(Text, FindsAControlCharacterAtAnyPlace) {
   for (std::size_t size = 0; size < 50; ++size) {
