@@ -266,6 +266,19 @@ def test_a_wrong_list_of_shards_is_refused_with_its_cause(linnet, store, new_dat
     assert "linnet reshard" in linnet.node(LINNET_STORE_SHARD_URLS=f"{one},{two},{three}").log()
 
 
+def test_plain_creates_get_round_a_failing_shard_though_the_other_is_slow(linnet, store):
+    store.list(2)
+    node = linnet.node()
+    store.postgres.sql("ALTER TABLE links ADD CONSTRAINT full_up CHECK (false)", store.shards[0])
+    store.postgres.sql(
+        """CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_sleep(1.1); RETURN NULL; END';
+        CREATE TRIGGER dawdle AFTER INSERT ON links EXECUTE FUNCTION dawdle()""",
+        store.shards[1],
+    )
+    assert set(fill(node, 8)) == store.codes(store.shards[1])
+
+
 def test_a_claim_is_not_finished_for_a_target_that_is_blocked_by_then(linnet, store):
     store.list(2)
     node, refuse = linnet.node(), "ALTER TABLE links ADD CONSTRAINT full_up CHECK (false)"

@@ -77,10 +77,13 @@ class SpreadCreate {
     });
   }
 
+  using ShardState = bool (Shard::*)() const;
+
   /// Its caller then tries the next code.
-  [[nodiscard]] bool should_go_elsewhere(const NewLink& wanted) const {
+  [[nodiscard]] bool should_go_elsewhere(const NewLink& wanted,
+                                         ShardState is_unfit = &Shard::is_resting) const {
     const Shard* const shard = shards_.at((*shards_.map())[slot_for(wanted.link)]);
-    return !wanted.has_alias && shard != nullptr && shard->is_resting() && has_sound_shard();
+    return !wanted.has_alias && shard != nullptr && (shard->*is_unfit)() && has_sound_shard();
   }
 
   Future<std::vector<Result<Placing>>> place(std::vector<Link> links) {
@@ -157,7 +160,8 @@ class SpreadCreate {
   /// promised just one.
   [[nodiscard]] bool may_go_elsewhere(const CreateItem& item) const {
     if (has_key() || !item.new_link || item.new_link->reuse_existing) return false;
-    return should_go_elsewhere(*item.new_link);
+    // Its rest may have ended while the other shards answered.
+    return should_go_elsewhere(*item.new_link, &Shard::has_failed);
   }
 
   Future<Result<>> reuse_the_rest() {
