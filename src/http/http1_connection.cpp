@@ -94,7 +94,7 @@ void Http1Connection::on_answer(Response& response) {
 
 void Http1Connection::respond(Response& response) {
   const bool ends_by_closing = response.is_streamed() && !delivery_.is_http11;
-  if (ends_by_closing || worker().is_draining()) delivery_.keep_alive = false;
+  if (ends_by_closing || worker().is_stopping()) delivery_.keep_alive = false;
   response.write_to(channel().output(), worker().date(), delivery_);
   worker().count_response(response.status());
   has_served_ = true;

@@ -18,6 +18,7 @@ Server::~Server() {
   // Workers hand connections to each other, so all stop accepting before any may end.
   for (const auto& worker : workers_) worker->stop_accepting().wait();
   entrances_.clear();
+  crew_->is_stopping = true;
   for (const auto& worker : workers_) worker->drain();
   for (const auto& worker : workers_) worker->join();
 }

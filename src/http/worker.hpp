@@ -26,6 +26,8 @@ struct Crew {
   const Log& log;
   /// Does not change once they run.
   std::vector<Worker*> workers;
+  /// Set before any of them drains.
+  std::atomic<bool> is_stopping = false;
   std::atomic<bool> has_warned_of_proxy = false;
   std::atomic<bool> has_told_of_batches = false;
   LogThrottle accept_warnings;
@@ -48,6 +50,7 @@ class Worker final {
   EventLoop& loop() { return loop_; }
   Handler& handler() { return *handler_; }
   [[nodiscard]] const ServerOptions& options() const { return crew_.options; }
+  [[nodiscard]] bool is_stopping() const { return crew_.is_stopping; }
   [[nodiscard]] bool is_draining() const { return drain_start_.has_value(); }
   std::span<char> input() { return input_; }
   Pacer& pacer() { return pacer_; }
