@@ -25,7 +25,9 @@ export const attempt = (work: Promise<unknown>, success?: string) =>
 export function Toasts() {
   const shown = current.use();
   useEffect(() => {
-    const timer = shown && !shown.failed ? setTimeout(dismiss, shown.undo ? 15_000 : 5000) : undefined;
+    // A newer toast is there for a frame before this timer is cleared.
+    const expire = () => current.get() === shown && dismiss();
+    const timer = shown && !shown.failed ? setTimeout(expire, shown.undo ? 15_000 : 5000) : undefined;
     return () => clearTimeout(timer);
   }, [shown]);
   const undo = () => {
