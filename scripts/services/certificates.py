@@ -23,6 +23,9 @@ class Authority:
         chain, key = (folder / name for name in files)
         names = "subjectAltName=" + ",".join("DNS:" + host for host in hosts)
         extensions = ["-addext", names, "-addext", "basicConstraints=CA:FALSE"]
-        make(chain, key, hosts[0], "-CA", self.issuer, "-CAkey", self.issuer_key, *extensions, **options)
-        chain.write_text(chain.read_text() + self.issuer.read_text())
+        # A server that watches the folder must not find the chain without its issuer.
+        draft = folder / "draft"
+        make(draft, key, hosts[0], "-CA", self.issuer, "-CAkey", self.issuer_key, *extensions, **options)
+        draft.write_text(draft.read_text() + self.issuer.read_text())
+        draft.replace(chain)
         return chain, key

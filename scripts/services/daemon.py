@@ -5,12 +5,23 @@ import signal
 import socket
 import subprocess
 import time
+from collections import deque
 from pathlib import Path
+
+reservations = deque()
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """It stays bound, with nobody listening: so Linux picks it for no other socket, and refuses connections
+    to it until a server with SO_REUSEADDR binds it too."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        port = holder.getsockname()[1]
+        reservations.append(holder.detach())
+    if len(reservations) > 50:
+        os.close(reservations.popleft())
+    return port
 
 
 def wait_until(holds, what):

@@ -68,6 +68,11 @@ class Postgres(Daemon):
     def sql(self, statement, database="linnet"):
         return self.run("psql", "-XAtq", "-d", self.url(database), "-c", statement)
 
+    def count_rows(self, table, database="linnet"):
+        """Zero too while a replica has yet to get the table."""
+        is_there = self.sql(f"SELECT to_regclass('{table}')", database)
+        return int(self.sql("SELECT count(*) FROM " + table, database)) if is_there else 0
+
     def promote(self):
         self.sql("SELECT pg_promote()")
 
