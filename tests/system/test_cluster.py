@@ -3,6 +3,7 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import pytest
 from services.postgres import PgBouncer, Postgres
@@ -66,7 +67,7 @@ def test_changes_reach_every_node_and_stay_while_the_replica_is_paused(linnet, r
         linnet.node("--role", "redirect", LINNET_CACHE_MEMORY_MB="0", LINNET_REDIS_URL=""),
     ]
     codes = [editor.create()["short_code"] for _ in range(3)]
-    eventually(lambda: replica.sql("SELECT count(*) FROM links") == "3")
+    eventually(lambda: replica.count_rows("links") == 3)
     replica.sql("SELECT pg_wal_replay_pause()")
 
     def outcomes(node):
@@ -134,8 +135,10 @@ def test_each_role_does_its_own_part(cluster):
     with api.connect() as stream:
         stream.send(get("/api/v1/stats/live", f"Authorization: Bearer {api.key}\r\n"))
         stream.reply(has_body=False)
-        redirect.visit(code + "?utm_source=elsewhere")
-        assert any(b"elsewhere" in line for line in stream.input)
+        with api.paused():
+            redirect.visit(code + "?utm_source=elsewhere")
+            time.sleep(1)
+        assert any(b"elsewhere" in line for line in islice(stream.input, 20))
 
 
 def test_one_worker_leads_and_another_takes_over(cluster):
@@ -170,11 +173,11 @@ def test_nodes_work_behind_pgbouncer(linnet, services, shared_postgres, database
 
 
 def test_a_locked_table_does_not_grow_the_pool(cluster, shared_postgres, database):
-    node = cluster.node("--set", "store.timeout_seconds=1")
+    node = cluster.node("--set", "store.timeout_seconds=2")
     code = node.create()["short_code"]
     assert node.visit(code).status == 302
     waiting = "SELECT count(*) FROM pg_locks WHERE relation = 'store'::regclass AND NOT granted"
-    script = f"BEGIN; LOCK TABLE store; SELECT pg_sleep(6); {waiting}"
+    script = f"BEGIN; LOCK TABLE store; SELECT pg_sleep(12); {waiting}"
     assert int(shared_postgres.sql(script, database).split()[-1]) <= 5
     assert node.visit(code).status == 302
     eventually(lambda: node.visit("absent").status == 404)

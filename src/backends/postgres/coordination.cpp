@@ -83,7 +83,8 @@ void Coordination::relay(std::string batch) {
 
 /// Batches do not commit in any order, so each look is at all of them.
 Future<Result<bool>> Coordination::pass_on_clicks(LiveFeed& feed) {
-  if (!feed.has_listeners()) {
+  if (const SteadyTime now = Steady::now(); !feed.has_listeners()) {
+    unheard_until_ = now;
     seen_batches_.reset();
     co_return false;
   }
@@ -95,12 +96,14 @@ Future<Result<bool>> Coordination::pass_on_clicks(LiveFeed& feed) {
     news = {};
     Result<std::vector<std::int64_t>> present;
     for (Query rows(seen.run(connection, R"(
-             SELECT id, sender, at > now() - interval '0.3 seconds', CASE WHEN id NOT IN (SELECT * FROM {}) THEN batch END
+             SELECT id, sender, (extract(epoch FROM now() - at) * 1000)::bigint,
+                    CASE WHEN id NOT IN (SELECT * FROM {}) THEN batch END
              FROM live_batches ORDER BY at)"));
          rows.next();) {
       present->push_back(rows.read<std::int64_t>());
       const bool is_own = rows.read<std::uint64_t>() == node_;
-      const bool is_news = rows.read<bool>() || seen_batches_;
+      const Milliseconds age(rows.read<std::int64_t>());
+      const bool is_news = seen_batches_ || age <= Steady::now() - unheard_until_;
       if (!is_own && is_news && !rows.skip_null()) std::ignore = news.append(rows.read<std::string_view>());
     }
     return present;

@@ -36,6 +36,8 @@ class Coordination {
   std::atomic<int> unsent_batches_ = 0;
   /// The batches that were there at the last look. Absent while nobody listens.
   std::optional<std::vector<std::int64_t>> seen_batches_;
+  /// When nobody listened yet. However late the first look comes, later batches are news.
+  SteadyTime unheard_until_ = std::chrono::steady_clock::now();
   std::unique_ptr<sql::Database> database_;
   std::optional<Periodic> bidder_;
 };
