@@ -19,7 +19,8 @@ inline std::string stack_setting(const char* name) {
 
 /// Runs one statement, and gives its first value.
 inline std::int64_t run_sql(const std::string& url, std::string_view sql) {
-  postgres::ServerConnection connection(std::make_shared<postgres::Server>(url));
+  postgres::ServerConnection connection(
+      std::make_shared<postgres::Server>(url, true, Seconds(60), Seconds(60)));
   connection.begin(sql::Access::write);
   const std::int64_t value = connection.single<std::int64_t>(sql).value_or(0);
   connection.commit();
@@ -28,10 +29,10 @@ inline std::int64_t run_sql(const std::string& url, std::string_view sql) {
 
 /// Each Scratch has a schema of its own for each name.
 inline std::string postgres_url(const Scratch& scratch, const std::string& name = "") {
-  const std::string server = stack_setting("LINNET_STORE_URL");
+  const std::string server = stack_setting("LINNET_STORE_URL") + "?connect_timeout=60";
   const std::string schema = "test_" + to_hex(digest(scratch.path(name)));
   run_sql(server, "CREATE SCHEMA IF NOT EXISTS " + schema);
-  return server + "?options=-csearch_path%3D" + schema;
+  return server + "&options=-csearch_path%3D" + schema;
 }
 
 inline std::unique_ptr<LinkStore> open_postgres(Scratch& scratch, const CodeFormat& format = {},

@@ -13,12 +13,14 @@ import threading
 import time
 import urllib.parse
 from collections import namedtuple
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TARGET = "https://example.com/page"
 ADMIN_KEY = "the-admin-key-of-every-node"
+# The archiver first runs a second after the start, which may be in the middle of a test.
+NO_ARCHIVING = ("--set", "links.archive_after_days=36500")
 # Only keeps a failing test from hanging.
 PATIENCE = 30
 
@@ -63,7 +65,14 @@ class Linnet:
     def stored_bytes(self):
         dump = self.dump()
         blobs = [bytes.fromhex(digits) for digits in re.findall(r"\\x((?:[0-9a-f]{2})+)", dump)]
-        return b"".join([dump.encode(), *blobs, *(file.read_bytes() for file in self.data.iterdir())])
+        return b"".join([dump.encode(), *blobs, *self.map_files(Path.read_bytes)])
+
+    def map_files(self, read):
+        """Over the data directory, in which a running server may rename a file at any time."""
+        while True:
+            files = list(self.data.iterdir())
+            with suppress(FileNotFoundError):
+                return [read(file) for file in files]
 
     def node(self, *flags, **variables):
         """One of several, each with its own data directory."""
@@ -207,6 +216,10 @@ class Server:
 
     def await_clicks(self, count):
         eventually(lambda: self.metric("linnet_clicks_counted_total") >= count)
+
+    def await_erasure(self, code):
+        """With ClickHouse, a copy of the totals that was under way may briefly bring the old ones back."""
+        eventually(lambda: self.link(code).items() >= {"clicks": 0, "bot_clicks": 0}.items())
 
     def clicks(self, code):
         return self.api("GET", "urls/" + code).json["clicks"]

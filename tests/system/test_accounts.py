@@ -54,7 +54,7 @@ def test_a_users_keys_and_those_keys_keys_end_with_their_rights(server):
 
 
 def test_a_key_expires(server):
-    soon = datetime.now(timezone.utc) + timedelta(seconds=2)
+    soon = datetime.now(timezone.utc) + timedelta(seconds=4)
     viewer = server.new_key("viewer", expires_at=soon.isoformat())
     eventually(lambda: viewer.api("GET", "urls").status == 401)
     assert time.time() >= soon.timestamp() - 0.01

@@ -75,8 +75,7 @@ def test_a_link_that_a_promotion_loses_keeps_its_code_from_any_other(linnet, ser
     }
     first = linnet.node()
     kept = first.create()["short_code"]
-    eventually(lambda: replica.sql("SELECT count(*) FROM pg_tables WHERE tablename = 'links'") == "1")
-    eventually(lambda: replica.sql("SELECT count(*) FROM links") == "1")
+    eventually(lambda: replica.count_rows("links") == 1)
     replica.stop()
     second = linnet.node()
     lost, key = second.create()["short_code"], second.new_key("viewer").key

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import socket
 import stat
@@ -25,7 +26,7 @@ def test_the_command_that_the_server_prints_can_be_pasted(linnet):
 
 
 def test_the_admin_key_is_private_and_lasts(linnet, server):
-    assert {stat.S_IMODE(file.stat().st_mode) for file in linnet.data.iterdir()} == {0o600}
+    assert {stat.S_IMODE(file.st_mode) for file in linnet.map_files(os.stat)} == {0o600}
     assert server.key not in server.log() and server.stop() == 0
     assert linnet.serve().key == server.key
 

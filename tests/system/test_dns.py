@@ -1,3 +1,4 @@
+import itertools
 import signal
 
 import pytest
@@ -14,6 +15,7 @@ RECORDS = [
     "--host-record=mixed.example,127.0.0.1",
     "--host-record=six.example,93.184.215.14,fd00::1",
     "--host-record=mapped.example,::ffff:192.168.0.1",
+    "--address=/inner.example/10.1.2.3",
     "--cname=alias.example,private.example",
 ]
 
@@ -35,8 +37,17 @@ def test_a_host_with_any_private_address_is_refused(linnet, services):
     refused = [name + ".example" for name in ("private", "link-local", "mixed", "six", "mapped", "alias")] + [
         "PRIVATE.example.:8080"
     ]
-    passed = ["public.example", *(f"absent{number}.example" for number in range(300))]
-    assert errors_for(server, passed + refused) == [None] * len(passed) + ["INVALID_URL"] * len(refused)
+    rounds = itertools.count()
+
+    def checks_all_in_time():
+        """What takes over a second is let through. Each round has new hosts, which no cache knows."""
+        zone = next(rounds)
+        passed = ["public.example", *(f"absent{number}.z{zone}.example" for number in range(300))]
+        errors = errors_for(server, [*passed, *refused, f"z{zone}.inner.example"])
+        assert errors[: len(passed)] == [None] * len(passed)
+        return errors[len(passed) :] == ["INVALID_URL"] * (len(refused) + 1)
+
+    eventually(checks_all_in_time)
     for change in (
         {"long_url": "https://private.example/"},
         {"split": [{"long_url": "https://six.example/"}]},

@@ -170,7 +170,8 @@ def dump(total, *agents, pruned=0):
     return f"INSERT INTO `my_log` VALUES {','.join(log)};\nINSERT INTO `my_url` VALUES {link};"
 
 
-def test_a_click_log_becomes_history_and_is_never_counted_twice(linnet, server):
+def test_a_click_log_becomes_history_and_is_never_counted_twice(linnet):
+    server = linnet.serve("--set", "retention.day_days=36500")
     person, bot = "Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0", "Googlebot/2.1"
 
     def seen():

@@ -31,6 +31,8 @@ class Visits:
         self.shares = {name: Counter() for name in ("links", "countries", "devices", "referrers", "sources")}
 
     def make(self, nodes, count):
+        # People are new each day, so the visits must not straddle midnight.
+        eventually(lambda: time.time() % 86400 < 86400 - 60, 90)
         visits = []
         for n in range(self.count, self.count + count):
             values = (
@@ -41,7 +43,7 @@ class Visits:
                 f"s{n % 13}",
             )
             code, country, device, referrer, source = values
-            address = f"{NETWORKS[country]}.{n % 241 + 1}"
+            address = f"{NETWORKS[country]}.{n % 61 + 1}"
             fields = f"User-Agent: {AGENTS[device]}\r\nReferer: https://{referrer}/\r\n"
             fields += f"X-Forwarded-For: {address}\r\n"
             visits.append((f"{code}?utm_source={source}", fields))

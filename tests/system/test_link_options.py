@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import TARGET, eventually
+from harness import NO_ARCHIVING, TARGET, eventually
 
 BROWSER = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"}
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) Mobile/15E148 Safari/604.1"
@@ -234,7 +234,8 @@ def test_expired_links_are_archived_and_can_come_back(linnet, server):
     assert location(server, "old") == TARGET and server.codes("q=Sale") == ["old"]
 
 
-def test_an_archived_link_is_listed_by_its_imported_clicks(linnet, server):
+def test_an_archived_link_is_listed_by_its_imported_clicks(linnet):
+    server = linnet.serve(*NO_ARCHIVING)
     server.import_file(f"url,code,clicks,expires_at\n{TARGET},old,70,{PAST}\n{TARGET},new,5,\n")
     assert server.stop() == 0
     server = linnet.serve()

@@ -1,12 +1,12 @@
 import pytest
 
-from harness import TARGET, eventually
+from harness import NO_ARCHIVING, TARGET, eventually
 
 
 @pytest.mark.embedded
 def test_an_installation_moves_whole(linnet, shared_postgres, database):
     url = shared_postgres.url(database)
-    server = linnet.serve("--base-url", "https://sho.rt")
+    server = linnet.serve("--base-url", "https://sho.rt", *NO_ARCHIVING)
     team = server.new_team("team")
     team.create(custom_alias="café", title="Ünïcode", tags=["a", "b"], metadata={"n": 1})
     server.api("POST", "urls/bulk", {"items": [{"long_url": f"{TARGET}/{n}"} for n in range(1000)]})
@@ -23,7 +23,7 @@ def test_an_installation_moves_whole(linnet, shared_postgres, database):
     server.await_clicks(52)
     assert "in use" in linnet.run("move", "--to", url).stderr
     server.stop()
-    server = linnet.serve("--base-url", "https://sho.rt", "--set", "links.archive_after_days=0")
+    server = linnet.serve("--base-url", "https://sho.rt")
     eventually(lambda: server.metric("linnet_links_archived_total"))
 
     def everything(one):

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import TARGET
+from harness import TARGET, eventually
 from spec import OPERATIONS, example_of
 
 PRIVATE = "only-for-acme"
@@ -20,6 +20,9 @@ def furnish(admin, owner, number):
     """One of each thing that a path can name."""
     host = f"{PRIVATE}-{number}.example"
     admin.made("domains?workspace=acme", host=host)
+    job = owner.start_import(f"{TARGET}/{PRIVATE}", "dry_run=true")["id"]
+    # Only a few may run at once.
+    eventually(lambda: owner.api("GET", f"imports/{job}").json["state"] != "running")
     return {
         "urls": owner.create(f"{TARGET}/{PRIVATE}", title=PRIVATE)["short_code"],
         "keys": owner.made("keys", name=PRIVATE)["id"],
@@ -33,7 +36,7 @@ def furnish(admin, owner, number):
         "domains": host,
         "workspaces": "acme",
         "aliases": "free",
-        "imports": owner.start_import(f"{TARGET}/{PRIVATE}", "dry_run=true")["id"],
+        "imports": job,
         "rules": 1,
         "reports": 1,
     }

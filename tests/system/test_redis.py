@@ -1,4 +1,7 @@
-"""Redis as the shared cache. Nodes here have no memory cache, so each visit asks it."""
+"""Redis as the shared cache. Nodes here have no memory cache, so each visit asks it.
+
+A slow Redis is passed over, so no hit is expected at the first try.
+"""
 
 import subprocess
 from datetime import datetime, timedelta, timezone
@@ -22,6 +25,12 @@ def is_hit(server, code, target=TARGET):
     return server.metric(HITS) > before
 
 
+def hits_in_lookup(server, codes):
+    before = server.metric(HITS)
+    assert len(server.api("POST", "lookup", {"codes": codes}).json["items"]) == len(codes)
+    return server.metric(HITS) - before
+
+
 @pytest.fixture
 def certificate(tmp_path):
     file = tmp_path / "redis.pem"
@@ -38,18 +47,18 @@ def test_links_are_written_through_and_looked_up_together(linnet, services):
     links = [
         server.create(title="Ü", tags=["a"]),
         server.create(expires_at=soon),
-        server.create(max_clicks=5),
+        server.create(max_clicks=10_000),
     ]
     codes = [link["short_code"] for link in links]
     eventually(lambda: redis.cli("EXISTS", "url:c:" + codes[2]) == "1")
     assert 604_000 < int(redis.cli("TTL", "url:c:" + codes[0])) <= 604_800
     assert 3000 < int(redis.cli("TTL", "url:c:" + codes[1])) <= 3600
 
-    assert is_hit(server, codes[2])
-    before = server.metric(HITS)
+    visits = next(count for count in range(1, 1000) if is_hit(server, codes[2]))
+    eventually(lambda: hits_in_lookup(server, codes + ["absent"]) == 2)
     found = server.api("POST", "lookup", {"codes": codes + ["absent"]}).json["items"]
-    assert found[:2] == links[:2] and found[2]["clicks_left"] == 4 and found[3]["error"] == "NOT_FOUND"
-    assert server.metric(HITS) == before + 2
+    assert found[:2] == links[:2] and found[2]["clicks_left"] == 10_000 - visits
+    assert found[3]["error"] == "NOT_FOUND"
 
 
 @pytest.mark.parametrize("fault", ["out of reach", "restarted from a snapshot"])
@@ -80,14 +89,10 @@ def test_a_cluster_with_tls_and_a_password_is_followed_as_a_slot_moves(linnet, s
     form_cluster(shards)
     server = serve(linnet, shards[0].url(), LINNET_REDIS_CA_FILE=str(certificate))
     codes = [server.create()["short_code"] for _ in range(60)]
-    eventually(lambda: all([is_hit(server, code) for code in codes]))
+    for code in codes:
+        eventually(lambda: is_hit(server, code))
     assert all(int(shard.cli("DBSIZE")) > 1 for shard in shards)
-    before = server.metric(HITS)
-    assert (
-        len(server.api("POST", "lookup", {"codes": codes}).json["items"])
-        == 60
-        == server.metric(HITS) - before
-    )
+    eventually(lambda: hits_in_lookup(server, codes) == 60)
 
     key = "url:c:" + codes[0]
     slot = shards[0].cli("CLUSTER", "KEYSLOT", key)

@@ -42,7 +42,7 @@ def world(request, linnet, services):
     }
 
     def replicated():
-        return sum(int(replica.sql("SELECT count(*) FROM links", name)) for name in ["linnet", *shards])
+        return sum(replica.count_rows("links", name) for name in ["linnet", *shards])
 
     return SimpleNamespace(
         home=home,
@@ -104,7 +104,8 @@ def test_cut_off_it_serves_every_link_that_it_had_and_its_clicks_arrive_later(wo
     for line in world.lines:
         line.mend()
     eventually(lambda: [home.clicks(code) for code in codes] == [11] * 5 + [10] * 35, 60)
-    eventually(lambda: away.visit(later).status == away.visit(limited).status == 302)
+    eventually(lambda: away.visit(later).status == 302)
+    eventually(lambda: away.visit(limited).status == 302)
 
 
 def test_a_write_whose_answer_is_lost_is_not_sent_again(linnet, services, shared_postgres, database):

@@ -373,7 +373,8 @@ def test_visits_are_listed_by_tag_by_domain_and_all_together(shlink, visited):
 @pytest.mark.clickhouse
 def test_a_links_visits_can_be_deleted(server, shlink, visited):
     assert shlink.deleteShortUrlVisits(SPRING) == {"deletedVisits": 3}
-    assert total(shlink.getShortUrlVisits(SPRING)) == 0 and server.clicks("spring") == 0
+    assert total(shlink.getShortUrlVisits(SPRING)) == 0
+    server.await_erasure("spring")
     assert total(shlink.getNonOrphanVisits()) == 2
     assert shlink.deleteShortUrlVisits(SPRING | {"domain": HOST}) == {"deletedVisits": 1}
 

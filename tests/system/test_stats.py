@@ -183,8 +183,8 @@ def test_an_owner_can_erase_clicks_even_of_a_deleted_link(linnet, visited):
     erased = linnet.run("links", "erase-clicks", "spring", LINNET_SERVER=visited.url)
     assert (erased.returncode, erased.stdout) == (0, "Erased the clicks of spring\n")
     assert visited.api("GET", "audit").json["items"][0]["action"] == "clicks.erased"
-    link = visited.api("POST", "urls/spring/restore").json
-    assert (link["clicks"], link["bot_clicks"]) == (0, 0)
+    visited.api("POST", "urls/spring/restore")
+    visited.await_erasure("spring")
     assert visited.api("GET", "urls/spring/clicks").json["items"] == []
     assert shares(visited.api("GET", "stats").json, "countries") == [("unknown", 1)]
     eventually(lambda: b"Slackbot" not in linnet.stored_bytes())

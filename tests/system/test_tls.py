@@ -73,7 +73,7 @@ def test_each_domain_gets_its_own_certificate(serve_tls, authority, tmp_path):
 
 def test_certificates_are_reloaded_and_a_bad_one_changes_nothing(serve_tls, authority, tmp_path):
     folder = tmp_path / "live"
-    server = serve_tls(LINNET_TLS_DIR=str(folder))
+    server = serve_tls(LINNET_TLS_DIR=str(folder), LINNET_HTTP_HEAD_TIMEOUT_SECONDS="600")
     expiry = server.metric("linnet_tls_expiry_time_seconds")
     with connect(server, authority) as earlier:
         chain, key = authority.issue(folder / "new", "new.example", days=3)

@@ -24,11 +24,13 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self):
         vendor, url = self.server, urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        # A test may lift the fault as soon as it sees the request.
+        fault = vendor.fault
         vendor.requests.append(self.path)
-        if vendor.fault == "silence":
+        if fault == "silence":
             vendor.is_over.wait(8)
             return
-        status, content = vendor.fault or vendor.route(url.path, parse_qs(url.query), self.headers, body)
+        status, content = fault or vendor.route(url.path, parse_qs(url.query), self.headers, body)
         content = content if isinstance(content, bytes) else json.dumps(content).encode()
         with suppress(OSError):
             self.send_response(status)

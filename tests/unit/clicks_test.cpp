@@ -127,7 +127,11 @@ TEST_F(Clicks, ARestartCountsNoBatchAndNoVisitorAgain) {
   record(start()->add_recorder(), 1000);
   EXPECT_FALSE(must(outbox.oldest(1)).batches.empty());
   outbox.refuses_removals = false;
-  record(start()->add_recorder(), 1000);
+  auto again = start();
+  // No click waits for the visitors' key. This read queues behind the key's.
+  must(store->totals({LinkId{255}}));
+  record(again->add_recorder(), 1000);
+  again.reset();
   expect_totals_of(2000);
   EXPECT_EQ(stats_of(*store, {first_workspace}).unique_visitors, 9);
 }

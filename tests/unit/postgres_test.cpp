@@ -72,9 +72,9 @@ TEST_F(PostgresTest, AccountsThatWentBackStartAnEpochToo) {
 }
 
 TEST_F(PostgresTest, AClosedConnectionFailsNoCall) {
-  const auto store = must(postgres::open_main_stores({url + "&application_name=doomed"}, CodeFormat(),
-                                                     scratch.log, scratch.metrics))
-                         .links;
+  const postgres::StoreOptions options{.url = url + "&application_name=doomed", .timeout = Seconds(60)};
+  const auto store =
+      must(postgres::open_main_stores(options, CodeFormat(), scratch.log, scratch.metrics)).links;
   for (int i = 0; i < 2; ++i) {
     EXPECT_TRUE(find(*store, key(add(*store, draft(*store, "a")))));
     EXPECT_GT(run_sql(url,

@@ -81,6 +81,9 @@ suite("the list", {}, (rig) => {
       };
       await field(page, "Search links").waitFor();
       await press("/", ..."key-", "Enter");
+      // "key" lists the same links, and each new search clears the selection.
+      await page.waitForURL(/q=key-$/);
+      await page.locator(".loaded[aria-busy=false]").waitFor();
       await seeCodes(page, ["key-a", "key-b"]);
       await press("j", "j", "x");
       await see(page, "1 selected");
