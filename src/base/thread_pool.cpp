@@ -8,7 +8,7 @@ namespace {
 
 /// Only a thread of low priority has one.
 thread_local std::optional<std::chrono::steady_clock::time_point> working_since;
-thread_local std::chrono::steady_clock::time_point crowded_until;
+thread_local auto crowded_until = std::chrono::steady_clock::time_point::min();
 
 }  // namespace
 
