@@ -1,7 +1,9 @@
 """Links on several databases, and `linnet reshard`."""
 
 import itertools
+import fcntl
 import json
+import os
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -36,9 +38,15 @@ class Store:
 
     def kill_resharder_at(self, words):
         command, environment = [self.linnet.binary, "reshard"], self.linnet.environment
-        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as run:
-            assert any(line.startswith(words) for line in run.stderr)
-            run.kill()
+        # This pipe holds one line, so the resharder cannot get further ahead than that, and finish.
+        reader, writer = os.pipe2(os.O_DIRECT)
+        fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 1)
+        with open(reader, "rb", buffering=0) as pipe:
+            with subprocess.Popen(command, env=environment, stderr=writer) as run:
+                os.close(writer)
+                lines = iter(lambda: pipe.read(4096).decode(), "")
+                assert any(line.startswith(words) for line in lines)
+                run.kill()
         assert run.returncode == -signal.SIGKILL
 
 
