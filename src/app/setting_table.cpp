@@ -268,6 +268,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
              [](Settings& s, Count n) { s.server.idle_timeout = Seconds(n); }),
       boolean("http.io_uring", true, [](Settings& s, bool on) { s.server.uses_io_uring = on; }),
       {"http.listen", SettingKind::text, {"127.0.0.1:8080"}, set_listen},
+      boolean("http.pin_threads", true, [](Settings& s, bool on) { s.server.pins_threads = on; }),
       number("http.threads", std::min(usable_cpus(), most_threads), 1, most_threads,
              [](Settings& s, Count n) { s.server.threads = n; }),
       {"http.trusted_proxies", SettingKind::list, {"loopback"}, set_proxies},

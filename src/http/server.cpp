@@ -1,8 +1,23 @@
 #include "http/server.hpp"
 
+#include <sched.h>
+
 #include "http/worker.hpp"
 
 namespace linnet::http {
+namespace {
+
+std::vector<int> allowed_cores() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::vector<int> cores;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
+  }
+  return cores;
+}
+
+}  // namespace
 
 Server::Server(std::vector<Entrance> entrances, const ServerOptions& options,
                const HandlerFactory& make_handler, const Log& log, Metrics& metrics)
@@ -12,6 +27,12 @@ Server::Server(std::vector<Entrance> entrances, const ServerOptions& options,
     crew_->workers.push_back(workers_.back().get());
   }
   for (const auto& worker : workers_) worker->start(entrances_);
+  // Linux moves a thread to the core of whoever wakes it, so under load these queue on one core while another
+  // idles. With fewer threads than cores, it knows better which of the cores are free.
+  if (const std::vector<int> cores = allowed_cores();
+      options.pins_threads && cores.size() == workers_.size()) {
+    for (std::size_t i = 0; i < cores.size(); ++i) workers_[i]->pin_to(cores[i]);
+  }
 }
 
 Server::~Server() {

@@ -16,6 +16,8 @@ struct CertificateFiles {
 
 struct ServerOptions {
   std::size_t threads = 1;
+  /// Only where there is just one for each core.
+  bool pins_threads = true;
   TrustedProxies proxies;
   /// Where the kernel allows it.
   bool uses_io_uring = true;

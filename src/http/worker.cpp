@@ -1,6 +1,7 @@
 #include "http/worker.hpp"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
@@ -58,6 +59,12 @@ Worker::Worker(Crew& crew, std::unique_ptr<Handler> handler, Metrics& metrics)
 void Worker::start(const std::vector<Entrance>& entrances) {
   for (const Entrance& entrance : entrances) doors_.emplace_back(*this, entrance);
   thread_ = std::thread([this] { run(); });
+}
+
+void Worker::pin_to(int core) {
+  cpu_set_t only{};
+  CPU_SET(core, &only);
+  pthread_setaffinity_np(thread_.native_handle(), sizeof only, &only);
 }
 
 Future<Done> Worker::stop_accepting() {

@@ -41,6 +41,8 @@ class Worker final {
   Worker(Crew& crew, std::unique_ptr<Handler> handler, Metrics& metrics);
 
   void start(const std::vector<Entrance>& entrances);
+  /// Keeps the thread on that core, if the system lets it.
+  void pin_to(int core);
   /// Takes the connections that already wait, and no more.
   Future<Done> stop_accepting();
   /// Ends each connection once its request is answered. The thread then ends, and `join` returns.

@@ -1,4 +1,5 @@
 import json
+import os
 import resource
 import socket
 import time
@@ -138,6 +139,22 @@ def test_clients_leave_a_fifth_of_the_descriptors_for_the_stores(linnet):
         assert server.visit(code).status == 302
         # The client that showed the shortage, and a file that another thread may have open.
         assert sum(number >= limit - limit // 5 for number in descriptors_of(server)) <= 2
+
+
+@pytest.mark.embedded
+@pytest.mark.parametrize("more, wanted, pins", [(0, "true", True), (0, "false", False), (1, "true", False)])
+def test_http_threads_alone_are_pinned_when_each_core_has_one(linnet, more, wanted, pins):
+    cores = sorted(os.sched_getaffinity(0))
+    server = linnet.serve(LINNET_HTTP_THREADS=str(len(cores) + more), LINNET_HTTP_PIN_THREADS=wanted)
+    # An import starts a thread, which must not inherit a pin.
+    server.import_file(TARGET)
+    threads = [
+        ((thread / "comm").read_text().strip(), sorted(os.sched_getaffinity(int(thread.name))))
+        for thread in Path(f"/proc/{server.process.pid}/task").iterdir()
+    ]
+    assert ("import", cores) in threads
+    pinned = sorted(thread for thread in threads if thread[1] != cores)
+    assert pinned == [("http", [core]) for core in cores if pins and len(cores) > 1]
 
 
 def test_it_serves_on_when_it_runs_out_of_descriptors(server):
