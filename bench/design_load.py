@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from collections import namedtuple
+from pathlib import Path
 
 from rounds import run_wrk
 from servers import BOTH_CORES, BUILD, Linnet, pinned
@@ -19,9 +20,14 @@ def creates(key, count):
         yield f"Authorization: Bearer {key}\r\nContent-Length: {len(body)}\r\n\r\n{body}"
 
 
+def stolen_seconds():
+    """For how long a virtual machine's cores have waited for its host."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 def run_together(linnet, *streams):
     print(" and ".join(f"{stream.rate:,} {stream.name}" for stream in streams), "a second", flush=True)
-    before = sum(linnet.cpu_seconds())
+    used, stolen = sum(linnet.cpu_seconds()), stolen_seconds()
     callers = [
         subprocess.Popen(
             pinned(BOTH_CORES, BUILD / "steady_load", linnet.port, rate, SECONDS, starts, endings),
@@ -35,7 +41,8 @@ def run_together(linnet, *streams):
         print(f"  {answered:,} {stream.name}: median {middle:.2f} ms, p99 {p99:.2f}, worst {worst:.2f}")
         yield f"p99 of {stream.name}, ms", p99, "<", 10
         yield f"Errors of {stream.name}", failed, "<=", 0
-    print(f"  The server took {(sum(linnet.cpu_seconds()) - before) / SECONDS:.2f} of a core")
+    used, stolen = sum(linnet.cpu_seconds()) - used, stolen_seconds() - stolen
+    print(f"  The server took {used / SECONDS:.2f} of a core, and the host withheld {stolen / SECONDS:.2f}")
 
 
 def measure_design_load(scratch, links):
