@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 #include <pwd.h>
-#include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "base/cores.hpp"
 #include "base/file.hpp"
 #include "base/text.hpp"
 
@@ -49,9 +49,7 @@ sigset_t stop_signals() {
 }  // namespace
 
 std::uint32_t usable_cpus() {
-  cpu_set_t allowed{};
-  const int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  return std::max(1U, std::min(static_cast<std::uint32_t>(count), cpu_quota()));
+  return std::max(1U, std::min(static_cast<std::uint32_t>(allowed_cores().size()), cpu_quota()));
 }
 
 std::string home_directory() {

@@ -1,23 +1,9 @@
 #include "http/server.hpp"
 
-#include <sched.h>
-
+#include "base/cores.hpp"
 #include "http/worker.hpp"
 
 namespace linnet::http {
-namespace {
-
-std::vector<int> allowed_cores() {
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  std::vector<int> cores;
-  for (int core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
-  }
-  return cores;
-}
-
-}  // namespace
 
 Server::Server(std::vector<Entrance> entrances, const ServerOptions& options,
                const HandlerFactory& make_handler, const Log& log, Metrics& metrics)

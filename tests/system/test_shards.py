@@ -1,7 +1,7 @@
 """Links on several databases, and `linnet reshard`."""
 
-import itertools
 import fcntl
+import itertools
 import json
 import os
 import signal
