@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 reservations = deque()
@@ -89,9 +90,23 @@ def stop_in(folder):
         except OSError:
             return False
 
+    def has_ended():
+        """PostgreSQL would wait a minute for the child of a client that came late and says nothing."""
+        if not is_running():
+            return True
+        kill_children(process.name)
+        return False
+
     if is_running():
         # On SIGQUIT PostgreSQL ends at once, with its children and its shared memory.
         is_postgres = (folder / "data/PG_VERSION").exists()
         os.kill(int(process.name), signal.SIGQUIT if is_postgres else signal.SIGKILL)
-        wait_until(lambda: not is_running(), f"the server in {folder} to stop")
+        wait_until(has_ended, f"the server in {folder} to stop")
     pid_file.unlink()
+
+
+def kill_children(parent):
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            if f"\nPPid:\t{parent}\n" in status.read_text(errors="replace"):
+                os.kill(int(status.parent.name), signal.SIGKILL)
