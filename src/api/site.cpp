@@ -38,11 +38,20 @@ class Site final : public JsonRefusals {
         tls_pages_(tls_pages),
         api_(api) {}
 
+  /// Their hosts are not read yet, and most are on the domain that was asked for last.
+  void expect(std::span<const std::string_view> paths) override {
+    for (const std::string_view path : paths) {
+      if (const auto code = link_path(last_domain_, path)) visitors_.expect(last_domain_, *code);
+    }
+    visitors_.fetch_expected();
+  }
+
   /// No link has a route as its code, so the cache can be asked before anything is routed.
   bool answer_now(const http::RequestHead& head, const http::Client& client,
                   http::Response& response) override {
     const Domain& domain = domain_of(head, *accounts_.directory());
-    const auto path = link_path(domain, head);
+    last_domain_ = domain.domain_id();
+    const auto path = link_path(last_domain_, head.path);
     return path && only_reads(head) && visitors_.answer_from_cache(domain, *path, head, client, response);
   }
 
@@ -86,9 +95,8 @@ class Site final : public JsonRefusals {
     return domain == nullptr ? directory.the_default_domain() : *domain;
   }
 
-  [[nodiscard]] std::optional<std::string_view> link_path(const Domain& domain,
-                                                          const http::RequestHead& head) const {
-    return domain.domain_id() == default_domain ? base_url_.code_in(head.path) : head.path.substr(1);
+  [[nodiscard]] std::optional<std::string_view> link_path(DomainId domain, std::string_view path) const {
+    return domain == default_domain ? base_url_.code_in(path) : path.substr(1);
   }
 
   Future<http::Response> follow_link(std::shared_ptr<const Directory> directory, http::Request request) {
@@ -97,8 +105,8 @@ class Site final : public JsonRefusals {
     const std::function<bool()> has_moved = [&] {
       return domain_of(request.head(), *accounts_.directory()).id != domain.id;
     };
-    auto response =
-        co_await visitors_.answer(domain, link_path(domain, request.head()).value_or(""), request, has_moved);
+    const std::string_view path = link_path(domain.domain_id(), request.head().path).value_or("");
+    auto response = co_await visitors_.answer(domain, path, request, has_moved);
     if (!response && has_moved()) co_return co_await answer(std::move(request));
     co_return response ? std::move(*response) : method_refusal();
   }
@@ -111,6 +119,7 @@ class Site final : public JsonRefusals {
   TlsPages& tls_pages_;
   NativeApi& api_;
   std::string host_;
+  DomainId last_domain_ = default_domain;
 };
 
 class MetricsSite final : public JsonRefusals {

@@ -36,11 +36,13 @@ constexpr bool contains(std::string_view text, std::string_view part) {
 
 [[gnu::always_inline]] constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
   const auto lower = [](char c) { return to_lower(c); };
-  return a.size() == b.size() && (a == b || std::ranges::equal(a, b, {}, lower, lower));
+  // Unlike `a == b`, this comparison is inlined when `b` is a literal.
+  return a.size() == b.size() && (std::char_traits<char>::compare(a.data(), b.data(), b.size()) == 0 ||
+                                  std::ranges::equal(a, b, {}, lower, lower));
 }
 
 /// Where the first control character is, or the text's size if it has none.
-inline std::size_t find_control(std::string_view text) {
+[[gnu::always_inline]] inline std::size_t find_control(std::string_view text) {
   if (text.size() < ByteBlock::size) return std::ranges::find_if(text, is_control) - text.begin();
   for (std::size_t at = 0;; at += ByteBlock::size) {
     // The last block overlaps the one before it.

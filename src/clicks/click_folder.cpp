@@ -30,8 +30,8 @@ void ClickFolder::measure_lag() {
 Future<Done> ClickFolder::work() {
   // Resting for a multiple of a fold's time makes busier folds larger and each click cheaper, while a quiet
   // server's clicks show at once.
-  constexpr int rest_factor = 20;
-  constexpr Seconds longest_rest{2};
+  constexpr int rest_factor = 40;
+  constexpr Milliseconds longest_rest{1500};
   if (const SteadyTime start = Steady::now();
       has_unfolded_ && start >= next_fold_ + (has_clicks_ ? Milliseconds(0) : options_.batch_interval * 5)) {
     has_clicks_ = false;

@@ -46,11 +46,13 @@ std::string_view Socket::receive(std::span<char> buffer) {
 bool Socket::send(OutputBuffer& bytes) {
   if (bytes.empty()) return false;
   const SocketBatch::Outcome early = std::exchange(early_write_, std::nullopt);
-  const ssize_t count = early ? *early : transfer(SYS_sendto, descriptor(), bytes.bytes(), MSG_NOSIGNAL);
+  const ssize_t count = early ? *early : transfer(SYS_sendto, descriptor(), bytes.bytes(), send_flags());
   if (count < 0 && count != -EAGAIN) is_broken = true;
   if (count > 0) bytes.consume(count);
   return count > 0;
 }
+
+int Socket::send_flags() const { return MSG_NOSIGNAL | (is_ending ? MSG_MORE : 0); }
 
 Channel::Channel(Descriptor socket, std::shared_ptr<const TlsContext> tls)
     : socket_(std::move(socket)), tls_(tls ? std::make_unique<TlsSession>(std::move(tls)) : nullptr) {}
@@ -97,16 +99,14 @@ bool Channel::has_undelivered() const {
   return ioctl(descriptor(), SIOCOUTQ, &bytes) == 0 && bytes > 0;
 }
 
-void Channel::say_goodbye() {
-  if (!tls_) return;
-  tls_->close({&socket_, &sealed_});
-  socket_.send(sealed_);
-  sealed_.clear();
-}
-
 void Channel::end_output() {
-  say_goodbye();
-  tls_.reset();
+  expect_end();
+  if (tls_) {
+    tls_->close({&socket_, &sealed_});
+    socket_.send(sealed_);
+    sealed_.clear();
+    tls_.reset();
+  }
   has_unopened_ = false;
   shutdown(descriptor(), SHUT_WR);
 }

@@ -26,9 +26,12 @@ class Socket {
   /// batch is used again.
   void receive_early(SocketBatch& batch) { early_bytes_ = batch.add_read(descriptor(), early_read_); }
   void send_early(SocketBatch& batch, const OutputBuffer& bytes) {
-    batch.add_write(descriptor(), bytes.bytes(), early_write_);
+    batch.add_write(descriptor(), bytes.bytes(), send_flags(), early_write_);
   }
   [[nodiscard]] bool has_early_input() const { return early_read_.has_value(); }
+  [[nodiscard]] std::string_view early_input() const {
+    return {early_bytes_, static_cast<std::size_t>(std::max(early_read_.value_or(0), 0))};
+  }
 
   [[nodiscard]] int descriptor() const { return descriptor_.get(); }
 
@@ -37,8 +40,12 @@ class Socket {
   bool peer_has_closed = false;
   bool input_has_ended = false;
   bool is_broken = false;
+  /// The kernel holds back the last of the output until the output ends, and sends both in one packet.
+  bool is_ending = false;
 
  private:
+  [[nodiscard]] int send_flags() const;
+
   Descriptor descriptor_;
   SocketBatch::Outcome early_read_;
   SocketBatch::Outcome early_write_;
@@ -75,12 +82,13 @@ class Channel {
     if (!tls_ && !output_.empty()) socket_.send_early(batch, output_);
   }
   [[nodiscard]] bool has_early_input() const { return socket_.has_early_input(); }
+  [[nodiscard]] std::string_view early_input() const { return socket_.early_input(); }
   OutputBuffer& output() { return output_; }
   /// Sends what the socket will take, and says whether that was anything.
   bool flush() { return tls_ ? flush_under_tls() : socket_.send(output_); }
-  /// Tells the peer that what it has is all there is. Over TLS, only this says so.
-  void say_goodbye();
-  /// The same, and the peer's reads then end.
+  /// Promises that the channel is ended as soon as its output is sent.
+  void expect_end() { socket_.is_ending = true; }
+  /// Tells the peer that what it has is all there is.
   void end_output();
 
   [[nodiscard]] int descriptor() const { return socket_.descriptor(); }

@@ -34,6 +34,8 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   /// These add the read or write that `act` or `flush` will start with to a batch, which is run first.
   void prepare_to_act(SocketBatch& batch);
   void prepare_to_flush(SocketBatch& batch) { channel_.flush_early(batch); }
+  /// What the batch has read for `act`.
+  [[nodiscard]] std::string_view early_input() const { return channel_.early_input(); }
   void close();
 
   /// Ends the connection if it has waited for too long.
@@ -47,6 +49,7 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   [[nodiscard]] std::optional<SteadyTime> stalled_since() const;
   [[nodiscard]] virtual std::size_t unsent_bytes() const { return channel_.unsent_bytes(); }
 
+  [[nodiscard]] bool is_closed() const { return is_closed_; }
   [[nodiscard]] int descriptor() const { return channel_.descriptor(); }
 
  protected:
@@ -75,7 +78,6 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   std::string_view receive();
   void start_waiting();
   [[nodiscard]] std::chrono::steady_clock::duration waited() const;
-  [[nodiscard]] bool is_closed() const { return is_closed_; }
   [[nodiscard]] Worker& worker() const { return worker_; }
   Channel& channel() { return channel_; }
   [[nodiscard]] const Channel& channel() const { return channel_; }

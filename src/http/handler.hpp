@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 
 #include "base/future.hpp"
 #include "http/request.hpp"
@@ -15,6 +16,9 @@ inline constexpr std::string_view bug_message = "The server met a bug. Its log h
 class Handler {
  public:
   virtual ~Handler() = default;
+
+  /// Tells of paths that are likely to be asked for next, so that their waits for memory can overlap.
+  virtual void expect(std::span<const std::string_view> /*paths*/) {}
 
   /// The quick way, for a request without a body: resets and fills `response`, or returns false to have
   /// `answer` called. The head's views end with this call.

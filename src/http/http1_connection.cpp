@@ -189,7 +189,8 @@ void Http1Connection::on_stream_piece(const Result<BodyPiece>& piece) {
 
 bool Http1Connection::finish() {
   if (channel().input_has_ended() || (closes_at_once_ && unparsed_.empty() && !channel().is_readable())) {
-    channel().say_goodbye();
+    // Closing alone would discard what the kernel holds back, if more input has come meanwhile.
+    channel().end_output();
     close();
   } else {
     linger();
@@ -217,6 +218,7 @@ void Http1Connection::wind_down() {
 
 void Http1Connection::enter(Phase phase) {
   phase_ = phase;
+  if (phase == Phase::finishing) channel().expect_end();
   start_waiting();
 }
 

@@ -15,7 +15,7 @@ namespace linnet::http {
 /// before they ask again would be slowed by it, and so never meet it.
 class Pacer {
  public:
-  static constexpr std::chrono::microseconds pause{50};
+  static constexpr std::chrono::microseconds pause{150};
 
   /// Each connection keeps one, so that it is counted once in a period.
   using Stamp = std::uint32_t;
@@ -24,6 +24,8 @@ class Pacer {
     ++events_in_turn_;
     if (std::exchange(stamp, period_) != period_) ++connections_in_period_;
   }
+
+  [[nodiscard]] bool is_busy() const { return is_busy_; }
 
   /// Call after each turn of the loop.
   [[nodiscard]] bool should_pause(SteadyTime now) {

@@ -22,7 +22,7 @@ std::size_t count_plain_name(std::string_view text) {
   return ByteBlock::first_set(((bytes | 0x20) - 'a' > 'z' - 'a') & (bytes != '-'));
 }
 
-std::string_view leading_token(std::string_view text) {
+[[gnu::always_inline]] inline std::string_view leading_token(std::string_view text) {
   std::size_t size = count_plain_name(text);
   while (size < text.size() && token_characters[static_cast<unsigned char>(text[size])]) ++size;
   return text.substr(0, size);
@@ -171,6 +171,19 @@ HeadOutcome parse_head(std::string_view bytes, RequestHead& head) {
     }
     if (fault) return *fault;
   }
+}
+
+std::string_view guess_path(std::string_view bytes) {
+  constexpr std::string_view method = "GET ";
+  constexpr std::size_t longest = 4 * ByteBlock::size;
+  if (!bytes.starts_with(method)) return {};
+  bytes = bytes.substr(method.size(), longest);
+  for (std::size_t at = 0; at + ByteBlock::size <= bytes.size(); at += ByteBlock::size) {
+    const auto block = ByteBlock::load(&bytes[at]);
+    const std::size_t found = ByteBlock::first_set((block == ' ') | (block == '?'));
+    if (found < ByteBlock::size) return bytes.substr(0, at + found);
+  }
+  return {};
 }
 
 }  // namespace linnet::http

@@ -59,4 +59,7 @@ using HeadOutcome = std::variant<HeadSize, Incomplete, Malformed>;
 /// another way is refused. It keeps no state, and allocates nothing once `head` has held as many fields.
 HeadOutcome parse_head(std::string_view bytes, RequestHead& head);
 
+/// The short path of a GET that starts with these bytes, or else nothing. It checks none of the request.
+std::string_view guess_path(std::string_view bytes);
+
 }  // namespace linnet::http

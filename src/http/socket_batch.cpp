@@ -43,9 +43,9 @@ const char* SocketBatch::add_read(int socket, Outcome& outcome) {
   return room;
 }
 
-void SocketBatch::add_write(int socket, std::string_view bytes, Outcome& outcome) {
+void SocketBatch::add_write(int socket, std::string_view bytes, int flags, Outcome& outcome) {
   io_uring_prep_send(next_entry(ring_.get(), outcome), socket, bytes.data(), bytes.size(),
-                     MSG_DONTWAIT | MSG_NOSIGNAL);
+                     flags | MSG_DONTWAIT);
   ++added_;
 }
 

@@ -31,7 +31,7 @@ class SocketBatch {
 
   /// Gives where the bytes will be, until the next batch is run.
   const char* add_read(int socket, Outcome& outcome);
-  void add_write(int socket, std::string_view bytes, Outcome& outcome);
+  void add_write(int socket, std::string_view bytes, int flags, Outcome& outcome);
   [[nodiscard]] bool empty() const { return added_ == 0; }
   /// After a failure, it must not be used again.
   Result<> run();

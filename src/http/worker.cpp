@@ -104,21 +104,8 @@ void Worker::run() {
   }
 }
 
-void Worker::end_turn() {
-  in_batches(to_act_, &Connection::prepare_to_act, &Connection::act);
-  to_act_.clear();
-  // A connection that has sent everything goes on to its next request, and may ask again.
-  flushing_.swap(to_flush_);
-  in_batches(flushing_, &Connection::prepare_to_flush, &Connection::flush);
-  flushing_.clear();
-  for (Connection* const connection : closed_) {
-    std::erase(to_flush_, connection);
-    connections_.erase(connection);
-  }
-  closed_.clear();
-}
-
-void Worker::in_batches(std::span<Connection* const> connections, Preparation prepare, Step step) {
+template <class Use>
+void Worker::in_batches(std::span<Connection* const> connections, Preparation prepare, const Use& use) {
   while (!connections.empty()) {
     const auto some = connections.first(std::min(connections.size(), SocketBatch::most_transfers));
     connections = connections.subspan(some.size());
@@ -127,16 +114,56 @@ void Worker::in_batches(std::span<Connection* const> connections, Preparation pr
       if (!batch_->empty()) batched_.add();
     }
     const Result<> ran = batch_ ? batch_->run() : Done{};
-    for (Connection* const connection : some) (connection->*step)();
+    use(some);
     // Only now, since what it did read lay in its buffers.
     if (!ran) give_up_batches(ran.error());
   }
+}
+
+void Worker::end_turn() {
+  in_batches(to_act_, &Connection::prepare_to_act, [this](std::span<Connection* const> some) {
+    look_ahead(some);
+    for (Connection* const connection : some) connection->act();
+  });
+  to_act_.clear();
+  // A connection that has sent everything goes on to its next request, and may ask again.
+  flushing_.swap(to_flush_);
+  in_batches(flushing_, &Connection::prepare_to_flush, [](std::span<Connection* const> some) {
+    for (Connection* const connection : some) connection->flush();
+  });
+  flushing_.clear();
+  for (Connection* const connection : unwatched_) {
+    if (!connection->is_closed() && !loop_.watch(connection->descriptor(), connection_events, *connection))
+      connection->close();
+  }
+  unwatched_.clear();
+  for (Connection* const connection : closed_) {
+    std::erase(to_flush_, connection);
+    connections_.erase(connection);
+  }
+  closed_.clear();
+}
+
+void Worker::look_ahead(std::span<Connection* const> connections) {
+  likely_paths_.clear();
+  for (const Connection* const connection : connections) {
+    if (const std::string_view path = guess_path(connection->early_input()); path.starts_with('/'))
+      likely_paths_.push_back(path);
+  }
+  if (!likely_paths_.empty()) handler_->expect(likely_paths_);
 }
 
 void Worker::give_up_batches(const Error& cause) {
   batch_.reset();
   if (crew_.has_told_of_batches.exchange(true)) return;
   crew_.log.info("Cannot use io_uring: {}. Each redirect takes a little more CPU without it.", cause.message);
+}
+
+/// To learn that nobody else waits is costly. But with pauses between its turns, one in each would be too
+/// few.
+void Worker::accept_some(const Door& door) {
+  for (std::size_t left = pacer_.is_busy() ? SocketBatch::most_transfers : 1; left > 0 && accept_one(door);)
+    --left;
 }
 
 bool Worker::accept_one(const Door& door) {
@@ -180,7 +207,9 @@ void Worker::adopt(Accepted accepted, const Certificates* certificates) {
     connection = std::make_shared<Http1Connection>(*this, std::move(channel), peer);
   }
   connections_.emplace(connection.get(), connection);
-  if (!loop_.watch(connection->descriptor(), connection_events, *connection)) connection->close();
+  unwatched_.push_back(connection.get());
+  // Its request often comes right behind the last packet of TCP's handshake.
+  connection->on_events(EPOLLIN);
 }
 
 void Worker::hand_on(const std::shared_ptr<Connection>& successor) {

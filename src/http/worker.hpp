@@ -80,7 +80,7 @@ class Worker final {
  private:
   struct Door final : Watcher {
     Door(Worker& its_worker, const Entrance& its_entrance) : worker(its_worker), entrance(&its_entrance) {}
-    void on_events(std::uint32_t /*events*/) override { worker.accept_one(*this); }
+    void on_events(std::uint32_t /*events*/) override { worker.accept_some(*this); }
 
     Worker& worker;
     /// Null once the server has stopped accepting.
@@ -91,12 +91,14 @@ class Worker final {
   using Waiters = std::vector<std::pair<SteadyTime, Connection*>>;
   using WaitStart = std::optional<SteadyTime> (Connection::*)() const;
   using Preparation = void (Connection::*)(SocketBatch&);
-  using Step = void (Connection::*)();
 
   void run();
   void end_turn();
-  void in_batches(std::span<Connection* const> connections, Preparation prepare, Step step);
+  template <class Use>
+  void in_batches(std::span<Connection* const> connections, Preparation prepare, const Use& use);
+  void look_ahead(std::span<Connection* const> connections);
   void give_up_batches(const Error& cause);
+  void accept_some(const Door& door);
   bool accept_one(const Door& door);
   void adopt(Accepted accepted, const Certificates* certificates);
   Response refuse_for(const std::exception& bug);
@@ -120,6 +122,8 @@ class Worker final {
   int first_spare_descriptor_ = 0;
   bool has_been_short_ = false;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
+  /// Accepted in this turn. One that is answered and closed within it is never watched.
+  std::vector<Connection*> unwatched_;
   /// Kept until the turn ends, since its later events may still name them.
   std::vector<Connection*> closed_;
   /// The thread does not end while a copy of this lives.
@@ -131,6 +135,7 @@ class Worker final {
   std::vector<Connection*> to_act_;
   std::vector<Connection*> to_flush_;
   std::vector<Connection*> flushing_;
+  std::vector<std::string_view> likely_paths_;
   Pacer pacer_;
   RequestHead head_;
   Response response_;

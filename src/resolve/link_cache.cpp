@@ -21,6 +21,19 @@ std::uint64_t slot_for(const CacheEntry& entry, std::uint64_t hash) {
   return (hash & ~address_mask) | std::bit_cast<std::uint64_t>(&entry);
 }
 
+/// Moves `at` on to the first slot that may hold the key with this hash. Null if there is none. It starts to
+/// fetch the entry with its target, which makes one wait for memory out of several.
+const CacheEntry* next_candidate(std::span<std::atomic<std::uint64_t>> table, std::uint64_t hash,
+                                 std::size_t& at) {
+  for (;; ++at) {
+    const std::uint64_t slot = table[at & (table.size() - 1)].load();
+    if (slot == 0) return nullptr;
+    if ((slot ^ hash) > address_mask) continue;
+    for (const std::size_t line : {0, 1, 2, 3}) __builtin_prefetch(entry_in(slot + line * cache_line));
+    return entry_in(slot);
+  }
+}
+
 std::uint16_t ghost_of(std::uint64_t hash) { return static_cast<std::uint16_t>(hash >> 48 | 1); }
 
 }  // namespace
@@ -36,13 +49,17 @@ const CacheEntry* LinkCache::find(DomainId domain, std::string_view key) const {
   const std::span<Slot> table = published_.load()->as<Slot>();
   const std::uint64_t hash = hash_of(domain, key);
   for (std::size_t at = hash;; ++at) {
-    const std::uint64_t slot = table[at & (table.size() - 1)].load();
-    if (slot == 0) return nullptr;
-    if ((slot ^ hash) > address_mask) continue;
-    // The target is read next. Fetching it now makes one wait for memory out of several.
-    for (const std::size_t line : {1, 2, 3}) __builtin_prefetch(entry_in(slot + line * cache_line));
-    const CacheEntry* const entry = entry_in(slot);
-    if (entry->domain() == domain && entry->key() == key) return entry;
+    const CacheEntry* const entry = next_candidate(table, hash, at);
+    if (entry == nullptr || (entry->domain() == domain && entry->key() == key)) return entry;
+  }
+}
+
+void LinkCache::prefetch(std::span<const std::uint64_t> hashes) const {
+  const std::span<Slot> table = published_.load()->as<Slot>();
+  for (const std::uint64_t hash : hashes) __builtin_prefetch(&table[hash & (table.size() - 1)]);
+  for (const std::uint64_t hash : hashes) {
+    std::size_t at = hash;
+    next_candidate(table, hash, at);
   }
 }
 

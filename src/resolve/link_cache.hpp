@@ -17,14 +17,17 @@ namespace linnet {
 /// Entries lie end to end in segments, and the two queues are lists of those. Evicting frees the oldest
 /// segment whole, once the entries in it that were used are copied on. So memory never fragments.
 ///
-/// One thread writes. Any other may call `find` while it holds a pin of `epochs()`. It takes no lock, and
-/// may miss an entry that is being moved, so a miss is only final on the writer's thread.
+/// One thread writes. Any other may call `find` and `prefetch` while it holds a pin of `epochs()`. They take
+/// no lock. `find` may miss an entry that is being moved, so a miss is only final on the writer's thread.
 class LinkCache {
  public:
   explicit LinkCache(std::size_t max_bytes);
 
   [[nodiscard]] Epochs& epochs() { return epochs_; }
   [[nodiscard]] const CacheEntry* find(DomainId domain, std::string_view key) const;
+  [[nodiscard]] std::uint64_t hash_of(DomainId domain, std::string_view key) const;
+  /// Starts to bring these keys' entries into the CPU's cache. Each `find` would wait for memory twice.
+  void prefetch(std::span<const std::uint64_t> hashes) const;
 
   /// Replaces the entry with the same key, if there is one.
   void insert(const CacheItem& item);
@@ -51,7 +54,6 @@ class LinkCache {
     std::unique_ptr<Pages> pages;
   };
 
-  [[nodiscard]] std::uint64_t hash_of(DomainId domain, std::string_view key) const;
   [[nodiscard]] std::uint64_t hash_of(const CacheEntry& entry) const {
     return hash_of(entry.domain(), entry.key());
   }

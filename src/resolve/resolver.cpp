@@ -18,6 +18,12 @@ Resolver::Reader::Reader(Resolver& resolver)
       reader_(resolver.cache_.epochs().add_reader()),
       hits_(lookup_meter(resolver.metrics_, "memory")) {}
 
+void Resolver::Reader::fetch_expected() {
+  const Epochs::Pin pin = resolver_.cache_.epochs().pin(reader_);
+  resolver_.cache_.prefetch(expected_);
+  expected_.clear();
+}
+
 Resolver::Resolver(LinkStore& store, const FeedPosition& position, const CacheOptions& options,
                    const Clock& clock, const Log& log, Metrics& metrics, ResolverPeers peers)
     : store_(store),

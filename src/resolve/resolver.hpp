@@ -49,10 +49,18 @@ class Resolver {
       return true;
     }
 
+    /// Notes a key that is likely to be asked for soon.
+    void expect(DomainId domain, std::string_view key) {
+      expected_.push_back(resolver_.cache_.hash_of(domain, key));
+    }
+    /// Has the CPU fetch all their entries at once, and forgets them.
+    void fetch_expected();
+
    private:
     Resolver& resolver_;
     Epochs::Reader& reader_;
     Meter& hits_;
+    std::vector<std::uint64_t> expected_;
   };
 
   /// `position` is the feed's end, read before this call.

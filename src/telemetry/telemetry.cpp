@@ -57,6 +57,8 @@ class Telemetry::WatchedHandler final : public http::Handler {
     }
   }
 
+  void expect(std::span<const std::string_view> paths) override { site_->expect(paths); }
+
   bool answer_now(const http::RequestHead& head, const http::Client& client,
                   http::Response& response) override {
     if (!site_->answer_now(head, client, response)) return false;

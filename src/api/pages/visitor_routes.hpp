@@ -27,6 +27,10 @@ class VisitorRoutes {
   bool answer_from_cache(const Domain& domain, std::string_view path, const http::RequestHead& head,
                          const http::Client& client, http::Response& response);
 
+  /// For paths that `answer_from_cache` is likely to get next, as Resolver::Reader's are.
+  void expect(DomainId domain, std::string_view path) { cache_.expect(domain, key_for(path)); }
+  void fetch_expected() { cache_.fetch_expected(); }
+
   /// The arguments must outlive the answer. Nothing for a POST that no form of ours could have sent, or for
   /// an unknown code if the host `has_moved` to another domain meanwhile.
   Future<std::optional<http::Response>> answer(const Domain& domain, std::string_view path,
