@@ -24,6 +24,11 @@ void Connection::act() {
   if (channel_.has_early_input()) close();
 }
 
+void Connection::take_over() {
+  take_step();
+  advance();
+}
+
 void Connection::advance() {
   // A client that does not read is not read from, which bounds the memory that it can hold.
   const bool has_more =

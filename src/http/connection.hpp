@@ -29,6 +29,9 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   void on_events(std::uint32_t events) final;
   /// Acts on the turn's events.
   void act();
+  /// Takes the first step on another connection's channel, whose unsent output then shares a packet with its
+  /// own.
+  void take_over();
   /// Sends what the socket will take.
   void flush();
   /// These add the read or write that `act` or `flush` will start with to a batch, which is run first.
@@ -53,7 +56,8 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   [[nodiscard]] int descriptor() const { return channel_.descriptor(); }
 
  protected:
-  /// Does the next thing that needs no waiting, and says whether there may be more. All output has been sent.
+  /// Does the next thing that needs no waiting, and says whether there may be more. All of its own output has
+  /// been sent.
   virtual bool take_step() = 0;
   /// Whether a step is due once the output is sent, besides for new input.
   [[nodiscard]] virtual bool has_work() const = 0;

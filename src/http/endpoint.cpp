@@ -91,6 +91,8 @@ Result<Listener> Listener::open(const Endpoint& endpoint, std::string_view setti
   return Listener(std::move(listener), address.endpoint());
 }
 
+void Listener::delay_acknowledgements() const { set_option(socket_, IPPROTO_TCP, TCP_QUICKACK, 0); }
+
 Result<std::optional<Accepted>> Listener::accept() const {
   SocketAddress peer;
   Descriptor accepted(accept4(socket_.get(), peer.get(), &peer.size, SOCK_NONBLOCK | SOCK_CLOEXEC));

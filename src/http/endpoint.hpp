@@ -36,6 +36,10 @@ class Listener {
   [[nodiscard]] const Endpoint& endpoint() const { return endpoint_; }
   [[nodiscard]] int descriptor() const { return socket_.get(); }
 
+  /// Its connections acknowledge their first packets with the answers to them, as later ones are anyway. That
+  /// is for a protocol whose clients send nothing more until they have an answer.
+  void delay_acknowledgements() const;
+
   /// Nothing if nobody waits. Fails when the process is out of descriptors or memory.
   [[nodiscard]] Result<std::optional<Accepted>> accept() const;
 

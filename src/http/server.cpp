@@ -8,6 +8,9 @@ namespace linnet::http {
 Server::Server(std::vector<Entrance> entrances, const ServerOptions& options,
                const HandlerFactory& make_handler, const Log& log, Metrics& metrics)
     : entrances_(std::move(entrances)), crew_(new Crew{options, log}) {
+  for (const Entrance& entrance : entrances_) {
+    if (entrance.certificates != nullptr) entrance.listener.delay_acknowledgements();
+  }
   for (std::size_t i = 0; i < options.threads; ++i) {
     workers_.push_back(std::make_unique<Worker>(*crew_, make_handler(), metrics));
     crew_->workers.push_back(workers_.back().get());

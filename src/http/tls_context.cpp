@@ -118,6 +118,10 @@ Instant Certificate::expires_at() const {
   return Instant(Seconds(timegm(&time)));
 }
 
+bool Certificate::give_to(SSL_CTX* context) const {
+  return SSL_CTX_use_cert_and_key(context, parts_->leaf.get(), parts_->key.get(), parts_->chain, 1) == 1;
+}
+
 bool Certificate::give_to(SSL* session) const {
   return SSL_use_cert_and_key(session, parts_->leaf.get(), parts_->key.get(), parts_->chain, 1) == 1;
 }
@@ -131,6 +135,8 @@ TlsContext::TlsContext(std::vector<Certificate> certificates)
     }
   }
   SSL_CTX_set_alpn_select_cb(context_, choose_protocol, nullptr);
+  // Giving a session its certificate checks the key each time.
+  if (certificates_.size() == 1 && certificates_.front().give_to(context_)) return;
   SSL_CTX_set_cert_cb(
       context_,
       [](SSL* session, void* self) {

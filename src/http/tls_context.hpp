@@ -22,6 +22,7 @@ class Certificate {
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] Instant expires_at() const;
   bool give_to(SSL* session) const;
+  bool give_to(SSL_CTX* context) const;
 
  private:
   struct Parts;

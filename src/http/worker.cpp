@@ -215,7 +215,8 @@ void Worker::adopt(Accepted accepted, const Certificates* certificates) {
 void Worker::hand_on(const std::shared_ptr<Connection>& successor) {
   open_connections_.add();
   connections_.emplace(successor.get(), successor);
-  if (!loop_.rewatch(successor->descriptor(), connection_events, *successor)) successor->close();
+  if (!loop_.rewatch(successor->descriptor(), connection_events, *successor)) return successor->close();
+  successor->take_over();
 }
 
 void Worker::make_room(const Error& shortage) {
