@@ -45,12 +45,14 @@ void read_body(const http::RequestHead& head, std::string_view bytes) {
 void requests(std::string_view input) {
   static const auto proxies = http::TrustedProxies::parse({"private"}).value();
   read_json(input);
+  const std::string_view guess = http::guess_path(input);
   http::RequestHead head;
   const http::HeadOutcome outcome = http::parse_head(input, head);
   const auto* const size = std::get_if<http::HeadSize>(&outcome);
   if (size == nullptr) return;
 
   require(size->bytes <= input.size() && head.path.starts_with('/'), "a head has a path, and an end");
+  require(!guess.starts_with('/') || guess == head.path, "a guess at a sound head's path is right");
   require(!head.is_chunked || head.field("Content-Length").empty(), "a body has one framing");
   http::RequestHead part;
   for (const std::size_t length : {size->bytes / 3, size->bytes / 2, size->bytes - 1}) {

@@ -65,6 +65,22 @@ def test_those_that_leave_cost_the_others_nothing(busy):
     assert all(wire.is_closed() for wire in wires[1::3])
 
 
+@pytest.mark.parametrize("after", ["", "\r\n", get("/unwanted")], ids=["nothing", "line", "request"])
+def test_newcomers_that_ask_once_get_a_whole_answer_and_the_end(busy, after):
+    server, _, codes = busy
+    paths = ["/app/openapi.yaml", *("/" + code for code in codes)]
+    with ExitStack() as stack:
+        with server.paused():
+            silent, *wires = [stack.enter_context(server.connect()) for _ in range(len(paths) + 1)]
+            for wire, path in zip(wires, paths):
+                wire.send(get(path, "Connection: close\r\n") + after)
+        assert wires[0].reply().body == server.visit("app/openapi.yaml").body
+        assert [wire.reply().headers["X-Shortener-Code"] for wire in wires[1:]] == codes
+        assert all(wire.is_closed() for wire in wires)
+        silent.send(get("/" + codes[0]))
+        assert silent.reply().status == 302
+
+
 def test_one_that_does_not_read_holds_up_no_other(busy):
     server, (deaf, *wires), (_, *codes) = busy
     deaf.send(get("/app/openapi.yaml") * 200)

@@ -58,6 +58,25 @@ def test_a_client_that_has_said_all_gets_its_answer_and_the_end(serve_tls, autho
         assert read_to_end(wire).startswith(b"HTTP/1.1 200")
 
 
+@pytest.mark.parametrize("count", [1, 3000])
+def test_requests_in_the_packet_that_ends_the_handshake_are_answered(serve_tls, authority, count):
+    incoming, outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+    context = ssl.create_default_context(cafile=authority.root)
+    client = context.wrap_bio(incoming, outgoing, server_hostname="localhost")
+    with socket.create_connection(("127.0.0.1", serve_tls().secure_port), PATIENCE) as wire:
+        while client.version() is None:
+            try:
+                client.do_handshake()
+            except ssl.SSLWantReadError:
+                wire.sendall(outgoing.read())
+                incoming.write(wire.recv(65536))
+        client.write((get("/healthz") * (count - 1) + get("/healthz", "Connection: close\r\n")).encode())
+        wire.sendall(outgoing.read())
+        incoming.write(read_to_end(wire))
+    assert b"".join(iter(lambda: client.read(65536), b"")).count(b"HTTP/1.1 200") == count
+    assert client.session.has_ticket
+
+
 def test_each_domain_gets_its_own_certificate(serve_tls, authority, tmp_path):
     folder = tmp_path / "live"
     authority.issue(folder / "one", "one.example", "WWW.one.example")

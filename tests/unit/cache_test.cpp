@@ -65,6 +65,7 @@ TEST(LinkCache, ReadersSeeOnlyWholeEntriesWhileItChurns) {
     for (unsigned i = 0; !stop.stop_requested(); ++i) {
       const std::string key = std::to_string(i % 5000);
       const Epochs::Pin pin = cache.epochs().pin(reader);
+      cache.prefetch(std::array{cache.hash_of(default_domain, key), cache.hash_of(default_domain, "none")});
       if (const CacheEntry* const entry = cache.find(default_domain, key)) {
         ++(entry->destination().target == key + std::string(100, 't') ? hits : torn);
       }

@@ -60,6 +60,19 @@ TEST(HttpParser, ARequestSplitAtAnyByteParsesTheSame) {
   EXPECT_EQ(read_requests(bytes), expected);
 }
 
+TEST(HttpParser, OnlyAShortPathOfAGetIsGuessed) {
+  const auto guess = [](const std::string& start) {
+    return std::string(guess_path(start + " HTTP/1.1\r\nHost: example.com\r\n\r\n"));
+  };
+  for (std::size_t size = 0; size < 80; ++size) {
+    const std::string path = "/" + std::string(size, 'a');
+    EXPECT_EQ(guess("GET " + path), path.size() < 64 ? path : "");
+    EXPECT_EQ(guess("GET " + path + "?b=c"), path.size() < 64 ? path : "");
+    EXPECT_EQ(guess_path("GET " + path), "");
+  }
+  EXPECT_EQ(guess("POST /a"), "");
+}
+
 TEST(HttpParser, DamagedRequestsFailTheSameHoweverTheyAreSplit) {
   std::mt19937 random(1);
   for (int i = 0; i < 3000; ++i) {
