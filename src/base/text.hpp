@@ -37,8 +37,8 @@ constexpr bool contains(std::string_view text, std::string_view part) {
 [[gnu::always_inline]] constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
   const auto lower = [](char c) { return to_lower(c); };
   // Unlike `a == b`, this comparison is inlined when `b` is a literal.
-  return a.size() == b.size() && (std::char_traits<char>::compare(a.data(), b.data(), b.size()) == 0 ||
-                                  std::ranges::equal(a, b, {}, lower, lower));
+  return a.size() == b.size() &&
+         (std::equal(b.begin(), b.end(), a.begin()) || std::ranges::equal(a, b, {}, lower, lower));
 }
 
 /// Where the first control character is, or the text's size if it has none.
