@@ -26,7 +26,8 @@ bool EventLoop::watch(int descriptor, std::uint32_t events, Watcher& watcher) {
 
 bool EventLoop::rewatch(int descriptor, std::uint32_t events, Watcher& watcher) {
   epoll_event event{events, {&watcher}};
-  return epoll_ctl(epoll_.get(), EPOLL_CTL_MOD, descriptor, &event) == 0;
+  return epoll_ctl(epoll_.get(), EPOLL_CTL_MOD, descriptor, &event) == 0 ||
+         watch(descriptor, events, watcher);
 }
 
 void EventLoop::forget(int descriptor) { epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, descriptor, nullptr); }

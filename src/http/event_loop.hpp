@@ -31,7 +31,7 @@ class EventLoop final : public Executor, private Watcher {
 
   /// The watcher must outlive the turn in which its descriptor is closed or forgotten.
   [[nodiscard]] bool watch(int descriptor, std::uint32_t events, Watcher& watcher);
-  /// Gives a watched descriptor to another watcher, who is told how it stands.
+  /// Gives a descriptor, watched yet or not, to another watcher, who is told how it stands.
   [[nodiscard]] bool rewatch(int descriptor, std::uint32_t events, Watcher& watcher);
   void forget(int descriptor);
 

@@ -100,7 +100,7 @@ void Worker::run() {
     }
     loop_.turn(to_flush_.empty() ? interval : milliseconds(0));
     end_turn();
-    if (pacer_.should_pause(loop_.now())) std::this_thread::sleep_for(Pacer::pause);
+    std::this_thread::sleep_for(pacer_.end_turn(loop_.now()));
   }
 }
 

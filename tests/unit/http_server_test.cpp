@@ -1,6 +1,7 @@
 // What the server can do that no route of the product shows. The rest is in tests/system.
 
 #include <gtest/gtest.h>
+#include <sys/eventfd.h>
 
 #include "http/client.hpp"
 #include "http/pacer.hpp"
@@ -11,6 +12,7 @@ namespace linnet::test {
 namespace {
 
 using namespace http;
+using namespace std::chrono_literals;
 
 class Probe final : public Handler {
  public:
@@ -90,22 +92,44 @@ TEST_F(HttpServer, BelievesOnlyATrustedProxy) {
   EXPECT_EQ(must(ask("/client", {"X-Forwarded-For: 203.0.113.9"})).body, "203.0.113.9");
 }
 
-bool ever_pauses(std::size_t connections, std::chrono::microseconds spacing) {
+std::chrono::nanoseconds longest_pause(std::size_t connections, std::chrono::microseconds spacing) {
   Pacer pacer;
   std::vector<Pacer::Stamp> stamps(connections);
   SteadyTime now;
+  std::chrono::nanoseconds longest{};
   for (std::size_t i = 0; i < 10'000; ++i) {
     pacer.note_event(stamps[i % connections]);
     now += spacing;
-    if (pacer.should_pause(now)) return true;
+    longest = std::max(longest, pacer.end_turn(now));
   }
-  return false;
+  return longest;
 }
 
 TEST(Pacer, PausesOnlyForManyBusyConnections) {
-  EXPECT_TRUE(ever_pauses(64, std::chrono::microseconds(10)));
-  EXPECT_FALSE(ever_pauses(16, std::chrono::microseconds(10)));
-  EXPECT_FALSE(ever_pauses(1000, std::chrono::microseconds(100)));
+  EXPECT_GT(longest_pause(64, 10us), 0us);
+  EXPECT_EQ(longest_pause(16, 10us), 0us);
+  EXPECT_EQ(longest_pause(1000, 100us), 0us);
+}
+
+TEST(Pacer, PausesForAboutEightRequestsWithinBounds) {
+  EXPECT_EQ(longest_pause(64, 10us), 150us);
+  EXPECT_EQ(longest_pause(64, 40us), 320us);
+  EXPECT_EQ(longest_pause(64, 90us), 500us);
+}
+
+TEST(EventLoop, HandsOnADescriptorThatItDoesNotWatchYet) {
+  struct Counter final : Watcher {
+    void on_events(std::uint32_t /*events*/) override { ++told; }
+    int told = 0;
+  };
+  EventLoop loop;
+  const Descriptor ready(eventfd(1, 0));
+  std::array<Counter, 2> watchers;
+  for (Counter& watcher : watchers) {
+    ASSERT_TRUE(loop.rewatch(ready.get(), EPOLLIN, watcher));
+    loop.turn(0ms);
+  }
+  for (const Counter& watcher : watchers) EXPECT_EQ(watcher.told, 1);
 }
 
 }  // namespace
