@@ -19,6 +19,7 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "http/channel.hpp"
 
 namespace {
 
@@ -42,15 +43,16 @@ bool is_whole(std::string_view reply) {
   return length == reply.size() - gap - 4;
 }
 
-/// Connections that each carry one request at a time.
+/// Connections that each carry one request at a time. They share the server's cores, so they read and write
+/// in batches where io_uring can be used.
 class Callers {
  public:
   Callers(std::uint16_t port, std::size_t count) : callers_(count) {
     const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
     for (Caller& caller : callers_) {
       const int on = 1;
-      const int descriptor = caller.socket.get();
-      epoll_event event{EPOLLIN, {&caller}};
+      const int descriptor = caller.socket.descriptor();
+      epoll_event event{EPOLLIN | EPOLLET, {&caller}};
       if (connect(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
           setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0 ||
           epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, descriptor, &event) != 0)
@@ -59,43 +61,70 @@ class Callers {
     }
   }
 
-  [[nodiscard]] bool has_idle() const { return !idle_.empty(); }
+  [[nodiscard]] bool has_room() const { return !idle_.empty() && sending_.size() < batch_size; }
   [[nodiscard]] bool has_busy() const { return idle_.size() < callers_.size(); }
 
-  void send(std::string_view request, Time due) {
-    Caller& caller = *idle_.front();
+  void add(std::string_view start, std::string_view ending, Time due) {
+    Caller& caller = *sending_.emplace_back(idle_.front());
     idle_.pop_front();
     caller.due = due;
-    if (write(caller.socket.get(), request.data(), request.size()) != std::ssize(request))
-      throw std::runtime_error(last_system_error());
+    caller.request.append(start, ending);
+    if (batch_) caller.socket.send_early(*batch_, caller.request);
   }
 
-  /// Adds the delay of each good reply that has come.
-  void collect(std::vector<std::chrono::nanoseconds>& delays) {
-    const int count = epoll_wait(epoll_.get(), events_.data(), static_cast<int>(events_.size()), 0);
-    for (const epoll_event& event : std::span(events_).first(std::max(count, 0))) {
+  void send() {
+    run_batch();
+    for (Caller* const caller : sending_) {
+      caller->socket.send(caller->request);
+      if (!caller->request.empty()) throw std::runtime_error("A request could not be sent.");
+    }
+    sending_.clear();
+  }
+
+  /// Adds the delay of each good reply that has come. Says whether more may be waiting.
+  bool collect(std::vector<std::chrono::nanoseconds>& delays) {
+    const int count = epoll_wait(epoll_.get(), events_.data(), batch_size, 0);
+    const auto events = std::span(events_).first(std::max(count, 0));
+    for (const epoll_event& event : events) {
+      http::Socket& socket = static_cast<Caller*>(event.data.ptr)->socket;
+      socket.note(event.events);
+      if (batch_) socket.receive_early(*batch_);
+    }
+    run_batch();
+    const Time now = std::chrono::steady_clock::now();
+    for (const epoll_event& event : events) {
       Caller& caller = *static_cast<Caller*>(event.data.ptr);
-      const ssize_t size = read(caller.socket.get(), piece_.data(), piece_.size());
-      if (size <= 0) throw std::runtime_error("The server closed a connection.");
-      if (!is_whole(caller.reply.append(piece_.data(), size))) continue;
+      caller.reply += caller.socket.receive(piece_);
+      if (caller.socket.input_has_ended) throw std::runtime_error("The server closed a connection.");
+      if (!is_whole(caller.reply)) continue;
       if (caller.reply.starts_with("HTTP/1.1 302") || caller.reply.starts_with("HTTP/1.1 201"))
-        delays.push_back(std::chrono::steady_clock::now() - caller.due);
+        delays.push_back(now - caller.due);
       caller.reply.clear();
       idle_.push_back(&caller);
     }
+    return events.size() == batch_size;
   }
 
  private:
+  static constexpr std::size_t batch_size = http::SocketBatch::most_transfers;
+
   struct Caller {
-    Descriptor socket{::socket(AF_INET, SOCK_STREAM, 0)};
+    http::Socket socket{Descriptor(::socket(AF_INET, SOCK_STREAM, 0))};
     Time due;
+    http::OutputBuffer request;
     std::string reply;
   };
 
+  void run_batch() {
+    if (batch_) batch_->run().value();
+  }
+
   Descriptor epoll_{epoll_create1(0)};
+  Result<http::SocketBatch> batch_ = http::SocketBatch::open();
   std::vector<Caller> callers_;
   std::deque<Caller*> idle_;
-  std::array<epoll_event, 256> events_{};
+  std::vector<Caller*> sending_;
+  std::array<epoll_event, batch_size> events_{};
   std::array<char, 4096> piece_{};
 };
 
@@ -114,16 +143,17 @@ int main(int count, char** given) {  // NOLINT(bugprone-exception-escape): a fai
 
   const Time start = std::chrono::steady_clock::now();
   const auto due = [&](std::int64_t number) { return start + 1'000'000'000ns * number / rate; };
-  std::string request;
+  bool has_replies = false;
   for (std::int64_t sent = 0; sent < total || callers.has_busy();) {
     const Time now = std::chrono::steady_clock::now();
     if (now > due(total) + 30s) break;
-    for (; sent < total && due(sent) <= now && callers.has_idle(); ++sent)
-      callers.send(request.assign(starts[sent % starts.size()]).append(endings[sent % endings.size()]),
-                   due(sent));
-    // This shares the server's cores. What it sleeps is counted in the delays.
-    usleep(250);
-    callers.collect(delays);
+    for (; sent < total && due(sent) <= now && callers.has_room(); ++sent)
+      callers.add(starts[sent % starts.size()], endings[sent % endings.size()], due(sent));
+    callers.send();
+    // What it sleeps is counted in the delays. It stays awake while it could catch up.
+    const bool is_behind = sent < total && due(sent) <= now && callers.has_room();
+    if (!is_behind && !has_replies) usleep(250);
+    has_replies = callers.collect(delays);
   }
   std::ranges::sort(delays);
   const auto share = [&](std::size_t percent) {
