@@ -23,7 +23,7 @@ Result<> settle(const DataDirectory& directory, const Log& log) {
   while (true) {
     const Result<Shipment> shipment = (*outbox)->oldest(std::size_t{1} << 20).wait();
     if (!shipment) return shipment.error();
-    if (shipment->batches.empty()) return Done{};
+    if (shipment->batches.empty()) return (*clicks)->settle_totals().wait();
     if (const auto folded = (*clicks)->fold(*shipment).wait(); !folded) return folded.error();
     if (Result<> removed = (*outbox)->remove_through(shipment->batches.back().sequence).wait(); !removed)
       return removed;

@@ -59,6 +59,10 @@ struct ClickTotals {
   std::uint64_t bot_clicks = 0;
 
   void add(const Click& click) { (click.is_bot ? bot_clicks : clicks) += click.weight; }
+  void add(const ClickTotals& more) {
+    clicks += more.clicks;
+    bot_clicks += more.bot_clicks;
+  }
   bool operator==(const ClickTotals&) const = default;
 };
 

@@ -23,6 +23,8 @@ class SegmentStore : public ClickStore {
 
   // For moving the history out.
 
+  /// Comes before `totals_from`, and before the tables are copied.
+  virtual Future<Result<>> settle_totals() = 0;
   virtual Future<Result<std::vector<std::uint64_t>>> segment_ids() = 0;
   virtual Future<Result<ClickBatch>> read_segment(std::uint64_t id) = 0;
   /// Those of some of the links from `first` on, in order. Empty at the end.

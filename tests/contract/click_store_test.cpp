@@ -65,10 +65,11 @@ TEST_P(ClickStoreContract, CountsABatchOnceHoweverOftenItComes) {
 
 TEST_P(ClickStoreContract, EachTotalGrowsAloneAndIsReadInAnyOrder) {
   std::vector<LinkId> links;
-  for (std::uint64_t id = 1; id <= 600; ++id) links.push_back(LinkId{id});
+  for (std::uint64_t id = 16'000; id <= 16'600; ++id) links.push_back(LinkId{id});
   std::ranges::shuffle(links, random);
   std::vector<ClickTotals> expected(links.size());
-  for (int round = 0; round < 4; ++round) {
+  for (int round = 0; round < 14; ++round) {
+    now += Seconds(1);
     ClickBatch batch;
     for (int i = 0; i < 300; ++i) {
       const std::size_t place = random() % links.size();
@@ -77,9 +78,15 @@ TEST_P(ClickStoreContract, EachTotalGrowsAloneAndIsReadInAnyOrder) {
                                                     now, weight, Visitor{}, random() % 3 == 0));
     }
     fold(batch);
+    if (round == 2) {
+      must(store->erase({links.front()}, now));
+      expected.front() = {};
+    }
+    must(store->refresh_totals());
+    ASSERT_EQ(must(store->totals(links)), expected) << round;
   }
-  must(store->refresh_totals());
-  EXPECT_EQ(must(store->totals(links)), expected);
+  EXPECT_EQ(must(store->totals({links.back(), LinkId{1}, links.back()})),
+            (std::vector{expected.back(), ClickTotals(), expected.back()}));
 }
 
 TEST_P(ClickStoreContract, PagesGiveEveryClickOnceNewestFirst) {

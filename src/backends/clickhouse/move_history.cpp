@@ -24,6 +24,7 @@ bool is_all_there(Client& client, std::uint64_t segment, const ClickBatch& batch
 
 /// A link's total may have clicks that are too old for any segment.
 Result<> copy_remainders(SegmentStore& near, Client& client, const Sums& copied) {
+  if (Result<> settled = near.settle_totals().wait(); !settled) return settled;
   for (LinkId first{};;) {
     const auto totals = near.totals_from(first).wait();
     if (!totals) return totals.error();

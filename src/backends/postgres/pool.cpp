@@ -50,7 +50,8 @@ std::unique_ptr<sql::Database> make_pool(Purpose purpose, const StoreOptions& op
 
 std::unique_ptr<SegmentStore> open_click_store(const StoreOptions& options, const Log& log,
                                                Metrics& metrics) {
-  return sql::make_click_store(make_pool(Purpose::clicks, options, log, metrics), log);
+  return sql::make_click_store(make_pool(Purpose::clicks, options, log, metrics), sql::Adding::to_blocks,
+                               log);
 }
 
 }  // namespace linnet::postgres

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "accounts/account_store.hpp"
+#include "backends/sql/clicks/totals.hpp"
 #include "backends/sql/database.hpp"
 #include "clicks/segment_store.hpp"
 #include "links/link_store.hpp"
@@ -25,6 +26,7 @@ std::unique_ptr<AccountStore> make_account_store(Database& database);
 std::unique_ptr<DeliveryQueue> make_delivery_queue(Database& database);
 std::unique_ptr<ModerationStore> make_moderation_store(Database& database);
 
-std::unique_ptr<SegmentStore> make_click_store(std::unique_ptr<Database> database, const Log& log);
+std::unique_ptr<SegmentStore> make_click_store(std::unique_ptr<Database> database, Adding adding,
+                                               const Log& log);
 
 }  // namespace linnet::sql

@@ -3,4 +3,5 @@ linnet_library(sqlite
     snapshots.cpp sqlite_link_store.cpp sqlite_outbox.cpp target_index.cpp
   PUBLIC linnet_sql
   PRIVATE SQLite::SQLite3
-  EMBED migrations/clicks_1.sql migrations/links_1.sql migrations/links_2.sql migrations/outbox_1.sql)
+  EMBED migrations/clicks_1.sql migrations/clicks_2.sql migrations/links_1.sql migrations/links_2.sql
+    migrations/outbox_1.sql)

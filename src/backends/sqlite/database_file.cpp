@@ -62,7 +62,7 @@ Result<std::unique_ptr<SegmentStore>> open_click_store(const std::string& path, 
                                  .writer_priority = Priority::low},
                                 log, metrics);
   if (!database) return database.error();
-  return sql::make_click_store(std::move(*database), log);
+  return sql::make_click_store(std::move(*database), sql::Adding::to_gains, log);
 }
 
 }  // namespace linnet::sqlite

@@ -4,6 +4,7 @@
 
 #include "base/file.hpp"
 #include "embedded/clicks_1_sql.hpp"
+#include "embedded/clicks_2_sql.hpp"
 #include "embedded/links_1_sql.hpp"
 #include "embedded/links_2_sql.hpp"
 #include "embedded/outbox_1_sql.hpp"
@@ -21,7 +22,7 @@ std::size_t version_of(Connection& connection) {
 
 Schema links_schema() { return {0x4c6e744c, {embedded::links_1_sql, embedded::links_2_sql}}; }
 
-Schema clicks_schema() { return {0x4c6e7443, {embedded::clicks_1_sql}}; }
+Schema clicks_schema() { return {0x4c6e7443, {embedded::clicks_1_sql, embedded::clicks_2_sql}}; }
 
 Schema outbox_schema() { return {0x4c6e744f, {embedded::outbox_1_sql}}; }
 

@@ -1,7 +1,6 @@
 #include "backends/sql/clicks/fold.hpp"
 
 #include "backends/sql/clicks/misses.hpp"
-#include "backends/sql/clicks/total_blocks.hpp"
 #include "clicks/roll_up.hpp"
 
 namespace linnet::sql {
@@ -43,7 +42,7 @@ std::uint64_t read_fold_mark(Connection& connection, std::uint64_t run) {
   return connection.single<std::uint64_t>("SELECT sequence FROM fold_marks WHERE run = ?", run).value_or(0);
 }
 
-std::uint64_t fold_shipment(const Segments& segments, const Shipment& shipment) {
+std::uint64_t fold_shipment(const Segments& segments, const Totals& totals, const Shipment& shipment) {
   constexpr std::size_t usual_click_bytes = 9;
   Connection& connection = segments.connection();
   std::uint64_t mark = read_fold_mark(connection, shipment.run);
@@ -63,7 +62,7 @@ std::uint64_t fold_shipment(const Segments& segments, const Shipment& shipment) 
   add_misses(connection, batch.misses);
   drop_erased(connection, batch);
   sort_by_link(batch);
-  add_to_totals(connection, batch.clicks);
+  totals.add(batch.clicks);
   while (!batch.clicks.empty()) {
     const Day day = day_of(batch.clicks.front().at);
     RollUp::Rows later{take_other_days(batch.clicks, day), take_other_days(batch.crowds, day)};

@@ -18,12 +18,12 @@ std::optional<SipKey> stored_key(Connection& connection, Day day) {
 
 class SqlClickStore final : public SegmentStore {
  public:
-  SqlClickStore(std::unique_ptr<Database> database, const Log& log)
-      : log_(log), database_(std::move(database)) {}
+  SqlClickStore(std::unique_ptr<Database> database, Adding adding, const Log& log)
+      : adding_(adding), log_(log), database_(std::move(database)) {}
 
   Future<Result<std::uint64_t>> fold(Shipment shipment) override {
     return database_->write([this, shipment = std::move(shipment)](Connection& connection) {
-      return Result<std::uint64_t>(fold_shipment(segments(connection), shipment));
+      return Result<std::uint64_t>(fold_shipment(segments(connection), {connection, adding_}, shipment));
     });
   }
 
@@ -37,6 +37,7 @@ class SqlClickStore final : public SegmentStore {
     constexpr std::size_t links_at_once = 2000;
     std::span<const LinkId> part;
     const auto start = [&](Connection& connection) {
+      Totals(connection, adding_).clear(part);
       start_erasing(connection, part, now);
       return Result<bool>(true);
     };
@@ -70,8 +71,8 @@ class SqlClickStore final : public SegmentStore {
   }
 
   Future<Result<std::vector<ClickTotals>>> totals(std::vector<LinkId> links) override {
-    return database_->read([links = std::move(links)](Connection& connection) {
-      return Result<std::vector<ClickTotals>>(read_totals(connection, links));
+    return database_->read([this, links = std::move(links)](Connection& connection) {
+      return Result<std::vector<ClickTotals>>(Totals(connection, adding_).read(links));
     });
   }
 
@@ -113,8 +114,8 @@ class SqlClickStore final : public SegmentStore {
   }
 
   Future<Result<>> set_totals(std::vector<LinkTotals> totals) override {
-    return database_->write([totals = std::move(totals)](Connection& connection) {
-      write_totals(connection, totals);
+    return database_->write([this, totals = std::move(totals)](Connection& connection) {
+      Totals(connection, adding_).set(totals);
       return Result<>();
     });
   }
@@ -122,6 +123,13 @@ class SqlClickStore final : public SegmentStore {
   Future<Result<>> drop_expired(Retention retention, Instant now) override {
     return database_->write([retention, now](Connection& connection) {
       drop_expired_rows(connection, retention, now);
+      return Result<>();
+    });
+  }
+
+  Future<Result<>> settle_totals() override {
+    return database_->write([this](Connection& connection) {
+      Totals(connection, adding_).settle_all();
       return Result<>();
     });
   }
@@ -147,7 +155,7 @@ class SqlClickStore final : public SegmentStore {
 
   Future<Result<std::vector<LinkTotals>>> totals_from(LinkId first) override {
     return database_->scan([first](Connection& connection) {
-      return Result<std::vector<LinkTotals>>(list_totals(connection, first));
+      return Result<std::vector<LinkTotals>>(list_blocks(connection, first));
     });
   }
 
@@ -162,6 +170,7 @@ class SqlClickStore final : public SegmentStore {
  private:
   Segments segments(Connection& connection) { return {connection, log_, damage_lines_}; }
 
+  Adding adding_;
   const Log& log_;
   LogThrottle damage_lines_;
   std::unique_ptr<Database> database_;
@@ -169,8 +178,9 @@ class SqlClickStore final : public SegmentStore {
 
 }  // namespace
 
-std::unique_ptr<SegmentStore> make_click_store(std::unique_ptr<Database> database, const Log& log) {
-  return std::make_unique<SqlClickStore>(std::move(database), log);
+std::unique_ptr<SegmentStore> make_click_store(std::unique_ptr<Database> database, Adding adding,
+                                               const Log& log) {
+  return std::make_unique<SqlClickStore>(std::move(database), adding, log);
 }
 
 }  // namespace linnet::sql

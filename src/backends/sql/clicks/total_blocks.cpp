@@ -96,26 +96,26 @@ void with_totals(Connection& connection, std::span<const Item> items, Intent int
 
 }  // namespace
 
-std::vector<ClickTotals> read_totals(Connection& connection, std::span<const LinkId> links) {
+std::vector<ClickTotals> read_blocks(Connection& connection, std::span<const LinkId> links) {
   std::vector<ClickTotals> all;
   with_totals(connection, links, Intent::read, std::identity(),
               [&](LinkId, const ClickTotals& totals) { all.push_back(totals); });
   return all;
 }
 
-void add_to_totals(Connection& connection, std::span<const Click> clicks) {
+void add_to_blocks(Connection& connection, std::span<const LinkTotals> gains) {
   with_totals(
-      connection, clicks, Intent::change, [](const Click& click) { return click.link.id; },
-      [](const Click& click, ClickTotals& totals) { totals.add(click); });
+      connection, gains, Intent::change, [](const LinkTotals& gain) { return gain.link; },
+      [](const LinkTotals& gain, ClickTotals& stored) { stored.add(gain.totals); });
 }
 
-void write_totals(Connection& connection, std::span<const LinkTotals> totals) {
+void write_blocks(Connection& connection, std::span<const LinkTotals> totals) {
   with_totals(
       connection, totals, Intent::change, [](const LinkTotals& one) { return one.link; },
       [](const LinkTotals& one, ClickTotals& stored) { stored = one.totals; });
 }
 
-std::vector<LinkTotals> list_totals(Connection& connection, LinkId first) {
+std::vector<LinkTotals> list_blocks(Connection& connection, LinkId first) {
   constexpr std::size_t enough = 100'000;
   std::vector<LinkTotals> found;
   for (std::uint64_t next = block_of(first), before = next + 1; found.size() < enough && next != before;) {
@@ -133,11 +133,6 @@ std::vector<LinkTotals> list_totals(Connection& connection, LinkId first) {
     }
   }
   return found;
-}
-
-void clear_totals(Connection& connection, std::span<const LinkId> links) {
-  with_totals(connection, links, Intent::change, std::identity(),
-              [](LinkId, ClickTotals& totals) { totals = {}; });
 }
 
 }  // namespace linnet::sql

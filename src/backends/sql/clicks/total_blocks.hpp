@@ -1,6 +1,7 @@
 #pragma once
 
-// Each link's clicks of all time. Everything here runs inside a transaction.
+// The table total_blocks, which is where Totals keeps all but the latest clicks. Everything here runs inside
+// a transaction, and is quickest with links in order.
 
 #include <span>
 
@@ -9,12 +10,10 @@
 
 namespace linnet::sql {
 
-std::vector<ClickTotals> read_totals(Connection& connection, std::span<const LinkId> links);
-/// The clicks are in order of link.
-void add_to_totals(Connection& connection, std::span<const Click> clicks);
-void write_totals(Connection& connection, std::span<const LinkTotals> totals);
+std::vector<ClickTotals> read_blocks(Connection& connection, std::span<const LinkId> links);
+void add_to_blocks(Connection& connection, std::span<const LinkTotals> gains);
+void write_blocks(Connection& connection, std::span<const LinkTotals> totals);
 /// SegmentStore::totals_from.
-std::vector<LinkTotals> list_totals(Connection& connection, LinkId first);
-void clear_totals(Connection& connection, std::span<const LinkId> links);
+std::vector<LinkTotals> list_blocks(Connection& connection, LinkId first);
 
 }  // namespace linnet::sql

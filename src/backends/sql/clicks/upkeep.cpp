@@ -1,6 +1,5 @@
 #include "backends/sql/clicks/upkeep.hpp"
 
-#include "backends/sql/clicks/total_blocks.hpp"
 #include "clicks/roll_up.hpp"
 #include "clicks/visitor_keys.hpp"
 
@@ -89,7 +88,6 @@ bool tidy_step(const Segments& segments, const Retention& retention, Instant now
 }
 
 void start_erasing(Connection& connection, std::span<const LinkId> links, Instant now) {
-  clear_totals(connection, links);
   for (const LinkId link : links) {
     connection.execute(R"(
       INSERT INTO erasures VALUES (?1, ?2, (SELECT coalesce(max(id), 0) FROM segments))

@@ -12,7 +12,7 @@ void drop_expired_rows(Connection& connection, const Retention& retention, Insta
 /// ClickStore::tidy.
 bool tidy_step(const Segments& segments, const Retention& retention, Instant now);
 
-/// Clears links' totals, and notes that their rows are to go.
+/// Notes that links' rows are to go.
 void start_erasing(Connection& connection, std::span<const LinkId> links, Instant now);
 /// False if no link's rows were left to go. After a crash, `tidy_step` goes on with them.
 bool erase_step(const Segments& segments);

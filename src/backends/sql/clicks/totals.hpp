@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "backends/sql/connection.hpp"
+#include "clicks/segment_store.hpp"
+
+namespace linnet::sql {
+
+/// Where a fold adds its clicks to links' totals.
+enum class Adding : std::uint8_t {
+  to_blocks,
+  /// In a large store, a fold's clicks are spread over most blocks. So they gather in total_gains, with a row
+  /// for 64 blocks, which are rewritten only when that row is full.
+  to_gains,
+};
+
+/// Each link's clicks of all time. Everything here runs inside a transaction.
+class Totals {
+ public:
+  Totals(Connection& connection, Adding adding) : connection_(connection), adding_(adding) {}
+
+  [[nodiscard]] std::vector<ClickTotals> read(std::span<const LinkId> links) const;
+  /// The clicks are in order of link.
+  void add(std::span<const Click> clicks) const;
+  void set(std::span<const LinkTotals> totals) const;
+  void clear(std::span<const LinkId> links) const;
+  /// After this, the blocks alone tell all.
+  void settle_all() const;
+
+ private:
+  [[nodiscard]] std::string stored_gains(std::uint64_t region) const;
+  void settle(std::uint64_t region, std::string_view gains) const;
+
+  Connection& connection_;
+  Adding adding_;
+};
+
+}  // namespace linnet::sql
