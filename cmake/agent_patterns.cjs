@@ -8,7 +8,7 @@ const writeIfChanged = require("./write_if_changed.cjs");
 
 const [modules, signsFile, output] = process.argv.slice(2);
 
-const KINDS = ["ignore", "person", "preview", "bot"];
+const KINDS = ["ignore", "person", "probe", "preview", "bot"];
 const LEFT_OUT = "left out";
 const ONLY_AT_START = "only at the start";
 // Most patterns are one word, and RE2 takes kilobytes for each expression.

@@ -8,8 +8,6 @@ if(NOT LINNET_TESTS)
 endif()
 linnet_npm_install(${PROJECT_SOURCE_DIR} ${npm_root} ${omit})
 
-set(CRAWLER_LIST ${npm_root}/node_modules/crawler-user-agents/crawler-user-agents.json)
-
 # Runs cmake/`script` with the further arguments, now and whenever it changes.
 function(linnet_run_node script)
   set(folder ${PROJECT_SOURCE_DIR}/cmake)

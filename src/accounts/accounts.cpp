@@ -51,10 +51,15 @@ Future<Done> Accounts::serve_waiters() {
       is_catching_up_ = !round.empty();
     }
     if (round.empty()) co_return Done{};
-    const Result<std::uint64_t> newest = co_await store_.version();
-    const Result<> reached = co_await reach(newest.value_or(0));
-    for (auto& promise : round) promise.set(newest ? reached : newest.error());
+    const Result<> reached = co_await catching(reach_newest());
+    for (auto& promise : round) promise.set(reached);
   }
+}
+
+Future<Result<>> Accounts::reach_newest() {
+  const Result<std::uint64_t> newest = co_await store_.version();
+  if (!newest) co_return newest.error();
+  co_return co_await reach(*newest);
 }
 
 Future<Result<>> Accounts::reach(std::uint64_t version) {

@@ -47,6 +47,7 @@ class Accounts {
 
  private:
   Future<Result<>> reload();
+  Future<Result<>> reach_newest();
   Future<Done> serve_waiters();
   Result<> adopt(const Directory* earlier, const StoredAccounts& changes);
 

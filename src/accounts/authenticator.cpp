@@ -68,6 +68,11 @@ bool still_may(const Directory& directory, Caller caller, Right right, Instant n
   return user && user->may(right) && (user->is_admin || !caller.is_admin);
 }
 
+bool Authenticator::has_chosen_secret(const Credentials& credentials) const {
+  if (credentials.kind != Credentials::Kind::bearer) return credentials.is_chosen;
+  return !is_generated_token(credentials.token) && admin_key_.matches(credentials.token);
+}
+
 Future<Result<Caller>> Authenticator::authenticate(const Credentials& credentials,
                                                    std::string_view workspace) {
   auto directory = accounts_.directory();

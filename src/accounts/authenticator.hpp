@@ -21,6 +21,8 @@ struct Credentials {
 
   Kind kind = Kind::none;
   std::string token;
+  /// For a signature: whether a person chose the secret that made it.
+  bool is_chosen = false;
 };
 
 /// For work that outlasts its request: whether a caller who was let in would have this right now.
@@ -34,6 +36,9 @@ class Authenticator {
 
   /// With no workspace named, it is the caller's first. The arguments must outlive the answer.
   Future<Result<Caller>> authenticate(const Credentials& credentials, std::string_view workspace);
+
+  /// Whether they are right, by a secret that a person chose and that another might therefore guess.
+  [[nodiscard]] bool has_chosen_secret(const Credentials& credentials) const;
 
  private:
   AdminKey admin_key_;

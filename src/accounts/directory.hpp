@@ -63,6 +63,15 @@ class Directory {
     const auto* const domain = named<Domain>(host);
     return domain != nullptr && !domain->is_removed ? domain : nullptr;
   }
+  /// The one whose links a host serves: its own, or else the one that it is with "www." in front, unless it
+  /// is the base URL's.
+  [[nodiscard]] const Domain* domain_serving(std::string_view host, std::string_view base_host) const {
+    constexpr std::string_view www = "www.";
+    const Domain* const own = custom_domain(host);
+    return own == nullptr && host.starts_with(www) && host != base_host
+               ? custom_domain(host.substr(www.size()))
+               : own;
+  }
   [[nodiscard]] const Domain& the_default_domain() const { return *default_domain_; }
 
   [[nodiscard]] const HostLists& host_lists() const { return host_lists_; }

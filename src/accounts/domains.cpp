@@ -7,6 +7,10 @@
 namespace linnet {
 namespace {
 
+constexpr std::array destination_fields{std::pair("root_url", &Domain::root_url),
+                                        std::pair("not_found_url", &Domain::not_found_url),
+                                        std::pair("expired_url", &Domain::expired_url)};
+
 Error taken(std::string_view host) {
   return make_error(ErrorCode::conflict, "The domain {} is in use here already.", quote(host));
 }
@@ -89,33 +93,39 @@ void remove_domain(Revision& revision, const Domain& domain) {
   revision.put(removed);
 }
 
-Result<Domain> save_domain(Revision& revision, Domain domain, const TargetPolicy& policy,
-                           std::span<const WebUrl> own_bases) {
-  const auto* const old = revision.directory.find<Domain>(domain.id);
-  for (const auto& [field, url] :
-       {std::pair("root_url", &Domain::root_url), std::pair("not_found_url", &Domain::not_found_url),
-        std::pair("expired_url", &Domain::expired_url)}) {
-    if (old != nullptr && old->*url == domain.*url) continue;
+Result<Domain> check_domain(const Directory& directory, const Domain& old, Domain domain,
+                            const TargetPolicy& policy, std::span<const WebUrl> own_bases) {
+  for (const auto& [field, url] : destination_fields) {
+    if (old.*url == domain.*url) continue;
     auto checked = check_destination(field, domain.*url, policy, own_bases);
     if (!checked) return checked.error();
     domain.*url = std::move(*checked);
   }
-  if (const auto root = WebUrl::parse(domain.root_url)) {
+  if (const auto root = WebUrl::parse(domain.root_url); root && domain.root_url != old.root_url) {
+    const bool is_its_host =
+        directory.domain_serving(root->host.without_final_dots(), own_bases.front().host.text()) == &old;
     const bool is_own = domain.host.empty()
                             ? std::ranges::any_of(own_bases,
                                                   [&](const WebUrl& base) {
                                                     return base.host == root->host &&
                                                            base.port == root->port && base.rest == root->rest;
                                                   })
-                            : root->host.text() == domain.host;
+                            : is_its_host;
     if (is_own)
       return make_error(ErrorCode::invalid_url, "\"root_url\" is the domain's own root, which would loop.");
   }
   if (const std::string& name = domain.alias_policy;
       !name.empty() && name != "open" && name != "owners" && name != "none")
     return invalid("\"alias_policy\" must be open, owners or none.");
-  revision.put(domain);
   return domain;
+}
+
+std::vector<std::string> new_destinations(const Domain& old, const Domain& domain) {
+  std::vector<std::string> destinations;
+  for (const auto& [field, url] : destination_fields) {
+    if (old.*url != domain.*url && !(domain.*url).empty()) destinations.push_back(domain.*url);
+  }
+  return destinations;
 }
 
 }  // namespace linnet

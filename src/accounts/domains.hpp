@@ -26,8 +26,12 @@ Result<Domain> grant_host(Revision& revision, const std::string& host);
 
 void remove_domain(Revision& revision, const Domain& domain);
 
-/// Checks and stores a domain's destinations and alias policy.
-Result<Domain> save_domain(Revision& revision, Domain domain, const TargetPolicy& policy,
-                           std::span<const WebUrl> own_bases);
+/// Checks a domain's alias policy, and those of its destinations that `old`, which is the directory's, does
+/// not have. They take their stored form.
+Result<Domain> check_domain(const Directory& directory, const Domain& old, Domain domain,
+                            const TargetPolicy& policy, std::span<const WebUrl> own_bases);
+
+/// Those that `domain` has and `old` does not.
+std::vector<std::string> new_destinations(const Domain& old, const Domain& domain);
 
 }  // namespace linnet

@@ -14,6 +14,8 @@ struct Issued {
 /// A token is 256 random bits, so a quick hash hides it as well as a slow one would.
 std::string hash_token(std::string_view token);
 std::string new_token(std::string_view prefix);
+/// Whether it has the form of one that Linnet made, which no number of guesses could find.
+bool is_generated_token(std::string_view token);
 
 template <class Kind>
 Issued<Kind> issue(Revision& revision, WorkspaceId workspace, std::string_view prefix, Instant expires_at) {

@@ -51,7 +51,7 @@ http::Response uncached_redirect(int status, std::string_view location) {
   http::Response response;
   response.reset(status);
   response.add_field("Location", location);
-  response.add_field("Cache-Control", "no-store");
+  response.add_field("Cache-Control", http::never_cached);
   return response;
 }
 
@@ -64,7 +64,7 @@ http::Response no_content() {
 http::Response json_response(int status, std::string json) {
   json += '\n';
   http::Response response(status, "application/json", std::move(json));
-  response.add_field("Cache-Control", "no-store");
+  response.add_field("Cache-Control", http::never_cached);
   return response;
 }
 

@@ -1,6 +1,5 @@
 #include "api/site.hpp"
 
-#include "api/pages/link_notices.hpp"
 #include "api/responses.hpp"
 #include "links/reserved_codes.hpp"
 
@@ -61,7 +60,7 @@ class Site final : public JsonRefusals {
     const Domain& domain = domain_of(head, *accounts_.directory());
     const bool is_default = domain.domain_id() == default_domain;
     const std::string path = is_default ? base_url_.route_path(head.path) : std::string(head.path);
-    std::optional<http::Response> page = path == "/" ? root_response(domain) : std::nullopt;
+    std::optional<http::Response> page = path == "/" ? visitors_.answer_root(domain) : std::nullopt;
     if (!page && is_default && has_part(role_, NodeRole::api) && (path == "/" || path == "/app"))
       page = see_other(base_url_.url().rest + "app/");
     if (!page && is_default && path.starts_with("/app/") && base_url_.is_in_the_clear(request.client()))
@@ -85,13 +84,13 @@ class Site final : public JsonRefusals {
   }
 
  private:
-  /// Any host that is not a custom domain means the default one.
+  /// Any host that serves no custom domain means the default one.
   const Domain& domain_of(const http::RequestHead& head, const Directory& directory) {
     if (!directory.has_custom_domains()) return directory.the_default_domain();
     host_ = cut(head.host, ':').before;
     if (host_.ends_with('.')) host_.pop_back();
     for (char& c : host_) c = to_lower(c);
-    const Domain* const domain = directory.custom_domain(host_);
+    const Domain* const domain = directory.domain_serving(host_, base_url_.url().host.text());
     return domain == nullptr ? directory.the_default_domain() : *domain;
   }
 

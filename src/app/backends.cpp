@@ -26,6 +26,7 @@ Result<> open_shared(Backends& backends, const Settings& settings, const DataDir
   auto stores = postgres::open_main_stores(settings.store, settings.codes, log, metrics);
   if (!stores) return stores.error();
   backends.replicas = std::move(stores->replicas);
+  backends.late_shards = std::move(stores->late_shards);
   const auto relay_audit = stores->relay_audit;
   backends.stores = std::move(*stores);
   auto bookmark = FeedBookmark::open(directory.bookmark_path(), *backends.stores.links);

@@ -28,6 +28,7 @@ struct Backends {
   std::unique_ptr<postgres::Coordination> cluster;
   std::vector<std::unique_ptr<Replica>> replicas;
   std::unique_ptr<Periodic> audit_relay;
+  std::unique_ptr<Periodic> late_shards;
   /// These two are null in the home region.
   std::unique_ptr<LinkStore> far_links;
   std::unique_ptr<region::HomeLine> clicks_home;

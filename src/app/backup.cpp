@@ -1,9 +1,13 @@
 #include "app/backup.hpp"
 
+#include <fcntl.h>
+
+#include <fmt/ranges.h>
 #include <cstdlib>
 
 #include "app/backup_file.hpp"
 #include "app/data_directory.hpp"
+#include "backends/sqlite/link_repair.hpp"
 #include "backends/sqlite/snapshots.hpp"
 
 namespace linnet {
@@ -24,9 +28,13 @@ fs::path make_folder(const fs::path& start) {
   return name;
 }
 
-/// It goes with all that is in it.
+/// It goes with all that is in it. One that a killed process left goes first.
 struct WorkFolder {
-  explicit WorkFolder(const fs::path& start) : path(make_folder(start)) {}
+  explicit WorkFolder(fs::path name) : path(std::move(name)) {
+    fs::remove_all(path);
+    fs::create_directory(path);
+    fs::permissions(path, fs::perms::owner_all);
+  }
   WorkFolder(const WorkFolder&) = delete;
   WorkFolder& operator=(const WorkFolder&) = delete;
   ~WorkFolder() {
@@ -40,7 +48,10 @@ struct WorkFolder {
 Result<> check_snapshots(const fs::path& folder) {
   for (std::size_t i = 0; i < schemas.size(); ++i) {
     if (!fs::exists(folder / names.at(i))) continue;
-    if (Result<> sound = sqlite::check_snapshot(folder / names.at(i), schemas.at(i)()); !sound) return sound;
+    const auto damage = sqlite::find_damage(folder / names.at(i), schemas.at(i)());
+    if (!damage) return damage.error();
+    if (const std::optional<std::string>& cause = *damage)
+      return invalid("{} is damaged: {}.", names.at(i), *cause);
   }
   return Done{};
 }
@@ -60,6 +71,58 @@ Error in_files(const fs::filesystem_error& failure) {
   return unavailable("Cannot use {}: {}.", failure.path1().string(), failure.code().message());
 }
 
+/// Makes the copies of a backup's databases, and keeps the list of what their damage has cost.
+class Copier {
+ public:
+  explicit Copier(const BackupOrder& order) : order_(order), file_(fs::absolute(order.file)) {}
+
+  /// Gives a file with no name.
+  Result<Descriptor> copy(const fs::path& original, const sqlite::Schema& schema) {
+    Result<Descriptor> snapshot = sqlite::take_snapshot(original, file_.parent_path());
+    if (!snapshot) return snapshot;
+    const auto damage = sqlite::find_damage(original, schema);
+    if (!damage) return damage.error();
+    if (!*damage) return snapshot;
+
+    const std::string name = original.filename();
+    damaged_.push_back(name);
+    const std::size_t before = losses_.size();
+    const sqlite::NoteLoss note = [&](const std::string& line) {
+      losses_ += fmt::format("{}: {}\n", name, line);
+    };
+    auto saved =
+        sqlite::salvage(*snapshot, schema, file_.parent_path(),
+                        name == links_file ? sqlite::link_repair(order_.codes, note) : nullptr, note);
+    if (!saved)
+      return unavailable("{} is damaged, and could not be salvaged: {}.", name, saved.error().message);
+    if (losses_.size() == before)
+      note("No row was lost. Only an index or the list of free pages was damaged.");
+    return saved;
+  }
+
+  [[nodiscard]] bool has_met_damage() const { return !damaged_.empty(); }
+
+  /// Gives the error that says where everything is.
+  Error finish_salvage(BackupWriter& writer) const {
+    const std::string salvaged = order_.file + ".salvaged";
+    const std::string list = order_.file + ".lost";
+    Result<> done = write_secret_file(list, losses_);
+    if (done) done = writer.finish(fs::absolute(salvaged));
+    if (!done) return done.error();
+    return invalid(
+        "{} is damaged, so {} was not written. All that could be read is in {}, which \"linnet restore\" "
+        "takes. What "
+        "was lost is listed in {}.",
+        fmt::join(damaged_, " and "), order_.file, salvaged, list);
+  }
+
+ private:
+  const BackupOrder& order_;
+  fs::path file_;
+  std::vector<std::string> damaged_;
+  std::string losses_;
+};
+
 }  // namespace
 
 Result<> back_up(const BackupOrder& order, const ShowProgress& progress) try {
@@ -77,21 +140,20 @@ Result<> back_up(const BackupOrder& order, const ShowProgress& progress) try {
     if (!order.replaces) return invalid("{} exists. Name another file, or give --replace.", order.file);
   }
 
-  const Instant now = SystemClock().now();
-  const WorkFolder work(file.string() + ".part-");
-  for (const std::string_view name : names) {
-    if (!fs::exists(data / name)) continue;
-    if (!name.ends_with(".db")) {
-      fs::copy_file(data / name, work.path / name);
-    } else if (Result<> taken = sqlite::take_snapshot(data / name, work.path / name); !taken) {
-      return taken;
-    }
+  Result<BackupWriter> writer = BackupWriter::open(file, SystemClock().now());
+  if (!writer) return writer.error();
+  Copier copier(order);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const fs::path original = data / names.at(i);
+    if (!fs::exists(original)) continue;
+    const Result<Descriptor> content = i < schemas.size()
+                                           ? copier.copy(original, schemas.at(i)())
+                                           : Descriptor(open(original.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!content) return content.error();
+    if (!*content) return unavailable("Cannot read {}: {}.", original.string(), last_system_error());
+    if (Result<> added = writer->add(names.at(i), *content, progress); !added) return added;
   }
-  Result<> done = check_snapshots(work.path);
-  if (done) done = pack_backup(work.path, names, now, work.path / "backup", progress);
-  if (!done) return done;
-  fs::rename(work.path / "backup", file);
-  return sync_to_disk(file.parent_path());
+  return copier.has_met_damage() ? copier.finish_salvage(*writer) : writer->finish(file);
 } catch (const fs::filesystem_error& failure) {
   return in_files(failure);
 }
@@ -105,7 +167,7 @@ Result<Restored> restore(const BackupOrder& order, const ShowProgress& progress)
         "{} has data already. Restore into another directory, or give --replace to set that data aside.",
         data.string());
 
-  const WorkFolder work(data / "restoring-");
+  const WorkFolder work(data / "restoring");
   const Result<Instant> made_at = unpack_backup(order.file, names, work.path, progress);
   if (!made_at) return made_at.error();
   if (const Result<> sound = check_snapshots(work.path); !sound) return sound.error();

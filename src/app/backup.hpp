@@ -7,6 +7,7 @@
 #include "base/clock.hpp"
 #include "base/progress.hpp"
 #include "base/result.hpp"
+#include "links/code_format.hpp"
 
 namespace linnet {
 
@@ -15,9 +16,14 @@ struct BackupOrder {
   std::string data_directory;
   /// Whether what is in the way may be replaced: the file, or the directory's data.
   bool replaces = false;
+  /// As the settings have it, for a store that has lost its own.
+  CodeFormat codes;
 };
 
 /// A server may be running. The file has every write that was answered before this call.
+///
+/// If a database is damaged, it fails, and the file is left as it was. All that can be read then goes into
+/// FILE.salvaged, and a list of the rest into FILE.lost.
 Result<> back_up(const BackupOrder& order, const ShowProgress& progress);
 
 struct Restored {

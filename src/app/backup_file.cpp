@@ -8,7 +8,6 @@
 
 #include "base/compression.hpp"
 #include "base/crypto.hpp"
-#include "base/file.hpp"
 #include "base/text.hpp"
 
 namespace linnet {
@@ -24,28 +23,6 @@ constexpr std::size_t digest_bytes = 16;
 Error cannot_write(const fs::path& path) {
   return unavailable("Cannot write {}: {}.", path.string(), last_system_error());
 }
-
-Result<> finish(std::ofstream& file, const fs::path& path) {
-  file.close();
-  std::error_code failure;
-  if (file) fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write, failure);
-  return file && !failure ? sync_to_disk(path) : cannot_write(path);
-}
-
-class RecordWriter {
- public:
-  explicit RecordWriter(std::ostream& out) : out_(out) {}
-
-  void write(std::string_view record) {
-    digest_ = digest(digest_.append(record));
-    for (int shift = 0; shift < 32; shift += 8) out_.put(static_cast<char>(record.size() >> shift));
-    out_ << record << digest_;
-  }
-
- private:
-  std::ostream& out_;
-  std::string digest_;
-};
 
 class RecordReader {
  public:
@@ -69,16 +46,19 @@ class RecordReader {
   std::string digest_;
 };
 
-/// False if the backup is damaged.
-bool copy_blocks(RecordReader& records, std::ostream& out, const std::function<void()>& on_block) {
+/// Writes one of its files, and syncs it. `damaged` is the error for a backup that is.
+Result<> unpack_file(RecordReader& records, const fs::path& path, const Error& damaged,
+                     const std::function<void()>& on_block) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  if (!file) return cannot_write(path);
   while (const std::optional<std::string> block = records.read()) {
-    if (block->empty()) return true;
+    if (block->empty()) return fsync(file.get()) == 0 ? Result<>() : cannot_write(path);
     const auto frame = decompress(*block);
     if (!frame) break;
-    out << frame->bytes;
+    if (!write_all(file, frame->bytes)) return cannot_write(path);
     on_block();
   }
-  return false;
+  return damaged;
 }
 
 }  // namespace
@@ -88,28 +68,60 @@ Result<> sync_to_disk(const fs::path& path) {
   return file && fsync(file.get()) == 0 ? Result<>() : cannot_write(path);
 }
 
-Result<> pack_backup(const fs::path& folder, std::span<const std::string_view> names, Instant time,
-                     const fs::path& backup, const ShowProgress& progress) {
-  std::ofstream out(backup, std::ios::binary);
-  out << heading << version << '\n';
-  RecordWriter records(out);
-  records.write(std::to_string(time.time_since_epoch().count()));
+Result<BackupWriter> BackupWriter::open(const fs::path& path, Instant time) {
+  const fs::path draft = path.string() + ".part";
+  Descriptor file(::open(path.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
+  const bool has_name = !file;
+  unlink(draft.c_str());
+  // NFS and FAT have no such files.
+  if (has_name) file = Descriptor(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!file) return cannot_write(path);
+  BackupWriter writer(std::move(file), draft, has_name);
+  if (!write_all(writer.file_, fmt::format("{}{}\n", heading, version)) ||
+      !writer.write_record(std::to_string(time.time_since_epoch().count())))
+    return cannot_write(path);
+  return writer;
+}
+
+BackupWriter::BackupWriter(BackupWriter&& other) noexcept
+    : file_(std::move(other.file_)),
+      draft_(std::move(other.draft_)),
+      has_name_(std::exchange(other.has_name_, false)),
+      digest_(std::move(other.digest_)) {}
+
+BackupWriter::~BackupWriter() {
+  if (has_name_) unlink(draft_.c_str());
+}
+
+bool BackupWriter::write_record(std::string_view record) {
+  digest_ = digest(digest_.append(record));
+  std::string size;
+  for (int shift = 0; shift < 32; shift += 8) size += static_cast<char>(record.size() >> shift);
+  return write_all(file_, size) && write_all(file_, record) && write_all(file_, digest_);
+}
+
+Result<> BackupWriter::add(std::string_view name, const Descriptor& content, const ShowProgress& progress) {
+  const off_t size = lseek(content.get(), 0, SEEK_END);
   std::string block(block_bytes, '\0');
-  for (const std::string_view name : names) {
-    if (!fs::exists(folder / name)) continue;
-    const std::uint64_t size = fs::file_size(folder / name);
-    std::ifstream in(folder / name, std::ios::binary);
-    records.write(name);
-    for (std::uint64_t done = 0; done < size && out; done += in.gcount()) {
-      if (in.read(block.data(), std::ssize(block)).gcount() == 0)
-        return unavailable("Cannot read the copy of {}: {}.", name, last_system_error());
-      records.write(compress(std::string_view(block).substr(0, in.gcount())));
-      progress(fmt::format("Packing {} (MiB)", name), (done + in.gcount()) >> 20, size >> 20);
-    }
-    records.write("");
+  if (!write_record(name)) return cannot_write(draft_);
+  for (off_t done = 0; done != size;) {
+    const ssize_t count = pread(content.get(), block.data(), block.size(), done);
+    if (count <= 0) return unavailable("Cannot read {}: {}.", name, last_system_error());
+    if (!write_record(compress(std::string_view(block).substr(0, count)))) return cannot_write(draft_);
+    done += count;
+    progress(fmt::format("Packing {} (MiB)", name), done >> 20, size >> 20);
   }
-  records.write("");
-  return finish(out, backup);
+  return write_record("") ? Result<>() : cannot_write(draft_);
+}
+
+Result<> BackupWriter::finish(const fs::path& path) {
+  if (!write_record("") || fsync(file_.get()) != 0) return cannot_write(path);
+  // A link cannot take another file's place, and a rename needs a name.
+  const std::string own = fmt::format("/proc/self/fd/{}", file_.get());
+  has_name_ = has_name_ || linkat(AT_FDCWD, own.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  if (!has_name_ || rename(draft_.c_str(), path.c_str()) != 0) return cannot_write(path);
+  has_name_ = false;
+  return sync_to_disk(path.parent_path());
 }
 
 Result<Instant> unpack_backup(const fs::path& backup, std::span<const std::string_view> names,
@@ -135,10 +147,8 @@ Result<Instant> unpack_backup(const fs::path& backup, std::span<const std::strin
   if (first.substr(heading.size()) != version || !time) return damaged;
   for (std::optional<std::string> name = records.read(); name != ""; name = records.read()) {
     if (!name || std::ranges::count(names, *name) == 0) return damaged;
-    const fs::path path = folder / *name;
-    std::ofstream out(path, std::ios::binary);
-    if (!copy_blocks(records, out, show)) return damaged;
-    if (const Result<> written = finish(out, path); !written) return written.error();
+    if (const Result<> written = unpack_file(records, folder / *name, damaged, show); !written)
+      return written.error();
   }
   return Instant(Milliseconds(*time));
 }

@@ -61,6 +61,7 @@ Result<Doors> open_doors(const Settings& settings, const Log& log, Metrics& metr
 /// All that can fail to open.
 struct Resources {
   std::unique_ptr<Metrics> metrics;
+  std::unique_ptr<BugLog> bugs;
   DataDirectory directory;
   std::unique_ptr<Clock> clock;
   Backends backends;
@@ -75,6 +76,7 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   auto directory = DataDirectory::claim(settings.data_directory, log);
   if (!directory) return directory.error();
   auto metrics = std::make_unique<Metrics>();
+  auto bugs = std::make_unique<BugLog>(log, *metrics);
   auto doors = open_doors(settings, log, *metrics);
   if (!doors) return doors.error();
   auto safety_files = SafetyFiles::open(settings.safety, log);
@@ -90,9 +92,9 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   auto admin_key = backends->admin_key(settings, log);
   if (!admin_key) return admin_key.error();
 
-  return Resources{std::move(metrics),   std::move(*directory),    std::move(clock),
-                   std::move(*backends), std::move(*admin_key),    std::move(*accounts),
-                   *feed_position,       std::move(*safety_files), std::move(*doors)};
+  return Resources{std::move(metrics),       std::move(bugs),       std::move(*directory), std::move(clock),
+                   std::move(*backends),     std::move(*admin_key), std::move(*accounts),  *feed_position,
+                   std::move(*safety_files), std::move(*doors)};
 }
 
 CacheOptions cache_options(const Settings& settings) {
@@ -148,10 +150,16 @@ Result<std::string> ask_issuer(const std::string& url, const std::string& form,
 
 Result<std::string> fetch_from_issuer(const std::string& url) { return ask_issuer(url, "", ""); }
 
-LinkPolicy link_policy(LinkPolicy policy, const Accounts& accounts, Gatekeeper& gatekeeper) {
+LinkPolicy link_policy(LinkPolicy policy, const Accounts& accounts, Gatekeeper& gatekeeper,
+                       const WebUrl& base) {
   policy.gatekeeper = &gatekeeper;
-  policy.targets.is_custom_domain = [&accounts](const Host& host) {
-    return accounts.directory()->custom_domain(host.without_final_dots()) != nullptr;
+  policy.targets.is_custom_domain = [&accounts, &base](const Host& host) {
+    return accounts.directory()->domain_serving(host.without_final_dots(), base.host.text()) != nullptr;
+  };
+  policy.has_domain = [&accounts](WorkspaceId workspace, DomainId id) {
+    const auto directory = accounts.directory();
+    const auto* const domain = directory->find<Domain>(id);
+    return domain != nullptr && !domain->is_removed && domain->workspace == workspace;
   };
   return policy;
 }
@@ -192,8 +200,8 @@ class WiredNode final : public Node {
               top_links_.observe(batch);
             },
             clock_, log, metrics_),
-        links_(store_, link_policy(settings.links, accounts_, safeguards_.vetter), link_caches(), passwords_,
-               clock_, metrics_),
+        links_(store_, link_policy(settings.links, accounts_, safeguards_.vetter, base_url_.url()),
+               link_caches(), passwords_, clock_, metrics_),
         archiver_("archiver", std::chrono::minutes(10),
                   Periodic::only_while(backends_.leadership(), [this] { return links_.archive_some(); })),
         safety_jobs_(settings.safety, safeguards_, backends_, accounts_, links_, base_url_.url(), clock_, log,
@@ -211,19 +219,13 @@ class WiredNode final : public Node {
                           [this] { return backends_.cluster->pass_on_clicks(clicks_.live()); });
 
     const auto make_site = [&] {
-      return telemetry_.watch(
-          api::make_site(settings.role, base_url_, accounts_,
-                         {resolver_,
-                          clicks_,
-                          links_,
-                          passwords_,
-                          {accounts_, *resources_.safety_files.lists, safeguards_.limiter, base_url_},
-                          countries_,
-                          settings.redirects,
-                          settings.codes.letter_case,
-                          clock_,
-                          metrics_},
-                         pages_, tls_pages_, api_));
+      return telemetry_.watch(api::make_site(
+          settings.role, base_url_, accounts_,
+          {resolver_, clicks_, links_, passwords_,
+           api::VisitorGuard({accounts_, *resources_.safety_files.lists, safeguards_.limiter,
+                              safeguards_.challenges, base_url_, advisory_url(settings.safety.scan.service)}),
+           countries_, settings.redirects, settings.codes.letter_case, clock_, metrics_},
+          pages_, tls_pages_, api_));
     };
     Doors& doors = resources_.doors;
     if (doors.certificates) secure_endpoint_ = doors.of_site.back().listener.endpoint();

@@ -34,10 +34,11 @@ Result<SafetyFiles> SafetyFiles::open(const SafetyOptions& options, const Log& l
 Safeguards::Safeguards(const Settings& settings, const SafetyFiles& files, const Backends& backends,
                        const Accounts& accounts, const Clock& clock, const Log& log, Metrics& metrics)
     : limiter(settings.safety.limits, limiter_key(backends), backends.shared_cache.get(), metrics),
-      challenges(backends.secret_for("challenges")),
+      challenges(backends.secret_for("challenges"), limiter),
       dns(settings.dns_servers, log, metrics),
+      stems(*backends.stores.links, *backends.stores.moderation, clock, log),
       threats(make_checker(settings.safety.scan, log, metrics)),
-      vetter({accounts, *files.lists, limiter, challenges, *backends.stores.moderation,
+      vetter({accounts, *files.lists, limiter, challenges, *backends.stores.moderation, stems,
               settings.safety.checks_dns && !settings.links.targets.allow_private ? &dns : nullptr,
               threats.get(), std::bind_front(&Countries::network_of, &files.networks)},
              settings.safety.limits.challenge_percent, clock, metrics) {}
@@ -49,6 +50,13 @@ SafetyJobs::SafetyJobs(const SafetyOptions& options, Safeguards& safeguards, con
   const auto repeat = [&](const std::string& name, const Periodic::Work& step) {
     timers_.emplace_back(name, Milliseconds(500), Periodic::only_while(backends.leadership(), step));
   };
+  // Most stores are done before they serve. A large one goes on meanwhile, since redirects need not wait.
+  const SteadyTime deadline = std::chrono::steady_clock::now() + Seconds(1);
+  while (safeguards.stems.step().wait().value_or(false) && std::chrono::steady_clock::now() < deadline) {
+  }
+  if (!safeguards.stems.is_over())
+    timers_.emplace_back("stems", Milliseconds(500), std::bind_front(&StemSurvey::step, &safeguards.stems));
+
   repeat("bans", std::bind_front(&Bans::sweep, &bans_));
   ModerationStore& store = *backends.stores.moderation;
   if (safeguards.threats) {
@@ -58,7 +66,7 @@ SafetyJobs::SafetyJobs(const SafetyOptions& options, Safeguards& safeguards, con
     repeat("scanner", std::bind_front(&Scanner::step, &scanner));
   }
   if (options.cdn.kind != CdnKind::none) {
-    Purger& purger = purger_.emplace(cdn::make_purge(options.cdn), base, accounts, store,
+    Purger& purger = purger_.emplace(cdn::caches_of(options.cdn), base, accounts, store,
                                      *backends.stores.links, clock, log, metrics);
     std::ignore = purger.start().wait();
     repeat("purger", std::bind_front(&Purger::step, &purger));

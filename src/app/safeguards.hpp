@@ -25,12 +25,13 @@ struct Safeguards {
   Limiter limiter;
   Challenges challenges;
   Dns dns;
+  StemSurvey stems;
   /// Null if there is no threat service.
   std::unique_ptr<ThreatChecker> threats;
   Vetter vetter;
 };
 
-/// The leader's jobs for safety, which run for as long as this lives.
+/// The jobs for safety, which run for as long as this lives. All but the survey of stems are the leader's.
 class SafetyJobs {
  public:
   SafetyJobs(const SafetyOptions& options, Safeguards& safeguards, const Backends& backends,

@@ -172,7 +172,9 @@ Result<> set_tls_listen(const SettingValue& value, Settings& settings) {
 }
 
 Result<> set_proxies(const SettingValue& value, Settings& settings) {
-  return assign(settings.server.proxies, http::TrustedProxies::parse(value));
+  Result<> set = assign(settings.server.proxies, http::TrustedProxies::parse(value));
+  if (settings.base_url) settings.server.proxies.set_own_host(settings.base_url->host.text());
+  return set;
 }
 
 Result<> set_schemes(const SettingValue& value, Settings& settings) {
@@ -271,7 +273,11 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       boolean("http.pin_threads", true, [](Settings& s, bool on) { s.server.pins_threads = on; }),
       number("http.threads", std::min(usable_cpus(), most_threads), 1, most_threads,
              [](Settings& s, Count n) { s.server.threads = n; }),
-      {"http.trusted_proxies", SettingKind::list, {"loopback"}, set_proxies},
+      {"http.trusted_proxies",
+       SettingKind::list,
+       {"private", "cloudflare"},
+       set_proxies,
+       [](Settings& s) { s.server.proxies.doubt_all_but_loopback(); }},
       number("kafka.batch_size", 100'000, 1, 1'000'000, [](Settings& s, Count n) { s.kafka.batch_size = n; }),
       {"kafka.brokers", SettingKind::list, {}, set_brokers},
       {"kafka.group",
@@ -284,6 +290,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
        {"click-events"},
        std::bind_front(set_kafka_name, &kafka::Options::topic)},
       limit("limits.anonymous_per_hour", 60, Seconds(hour), &RateLimits::anonymous),
+      limit("limits.anonymous_total_per_hour", 1000, Seconds(hour), &RateLimits::anonymous_total),
       text("limits.asn_database", "",
            [](Settings& s, const std::string& path) { s.safety.limits.network_database = path; }),
       number("limits.challenge_percent", 80, 0, 100,
@@ -292,6 +299,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       limit("limits.imports_per_day", 100'000, Days(1), &RateLimits::imports),
       limit("limits.network_per_hour", 600, Seconds(hour), &RateLimits::network),
       limit("limits.redirects_per_minute", 1000, Seconds(60), &RateLimits::redirects),
+      limit("limits.repeats_per_minute", 100'000, Seconds(60), &RateLimits::repeats),
       limit("limits.reports_per_hour", 20, Seconds(hour), &RateLimits::reports),
       limit("limits.target_domain_per_hour", 500, Seconds(hour), &RateLimits::target_domain),
       limit("limits.token_per_day", 0, Days(1), &RateLimits::token),
@@ -305,7 +313,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
           "links.case_insensitive", false,
           [](Settings& s, bool on) { s.codes.letter_case = on ? LetterCase::ignored : LetterCase::matters; }),
       boolean("links.forward_query", false, [](Settings& s, bool on) { s.links.forwards_query = on; }),
-      number("links.max_url_length", 2048, 16, TargetPolicy::greatest_max_length,
+      number("links.max_url_length", TargetPolicy::greatest_max_length, 16, TargetPolicy::greatest_max_length,
              [](Settings& s, Count n) { s.links.targets.max_length = n; }),
       text("links.reserved_file", "",
            [](Settings& s, const std::string& path) { s.safety.reserved_file = path; }),

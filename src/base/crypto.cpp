@@ -110,6 +110,18 @@ std::optional<std::string> unseal(std::string_view key, std::string_view sealed)
   return text;
 }
 
+std::string slow_key(std::string_view text) {
+  constexpr std::size_t memory_bytes = std::size_t{19} << 20;
+  constexpr unsigned passes = 2;
+  start_sodium();
+  const std::array<unsigned char, crypto_pwhash_SALTBYTES> salt{};
+  std::array<unsigned char, crypto_secretbox_KEYBYTES> key{};
+  if (crypto_pwhash(key.data(), key.size(), text.data(), text.size(), salt.data(), passes, memory_bytes,
+                    crypto_pwhash_ALG_ARGON2ID13) != 0)
+    throw std::bad_alloc();
+  return {key.begin(), key.end()};
+}
+
 bool secrets_match(std::string_view a, std::string_view b) {
   return a.size() == b.size() && sodium_memcmp(bytes_of(a), bytes_of(b), b.size()) == 0;
 }

@@ -38,6 +38,10 @@ std::string seal(std::string_view key, std::string_view text);
 /// Nothing unless this very key sealed it.
 std::optional<std::string> unseal(std::string_view key, std::string_view sealed);
 
+/// A key from a text that might be guessed. Argon2id makes each guess, and this call, take tens of
+/// milliseconds.
+std::string slow_key(std::string_view text);
+
 using SipKey = std::array<unsigned char, 16>;
 /// SipHash-2-4 of the value's little-endian bytes.
 std::uint64_t siphash(const SipKey& key, std::uint64_t value);

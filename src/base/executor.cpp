@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "base/bugs.hpp"
+
 namespace linnet {
 namespace {
 
@@ -10,6 +12,14 @@ thread_local Executor* employer = nullptr;
 }  // namespace
 
 Executor* Executor::current() { return employer; }
+
+void Executor::run(Job& job) {
+  try {
+    job();
+  } catch (...) {
+    report_bug(std::current_exception());
+  }
+}
 
 void Executor::adopt_this_thread(const std::string& name) {
   constexpr std::size_t longest_name = 15;

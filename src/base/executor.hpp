@@ -20,6 +20,8 @@ class Executor {
   static Executor* current();
 
  protected:
+  /// An exception is reported, so that the thread goes on to the next job.
+  static void run(Job& job);
   /// `name` shows in top and in profiles.
   void adopt_this_thread(const std::string& name);
 };

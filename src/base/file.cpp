@@ -53,14 +53,22 @@ Result<std::string> read_text_file(const std::string& path, std::size_t most_byt
   return with_line_feeds(bytes);
 }
 
+bool write_all(const Descriptor& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(file.get(), bytes.data(), bytes.size());
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+  }
+  return true;
+}
+
 Result<> write_secret_file(const std::string& path, std::string_view text) {
   const std::string draft = path + ".new";
   unlink(draft.c_str());
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   const Descriptor folder(open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-  const bool written = file && write(file.get(), text.data(), text.size()) == std::ssize(text) &&
-                       fsync(file.get()) == 0 && rename(draft.c_str(), path.c_str()) == 0 &&
-                       fsync(folder.get()) == 0;
+  const bool written = file && write_all(file, text) && fsync(file.get()) == 0 &&
+                       rename(draft.c_str(), path.c_str()) == 0 && fsync(folder.get()) == 0;
   if (!written) return unavailable("Cannot write {}: {}.", path, last_system_error());
   return Done{};
 }

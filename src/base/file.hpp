@@ -35,6 +35,9 @@ bool file_exists(const std::string& path);
 /// any line ends. The result is UTF-8 with LF.
 Result<std::string> read_text_file(const std::string& path, std::size_t most_bytes = std::size_t{1} << 20);
 
+/// False, with the cause in errno, unless all of the bytes were written.
+[[nodiscard]] bool write_all(const Descriptor& file, std::string_view bytes);
+
 /// Writes a file that only its owner can read. After a crash it is there whole or not at all.
 Result<> write_secret_file(const std::string& path, std::string_view text);
 

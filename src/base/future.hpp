@@ -17,6 +17,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/bugs.hpp"
 #include "base/executor.hpp"
 #include "base/trace.hpp"
 
@@ -25,7 +26,14 @@ namespace linnet {
 /// Where a Future's producer and consumer meet. Whichever comes second starts the continuation.
 template <class T>
 struct Rendezvous {
+  Rendezvous() = default;
+  Rendezvous(Rendezvous&&) = delete;
+  ~Rendezvous() {
+    if (bug) report_bug(bug);
+  }
+
   std::optional<T> value;
+  /// Whoever takes it answers for it. One that nobody takes is reported.
   std::exception_ptr bug;
   Executor* home = nullptr;
   Job continuation;
@@ -69,7 +77,7 @@ class [[nodiscard]] Future {
   /// The value of a future that is ready. Throws what its producer threw.
   T take() const {  // NOLINT(modernize-use-nodiscard)
     std::optional<T>& value = state_->value;
-    if (!value) std::rethrow_exception(state_->bug);
+    if (!value) std::rethrow_exception(std::exchange(state_->bug, nullptr));
     return std::move(*value);
   }
 
@@ -97,7 +105,7 @@ class [[nodiscard]] Future {
       executor.post(std::exchange(state->continuation, nullptr));
   }
 
-  /// Lets the work go on with nobody waiting for it.
+  /// Lets the work go on with nobody waiting for it. If it throws, that is reported.
   void detach() && { state_.reset(); }
 
  private:
@@ -155,6 +163,27 @@ class Promise {
 template <class T>
 Future<T> ready(T value) {
   co_return std::move(value);
+}
+
+/// The same future, except that an exception is reported and becomes an outage. For work whose caller has
+/// waiters to answer, or a flag to clear, whatever happens.
+template <class T>
+Future<Result<T>> catching(Future<Result<T>> work) {
+  try {
+    co_return co_await work;
+  } catch (...) {
+    co_return report_bug(std::current_exception());
+  }
+}
+
+/// The same for a function that starts such work, and that may throw before it has a future to give.
+template <class Start>
+auto catching(const Start& start) -> decltype(start()) {
+  try {
+    return catching(start());
+  } catch (...) {
+    return ready<decltype(start().take())>(report_bug(std::current_exception()));
+  }
 }
 
 /// Runs `work` on `executor`.

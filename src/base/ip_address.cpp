@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <vector>
 
 #include "base/text.hpp"
 
@@ -61,9 +62,21 @@ bool IpAddress::is_v4() const {
 
 bool IpAddress::is_unspecified() const { return *this == IpAddress() || *this == from_v4(0); }
 
-bool IpAddress::is_loopback() const { return is_within(*this, loopback_ranges); }
+bool IpAddress::is_loopback() const {
+  constexpr IpAddress v6{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}};
+  return is_v4() ? bytes[v4_start] == 127 : *this == v6;
+}
 
-bool IpAddress::is_private() const { return is_loopback() || is_within(*this, private_network_ranges); }
+bool IpAddress::is_private() const {
+  // Asked for each visit from an address that is past a limit.
+  static const std::vector<IpRange> ranges = [] {
+    std::vector<IpRange> all;
+    for (const std::string_view text : loopback_ranges) all.push_back(IpRange::parse(text).value());
+    for (const std::string_view text : private_network_ranges) all.push_back(IpRange::parse(text).value());
+    return all;
+  }();
+  return std::ranges::any_of(ranges, [&](const IpRange& range) { return range.contains(*this); });
+}
 
 bool IpAddress::is_public() const {
   constexpr auto reserved = std::to_array<std::string_view>(
@@ -93,11 +106,13 @@ std::optional<IpRange> IpRange::parse(std::string_view text) {
   return IpRange(*address, 128 - width + *bits);
 }
 
-bool IpRange::contains(const IpAddress& address) const {
-  const unsigned whole = bits_ / 8;
-  const unsigned rest = bits_ % 8;
-  return std::equal(first_.bytes.begin(), first_.bytes.begin() + whole, address.bytes.begin()) &&
-         (rest == 0 || (first_.bytes.at(whole) ^ address.bytes.at(whole)) >> (8 - rest) == 0);
+IpRange::IpRange(const IpAddress& first, unsigned bits) {
+  IpAddress mask;
+  for (unsigned bit = 0; bit < bits; ++bit)
+    mask.bytes.at(bit / 8) |= static_cast<std::uint8_t>(0x80 >> bit % 8);
+  mask_ = std::bit_cast<Words>(mask.bytes);
+  first_ = std::bit_cast<Words>(first.bytes);
+  first_ = {first_[0] & mask_[0], first_[1] & mask_[1]};
 }
 
 }  // namespace linnet

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -37,18 +38,34 @@ struct IpAddress {
   bool operator==(const IpAddress&) const = default;
 };
 
+/// Where a request is from, as far as limits go.
+struct Remote {
+  IpAddress address;
+  /// Whether a proxy's field gave the address. Otherwise it is the connection's own.
+  bool is_forwarded = false;
+
+  /// Whether the address may be that of every client, as a container's gateway is, or a proxy that names
+  /// nobody.
+  [[nodiscard]] bool may_be_everybody() const { return !is_forwarded && address.is_private(); }
+};
+
 class IpRange {
  public:
   /// CIDR notation, or one address.
   static std::optional<IpRange> parse(std::string_view text);
 
-  [[nodiscard]] bool contains(const IpAddress& address) const;
+  [[nodiscard]] bool contains(const IpAddress& address) const {
+    const auto words = std::bit_cast<Words>(address.bytes);
+    return (words[1] & mask_[1]) == first_[1] && (words[0] & mask_[0]) == first_[0];
+  }
 
  private:
-  IpRange(const IpAddress& first, unsigned bits) : first_(first), bits_(bits) {}
+  using Words = std::array<std::uint64_t, 2>;
 
-  IpAddress first_;
-  unsigned bits_;
+  IpRange(const IpAddress& first, unsigned bits);
+
+  Words first_;
+  Words mask_;
 };
 
 inline constexpr std::array<std::string_view, 2> loopback_ranges{"127.0.0.0/8", "::1"};

@@ -2,7 +2,9 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <array>
+#include <vector>
 
 #include "base/unicode.hpp"
 
@@ -27,11 +29,19 @@ Result<std::string> argon2id(const std::string& password) {
   return std::string(text.data());
 }
 
-/// Each names what is counted, and how many wrong guesses it may have in a minute.
-std::array<std::pair<std::string, int>, 3> limits_for(const Guess& guess) {
-  const std::string network(guess.address.customer());
+/// A count of wrong guesses, and how many it may have in a minute.
+struct GuessLimit {
+  std::string name;
+  int most;
+  bool yields_to_challenge = false;
+};
+
+std::vector<GuessLimit> limits_for(const Guess& guess) {
+  if (!guess.known_device.empty()) return {{'d' + digest(guess.known_device), 5}};
+  const std::string network(guess.from.address.customer());
   const std::string subject = digest(guess.subject);
-  return {{{'b' + subject + network, 5}, {'n' + network, 30}, {'s' + subject, 60}}};
+  const bool is_shared = guess.from.may_be_everybody();
+  return {{'b' + subject + network, 5, is_shared}, {'n' + network, 30, is_shared}, {'s' + subject, 60, true}};
 }
 
 }  // namespace
@@ -65,13 +75,26 @@ std::optional<Result<bool>> Passwords::known_verdict(const Guess& guess) {
     wrong_guesses_.clear();
     right_guesses_.clear();
   }
-  for (const auto& [name, most] : limits_for(guess)) {
-    if (const auto count = wrong_guesses_.find(name); count != wrong_guesses_.end() && count->second >= most)
-      return make_error(ErrorCode::rate_limited,
-                        "There were too many wrong passwords. Try again in a minute.");
-  }
+  if (is_throttled(guess))
+    return make_error(ErrorCode::rate_limited, "There were too many wrong passwords. Try again in a minute.");
   if (right_guesses_.contains(memo_of(guess))) return true;
   return std::nullopt;
+}
+
+bool Passwords::is_throttled(const Guess& guess) const {
+  return std::ranges::any_of(limits_for(guess), [&](const GuessLimit& limit) {
+    const auto count = wrong_guesses_.find(limit.name);
+    return count != wrong_guesses_.end() && count->second >= limit.most &&
+           !(limit.yields_to_challenge && guess.has_solved_challenge);
+  });
+}
+
+bool Passwords::needs_challenge(Guess guess) {
+  const std::scoped_lock lock(mutex_);
+  guess.has_solved_challenge = false;
+  if (!is_throttled(guess)) return false;
+  guess.has_solved_challenge = true;
+  return !is_throttled(guess);
 }
 
 Result<bool> Passwords::judge(const Guess& guess) {
@@ -83,7 +106,7 @@ Result<bool> Passwords::judge(const Guess& guess) {
   if (is_right) {
     right_guesses_.insert(memo_of(guess));
   } else {
-    for (const auto& [name, most] : limits_for(guess)) ++wrong_guesses_[name];
+    for (const GuessLimit& limit : limits_for(guess)) ++wrong_guesses_[limit.name];
   }
   return is_right;
 }

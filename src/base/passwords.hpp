@@ -18,10 +18,15 @@ namespace linnet {
 struct Guess {
   /// What the password guards, by any name that is its alone.
   std::string subject;
-  IpAddress address;
+  Remote from;
   /// Empty if there is no such subject, which then takes as long to refuse.
   std::string hash;
   std::string password;
+  /// Names a browser or a session that has proved the subject's password before. Such a guess has a count of
+  /// its own, so that nobody else's can shut it out.
+  std::string known_device;
+  /// Whether it came with a solved challenge, which lets it past the counts that strangers can use up.
+  bool has_solved_challenge = false;
 };
 
 /// Hashes passwords with Argon2id, on a thread of its own, and throttles wrong guesses. Any thread may call.
@@ -36,9 +41,14 @@ class Passwords {
   /// Takes any bytes. After too many wrong guesses, even a right one is `rate_limited`.
   Future<Result<bool>> check(Guess guess);
 
+  /// Whether a guess that is refused would get its try with a solved challenge.
+  [[nodiscard]] bool needs_challenge(Guess guess);
+
  private:
   /// Nothing if only the hash can tell.
   std::optional<Result<bool>> known_verdict(const Guess& guess);
+  /// For one who holds the mutex.
+  [[nodiscard]] bool is_throttled(const Guess& guess) const;
   Result<bool> judge(const Guess& guess);
   [[nodiscard]] std::string memo_of(const Guess& guess) const {
     return digest(secret_ + guess.hash + '\n' + guess.password);

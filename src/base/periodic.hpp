@@ -15,7 +15,8 @@ namespace linnet {
 /// second.
 class Periodic {
  public:
-  /// The job answers true to be run again at once. A failure is for the job's own parts to log.
+  /// The job answers true to be run again at once. A failure is for the job's own parts to log. An exception
+  /// is reported, and the job is run again after its rest.
   using Work = std::function<Future<Result<bool>>()>;
 
   /// The same work, passed over while `is_wanted` says no.
@@ -44,7 +45,7 @@ class Periodic {
       Gate::Pass pass = gate_.enter();
       if (!pass) return;
       const auto start = std::chrono::steady_clock::now();
-      work_().then(thread_, [this, start, pass = std::move(pass)](const Future<Result<bool>>& done) {
+      catching(work_).then(thread_, [this, start, pass = std::move(pass)](const Future<Result<bool>>& done) {
         const auto spent = std::chrono::ceil<Milliseconds>(std::chrono::steady_clock::now() - start);
         run_after(done.take().value_or(false) ? Milliseconds(0)
                                               : std::clamp(spent * rest_factor_, rest_, longest_rest_));

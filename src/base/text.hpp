@@ -61,6 +61,12 @@ constexpr std::string_view trim(std::string_view text) {
   return text;
 }
 
+/// Whether a host is a domain, or one of the names below it.
+constexpr bool is_under(std::string_view host, std::string_view domain) {
+  return host.ends_with(domain) &&
+         (host.size() == domain.size() || host[host.size() - domain.size() - 1] == '.');
+}
+
 struct Halves {
   std::string_view before;
   std::string_view after;

@@ -73,7 +73,7 @@ void ThreadPool::work(Priority priority) {
       jobs_.pop_front();
       lock.unlock();
       if (priority == Priority::low) working_since = std::chrono::steady_clock::now();
-      job();
+      run(job);
       job = nullptr;
       lock.lock();
     } else if (delayed_.empty()) {

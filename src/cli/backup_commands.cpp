@@ -13,7 +13,7 @@ Result<BackupOrder> read_order(const SettingSources& sources, const std::string&
   if (!loaded->settings.store.url.empty())
     return invalid(
         "With store.url set, the data is in PostgreSQL. Use its own tools, as docs/backups.md says.");
-  return BackupOrder{file, loaded->settings.data_directory, replaces};
+  return BackupOrder{file, loaded->settings.data_directory, replaces, loaded->settings.codes};
 }
 
 }  // namespace

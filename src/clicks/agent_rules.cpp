@@ -6,10 +6,8 @@
 #include <map>
 
 #include "base/ip_address.hpp"
-#include "base/json.hpp"
 #include "base/text.hpp"
-#include "clicks/bots.hpp"
-#include "embedded/crawler_user_agents_json.hpp"
+#include "embedded/agent_patterns_txt.hpp"
 #include "embedded/regexes_yaml.hpp"
 #include "links/rules.hpp"
 
@@ -17,12 +15,6 @@ namespace linnet {
 namespace {
 
 constexpr std::string_view unnamed = "Other";
-
-/// The crawler list has these apps for the previews that they fetch. People browse inside them too, and the
-/// user agent then starts as a browser's does.
-constexpr auto apps = std::to_array<std::string_view>(
-    {R"(AP3A\.240617\.008)", R"(Code\/1\.)", "Fluid", "Goodreads", "Hatena", "MetaIAB Facebook",
-     R"(Notion\/)", "Sogou", R"(Trae\/)", R"(Tumblr\/)", "Viber", "WhatsApp"});
 
 /// One top-level key's part of the YAML, so that the rules that are not used are not parsed.
 std::string yaml_section(std::string_view yaml, std::string_view key) {
@@ -36,12 +28,6 @@ std::string yaml_section(std::string_view yaml, std::string_view key) {
     }
   }
   return section;
-}
-
-bool has_tag(const Json& crawler, std::string_view tag) {
-  const Json::Array* const tags = crawler["tags"].array();
-  return tags != nullptr &&
-         std::ranges::any_of(*tags, [&](const Json& one) { return one.string() && *one.string() == tag; });
 }
 
 /// Some rules take an app's name from the user agent, whatever it says.
@@ -72,51 +58,42 @@ AgentRules::Names AgentRules::load_families(std::string_view section, const std:
   return {PatternSet(patterns), std::move(names)};
 }
 
-AgentRules::Names AgentRules::load_bots() {
-  std::map<std::string, std::vector<std::string>, std::greater<>> by_kind;
-  const Json crawlers = Json::parse(embedded::crawler_user_agents_json).value();
-  for (const Json& crawler : *crawlers.array()) {
-    // curl and the like: an app or a script that follows a link does so for somebody.
-    if (has_tag(crawler, "http-library")) continue;
-    const std::string& pattern = *crawler["pattern"].string();
-    by_kind[has_tag(crawler, "social-preview") ? "preview" : "bot"].push_back(
-        std::ranges::find(apps, pattern) == apps.end() ? pattern : '^' + pattern);
-  }
-
-  // Most are one word, and RE2 takes kilobytes for each expression.
-  constexpr std::size_t in_expression = 24;
+AgentRules::Signs AgentRules::load_signs() {
+  // In the order of AgentKind.
+  constexpr auto names = std::to_array<std::string_view>({"person", "probe", "preview", "bot"});
+  std::vector<std::string> ignored;
   std::vector<std::string> patterns;
-  std::vector<std::string> kinds;
-  for (const auto& [kind, list] : by_kind) {
-    for (std::size_t i = 0; i < list.size(); ++i) {
-      if (i % in_expression == 0) {
-        patterns.push_back(list[i]);
-        kinds.push_back(kind);
-      } else {
-        patterns.back() += '|' + list[i];
-      }
+  std::vector<AgentKind> kinds;
+  for (const std::string_view line : split(trim(embedded::agent_patterns_txt), '\n')) {
+    const auto [name, pattern] = cut(line, '\t');
+    if (name == "ignore") {
+      ignored.emplace_back(pattern);
+    } else {
+      patterns.emplace_back(pattern);
+      kinds.push_back(static_cast<AgentKind>(std::ranges::find(names, name) - names.begin()));
     }
   }
-  return {PatternSet(patterns), std::move(kinds)};
+  return {PatternSet(ignored), PatternSet(patterns), std::move(kinds)};
 }
 
 AgentRules AgentRules::load() {
   return {load_families("user_agent_parsers", "family_replacement"),
-          load_families("os_parsers", "os_replacement"), load_bots()};
+          load_families("os_parsers", "os_replacement"), load_signs()};
 }
 
-bool AgentRules::is_bot(std::string_view user_agent) const {
-  return calls_itself_a_bot(user_agent) || bots_.patterns.first_match(user_agent);
+AgentKind AgentRules::kind_of(std::string_view user_agent) const {
+  const auto match = signs_.patterns.first_match(signs_.ignored.blank_out(user_agent));
+  return match ? signs_.kinds[*match] : AgentKind::person;
 }
 
 Agent AgentRules::read(std::string_view user_agent) const {
   Agent agent{browsers_.name_for(user_agent), systems_.name_for(user_agent)};
   if (agent.browser.empty() || could_name_a_person(agent.browser)) agent.browser = unnamed;
   if (agent.system.empty() || could_name_a_person(agent.system)) agent.system = unnamed;
-  const std::string kind = bots_.name_for(user_agent);
-  agent.is_bot = !kind.empty() || calls_itself_a_bot(user_agent);
+  const AgentKind kind = kind_of(user_agent);
+  agent.is_bot = counts_as_bot(kind);
   if (agent.is_bot) {
-    agent.device = kind == "preview" ? "preview" : "bot";
+    agent.device = kind == AgentKind::preview ? "preview" : "bot";
   } else {
     agent.device = device_of(user_agent);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,18 @@ struct Agent {
   bool is_bot = false;
 };
 
-/// Reads user agents by the rules of uap-core and crawler-user-agents, which are compiled in. Loading them
+/// Who sends a user agent.
+enum class AgentKind : std::uint8_t {
+  person,
+  /// A program that tries a link when a person clicks it, before it hands the link to their browser.
+  probe,
+  preview,
+  bot,
+};
+
+constexpr bool counts_as_bot(AgentKind kind) { return kind == AgentKind::preview || kind == AgentKind::bot; }
+
+/// Reads user agents by the rules of uap-core and agent_signs.txt, which are compiled in. Loading them
 /// takes longer than the rest of the start. Any thread may use it.
 class AgentRules {
  public:
@@ -26,7 +38,7 @@ class AgentRules {
 
   [[nodiscard]] Agent read(std::string_view user_agent) const;
   /// A small part of what `read` costs.
-  [[nodiscard]] bool is_bot(std::string_view user_agent) const;
+  [[nodiscard]] AgentKind kind_of(std::string_view user_agent) const;
 
  private:
   /// A name for each pattern, in which $1 stands for its first group.
@@ -37,15 +49,23 @@ class AgentRules {
     [[nodiscard]] std::string name_for(std::string_view user_agent) const;
   };
 
-  AgentRules(Names browsers, Names systems, Names bots)
-      : browsers_(std::move(browsers)), systems_(std::move(systems)), bots_(std::move(bots)) {}
+  struct Signs {
+    /// What is no sign of anything, such as a phone's model.
+    PatternSet ignored;
+    /// The first that matches gives the kind.
+    PatternSet patterns;
+    std::vector<AgentKind> kinds;
+  };
+
+  AgentRules(Names browsers, Names systems, Signs signs)
+      : browsers_(std::move(browsers)), systems_(std::move(systems)), signs_(std::move(signs)) {}
 
   static Names load_families(std::string_view section, const std::string& name_field);
-  static Names load_bots();
+  static Signs load_signs();
 
   Names browsers_;
   Names systems_;
-  Names bots_;
+  Signs signs_;
 };
 
 }  // namespace linnet

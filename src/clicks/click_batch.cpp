@@ -175,7 +175,7 @@ Result<> ClickBatch::append(std::string_view encoded) {
   clicks.resize(sizes[0]);
   crowds.resize(sizes[1]);
   misses.resize(sizes[2]);
-  return unavailable("A batch of clicks is damaged.");
+  return unavailable("A batch of clicks is damaged, or is from a newer version.");
 }
 
 }  // namespace linnet

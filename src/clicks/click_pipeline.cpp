@@ -38,9 +38,7 @@ ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions opt
       thread_("clicks", 1),
       loader_("click-rules", 1) {
   run_on(thread_, [&] {
-    start(std::move(countries)).then(thread_, [pass = gate_.enter()](const Future<Done>& started) {
-      started.take();
-    });
+    start(std::move(countries)).then(thread_, [pass = gate_.enter()](const auto&) {});
     tick();
     return Done{};
   }).wait();
@@ -78,9 +76,11 @@ Result<> ClickPipeline::stop() {
   return run_on(thread_, [this] { return store_last_batches(); }).wait().wait();
 }
 
-Future<bool> ClickPipeline::is_bot(std::string user_agent) {
+Future<AgentKind> ClickPipeline::kind_of(std::string user_agent) {
   user_agent.resize(std::min(user_agent.size(), ClickRing::max_text_bytes));
-  return run_on(loader_, [this, user_agent = std::move(user_agent)] { return agents_->is_bot(user_agent); });
+  return run_on(loader_, [this, user_agent = std::move(user_agent)] {
+    return agents_ ? agents_->kind_of(user_agent) : AgentKind::bot;
+  });
 }
 
 ClickPipeline::Recorder& ClickPipeline::add_recorder() {

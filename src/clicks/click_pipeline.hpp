@@ -58,8 +58,8 @@ class ClickPipeline {
   /// Any thread but the pipeline's may call. The recorder lives as long as the pipeline.
   Recorder& add_recorder();
 
-  /// As its click would be counted. Any thread may call.
-  Future<bool> is_bot(std::string user_agent);
+  /// By the rules that its click would be counted by. Any thread may call.
+  Future<AgentKind> kind_of(std::string user_agent);
 
   LiveFeed& live() { return live_; }
 

@@ -75,7 +75,7 @@ Enricher::KnownAgent Enricher::agent_of(std::string_view user_agent) {
   if (const auto known = agents_.find(hash); known != agents_.end()) return known->second;
   if (allowance_ == 0) {
     const Label other = labels_.of(other_values);
-    return {quick_hash(user_agent), other, other, other, rules_.agents->is_bot(user_agent)};
+    return {quick_hash(user_agent), other, other, other, counts_as_bot(rules_.agents->kind_of(user_agent))};
   }
   --allowance_;
   const Agent agent = rules_.agents->read(user_agent);

@@ -53,4 +53,10 @@ std::string PatternSet::first_group(std::size_t pattern, std::string_view text) 
   return group;
 }
 
+std::string PatternSet::blank_out(std::string_view text) const {
+  std::string rest(text);
+  for (int i = 0; i < patterns_->NumRegexps(); ++i) RE2::GlobalReplace(&rest, patterns_->GetRE2(i), " ");
+  return rest;
+}
+
 }  // namespace linnet

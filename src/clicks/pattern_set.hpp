@@ -27,6 +27,9 @@ class PatternSet {
   /// What a pattern's first group takes of the text. Empty if it has none.
   [[nodiscard]] std::string first_group(std::size_t pattern, std::string_view text) const;
 
+  /// The text with a space in place of every match of each pattern in turn. It runs them all.
+  [[nodiscard]] std::string blank_out(std::string_view text) const;
+
  private:
   std::unique_ptr<re2::FilteredRE2> patterns_;
   /// The literal parts, in lower case, and their numbers by their first letters.

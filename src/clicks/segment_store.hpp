@@ -29,7 +29,7 @@ class SegmentStore : public ClickStore {
   virtual Future<Result<ClickBatch>> read_segment(std::uint64_t id) = 0;
   /// Those of some of the links from `first` on, in order. Empty at the end.
   virtual Future<Result<std::vector<LinkTotals>>> totals_from(LinkId first) = 0;
-  /// The totals stay.
+  /// The totals stay, and what `read_segment` could not decode is set aside.
   virtual Future<Result<>> remove_segments(std::vector<std::uint64_t> ids) = 0;
 };
 

@@ -134,6 +134,9 @@ Result<Reply> fetch(const OutboundRequest& request) {
     return unavailable("{}", cause[0] != '\0' ? cause.data() : libcurl().curl_easy_strerror(code));
   }
   libcurl().curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer.reply.status);
+  curl_off_t wait = 0;
+  libcurl().curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
+  transfer.reply.retry_after = std::chrono::seconds(wait);
   return std::move(transfer.reply);
 }
 

@@ -38,6 +38,8 @@ struct OutboundRequest {
 struct Reply {
   long status = 0;
   std::string body;
+  /// Zero if it has no such field.
+  std::chrono::seconds retry_after{};
 };
 
 /// Sends one request over HTTP or HTTPS, and blocks until it is answered. Redirects are not followed.

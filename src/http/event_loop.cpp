@@ -43,7 +43,7 @@ void EventLoop::turn(std::chrono::milliseconds longest) {
     const std::scoped_lock lock(mutex_);
     running_.swap(posted_);
   }
-  for (Job& job : running_) job();
+  for (Job& job : running_) run(job);
   running_.clear();
 }
 

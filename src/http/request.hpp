@@ -12,9 +12,10 @@
 namespace linnet::http {
 
 /// Who a request is from, once trusted proxies are looked through.
-struct Client {
-  IpAddress address;
-  /// Whether the connection is from a trusted proxy, whose other X-Forwarded fields can be believed too.
+struct Client : Remote {
+  /// Whether the connection is from a proxy that may name the client.
+  bool may_forward = false;
+  /// Whether it is from one that is also believed about the host, the scheme and the request's id.
   bool is_proxied = false;
   /// Whether the connection itself is under TLS.
   bool is_secure = false;

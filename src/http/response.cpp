@@ -46,6 +46,12 @@ Response::Response(int status, std::string_view content_type, std::string body)
 
 void Response::refuse_value() { throw std::logic_error("A header's value has a control character."); }
 
+void Response::forbid_caching_by_default() {
+  const std::string_view fields = fields_.bytes();
+  if (!fields.starts_with("Cache-Control:") && !contains(fields, "\nCache-Control:"))
+    add_field("Cache-Control", never_cached);
+}
+
 void Response::list_fields(std::vector<Field>& fields) const {
   for (std::string_view rest = fields_.bytes(); !rest.empty();) {
     const auto [line, after] = cut(rest, '\r');

@@ -17,6 +17,9 @@ struct Delivery {
   bool omits_body = false;
 };
 
+/// The Cache-Control of what no cache may keep. Older configurations of Fastly obey only the first word.
+inline constexpr std::string_view never_cached = "private, no-store";
+
 class Response {
  public:
   Response() = default;
@@ -35,6 +38,9 @@ class Response {
     if (find_control(value) != value.size()) refuse_value();
     fields_.append(name, ": ", value, "\r\n");
   }
+
+  /// Adds a Cache-Control that no cache may keep it by, unless it has one of its own.
+  void forbid_caching_by_default();
 
   /// The body is then sent as `source` gives it, and `source` is asked only as fast as the client reads.
   /// If it fails, the connection is cut, so that the client can tell.

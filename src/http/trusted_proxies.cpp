@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "base/unicode.hpp"
 
@@ -30,6 +31,16 @@ std::optional<IpAddress> parse_hop(std::string_view text) {
   return IpAddress::parse(text.starts_with('[') ? cut(text.substr(1), ']').before : cut(text, ':').before);
 }
 
+/// Of one element of RFC 7239's field, such as: for="[2001:db8::1]:4711";proto=https
+std::string_view node_in(std::string_view element) {
+  for (const std::string_view pair : split(element, ';')) {
+    auto [name, value] = cut(trim(pair), '=');
+    if (!equals_ignoring_case(name, "for")) continue;
+    return value.size() > 1 && value.starts_with('"') ? value.substr(1, value.size() - 2) : value;
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<TrustedProxies> TrustedProxies::parse(const std::vector<std::string>& items) {
@@ -39,30 +50,74 @@ Result<TrustedProxies> TrustedProxies::parse(const std::vector<std::string>& ite
       const auto range = IpRange::parse(text);
       if (!range)
         return invalid("{} is not an address, a CIDR range, loopback, private or cloudflare.", quote(item));
-      proxies.ranges_.push_back(*range);
+      (item == "cloudflare" ? proxies.cloudflare_ : proxies.ranges_).push_back(*range);
     }
   }
   return proxies;
 }
 
-bool TrustedProxies::trusts(const IpAddress& address) const {
-  return std::ranges::any_of(ranges_, [&](const IpRange& range) { return range.contains(address); });
+TrustedProxies::Hop TrustedProxies::hop_at(const IpAddress& address) const {
+  const auto has_it = [&](const IpRange& range) { return range.contains(address); };
+  if (std::ranges::any_of(ranges_, has_it)) return Hop::proxy;
+  return std::ranges::any_of(cloudflare_, has_it) ? Hop::cloudflare : Hop::stranger;
 }
 
-IpAddress TrustedProxies::client_behind(const IpAddress& peer, const RequestHead& head) const {
-  IpAddress client = peer;
-  for (std::size_t i = head.fields.size(); i-- > 0;) {
-    if (!equals_ignoring_case(head.fields[i].name, "X-Forwarded-For")) continue;
-    for (std::string_view hops = head.fields[i].value; !hops.empty();) {
-      const std::size_t start = hops.rfind(',') + 1;
-      const auto hop = parse_hop(trim(hops.substr(start)));
-      if (!hop) return client;
-      client = *hop;
-      if (!trusts(client)) return client;
-      hops = hops.substr(0, start == 0 ? 0 : start - 1);
+/// Cloudflare adds CF-Worker, with the zone's name, to every request that a Worker makes. Those to another of
+/// its zones come from one fixed address.
+bool TrustedProxies::is_strangers_worker(const IpAddress& hop, const RequestHead& head) const {
+  static const std::optional<IpAddress> of_other_zones = IpAddress::parse("2a06:98c0:3600::103");
+  return hop == of_other_zones || std::ranges::any_of(head.fields, [&](const Field& field) {
+           return equals_ignoring_case(field.name, "CF-Worker") && !is_under(own_host_, field.value);
+         });
+}
+
+/// From the peer towards the client, for as long as each hop is believed about the one before it.
+class TrustedProxies::Walk {
+ public:
+  Walk(const TrustedProxies& proxies, const IpAddress& peer, const RequestHead& head)
+      : proxies_(proxies), head_(head), client_{peer} {}
+
+  [[nodiscard]] const Remote& client() const { return client_; }
+
+  /// False if the request has no field of that name.
+  template <class AddressIn>
+  [[gnu::always_inline]] bool follow(std::string_view name, const AddressIn& address_in) {
+    bool has_field = false;
+    for (std::size_t i = head_.fields.size(); i-- > 0;) {
+      const Field& field = head_.fields[i];
+      if (!equals_ignoring_case(field.name, name)) continue;
+      has_field = true;
+      for (std::string_view hops = field.value; !hops.empty();) {
+        const std::size_t start = hops.rfind(',') + 1;
+        if (!step_to(address_in(trim(hops.substr(start))))) return true;
+        hops = hops.substr(0, start == 0 ? 0 : start - 1);
+      }
     }
+    return has_field;
   }
-  return client;
+
+ private:
+  /// False if the walk has ended.
+  bool step_to(std::string_view text) {
+    const Hop hop = proxies_.hop_at(client_.address);
+    if (hop == Hop::stranger) return false;
+    if (hop == Hop::cloudflare && proxies_.is_strangers_worker(client_.address, head_)) return false;
+    const std::optional<IpAddress> address = parse_hop(text);
+    if (!address) return false;
+    client_ = {*address, true};
+    return hop != Hop::cloudflare;
+  }
+
+  const TrustedProxies& proxies_;
+  const RequestHead& head_;
+  Remote client_;
+};
+
+Remote TrustedProxies::client_behind(const IpAddress& peer, const RequestHead& head) const {
+  Walk walk(*this, peer, head);
+  if (!walk.follow("X-Forwarded-For", std::identity()) && !walk.follow("X-Real-IP", std::identity()))
+    walk.follow("Forwarded", node_in);
+  return walk.client();
 }
 
 }  // namespace linnet::http

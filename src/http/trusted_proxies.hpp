@@ -9,20 +9,40 @@
 
 namespace linnet::http {
 
-/// The peers whose X-Forwarded-For is believed. Any thread may use it.
+/// The peers that are believed about whom they forward a request for. Any thread may use it.
 class TrustedProxies {
  public:
   /// Each item is an address, a CIDR range, "loopback", "private" or "cloudflare".
   static Result<TrustedProxies> parse(const std::vector<std::string>& items);
 
-  [[nodiscard]] bool trusts(const IpAddress& address) const;
+  /// For a list that no operator chose. In a container, any client may seem to be on a private network.
+  void doubt_all_but_loopback() { is_configured_ = false; }
+  /// A Cloudflare Worker can send any address, so only one in this host's own zone is believed.
+  void set_own_host(std::string host) { own_host_ = std::move(host); }
 
-  /// Who a request that came from a trusted `peer` is for: the first address from the right that is not
-  /// trusted, or else the leftmost. An item that is no address ends the walk.
-  [[nodiscard]] IpAddress client_behind(const IpAddress& peer, const RequestHead& head) const;
+  /// Whether the peer may name the client.
+  [[nodiscard]] bool trusts(const IpAddress& peer) const { return hop_at(peer) != Hop::stranger; }
+  /// Whether a peer that is trusted may also name the host, the scheme and the request's id.
+  [[nodiscard]] bool trusts_fully(const IpAddress& peer) const {
+    return is_configured_ || peer.is_loopback();
+  }
+
+  /// Who a request that came from a trusted `peer` is for. The hops are those of X-Forwarded-For, or else
+  /// X-Real-IP, or else Forwarded. The client is the first from the right that is not trusted, the one before
+  /// Cloudflare, or the leftmost. An item that is no address ends the walk.
+  [[nodiscard]] Remote client_behind(const IpAddress& peer, const RequestHead& head) const;
 
  private:
+  enum class Hop : std::uint8_t { stranger, proxy, cloudflare };
+  class Walk;
+
+  [[nodiscard]] Hop hop_at(const IpAddress& address) const;
+  [[nodiscard]] bool is_strangers_worker(const IpAddress& hop, const RequestHead& head) const;
+
   std::vector<IpRange> ranges_;
+  std::vector<IpRange> cloudflare_;
+  std::string own_host_;
+  bool is_configured_ = true;
 };
 
 }  // namespace linnet::http

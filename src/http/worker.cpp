@@ -198,7 +198,11 @@ bool Worker::accept_one(const Door& door) {
 }
 
 void Worker::adopt(Accepted accepted, const Certificates* certificates) {
-  const Client peer{accepted.peer, options().proxies.trusts(accepted.peer), certificates != nullptr};
+  const TrustedProxies& proxies = options().proxies;
+  Client peer{{accepted.peer}};
+  peer.may_forward = proxies.trusts(accepted.peer);
+  peer.is_proxied = peer.may_forward && proxies.trusts_fully(accepted.peer);
+  peer.is_secure = certificates != nullptr;
   Channel channel(std::move(accepted.socket), peer.is_secure ? certificates->context() : nullptr);
   std::shared_ptr<Connection> connection;
   if (peer.is_secure) {
@@ -293,8 +297,8 @@ std::string_view Worker::date() {
 Client Worker::identify(const Client& peer, const RequestHead& head) {
   Client client = peer;
   client.heard_at = loop_.now();
-  if (peer.is_proxied) {
-    client.address = options().proxies.client_behind(peer.address, head);
+  if (peer.may_forward) {
+    static_cast<Remote&>(client) = options().proxies.client_behind(peer.address, head);
   } else if (!crew_.has_warned_of_proxy && !head.field("X-Forwarded-For").empty() &&
              !crew_.has_warned_of_proxy.exchange(true)) {
     crew_.log.warning(

@@ -1,7 +1,9 @@
 #include "links/alias.hpp"
 
+#include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "links/reserved_codes.hpp"
+#include "links/stems.hpp"
 
 namespace linnet {
 namespace {
@@ -13,15 +15,29 @@ Error own_path(std::string_view text) {
 
 }  // namespace
 
-Error alias_taken(const Code& alias) {
+Error alias_taken(DomainId domain, const Code& alias) {
+  const std::string name = quote(alias.text());
+  const std::optional<LinkKey> stem = stem_of({domain, alias.text()});
+  if (!stem)
+    return make_error(ErrorCode::alias_taken,
+                      "The alias {} is taken, by a link or by a deleted one. Choose another.", name);
+  if (stem->code == alias.text())
+    return make_error(
+        ErrorCode::alias_taken,
+        "The alias {} is taken, by a link, by a deleted one, or as the start of somebody else's "
+        "alias. Choose another.",
+        name);
   return make_error(ErrorCode::alias_taken,
-                    "The alias {} is taken, by a link or by a deleted one. Choose another.",
-                    quote(alias.text()));
+                    "The alias {} is taken, or its start {} belongs to another workspace. Choose another.",
+                    name, quote(stem->code));
 }
 
 Result<Code> check_alias(std::string_view text, DomainId domain, const Caller& caller) {
   const bool is_default = domain == default_domain;
   if (is_utf8(text) && (is_default ? is_route : is_route_everywhere)(fold_case(text))) return own_path(text);
+  if (caller.id == anonymous_caller && contains(text, '/'))
+    return make_error(ErrorCode::invalid_alias,
+                      "An alias with a / needs a key or an account. Use - instead.");
   auto alias = Code::from_alias(text);
   if (alias && is_default && !caller.is_admin && is_reserved_word(alias->text())) {
     return make_error(ErrorCode::reserved_alias, "The alias {} is reserved. Choose another, or ask an admin.",

@@ -12,6 +12,6 @@ Result<Code> check_alias(std::string_view text, DomainId domain, const Caller& c
 Result<Code> check_imported_code(std::string_view text, DomainId domain, const Caller& caller,
                                  LetterCase letter_case);
 
-Error alias_taken(const Code& alias);
+Error alias_taken(DomainId domain, const Code& alias);
 
 }  // namespace linnet

@@ -7,11 +7,6 @@ namespace {
 
 constexpr std::uint64_t block_size = 1000;
 
-/// A restart wastes the rest of its lease, so where codes are few, leases are short.
-std::uint64_t lease_size_for(std::uint64_t codes) {
-  return std::clamp<std::uint64_t>(codes / 1'000'000, 1, block_size);
-}
-
 /// 41 bits of milliseconds, 10 of node and 12 of sequence. A leased block stands in for the node, so nodes
 /// need no numbers of their own, and a clock that steps back repeats nothing.
 std::uint64_t snowflake(LinkId id, Instant now) {
@@ -24,12 +19,10 @@ std::uint64_t snowflake(LinkId id, Instant now) {
 }  // namespace
 
 CodeGenerator::CodeGenerator(LinkStore& store)
-    : store_(store),
-      format_(store.code_scheme().format),
-      counter_codes_(store.code_scheme()),
-      lease_size_(lease_size_for(counter_codes_.count())) {}
+    : store_(store), format_(store.code_scheme().format), counter_codes_(store.code_scheme()) {}
 
-Future<Result<std::vector<LinkId>>> CodeGenerator::take_ids(std::size_t count) {
+Future<Result<std::vector<LinkId>>> CodeGenerator::take_ids(std::size_t count, Instant now) {
+  watch_clock(now);
   std::vector<LinkId> ids;
   while (auto lease_ended = fill(ids, count)) {
     const Future<Result<>>& lease = *lease_ended;
@@ -39,6 +32,18 @@ Future<Result<std::vector<LinkId>>> CodeGenerator::take_ids(std::size_t count) {
   co_return ids;
 }
 
+/// A virtual machine that is put back to a snapshot with its memory starts nothing anew. The only sign is
+/// that its time of day is then set forward.
+void CodeGenerator::watch_clock(Instant now) {
+  constexpr Seconds least_jump{10};
+  const auto steady = std::chrono::steady_clock::now().time_since_epoch();
+  const Milliseconds lead = now.time_since_epoch() - std::chrono::floor<Milliseconds>(steady);
+  const std::scoped_lock lock(mutex_);
+  if (lead - std::exchange(lead_, lead).value_or(lead) < least_jump) return;
+  block_ = {};
+  must_step_ = true;
+}
+
 std::optional<Future<Result<>>> CodeGenerator::fill(std::vector<LinkId>& ids, std::size_t count) {
   std::unique_lock lock(mutex_);
   while (ids.size() < count && block_.first < block_.end) ids.push_back(LinkId{block_.first++});
@@ -46,28 +51,29 @@ std::optional<Future<Result<>>> CodeGenerator::fill(std::vector<LinkId>& ids, st
 
   auto lease_ended = waiting_.emplace_back().future();
   const bool is_first = waiting_.size() == 1;
+  const std::uint64_t skipped = must_step_ ? counter_codes_.rollback_step() : 0;
   lock.unlock();
-  if (is_first) lease().detach();
+  if (is_first) lease(skipped).detach();
   return lease_ended;
 }
 
-Future<Done> CodeGenerator::lease() {
-  const Result<IdBlock> block = co_await store_.lease_ids(lease_size_);
+Future<Done> CodeGenerator::lease(std::uint64_t skipped) {
+  const auto leasing = catching([&] { return store_.lease_ids(skipped + block_size); });
+  const Result<IdBlock> block = co_await leasing;
   std::vector<Promise<Result<>>> waiting;
   {
     const std::scoped_lock lock(mutex_);
-    if (block) block_ = *block;
+    if (block && skipped > 0) must_step_ = false;
+    if (block && !must_step_) block_ = {block->first + skipped, block->end};
     waiting.swap(waiting_);
   }
   for (auto& promise : waiting) promise.set(block ? Result<>() : block.error());
   co_return Done{};
 }
 
-Result<Code> CodeGenerator::code_for(LinkId id, Instant now) const {
+Code CodeGenerator::code_for(LinkId id, Instant now) const {
   if (format_.generator == Generator::snowflake) return Code::trusted(format_.spell(snowflake(id, now), 1));
-  if (auto code = counter_codes_.code_of(id)) return std::move(*code);
-  return unavailable("Every code of {} characters is used. Only links with an alias can be created.",
-                     format_.length);
+  return counter_codes_.code_of(id);
 }
 
 }  // namespace linnet

@@ -1,5 +1,7 @@
 #include "links/counter_codes.hpp"
 
+#include <algorithm>
+
 namespace linnet {
 namespace {
 
@@ -12,18 +14,29 @@ std::uint64_t count_codes(const CodeFormat& format) {
 }  // namespace
 
 CounterCodes::CounterCodes(const CodeScheme& scheme)
-    : format_(scheme.format), permutation_(scheme.key, count_codes(scheme.format)) {}
+    : scheme_(scheme), permutation_(scheme.key, count_codes(scheme.format)) {}
 
-std::optional<Code> CounterCodes::code_of(LinkId id) const {
+Code CounterCodes::code_of(LinkId id) const {
   const auto number = static_cast<std::uint64_t>(id);
-  if (number >= permutation_.size()) return std::nullopt;
-  return Code::trusted(format_.spell(permutation_.forward(number), format_.length));
+  const std::uint64_t lap = number / count();
+  SipKey key = scheme_.key;
+  for (std::size_t i = 0; i < sizeof lap; ++i) key.at(i) ^= static_cast<unsigned char>(lap >> (8 * i));
+  const std::uint64_t scrambled = Permutation(key, count()).forward(number % count());
+  return Code::trusted(scheme_.format.spell(scrambled, scheme_.format.length));
 }
 
 std::optional<LinkId> CounterCodes::id_of(std::string_view code) const {
-  const auto number = format_.read(code);
+  const auto number = scheme_.format.read(code);
   if (!number) return std::nullopt;
   return LinkId{permutation_.backward(*number)};
+}
+
+std::uint64_t CounterCodes::rollback_step() const {
+  // A lease of this size must fit in 32 bits.
+  constexpr std::uint64_t ample = 2'000'000'000;
+  const auto for_short_codes = std::min<std::uint64_t>(count() / 16, 1'000'000);
+  const std::uint64_t least = 1 + std::clamp(count() / 8192, for_short_codes, ample);
+  return least + random_number() % least;
 }
 
 }  // namespace linnet

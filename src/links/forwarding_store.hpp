@@ -18,6 +18,12 @@ class ForwardingStore : public LinkStore {
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override {
     return next_.find_by_id(std::move(ids));
   }
+  Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) override {
+    return next_.stem_holders(std::move(stems));
+  }
+  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links) override {
+    return next_.claim_stems(std::move(links));
+  }
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
     return next_.ids_with_tag(workspace, std::move(tag));
   }
@@ -27,8 +33,8 @@ class ForwardingStore : public LinkStore {
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override {
     return next_.edit(std::move(key), actor, std::move(edit));
   }
-  Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) override {
-    return next_.spend_click(std::move(key), now);
+  Future<Result<std::optional<Spending>>> spend_click(ClickRequest request) override {
+    return next_.spend_click(std::move(request));
   }
   Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) override {
     return next_.erase(query, actor);

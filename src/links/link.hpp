@@ -22,6 +22,8 @@ enum class LinkState : std::uint8_t {
   banned = 3,
   /// In a quarantine that a clean scan will lift.
   held = 4,
+  /// In a quarantine for the threat service's verdict, which a clean one will lift.
+  flagged = 5,
 };
 
 /// What a link is at some moment: its state, its dates and its tombstone taken together.

@@ -95,8 +95,9 @@ class LinkService::Adoption {
     Result<> outcome = co_await find_holders();
     if (outcome) {
       for (std::size_t i = 0; i < slots_.size(); ++i) decide(i);
-      if (call_.origin.trusts_targets) outcome = co_await refuse_cycles();
+      outcome = co_await refuse_others_stems();
     }
+    if (outcome && call_.origin.trusts_targets) outcome = co_await refuse_cycles();
     if (outcome) outcome = co_await vet();
     if (outcome && !call_.origin.is_rehearsal) outcome = co_await create();
     if (outcome && !call_.origin.is_rehearsal) outcome = co_await update();
@@ -258,6 +259,29 @@ class LinkService::Adoption {
     slot.link = std::move(*after);
     slot.outcome = slot.link == holder ? Outcome::unchanged : Outcome::updated;
     return Done{};
+  }
+
+  /// The store would refuse them too, but a dry run never gets there, and they must not count against a
+  /// quota.
+  Future<Result<>> refuse_others_stems() {
+    std::vector<Result<Slot>*> open;
+    std::vector<LinkKey> stems;
+    for (Result<Slot>& slot : slots_) {
+      if (!slot || slot->outcome != Outcome::created) continue;
+      if (std::optional<LinkKey> stem = stem_of(key_of(slot->link))) {
+        open.push_back(&slot);
+        stems.push_back(std::move(*stem));
+      }
+    }
+    if (open.empty()) co_return Done{};
+    const auto holders = co_await service_.store_.stem_holders(std::move(stems));
+    if (!holders) co_return holders.error();
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      Result<Slot>& slot = *open[i];
+      const std::optional<StemHolder>& holder = (*holders)[i];
+      if (holder && !holder->admits(slot->link)) slot = alias_taken(slot->link.domain, slot->link.code);
+    }
+    co_return Done{};
   }
 
   /// As it will be after this call.

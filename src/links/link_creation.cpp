@@ -31,6 +31,10 @@ std::vector<std::string> take_passwords(CreateCall& call) {
   return passwords;
 }
 
+Error no_free_code() {
+  return unavailable("Every code that was tried is used. Only links with an alias can be created.");
+}
+
 void write_through(const std::vector<std::optional<Created>>& outcomes, const SharedCache::Fill& fill) {
   if (!fill) return;
   std::vector<Link> links;
@@ -71,10 +75,18 @@ Future<Result<>> LinkService::try_alias(Caller caller, LinkName alias) {
     const auto rulings = co_await vetting;
     if (rulings && !rulings->front()) co_return rulings->front().error();
   }
-  std::vector<LinkKey> keys{key_of(alias).value_or(LinkKey{})};
+  const LinkKey key = key_of(alias).value_or(LinkKey{});
+  if (const std::optional<LinkKey> stem = stem_of(key)) {
+    std::vector<LinkKey> stems{*stem};
+    const auto holders = co_await store_.stem_holders(std::move(stems));
+    if (!holders) co_return holders.error();
+    const std::optional<StemHolder>& holder = holders->front();
+    if (holder && !holder->admits(caller.workspace, caller.id)) co_return alias_taken(alias.domain, *code);
+  }
+  std::vector<LinkKey> keys{key};
   const auto found = co_await store_.find(std::move(keys));
   if (!found) co_return found.error();
-  co_return found->front() ? alias_taken(*code) : Result<>();
+  co_return found->front() ? alias_taken(alias.domain, *code) : Result<>();
 }
 
 Future<Result<std::vector<std::string>>> LinkService::vet(std::vector<Result<NewLink>>& drafts,
@@ -132,12 +144,14 @@ Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vect
       answers.emplace_back(drafted.error());
       continue;
     }
-    answers.emplace_back(drafted->has_alias ? alias_taken(drafted->link.code)
-                                            : Error{ErrorCode::internal, {}});
+    answers.emplace_back(drafted->has_alias ? alias_taken(drafted->link.domain, drafted->link.code)
+                                            : no_free_code());
     pending.back().new_link = std::move(*drafted);
   }
 
-  while (!pending.empty()) {
+  // With one code in a hundred free, this fails one create in 23,000.
+  constexpr int most_rounds = 1000;
+  for (int round = 0; round < most_rounds && !pending.empty(); ++round) {
     const Result<> assigned = co_await assign_codes(pending, now);
     if (!assigned) co_return assigned.error();
     CreateBatch batch{call.caller.id, call.idempotency_key, now, pending};
@@ -150,7 +164,8 @@ Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vect
     write_through(*outcomes, fill);
     co_await announce(*outcomes);
 
-    // A generated code can equal an alias. Such an item goes round again, with the next id.
+    // A generated code can be an alias, a stem or a code of an earlier lap. Such an item goes round again,
+    // with the next id.
     std::vector<CreateItem> again;
     for (std::size_t i = 0; i < pending.size(); ++i) {
       CreateItem& item = pending[i];
@@ -162,7 +177,22 @@ Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vect
     }
     pending = std::move(again);
   }
+  co_await withdraw_strays(answers, call.caller);
   co_return answers;
+}
+
+/// A domain may be removed while a link is being made on it. Its removal looks for links after it is stored,
+/// and this looks at the domain after the links are, so one of the two sees the other.
+Future<Done> LinkService::withdraw_strays(std::vector<Result<Created>>& answers, Caller caller) {
+  for (Result<Created>& answer : answers) {
+    if (!is_new(answer) || answer->link.domain == default_domain || !policy_.has_domain ||
+        policy_.has_domain(answer->link.workspace, answer->link.domain))
+      continue;
+    LinkName name{answer->link.domain, answer->link.code.text()};
+    std::ignore = co_await remove(caller, std::move(name));
+    answer = make_error(ErrorCode::conflict, "The domain has just been removed, so the link was not kept.");
+  }
+  co_return Done{};
 }
 
 /// A visit that falls back on a shorter code waits for no news. So this node must hear at once of a code that
@@ -192,7 +222,8 @@ Link LinkService::blank_link(const Caller& creator, DomainId domain, Code code, 
 Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall& call, Instant now) const {
   if (!request.details.target)
     return invalid("\"long_url\" is missing. Give the URL that the link leads to.");
-  const auto details = CheckedDetails::check(request.details, policy_.targets, call.own_bases);
+  const TargetPolicy& targets = call.caller.id == anonymous_caller ? anonymous_targets_ : policy_.targets;
+  const auto details = CheckedDetails::check(request.details, targets, call.own_bases);
   if (!details) return details.error();
   auto code = request.alias ? check_alias(*request.alias, request.domain, call.caller) : Code::trusted({});
   if (!code) return code.error();
@@ -229,15 +260,12 @@ Future<Result<>> LinkService::assign_codes(std::vector<CreateItem>& items, Insta
     if (item.new_link) needy.push_back(&*item.new_link);
   }
   while (!needy.empty()) {
-    const auto ids = co_await generator_.take_ids(needy.size());
+    const auto ids = co_await generator_.take_ids(needy.size(), clock_.now());
     if (!ids) co_return ids.error();
     for (std::size_t i = 0; i < needy.size(); ++i) {
       Link& link = needy[i]->link;
       link.id = (*ids)[i];
-      if (needy[i]->has_alias) continue;
-      auto code = generator_.code_for(link.id, now);
-      if (!code) co_return code.error();
-      link.code = std::move(*code);
+      if (!needy[i]->has_alias) link.code = generator_.code_for(link.id, now);
     }
     std::erase_if(
         needy, [](const NewLink* one) { return one->has_alias || !is_reserved_word(one->link.code.text()); });

@@ -23,12 +23,20 @@ Meter& creator_meter(Metrics& metrics, std::string_view creator) {
                          Metrics::label("creator", creator));
 }
 
+TargetPolicy for_anonymous(TargetPolicy policy) {
+  if (policy.max_length <= TargetPolicy::anonymous_max_length) return policy;
+  policy.max_length = TargetPolicy::anonymous_max_length;
+  policy.length_rule = "for a caller with no key or account";
+  return policy;
+}
+
 }  // namespace
 
 LinkService::LinkService(LinkStore& store, LinkPolicy policy, LinkCaches caches, Passwords& passwords,
                          const Clock& clock, Metrics& metrics)
     : store_(store),
       policy_(std::move(policy)),
+      anonymous_targets_(for_anonymous(policy_.targets)),
       caches_(std::move(caches)),
       passwords_(passwords),
       clock_(clock),
@@ -162,18 +170,15 @@ Future<Result<Link>> LinkService::forget_earlier_clicks(Caller caller, LinkName 
   });
 }
 
-Future<Result<LinkStatus>> LinkService::spend_click(LinkName name) {
-  const Instant now = clock_.now();
-  Change changed{key_of(name).value_or(LinkKey{})};
-  const auto outcome = co_await store_.spend_click(changed.key, now);
+Future<Result<Spending>> LinkService::spend_click(LinkName name, std::string receipt) {
+  const ClickRequest request{key_of(name).value_or(LinkKey{}), clock_.now(), std::move(receipt)};
+  auto outcome = co_await store_.spend_click(request);
   if (!outcome) co_return outcome.error();
-  const std::optional<Spending>& spending = *outcome;
+  std::optional<Spending>& spending = *outcome;
   if (!spending) co_return not_found(name.code);
-  const LinkStatus status = spending->link.status_at(now);
-  const bool is_granted = spending->is_granted;
-  changed.version = spending->link.version;
-  if (status != LinkStatus::active) co_await caches_.evict(std::move(changed));
-  co_return is_granted ? LinkStatus::active : status;
+  Change changed{request.key, spending->link.version};
+  if (spending->link.status_at(request.now) != LinkStatus::active) co_await caches_.evict(std::move(changed));
+  co_return std::move(*spending);
 }
 
 Future<Result<bool>> LinkService::archive_some() {
@@ -183,7 +188,9 @@ Future<Result<bool>> LinkService::archive_some() {
   co_return *count > 0;
 }
 
-Future<Result<std::vector<LinkId>>> LinkService::erase_all(Caller caller, ErasureQuery query) {
+Future<Result<>> LinkService::erase_all(Caller caller, ErasureQuery query,
+                                        std::function<Future<Result<>>(std::vector<LinkId>)> then) {
+  constexpr std::size_t ids_at_once = 100'000;
   std::vector<LinkId> ids;
   for (bool has_more = true; has_more;) {
     const Actor actor{caller.id, clock_.now()};
@@ -196,8 +203,11 @@ Future<Result<std::vector<LinkId>>> LinkService::erase_all(Caller caller, Erasur
     }
     has_more = step->past.has_value();
     query.past = step->past.value_or(LinkId{});
+    if (has_more && ids.size() < ids_at_once) continue;
+    const Result<> done = co_await then(std::exchange(ids, {}));
+    if (!done) co_return done;
   }
-  co_return ids;
+  co_return Done{};
 }
 
 Future<Result<Link>> LinkService::change(Caller caller, LinkName name, LinkStore::Edit edit) {

@@ -27,6 +27,8 @@ struct LinkPolicy {
   std::chrono::days archive_after{30};
   /// With none, every valid link may be made.
   Gatekeeper* gatekeeper = nullptr;
+  /// Whether a custom domain is a workspace's just now. It may be null.
+  std::function<bool(WorkspaceId, DomainId)> has_domain;
 };
 
 struct LinkRequest {
@@ -153,14 +155,15 @@ class LinkService {
   Future<Result<Link>> set_state(CallerId by, Link link, std::function<LinkState(const Link&)> decide,
                                  std::string reason = "");
 
-  /// Takes one of a link's `max_clicks`, durably. Answers with the status that the visit met.
-  Future<Result<LinkStatus>> spend_click(LinkName name);
+  /// Takes one of a link's `max_clicks`, durably. `receipt` is ClickRequest's.
+  Future<Result<Spending>> spend_click(LinkName name, std::string receipt = "");
 
   /// Archives some of the links that expired long ago. True if there may be more.
   Future<Result<bool>> archive_some();
 
-  /// Answers with their ids, in rising order.
-  Future<Result<std::vector<LinkId>>> erase_all(Caller caller, ErasureQuery query);
+  /// `then` is given the ids of the links that are erased, some at a time and in rising order.
+  Future<Result<>> erase_all(Caller caller, ErasureQuery query,
+                             std::function<Future<Result<>>(std::vector<LinkId>)> then);
 
  private:
   class Adoption;
@@ -175,6 +178,7 @@ class LinkService {
                                                 const std::vector<std::string>& reasons) const;
   Future<Result<std::vector<Result<Created>>>> store_drafts(std::vector<Result<NewLink>> drafts,
                                                             CreateCall& call, Instant now);
+  Future<Done> withdraw_strays(std::vector<Result<Created>>& answers, Caller caller);
   Future<Result<>> hash_passwords(std::vector<Result<NewLink>>& drafts, std::vector<std::string> passwords);
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);
   Future<Result<Link>> change(Caller caller, LinkName name, LinkStore::Edit edit);
@@ -182,6 +186,7 @@ class LinkService {
 
   LinkStore& store_;
   LinkPolicy policy_;
+  TargetPolicy anonymous_targets_;
   LinkCaches caches_;
   Passwords& passwords_;
   const Clock& clock_;

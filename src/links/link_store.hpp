@@ -13,6 +13,7 @@
 #include "links/feed_position.hpp"
 #include "links/link.hpp"
 #include "links/page.hpp"
+#include "links/stems.hpp"
 
 namespace linnet {
 
@@ -31,6 +32,8 @@ struct NewLink {
   bool chose_redirect_type = false;
   /// For a caller who may not read what others made.
   bool reuses_only_own = false;
+  /// Set within a store whose databases hold the link and its stem apart, once the stem is claimed.
+  bool has_claimed_stem = false;
 };
 
 /// Whether an earlier link does all that a new one was asked to.
@@ -109,10 +112,22 @@ struct Change {
   std::uint32_t version = 0;
 };
 
+/// A visit's wish for one of a link's `max_clicks`.
+struct ClickRequest {
+  static constexpr Seconds receipt_lifetime{30};
+
+  LinkKey key;
+  Instant now;
+  /// Names one form that one visitor sent. A repeat within its lifetime is granted, and spends nothing. It
+  /// may be empty.
+  std::string receipt;
+};
+
 struct Spending {
   bool is_granted = false;
   /// As it is afterwards.
   Link link;
+  bool is_repeat = false;
 };
 
 /// The links of a workspace, or those that one caller created, past an id.
@@ -130,6 +145,7 @@ struct ErasureStep {
 };
 
 using Links = std::vector<std::optional<Link>>;
+using StemHolders = std::vector<std::optional<StemHolder>>;
 
 /// What a page of the feed may lack, because some of a store's databases did not answer.
 enum class FeedLack : std::uint8_t { nothing, links, accounts };
@@ -157,17 +173,24 @@ class LinkStore {
 
   [[nodiscard]] virtual const CodeScheme& code_scheme() const = 0;
 
-  /// No id is ever leased twice.
+  /// No id is ever leased twice. A database may have been put back to a snapshot while it was stopped, so the
+  /// first lease after it starts takes a `rollback_step`.
   virtual Future<Result<IdBlock>> lease_ids(std::uint64_t count) = 0;
 
-  /// Answers each item in order: nothing if its code is taken or it has no link, and nothing was recorded
-  /// for it. If the key has recorded another fingerprint for any item, the whole batch is refused. A
-  /// generated code whose shard is down counts as taken.
+  /// Answers each item in order: nothing if its code is taken, its stem is another's or it has no link, and
+  /// nothing was recorded for it. If the key has recorded another fingerprint for any item, the whole batch
+  /// is refused. A generated code whose shard is down counts as taken.
   virtual Future<Result<std::vector<std::optional<Created>>>> create(CreateBatch batch) = 0;
 
   /// Answers each key in order, tombstones included.
   virtual Future<Result<Links>> find(std::vector<LinkKey> keys) = 0;
   virtual Future<Result<Links>> find_by_id(std::vector<LinkId> ids) = 0;
+
+  /// Answers each of the stems in order.
+  virtual Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) = 0;
+  /// Gives each link's stem to that link if nobody holds it, and answers with who does. The links are on the
+  /// default domain. A create does this by itself.
+  virtual Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links) = 0;
 
   /// In rising order, tombstones included.
   virtual Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) = 0;
@@ -180,7 +203,7 @@ class LinkStore {
   virtual Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) = 0;
 
   /// Takes one of an active link's `max_clicks`. Nothing if there is no such link.
-  virtual Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) = 0;
+  virtual Future<Result<std::optional<Spending>>> spend_click(ClickRequest request) = 0;
 
   /// Leaves only tombstones, here and in the audit log, of some of the links.
   virtual Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) = 0;

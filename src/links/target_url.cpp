@@ -18,8 +18,8 @@ Error bad_url(fmt::format_string<Args...> format, Args&&... args) {
 }
 
 Error too_long(std::size_t length, const TargetPolicy& policy) {
-  return bad_url("The URL is too long: {} bytes, and the most is {} (links.max_url_length).", length,
-                 policy.max_length);
+  return bad_url("The URL is too long: {} bytes, and the most is {} ({}).", length, policy.max_length,
+                 policy.length_rule);
 }
 
 bool is_short_link(const WebUrl& url, const WebUrl& base) {

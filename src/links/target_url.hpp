@@ -15,7 +15,11 @@ namespace linnet {
 struct TargetPolicy {
   static constexpr std::size_t greatest_max_length = 16384;
 
-  std::size_t max_length = 2048;
+  static constexpr std::size_t anonymous_max_length = 2048;
+
+  std::size_t max_length = greatest_max_length;
+  /// Why it is that length, for a refusal.
+  std::string_view length_rule = "links.max_url_length";
   std::vector<std::string> schemes{"http", "https"};
   bool allow_private = false;
   /// Whether a host is one of this service's custom domains. It may be null.

@@ -43,7 +43,8 @@ Future<Done> CodeFilter::keep_building() {
     if (!pass) break;
     const std::uint64_t resets = resets_;
     is_reading_ = true;
-    const auto page = co_await store_.scan_keys(cursor_, page_size);
+    const auto reading = catching([&] { return store_.scan_keys(cursor_, page_size); });
+    const auto page = co_await reading;
     is_reading_ = false;
     if (!page) break;
     if (resets != resets_) continue;

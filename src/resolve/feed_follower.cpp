@@ -33,7 +33,7 @@ Future<Done> FeedFollower::serve_waiters() {
     Result<FeedLack> outcome = unavailable("The server is stopping.");
     const FeedPosition before = position_;
     const SteadyTime start = std::chrono::steady_clock::now();
-    if (pass) outcome = co_await read_to_end();
+    if (pass) outcome = co_await catching(read_to_end());
     if (outcome == FeedLack::nothing) caught_up_at_ = start;
     for (auto& promise : round) promise.set(outcome);
     // So a scan costs the store a bounded number of reads a second, however fast it answers.
@@ -51,8 +51,9 @@ Future<Result<FeedLack>> FeedFollower::read_to_end() {
     const auto page = co_await store_.read_feed(position_, page_size);
     if (!page) co_return page.error();
     if (page->has_gap) gaps_.add();
-    position_ = page->position;
     const Result<> applied = co_await apply_(*page);
+    // Not before, so that a page which throws is read again.
+    position_ = page->position;
     if (!applied) co_return applied.error();
     if (!page->has_more) co_return page->lacks;
   }

@@ -138,14 +138,15 @@ Future<LinkTiers::PromptAnswer> LinkTiers::ask_patiently(Tier& tier, std::vector
   if (!pass) return ready<PromptAnswer>(Result<CopiedLinks>(unavailable("The server is stopping.")));
   const auto waiting = std::make_shared<std::optional<Promise<PromptAnswer>>>();
   auto answer = waiting->emplace().future();
-  tier.copy->find(std::move(keys)).then(thread_, [&tier, waiting, pass = std::move(pass)](const auto& found) {
-    if (auto& promise = *waiting) {
-      promise->set(found.take());
-      promise.reset();
-    } else {
-      --tier.overdue;
-    }
-  });
+  catching(tier.copy->find(std::move(keys)))
+      .then(thread_, [&tier, waiting, pass = std::move(pass)](const auto& found) {
+        if (auto& promise = *waiting) {
+          promise->set(found.take());
+          promise.reset();
+        } else {
+          --tier.overdue;
+        }
+      });
   thread_.post_after(tier.patience, [&tier, waiting] {
     if (auto& promise = *waiting) {
       ++tier.overdue;

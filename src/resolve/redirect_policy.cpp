@@ -10,7 +10,7 @@ std::string_view RedirectPolicy::cache_control(const DestinationView& destinatio
                                                Buffer& buffer) const {
   const bool is_permanent = destination.redirect_type == RedirectType::moved_permanently ||
                             destination.redirect_type == RedirectType::permanent_redirect;
-  if (!is_permanent && cdn_time == Seconds(0)) return "no-store";
+  if (!is_permanent && cdn_time == Seconds(0)) return "";
 
   // No cache may outlive the link, not even while it revalidates.
   const Seconds left = std::chrono::floor<Seconds>(destination.lifecycle.expires_at - now);

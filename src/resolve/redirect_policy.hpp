@@ -16,7 +16,8 @@ struct RedirectPolicy {
   /// The field that a CDN reads tags from. Empty if there is none to purge.
   std::string_view tag_field;
 
-  /// The Cache-Control of an active link. The result may point into `buffer`.
+  /// The Cache-Control of an active link, which is empty if no cache may keep it. The result may point into
+  /// `buffer`.
   std::string_view cache_control(const DestinationView& destination, Instant now, Buffer& buffer) const;
 };
 

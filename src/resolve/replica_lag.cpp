@@ -30,7 +30,7 @@ Future<Done> ReplicaLag::ask() {
   const Gate::Pass pass = gate_.enter();
   if (!pass) co_return Done{};
   is_asking_ = true;
-  const Result<FeedPosition> reached = co_await replica_.position();
+  const Result<FeedPosition> reached = co_await catching(replica_.position());
   is_asking_ = false;
   while (reached && !lacking_.empty() && reached->covers(lacking_.front().position)) lacking_.pop_front();
   const SteadyTime now = std::chrono::steady_clock::now();

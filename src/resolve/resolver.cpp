@@ -150,26 +150,24 @@ Future<Resolver::Answer> Resolver::load(const LinkKey& key) {
 }
 
 Future<Done> Resolver::fly(LinkKey key) {
-  Answer answer;
+  const Answer answer = co_await catching(read_and_remember(key));
+  if (!answer) store_failures_.add();
+  auto landed = flights_.extract(key);
+  for (Promise<Answer>& promise : landed.mapped().waiting) promise.set(answer);
+  co_return Done{};
+}
+
+Future<Resolver::Answer> Resolver::read_and_remember(const LinkKey& key) {
   while (true) {
     const std::uint64_t gaps = feed_gaps_;
     flights_.at(key).least_version = 0;
     std::vector<LinkKey> keys{key};
     const auto found = co_await tiers_.find(std::move(keys), LinkTiers::Reader::visitor);
-    if (!found) {
-      store_failures_.add();
-      answer = found.error();
-      break;
-    }
+    if (!found) co_return found.error();
     const std::optional<Link>& link = found->front();
-    if (gaps == feed_gaps_ && (link ? link->version : 0) >= flights_.at(key).least_version) {
-      answer = remember(key, link);
-      break;
-    }
+    if (gaps == feed_gaps_ && (link ? link->version : 0) >= flights_.at(key).least_version)
+      co_return remember(key, link);
   }
-  auto landed = flights_.extract(key);
-  for (Promise<Answer>& promise : landed.mapped().waiting) promise.set(answer);
-  co_return Done{};
 }
 
 Future<Done> Resolver::refresh(LinkKey key) {
@@ -234,6 +232,7 @@ void Resolver::apply(const Change& change) {
 }
 
 void Resolver::tick() {
+  thread_.post_after(options_.poll_interval, [this] { tick(); });
   if (!std::exchange(is_polling_, true)) {
     feed_.catch_up().then(thread_, [this](const auto&) { is_polling_ = false; });
   }
@@ -243,7 +242,6 @@ void Resolver::tick() {
   cache_.reclaim();
   cached_links_.set(static_cast<std::int64_t>(cache_.size()));
   cached_bytes_.set(static_cast<std::int64_t>(cache_.bytes()));
-  thread_.post_after(options_.poll_interval, [this] { tick(); });
 }
 
 }  // namespace linnet

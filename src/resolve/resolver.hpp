@@ -71,6 +71,9 @@ class Resolver {
   /// The link of the first key that has one.
   Future<Answer> resolve(std::vector<LinkKey> keys);
 
+  /// Lends its thread as a timer.
+  Future<Done> pause(Milliseconds span) { return sleep_on(thread_, span); }
+
   /// LinkStore::find, through the copies.
   Future<Result<Links>> find(std::vector<LinkKey> keys);
 
@@ -96,6 +99,7 @@ class Resolver {
   [[nodiscard]] bool is_known_absent(const LinkKey& key);
   Future<Answer> load(const LinkKey& key);
   Future<Done> fly(LinkKey key);
+  Future<Answer> read_and_remember(const LinkKey& key);
   Future<Done> refresh(LinkKey key);
   std::optional<Destination> remember(const LinkKey& key, const std::optional<Link>& link);
   void note_first_visit(const Link& link, Instant now);

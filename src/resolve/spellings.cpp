@@ -2,15 +2,10 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "links/stems.hpp"
 
 namespace linnet {
 namespace {
-
-bool is_stray(char32_t c) {
-  // An alias can end in - or _, so dropping those could lead to somebody else's link.
-  if (c == '-' || c == '_') return false;
-  return is_punctuation_or_space(c) || (c < 0x80 && is_one_of(static_cast<char>(c), "<>|~^`\r\n\t"));
-}
 
 /// A browser would resolve it, and so leave the target's path.
 bool climbs(std::string_view rest) {

@@ -4,11 +4,12 @@
 
 namespace linnet {
 
-Future<Result<std::uint64_t>> AuditFollower::start() {
+Future<Result<std::uint64_t>> AuditFollower::start(std::optional<std::uint64_t> first) {
   const auto mark = co_await store_.mark(job_);
   if (!mark) co_return mark.error();
   if (const std::optional<std::uint64_t>& known = *mark) co_return *known;
-  const Result<std::uint64_t> end = co_await store_.audit_end();
+  Result<std::uint64_t> end = first.value_or(0);
+  if (!first) end = co_await store_.audit_end();
   if (!end) co_return end;
   const Result<> noted = co_await store_.set_mark(job_, *end);
   co_return noted ? end : noted.error();
@@ -19,10 +20,11 @@ Future<Result<bool>> AuditFollower::step(Instant now, Work work) {
   constexpr std::size_t most_links = 100;
   const Result<std::uint64_t> mark = co_await start();
   if (!mark) co_return mark.error();
-  const auto entries = co_await store_.audit_after(*mark, most_entries);
+  const std::uint64_t past = std::max(*mark, reached_);
+  const auto entries = co_await store_.audit_after(past, most_entries);
   if (!entries) co_return entries.error();
 
-  std::uint64_t last = *mark;
+  std::uint64_t last = past;
   std::set<LinkId> ids;
   for (const AuditEntry& entry : *entries) {
     // One from a node whose clock is far ahead is not waited for.
@@ -30,7 +32,7 @@ Future<Result<bool>> AuditFollower::step(Instant now, Work work) {
     if (entry.link != LinkId{} && is_wanted_(entry)) ids.insert(entry.link);
     last = entry.id;
   }
-  if (last == *mark) co_return false;
+  if (last == past) co_return false;
 
   std::vector<LinkId> wanted(ids.begin(), ids.end());
   auto found = co_await links_.find_by_id(std::move(wanted));
@@ -41,8 +43,10 @@ Future<Result<bool>> AuditFollower::step(Instant now, Work work) {
   }
   Result<> done;
   if (!links.empty()) done = co_await work(std::move(links));
-  if (done) done = co_await store_.set_mark(job_, last);
+  // Each mark is a write, and many jobs may follow one stream of creates.
+  if (done && (!ids.empty() || last - *mark >= most_entries)) done = co_await store_.set_mark(job_, last);
   if (!done) co_return done.error();
+  reached_ = last;
   co_return ids.size() == most_links || entries->size() == most_entries;
 }
 

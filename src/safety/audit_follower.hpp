@@ -16,8 +16,8 @@ class AuditFollower {
                 LinkStore& links)
       : job_(std::move(job)), is_wanted_(is_wanted), delay_(delay), store_(store), links_(links) {}
 
-  /// Gives its mark, which is the log's end the first time.
-  Future<Result<std::uint64_t>> start();
+  /// Gives its mark. The first time, that is `first`, or the log's end if that is absent.
+  Future<Result<std::uint64_t>> start(std::optional<std::uint64_t> first = std::nullopt);
 
   /// Hands `work` the next links, as they are now, and moves on if it succeeds. True if there may be more.
   Future<Result<bool>> step(Instant now, Work work);
@@ -28,6 +28,8 @@ class AuditFollower {
   Milliseconds delay_;
   ModerationStore& store_;
   LinkStore& links_;
+  /// It may be past the stored mark, by entries that held no work.
+  std::uint64_t reached_ = 0;
 };
 
 }  // namespace linnet

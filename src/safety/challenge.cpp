@@ -37,6 +37,14 @@ std::string Challenges::make(Instant now) const {
       .take();
 }
 
+Future<bool> Challenges::redeem(std::string payload, Instant now) const {
+  const std::optional<std::string> solved = payload.empty() ? std::nullopt : check(payload, now);
+  if (!solved) co_return false;
+  std::vector<Charge> use{limiter_.charge(LimitName::challenges, *solved)};
+  const std::vector<Grant> first_use = co_await limiter_.take(std::move(use), now);
+  co_return first_use.front().granted > 0;
+}
+
 std::optional<std::string> Challenges::check(std::string_view payload, Instant now) const {
   const Json solution = Json::parse(from_base64(payload).value_or("")).value_or(Json());
   const std::string* const salt = solution["salt"].string();

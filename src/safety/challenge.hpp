@@ -4,24 +4,28 @@
 #include <string>
 
 #include "base/clock.hpp"
+#include "safety/limiter.hpp"
 
 namespace linnet {
 
-/// Proof of work, by version 1 of ALTCHA's protocol. It keeps no state, and any thread may use it.
+/// Proof of work, by version 1 of ALTCHA's protocol. Any thread may use it.
 class Challenges {
  public:
-  /// The same on every node.
-  explicit Challenges(std::string secret) : secret_(std::move(secret)) {}
+  /// `secret` is the same on every node.
+  Challenges(std::string secret, Limiter& limiter) : secret_(std::move(secret)), limiter_(limiter) {}
 
   /// JSON, as the widget fetches it.
   [[nodiscard]] std::string make(Instant now) const;
 
-  /// Takes what the widget sends. If that solves a challenge which still holds, it gives a text that is that
-  /// challenge's alone.
-  [[nodiscard]] std::optional<std::string> check(std::string_view payload, Instant now) const;
+  /// Takes what the widget sends. True if that solves a challenge which still holds, and only the first time.
+  [[nodiscard]] Future<bool> redeem(std::string payload, Instant now) const;
 
  private:
+  /// For a right solution, a text that is its challenge's alone.
+  [[nodiscard]] std::optional<std::string> check(std::string_view payload, Instant now) const;
+
   std::string secret_;
+  Limiter& limiter_;
 };
 
 }  // namespace linnet

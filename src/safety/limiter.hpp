@@ -1,8 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include "base/crypto.hpp"
 #include "base/ip_address.hpp"
 #include "base/metrics.hpp"
+#include "links/ids.hpp"
+#include "safety/look_up_turns.hpp"
 #include "safety/rate_table.hpp"
 #include "safety/safety_options.hpp"
 
@@ -10,12 +14,14 @@ namespace linnet {
 
 enum class LimitName : std::uint8_t {
   anonymous,
+  anonymous_total,
   network,
   user,
   token,
   workspace,
   target_domain,
   redirects,
+  repeats,
   unknown_codes,
   wrong_keys,
   reports,
@@ -32,14 +38,22 @@ class Limiter {
   /// A charge against a limit that is off is always granted.
   [[nodiscard]] Charge charge(LimitName name, std::string_view subject, std::uint32_t wanted = 1) const;
 
-  /// For the limits that each node keeps alone, and that pass over private addresses. It never waits.
-  Grant take_here(LimitName name, const IpAddress& address, Instant now, std::uint32_t wanted = 1);
-  /// Makes a `take_here` that follows quicker.
-  void expect(LimitName name, const IpAddress& address) const {
-    visitors_.prefetch(charge(name, address.customer()));
-  }
+  /// For the limits that each node keeps alone, and that pass over an address which may be everybody's. It
+  /// never waits.
+  Grant take_here(LimitName name, const Remote& from, Instant now, std::uint32_t wanted = 1);
   /// Zero if the address has some of such a limit left, and otherwise the time until it has.
-  Seconds wait_for(LimitName name, const IpAddress& address, Instant now);
+  Seconds wait_for(LimitName name, const Remote& from, Instant now);
+
+  /// Counts a visit in the same way: against `redirects` if the link is new to the address, and otherwise
+  /// against `repeats`. Nothing if it may be made.
+  std::optional<Error> admit_visit(const Remote& from, LinkId link, Instant now);
+  /// Makes an `admit_visit` that follows quicker.
+  void expect_visit(const IpAddress& address) const {
+    visitors_.prefetch(charge(LimitName::redirects, address.customer()));
+  }
+
+  /// For the addresses that are past `unknown_codes`.
+  LookUpTurns& look_up_turns() { return look_up_turns_; }
 
   /// Across the nodes, or on this one alone while the shared counters are down.
   Future<std::vector<Grant>> take(std::vector<Charge> charges, Instant now);
@@ -48,7 +62,7 @@ class Limiter {
   Error refusal(LimitName name, Seconds wait);
 
  private:
-  static constexpr std::size_t limit_count = 12;
+  static constexpr std::size_t limit_count = 14;
 
   std::array<Limit, limit_count> limits_;
   std::array<Meter*, limit_count> refusals_{};
@@ -57,6 +71,9 @@ class Limiter {
   /// Apart, so that a flood of visitors pushes no creator out.
   RateTable visitors_{std::size_t{2} << 20};
   RateTable creators_{std::size_t{8} << 20};
+  /// The visits of each address to each link. A crowd's is among the most used, and so is kept.
+  RateTable followed_{std::size_t{1} << 20};
+  LookUpTurns look_up_turns_;
 };
 
 }  // namespace linnet

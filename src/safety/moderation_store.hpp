@@ -23,8 +23,8 @@ struct Scan {
   /// Of the destinations that were scanned.
   std::uint64_t fingerprint = 0;
   Verdict verdict = Verdict::failed;
-
-  bool operator==(const Scan&) const = default;
+  /// When the verdict expires, for one that keeps its link in quarantine.
+  std::optional<Instant> recheck_at;
 };
 
 /// What moderation keeps beside the links. Any thread may call.
@@ -33,6 +33,7 @@ class ModerationStore {
   virtual ~ModerationStore() = default;
 
   /// A link has a few open ones from visitors at most. More are dropped, since it is in the queue already.
+  /// So is one of the server's that is open already.
   virtual Future<Result<>> add_report(AbuseReport report) = 0;
   /// Newest first, from below `before` unless that is zero.
   virtual Future<Result<std::vector<AbuseReport>>> reports(bool only_open, std::uint64_t before,
@@ -40,9 +41,15 @@ class ModerationStore {
   /// All of the link's that are open.
   virtual Future<Result<>> resolve_reports(LinkId link, std::string resolution) = 0;
 
+  /// Resolves as released those of the server's whose reason starts so.
+  virtual Future<Result<>> withdraw_reports(LinkId link, std::string reason_start) = 0;
+
   virtual Future<Result<>> record_scans(std::vector<Scan> scans) = 0;
   /// The last of each link that has one, in any order.
   virtual Future<Result<std::vector<Scan>>> scans(std::vector<LinkId> links) = 0;
+
+  /// Those whose `recheck_at` has come, earliest first.
+  virtual Future<Result<std::vector<Scan>>> scans_due(Instant now, std::size_t limit) = 0;
 
   /// Hosts are given by their hashes. With none, the link is no longer banned.
   virtual Future<Result<>> set_banned_hosts(LinkId link, std::vector<std::uint64_t> hosts) = 0;

@@ -20,6 +20,8 @@ class RateTable {
 
   /// With none wanted, it only looks.
   Grant take(const Charge& charge, Instant now);
+  /// Another key, whose count lies in the same line of memory.
+  static constexpr std::uint64_t neighbour_of(std::uint64_t key) { return key ^ std::uint64_t{1} << 63; }
   /// Starts to bring in the memory that `take` will want.
   void prefetch(const Charge& charge) const { __builtin_prefetch(bucket_of(charge).data(), 1); }
 

@@ -10,17 +10,19 @@ namespace linnet {
 struct RateLimits {
   bool is_enabled = true;
   Limit anonymous;
+  Limit anonymous_total;
   Limit network;
   Limit user;
   Limit token;
   Limit workspace;
   Limit target_domain;
   Limit redirects;
+  Limit repeats;
   Limit unknown_codes;
   Limit wrong_keys;
   Limit reports;
   Limit imports;
-  /// Of `anonymous`: past this share, a create needs a solved challenge.
+  /// Of `anonymous` and `anonymous_total`: past this share, a create needs a solved challenge.
   std::uint32_t challenge_percent = 80;
   std::string network_database;
 };

@@ -5,10 +5,21 @@
 namespace linnet {
 namespace {
 
+constexpr std::string_view unsafe_reason = "Google reports it as ";
+
 bool changes_destinations(const AuditEntry& entry) {
   const auto sets = [&](std::string_view member) { return contains(entry.after, member); };
   return entry.action == "link.created" || entry.action == "link.restored" || sets(R"("long_url":)") ||
          sets(R"("rules":)") || sets(R"("split":)") || sets(R"("status":"quarantined")");
+}
+
+LinkState after_verdict(LinkState state, Verdict verdict) {
+  const bool is_up_to_scan = state == LinkState::held || state == LinkState::flagged;
+  if (state == LinkState::banned) return state;
+  if (verdict == Verdict::clean) return is_up_to_scan ? LinkState::active : state;
+  // A clean scan would enable a link that was disabled, or lift another's quarantine.
+  return verdict == Verdict::unsafe && (is_up_to_scan || state == LinkState::active) ? LinkState::flagged
+                                                                                     : LinkState::quarantined;
 }
 
 }  // namespace
@@ -17,6 +28,7 @@ Scanner::Scanner(ThreatChecker& threats, ModerationStore& store, LinkStore& link
                  std::chrono::days rescan_after, Metrics& metrics)
     : threats_(threats),
       store_(store),
+      link_store_(link_store),
       links_(links),
       rescan_after_(rescan_after),
       scanned_(metrics.counter("linnet_links_scanned_total", "Scans of links for threats.")),
@@ -24,10 +36,63 @@ Scanner::Scanner(ThreatChecker& threats, ModerationStore& store, LinkStore& link
 
 Future<Result<bool>> Scanner::step() {
   const auto scanning = changes_.step(links_.now(), std::bind_front(&Scanner::scan, this));
-  const Result<bool> has_more = co_await scanning;
+  Result<bool> has_more = co_await scanning;
+  if (has_more && !*has_more) has_more = co_await recheck_some();
   const bool has_looked = std::chrono::abs(links_.now() - last_look_) < std::chrono::minutes(10);
   if (!has_more || *has_more || rescan_after_.count() == 0 || has_looked) co_return has_more;
   co_return co_await rescan_some();
+}
+
+Future<Result<bool>> Scanner::recheck_some() {
+  constexpr std::size_t at_once = 50;
+  const Instant now = links_.now();
+  const auto due = co_await store_.scans_due(now, at_once);
+  if (!due) co_return due.error();
+  if (due->empty()) co_return false;
+  std::vector<LinkId> ids(due->size());
+  std::ranges::transform(*due, ids.begin(), &Scan::link);
+  const auto found = co_await link_store_.find_by_id(std::move(ids));
+  if (!found) co_return found.error();
+
+  std::vector<Link> flagged;
+  std::vector<Scan> settled;
+  for (std::size_t i = 0; i < due->size(); ++i) {
+    const Scan& last = (*due)[i];
+    std::optional<Link> link = (*found)[i];
+    if (link && last.recheck_at == Instant() && last.fingerprint == fingerprint_of(*link)) {
+      Result<Link> taken = co_await take_as_flagged(std::move(*link));
+      if (!taken) co_return taken.error();
+      link = std::move(*taken);
+    }
+    // Nobody sees the warning of one that is deleted or expired, and each scan may be paid for.
+    if (link && link->lifecycle.state == LinkState::flagged && !link->lifecycle.is_deleted &&
+        now < link->lifecycle.expires_at) {
+      flagged.push_back(std::move(*link));
+    } else {
+      settled.push_back({last.link, last.fingerprint, last.verdict});
+    }
+  }
+  Result<> done = co_await store_.record_scans(std::move(settled));
+  if (done && !flagged.empty()) done = co_await scan(std::move(flagged));
+  if (!done) co_return done.error();
+  co_return due->size() == at_once;
+}
+
+/// For an unsafe link of format 2, which had one state for every quarantine. The audit log tells whose it is.
+Future<Result<Link>> Scanner::take_as_flagged(Link link) {
+  if (link.lifecycle.state != LinkState::quarantined) co_return link;
+  const AuditQuery query{.workspace = link.workspace, .link = link.id};
+  const auto entries = co_await link_store_.audit(query);
+  if (!entries) co_return entries.error();
+  const auto last = std::ranges::find_if(
+      *entries, [](const AuditEntry& entry) { return contains(entry.after, R"("status":)"); });
+  if (last == entries->end() || last->actor.id != server_caller ||
+      !contains(last->before, R"("status":"active")"))
+    co_return link;
+  const auto changing = links_.set_state(server_caller, link, [version = link.version](const Link& latest) {
+    return latest.version == version ? LinkState::flagged : latest.lifecycle.state;
+  });
+  co_return co_await changing;
 }
 
 Future<Result<bool>> Scanner::rescan_some() {
@@ -54,6 +119,7 @@ Future<Result<bool>> Scanner::rescan_some() {
 }
 
 Future<Result<>> Scanner::scan(std::vector<Link> links) {
+  constexpr Seconds shortest_recheck{5};
   std::erase_if(links, [](const Link& link) {
     return link.lifecycle.is_deleted || link.lifecycle.state == LinkState::banned;
   });
@@ -70,14 +136,25 @@ Future<Result<>> Scanner::scan(std::vector<Link> links) {
 
   std::vector<Scan> news;
   for (std::size_t i = 0; i < links.size(); ++i) {
-    const Scan scan{links[i].id, fingerprint_of(links[i]), (*findings)[i].verdict};
+    const Finding& finding = (*findings)[i];
+    Scan scan{links[i].id, fingerprint_of(links[i]), finding.verdict};
+    const auto last = std::ranges::find(*earlier, scan.link, &Scan::link);
     // An admin may have released the link, knowing of this very finding.
-    const bool is_news = std::ranges::find(*earlier, scan) == earlier->end();
-    if (is_news) news.push_back(scan);
-    if (links[i].lifecycle.state != LinkState::held && (!is_news || scan.verdict != Verdict::unsafe))
-      continue;
-    const Result<Link> changed = co_await act_on(links[i], (*findings)[i]);
-    if (!changed) co_return changed.error();
+    const bool is_news =
+        last == earlier->end() || last->fingerprint != scan.fingerprint || last->verdict != scan.verdict;
+    LinkState state = links[i].lifecycle.state;
+    if (state == LinkState::held || state == LinkState::flagged ||
+        (is_news && scan.verdict == Verdict::unsafe)) {
+      const Result<Link> changed = co_await act_on(links[i], finding);
+      if (!changed) co_return changed.error();
+      state = changed->lifecycle.state;
+    }
+    if (state == LinkState::flagged) {
+      const auto left =
+          std::chrono::ceil<Milliseconds>(finding.holds_until - std::chrono::steady_clock::now());
+      scan.recheck_at = links_.now() + std::max<Milliseconds>(left, shortest_recheck);
+    }
+    if (is_news || scan.recheck_at) news.push_back(scan);
   }
   scanned_.add(std::ssize(links));
   co_return co_await store_.record_scans(std::move(news));
@@ -86,16 +163,17 @@ Future<Result<>> Scanner::scan(std::vector<Link> links) {
 Future<Result<Link>> Scanner::act_on(const Link& link, const Finding& finding) {
   const auto decide = [fingerprint = fingerprint_of(link), verdict = finding.verdict](const Link& latest) {
     const LinkState state = latest.lifecycle.state;
-    if (fingerprint_of(latest) != fingerprint || state == LinkState::banned) return state;
-    if (verdict == Verdict::clean) return state == LinkState::held ? LinkState::active : state;
-    return LinkState::quarantined;
+    return fingerprint_of(latest) == fingerprint ? after_verdict(state, verdict) : state;
   };
   const AbuseReport report{0, link.id, links_.now(), "server",
-                           finding.verdict == Verdict::unsafe ? "Google reports it as " + finding.threat + '.'
-                                                              : "The threat service could not scan it."};
+                           finding.verdict == Verdict::unsafe
+                               ? fmt::format("{}{}.", unsafe_reason, finding.threat)
+                               : "The threat service could not scan it."};
   // Its state will not change, and a moderator must still hear of this.
   Result<> reported;
   if (link.lifecycle.state == LinkState::quarantined) reported = co_await store_.add_report(report);
+  if (link.lifecycle.state == LinkState::flagged && finding.verdict == Verdict::clean)
+    reported = co_await store_.withdraw_reports(link.id, std::string(unsafe_reason));
   if (!reported) co_return reported.error();
   const auto changing = links_.set_state(server_caller, link, decide, report.reason);
   co_return co_await changing;

@@ -7,7 +7,8 @@
 namespace linnet {
 
 /// Scans each link after it is created or given new destinations, and all of them again from time to time. It
-/// lifts the hold on a clean one, and quarantines one that has become unsafe. For one call at a time.
+/// flags one that is unsafe, and scans that again whenever the verdict expires. A clean verdict frees a link
+/// that was held or flagged. For one call at a time.
 class Scanner {
  public:
   Scanner(ThreatChecker& threats, ModerationStore& store, LinkStore& link_store, LinkService& links,
@@ -19,12 +20,15 @@ class Scanner {
   Future<Result<bool>> step();
 
  private:
+  Future<Result<bool>> recheck_some();
+  Future<Result<Link>> take_as_flagged(Link link);
   Future<Result<bool>> rescan_some();
   Future<Result<>> scan(std::vector<Link> links);
   Future<Result<Link>> act_on(const Link& link, const Finding& finding);
 
   ThreatChecker& threats_;
   ModerationStore& store_;
+  LinkStore& link_store_;
   LinkService& links_;
   std::chrono::days rescan_after_;
   Meter& scanned_;

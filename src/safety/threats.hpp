@@ -8,6 +8,7 @@
 #include "base/thread_pool.hpp"
 #include "links/link.hpp"
 #include "safety/moderation_store.hpp"
+#include "safety/safety_options.hpp"
 
 namespace linnet {
 
@@ -15,12 +16,20 @@ struct Finding {
   Verdict verdict = Verdict::clean;
   /// As the service names it. Empty unless it is unsafe.
   std::string threat;
+  /// Until when the service vouches for an unsafe verdict.
+  SteadyTime holds_until;
 };
 
 /// A service that knows harmful URLs. It blocks until the deadline at most, and answers each URL in order. If
 /// it answers, but the URLs are too many for the time, the error is `too_large`. Any thread may call it.
 using ThreatSource = std::function<Result<std::vector<Finding>>(
     std::span<const std::string> urls, std::chrono::steady_clock::time_point deadline)>;
+
+/// Where Google explains the service's warnings, which each of them must link to.
+constexpr std::string_view advisory_url(ThreatService service) {
+  return service == ThreatService::web_risk ? "https://cloud.google.com/web-risk/docs/advisory"
+                                            : "https://developers.google.com/safe-browsing/v4/advisory";
+}
 
 /// Changes with any of its destinations.
 std::uint64_t fingerprint_of(const Link& link);

@@ -35,6 +35,11 @@ Vetter::Vetter(VetterParts parts, std::uint32_t challenge_percent, const Clock& 
 Future<Result<std::vector<Result<Ruling>>>> Vetter::vet(Act act, Caller caller, Origin origin,
                                                         std::vector<Petition> petitions) {
   const bool is_trusted = parts_.accounts.directory()->trusts(caller);
+  const auto has_alias = [](const Petition& petition) { return !petition.alias.empty(); };
+  if (!parts_.stems.is_over() && std::ranges::any_of(petitions, has_alias))
+    co_return unavailable(
+        "The names of the stored links are still being checked after an upgrade. Until that is done, only "
+        "generated codes can be created on this domain.");
   Cases cases;
   cases.reserve(petitions.size());
   for (Petition& petition : petitions) cases.push_back({std::move(petition)});
@@ -45,7 +50,7 @@ Future<Result<std::vector<Result<Ruling>>>> Vetter::vet(Act act, Caller caller, 
   }
   if (!is_trusted && act != Act::edit && !origin.is_rehearsal)
     co_await charge_caller(cases, limits_of(act, caller, origin));
-  if (!is_trusted && act != Act::import) co_await charge_targets(cases);
+  if (!is_trusted && act != Act::import) co_await charge_targets(cases, caller.workspace);
   if (parts_.dns != nullptr && !origin.trusts_targets) co_await check_dns(cases);
   if (!is_trusted) co_await check_reputation(cases);
   if (!is_trusted && parts_.threats != nullptr && !origin.is_rehearsal) co_await check_threats(cases);
@@ -86,18 +91,21 @@ void Vetter::check_lists(Cases& cases, const Caller& caller) const {
 
 Future<Result<>> Vetter::check_proof(const Origin& origin, std::size_t count) {
   const Instant now = clock_.now();
-  std::vector<Charge> look{parts_.limiter.charge(LimitName::anonymous, origin.address.customer(), 0)};
-  const std::uint64_t most = look.front().limit.most;
-  const std::vector<Grant> state = co_await parts_.limiter.take(std::move(look), now);
-  // At the limit itself, no proof would help.
-  const std::uint64_t used = state.front().used;
-  if (used >= most || std::min(used + count, most) * 100 <= most * challenge_percent_) co_return Done{};
-
-  if (const std::optional<std::string> solved = parts_.challenges.check(origin.proof, now)) {
-    std::vector<Charge> use{parts_.limiter.charge(LimitName::challenges, *solved)};
-    const std::vector<Grant> first_use = co_await parts_.limiter.take(std::move(use), now);
-    if (first_use.front().granted > 0) co_return Done{};
+  const std::vector<Charge> looks{parts_.limiter.charge(LimitName::anonymous, origin.address.customer(), 0),
+                                  parts_.limiter.charge(LimitName::anonymous_total, "", 0)};
+  const std::vector<Grant> states = co_await parts_.limiter.take(looks, now);
+  bool is_near = false;
+  for (std::size_t i = 0; i < looks.size(); ++i) {
+    const std::uint64_t most = looks[i].limit.most;
+    const std::uint64_t used = states[i].used;
+    if (most == 0) continue;
+    // At a limit itself, no proof would help.
+    if (used >= most) co_return Done{};
+    is_near = is_near || std::min(used + count, most) * 100 > most * challenge_percent_;
   }
+  if (!is_near) co_return Done{};
+  const bool is_solved = co_await parts_.challenges.redeem(origin.proof, now);
+  if (is_solved) co_return Done{};
   co_return make_error(
       ErrorCode::challenge_required,
       "{}Solve one from GET /api/v1/challenge, and send the solution as \"altcha\".",
@@ -111,6 +119,8 @@ Vetter::Limits Vetter::limits_of(Act act, const Caller& caller, const Origin& or
     limits.emplace_back(LimitName::anonymous, origin.address.customer());
     if (const std::uint32_t network = parts_.network_of ? parts_.network_of(origin.address) : 0)
       limits.emplace_back(LimitName::network, id_text(network));
+    // Those two go by an address that a header may have given.
+    limits.emplace_back(LimitName::anonymous_total, "");
     return limits;
   }
   // Otherwise a user could get round their limit by making keys.
@@ -137,7 +147,8 @@ Future<Done> Vetter::charge_caller(Cases& cases, Limits limits) {
   co_return Done{};
 }
 
-Future<Done> Vetter::charge_targets(Cases& cases) {
+/// Anonymous callers share the count of the first workspace, whose members are trusted and have none.
+Future<Done> Vetter::charge_targets(Cases& cases, WorkspaceId workspace) {
   std::map<std::string, std::set<std::size_t>> places;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     for (const std::string& destination : cases[i].petition.destinations) {
@@ -148,8 +159,8 @@ Future<Done> Vetter::charge_targets(Cases& cases) {
   std::vector<Charge> charges;
   charges.reserve(places.size());
   for (const auto& [domain, its] : places)
-    charges.push_back(
-        parts_.limiter.charge(LimitName::target_domain, domain, static_cast<std::uint32_t>(its.size())));
+    charges.push_back(parts_.limiter.charge(LimitName::target_domain, id_text(workspace) + ' ' + domain,
+                                            static_cast<std::uint32_t>(its.size())));
   const std::vector<Grant> grants = co_await parts_.limiter.take(std::move(charges), clock_.now());
   for (auto grant = grants.begin(); const auto& [domain, its] : places) {
     for (std::uint32_t seen = 0; const std::size_t place : its) {
@@ -218,8 +229,10 @@ Future<Done> Vetter::check_threats(Cases& cases) const {
     const Verdict verdict = findings ? (*findings)[i].verdict : Verdict::failed;
     if (verdict == Verdict::failed && ruling->state == LinkState::active) ruling->state = LinkState::held;
     if (verdict == Verdict::unsafe)
-      ruling = make_error(ErrorCode::url_blocked, "Google reports that this address may be harmful ({}).",
-                          (*findings)[i].threat);
+      ruling =
+          make_error(ErrorCode::url_blocked,
+                     "Google reports that this address may be harmful ({}). Advisory provided by Google.",
+                     (*findings)[i].threat);
   }
   co_return Done{};
 }
@@ -227,7 +240,7 @@ Future<Done> Vetter::check_threats(Cases& cases) const {
 /// The link's state is stored already, and a failure here changes nothing about that.
 Future<Done> Vetter::note(Link link, std::string reason) {
   const LinkState state = link.lifecycle.state;
-  if (!reason.empty() && state == LinkState::quarantined) {
+  if (!reason.empty() && (state == LinkState::quarantined || state == LinkState::flagged)) {
     quarantined_.add();
     AbuseReport report{0, link.id, clock_.now(), "server", std::move(reason)};
     std::ignore = co_await parts_.store.add_report(std::move(report));

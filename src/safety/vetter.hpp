@@ -6,6 +6,7 @@
 #include "safety/dns.hpp"
 #include "safety/limiter.hpp"
 #include "safety/list_files.hpp"
+#include "safety/stem_survey.hpp"
 #include "safety/threats.hpp"
 
 namespace linnet {
@@ -17,6 +18,7 @@ struct VetterParts {
   Limiter& limiter;
   const Challenges& challenges;
   ModerationStore& store;
+  const StemSurvey& stems;
   /// Each of these three may be null.
   Dns* dns;
   ThreatChecker* threats;
@@ -42,6 +44,8 @@ class Vetter final : public Gatekeeper {
     return parts_.threats == nullptr ? "not_scanned" : "pending";
   }
 
+  [[nodiscard]] const Challenges& challenges() const { return parts_.challenges; }
+
  private:
   struct Case {
     Petition petition;
@@ -55,7 +59,7 @@ class Vetter final : public Gatekeeper {
   Future<Result<>> check_proof(const Origin& origin, std::size_t count);
   [[nodiscard]] Limits limits_of(Act act, const Caller& caller, const Origin& origin) const;
   Future<Done> charge_caller(Cases& cases, Limits limits);
-  Future<Done> charge_targets(Cases& cases);
+  Future<Done> charge_targets(Cases& cases, WorkspaceId workspace);
   Future<Done> check_dns(Cases& cases) const;
   Future<Done> check_reputation(Cases& cases);
   Future<Done> check_threats(Cases& cases) const;

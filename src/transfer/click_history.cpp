@@ -23,7 +23,7 @@ std::optional<Instant> ClickHistory::time_of(const LoggedClick& click) {
   constexpr std::size_t most_agents = 100'000;
   if (bots_.size() > most_agents) bots_.clear();
   const auto [agent, is_new] = bots_.try_emplace(quick_hash(click.user_agent, new_run_));
-  if (is_new) agent->second = agents_->is_bot(click.user_agent);
+  if (is_new) agent->second = counts_as_bot(agents_->kind_of(click.user_agent));
   const Result<Instant> time = parse_time(click.time, calendar_, [] { return DateOrder::unknown; });
   // The log's clock may be a zone's that is ahead.
   if (agent->second || !time || *time < Instant() || *time > now_ + std::chrono::days(1)) return std::nullopt;

@@ -52,14 +52,9 @@ BOTS = {
         "rspamd-3.11.1",
         "Acme Mail URL Scanner 5",
     ],
-    "Office probes": [
-        "Mozilla/4.0 (compatible; ms-office; MSOffice 16)",
-        "Mozilla/4.0 (compatible; MSIE 7.0; Windows NT 10.0; Trident/7.0; .NET4.0E; ms-office)",
-        "Microsoft Office Word 2014",
-        "Microsoft Office Excel 2014 (16.0.18526) Windows NT 10.0",
+    "Office's own requests": [
         "Microsoft Office Existence Discovery",
         "Microsoft Office Protocol Discovery",
-        "Microsoft Office/16.0 (Windows NT 10.0; Microsoft Outlook 16.0.18526; Pro)",
         "Microsoft-WebDAV-MiniRedir/10.0.26100",
     ],
     "crawlers": [
@@ -71,6 +66,15 @@ BOTS = {
         android_web_view("Pixel 8") + " AcmeSpider/1.0",
     ],
 }
+
+# Office tries a link that somebody clicked, and then gives their browser the place where it led.
+OFFICE_PROBES = [
+    "Mozilla/4.0 (compatible; ms-office; MSOffice 16)",
+    "Mozilla/4.0 (compatible; MSIE 7.0; Windows NT 10.0; Trident/7.0; .NET4.0E; ms-office)",
+    "Microsoft Office Word 2014",
+    "Microsoft Office Excel 2014 (16.0.18526) Windows NT 10.0",
+    "Microsoft Office/16.0 (Windows NT 10.0; Microsoft Outlook 16.0.18526; Pro)",
+]
 
 PEOPLE = {
     "phones": [
@@ -167,6 +171,14 @@ def test_a_person_is_counted_in_clicks(server):
     agents = [agent for kind in PEOPLE.values() for agent in kind]
     expected = dict.fromkeys(agents, {"clicks": 1, "bot_clicks": 0})
     assert counts_after_a_visit_by_each(server, agents) == expected
+
+
+def test_a_click_in_office_counts_but_leaves_a_one_time_link_for_the_browser(server):
+    expected = dict.fromkeys(OFFICE_PROBES, {"clicks": 1, "bot_clicks": 0})
+    assert counts_after_a_visit_by_each(server, OFFICE_PROBES) == expected
+    code = one_time_link(server)
+    for agent in OFFICE_PROBES:
+        assert_gets_the_button(server, code, {"User-Agent": agent})
 
 
 def test_a_browser_in_a_mail_scanners_network_spends_a_link_only_by_the_button(server):

@@ -38,7 +38,6 @@ http::Response page_response(std::string_view base_path) {
   std::string page(file_at("index.html")->plain);
   page.replace(page.find(usual_base) + usual_base.size() - 1, 1, escape_html(base_path));
   http::Response response(200, "text/html; charset=utf-8", std::move(page));
-  response.add_field("Cache-Control", "no-store");
   response.add_field("Referrer-Policy", "no-referrer");
   return response;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include "api/foreign/foreign_routes.hpp"
+#include "api/foreign/page_finder.hpp"
 
 namespace linnet::api {
 
@@ -16,8 +17,41 @@ struct Tallied {
 
 Future<Result<Tallied>> tally(Core core, Link link);
 
-/// Shows `see` each of the caller's links that a query finds. `see` must outlive the answer.
+/// The caller's links that a query finds, some at a time.
+class Survey {
+ public:
+  Survey(Core core, const Caller& caller, LinkQuery query);
+
+  [[nodiscard]] bool has_more() const { return has_more_; }
+  Future<Result<std::vector<Tallied>>> next();
+
+ private:
+  Core core_;
+  Caller caller_;
+  LinkQuery query_;
+  bool has_more_ = true;
+};
+
+/// Shows `see` each of them. `see` must outlive the answer.
 Future<Result<>> survey(Core core, Caller caller, LinkQuery query, const std::function<void(Tallied)>& see);
+
+struct SortedPage {
+  std::vector<LinkId> links;
+  /// Of the links on all pages.
+  std::size_t total = 0;
+  std::uint64_t clicks = 0;
+};
+
+/// Nothing for a link that is on no page.
+using SortKeyOf = std::function<std::optional<SortKey>(const Tallied&)>;
+
+/// `key_of` must outlive the answer.
+Future<Result<SortedPage>> find_page(Core core, Caller caller, LinkQuery query, PageFinder::Page page,
+                                     const SortKeyOf& key_of);
+
+/// Takes up to `max_items` ids off the front, and gives their links in order, but for those that are deleted.
+/// The span must outlive the answer.
+Future<Result<std::vector<Tallied>>> take_links(Core core, Caller caller, std::span<const LinkId>& ids);
 
 /// Keeps the first so many, in some order, of all that it is given.
 template <class Item>

@@ -40,8 +40,10 @@ struct ApiCall {
   Right right = Right::none;
   /// Checks the credentials and the right, and sets the caller.
   std::function<Future<Result<>>(ApiCall&)> admit;
-  /// For what it adds to a link as the API shows it.
+  /// For the checks that go with a call, and for what it adds to a link as the API shows it.
   Vetter* vetter = nullptr;
+  /// The base URL's own, whatever host the call came by.
+  std::string_view base_host;
 
   /// UTF-8. Empty if it was not given.
   [[nodiscard]] std::string_view parameter(std::string_view name) const;

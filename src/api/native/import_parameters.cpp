@@ -74,7 +74,8 @@ class Placing {
   }
 
   [[nodiscard]] std::optional<LinkName> own_link(const WebUrl& url) const {
-    if (const Domain* const domain = directory_->custom_domain(url.host.without_final_dots())) {
+    if (const Domain* const domain =
+            directory_->domain_serving(url.host.without_final_dots(), bases_.front().host.text())) {
       if (auto code = url.path_below(url.root())) return LinkName{domain->domain_id(), std::move(*code)};
     }
     for (const WebUrl& base : bases_) {

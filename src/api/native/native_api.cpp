@@ -1,5 +1,6 @@
 #include "api/native/native_api.hpp"
 
+#include "accounts/keys.hpp"
 #include "api/app/app_files.hpp"
 #include "api/native/cookies.hpp"
 #include "api/responses.hpp"
@@ -99,6 +100,7 @@ Future<http::Response> NativeApi::answer(http::Request request) {
   } else {
     response = no_route(head.path, match.allowed);
   }
+  response.forbid_caching_by_default();
   if (!policy_.cors_origins.empty()) response.add_field("Vary", "Origin");
   if (!origin.empty()) {
     response.add_field("Access-Control-Allow-Origin", origin);
@@ -114,6 +116,7 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
   ApiCall call{std::move(request), {}, std::move(bases), std::move(match.arguments)};
   if (parameters) call.parameters = std::move(*parameters);
   call.vetter = &vetter_;
+  call.base_host = base_url_.url().host.text();
   call.right = route.right;
   call.admit = std::bind_front(&NativeApi::admit_call, this);
   if (!route.is_foreign)
@@ -141,16 +144,8 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
 Future<Result<>> NativeApi::admit_call(ApiCall& call) {
   const bool is_fresh = call.directory == accounts_.directory() && clock_.now() - call.now < Seconds(1);
   if (is_fresh) co_return Done{};
-  // Past the limit even a right key is refused, or the guesses would go on being answered.
-  // A cookie is no guess: it outlives its session, and nobody could guess one.
-  const bool may_be_guess = call.credentials.kind != Kind::none && call.credentials.kind != Kind::cookie;
-  const IpAddress& address = call.request.client().address;
-  if (const Seconds wait = limiter_.wait_for(LimitName::wrong_keys, address, clock_.now());
-      wait > Seconds(0) && may_be_guess)
-    co_return limiter_.refusal(LimitName::wrong_keys, wait);
   const Result<Caller> caller = co_await admit(call.credentials, call.parameter("workspace"), call.right);
-  if (!caller && caller.error().code == ErrorCode::unauthorized && may_be_guess)
-    limiter_.take_here(LimitName::wrong_keys, address, clock_.now());
+  if (auto refusal = limit_guesses(call, caller)) co_return std::move(*refusal);
   if (!caller) co_return caller.error();
   if (call.directory == nullptr)
     call.request.body().charge_to(caller->id == anonymous_caller ? strangers_bodies_ : callers_bodies_);
@@ -158,6 +153,21 @@ Future<Result<>> NativeApi::admit_call(ApiCall& call) {
   call.directory = accounts_.directory();
   call.now = clock_.now();
   co_return Done{};
+}
+
+/// Only a secret that a person chose can be guessed. Past the limit a right one is refused like a wrong one,
+/// or the guesses would go on being answered.
+std::optional<Error> NativeApi::limit_guesses(const ApiCall& call, const Result<Caller>& caller) {
+  const Credentials& given = call.credentials;
+  const bool is_wrong = !caller && caller.error().code == ErrorCode::unauthorized;
+  const bool is_wrong_guess =
+      is_wrong && given.kind != Kind::none && given.kind != Kind::cookie && !is_generated_token(given.token);
+  if (!is_wrong_guess && !authenticator_.has_chosen_secret(given)) return std::nullopt;
+  const Remote& from = call.request.client();
+  if (const Seconds wait = limiter_.wait_for(LimitName::wrong_keys, from, clock_.now()); wait > Seconds(0))
+    return limiter_.refusal(LimitName::wrong_keys, wait);
+  if (is_wrong_guess) limiter_.take_here(LimitName::wrong_keys, from, clock_.now());
+  return std::nullopt;
 }
 
 /// A stream's pieces are made here too, and it ends when its key does.

@@ -29,6 +29,7 @@ class NativeApi {
  private:
   Answer call(http::Request request, Routes::Match match);
   Future<Result<>> admit_call(ApiCall& call);
+  std::optional<Error> limit_guesses(const ApiCall& call, const Result<Caller>& caller);
   Future<Result<Caller>> admit(const Credentials& credentials, std::string_view workspace, Right right);
   Future<Result<http::BodyPiece>> next_piece(http::BodySource source, Credentials credentials,
                                              std::string workspace, Right right);

@@ -89,7 +89,6 @@ Answer draw(LinkService* links, const ApiCall& call) {
   if (!symbol) co_return invalid("The short URL is too long for a QR code.");
   http::Response response = format == "png" ? http::Response(200, "image/png", as_png(symbol, size))
                                             : http::Response(200, "image/svg+xml", as_svg(symbol, size));
-  response.add_field("Cache-Control", "no-store");
   co_return response;
 }
 

@@ -12,7 +12,6 @@ template <class Stream>
 http::Response streamed_response(std::string_view content_type, http::BodyPiece first,
                                  std::shared_ptr<Stream> stream) {
   http::Response response(200, content_type, "");
-  response.add_field("Cache-Control", "no-store");
   response.stream_from([waiting = std::optional(std::move(first)), stream = std::move(stream)]() mutable {
     if (auto piece = std::exchange(waiting, std::nullopt))
       return ready<Result<http::BodyPiece>>(std::move(*piece));

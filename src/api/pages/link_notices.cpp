@@ -2,6 +2,7 @@
 
 #include "accounts/domains.hpp"
 #include "api/pages/targeting.hpp"
+#include "base/crypto.hpp"
 
 namespace linnet::api {
 namespace {
@@ -35,39 +36,51 @@ Notice notice_for(LinkStatus status, std::string_view target) {
 
 /// In a destination's path, the placeholder takes the request's path as it was sent, and the query goes
 /// along. Further on, it takes the path as one value.
-http::Response redirect_by(std::string destination, std::string_view path, std::string_view query) {
+std::string filled_in(std::string destination, std::string_view path, std::string_view query) {
   const std::size_t at = destination.find(path_placeholder);
-  if (at == std::string::npos) return uncached_redirect(302, destination);
+  if (at == std::string::npos) return destination;
   if (at > destination.find_first_of("?#"))
-    return uncached_redirect(302, destination.replace(at, path_placeholder.size(),
-                                                      percent_encode(percent_decode(path), is_unreserved)));
+    return destination.replace(at, path_placeholder.size(),
+                               percent_encode(percent_decode(path), is_unreserved));
   destination.replace(at, path_placeholder.size(), percent_encode(path, can_be_forwarded));
-  return uncached_redirect(302, forward(destination, "", query));
+  return forward(destination, "", query);
+}
+
+/// Nothing for one that is empty or blocked.
+std::optional<http::Response> redirect_to(const std::string& destination, VisitorGuard& guard) {
+  if (destination.empty() || guard.blocks(destination)) return std::nullopt;
+  return uncached_redirect(302, destination);
+}
+
+std::optional<http::Response> redirect_by(const std::string& destination, const Detour& detour) {
+  return redirect_to(filled_in(destination, detour.path, detour.head.query), detour.guard);
 }
 
 }  // namespace
 
-http::Response unknown_response(const Domain& domain, std::string_view path, const http::RequestHead& head) {
-  if (!domain.not_found_url.empty()) return redirect_by(domain.not_found_url, path, head.query);
+http::Response unknown_response(const Detour& detour) {
+  if (auto redirect = redirect_by(detour.domain.not_found_url, detour)) return std::move(*redirect);
   return notice_response({ErrorCode::not_found, "There is no such link",
                           "Check it for a typing mistake or a missing end, or ask whoever sent it."},
-                         head);
+                         detour.head);
 }
 
-http::Response refusal_response(LinkStatus status, const DestinationView& destination, const Domain& domain,
-                                std::string_view path, std::string_view report_url,
-                                const http::RequestHead& head) {
-  if (status == LinkStatus::scheduled) return unknown_response(domain, path, head);
-  if ((status == LinkStatus::expired || status == LinkStatus::exhausted) && !domain.expired_url.empty())
-    return redirect_by(domain.expired_url, path, head.query);
+http::Response refusal_response(LinkStatus status, const DestinationView& destination, const Detour& detour) {
+  if (status == LinkStatus::scheduled) return unknown_response(detour);
+  if (status == LinkStatus::expired || status == LinkStatus::exhausted) {
+    if (auto redirect = redirect_by(detour.domain.expired_url, detour)) return std::move(*redirect);
+  }
   Notice notice = notice_for(status, OptionsView(destination.options).is_guarded() ? "" : destination.target);
-  if (status == LinkStatus::quarantined) notice.controls = report_link(report_url);
-  return notice_response(notice, head);
+  if (status == LinkStatus::quarantined) {
+    if (destination.lifecycle.state == LinkState::flagged)
+      notice.controls = advisory(detour.guard.advisory_url());
+    notice.controls += report_link(detour.guard.report_url(detour.domain, destination.code));
+  }
+  return notice_response(notice, detour.head);
 }
 
-std::optional<http::Response> root_response(const Domain& domain) {
-  if (domain.root_url.empty()) return std::nullopt;
-  return redirect_by(domain.root_url, "", "");
+std::optional<http::Response> root_response(const Domain& domain, VisitorGuard& guard) {
+  return redirect_to(filled_in(domain.root_url, "", ""), guard);
 }
 
 http::Response limited_response(const Error& refusal, const http::RequestHead& head) {
@@ -107,9 +120,11 @@ http::Response preview_response(const DestinationView& destination, std::string_
 }
 
 http::Response password_response(const std::optional<Error>& failure, std::string_view referrer,
-                                 const http::RequestHead& head) {
-  Notice notice{std::nullopt, "This link has a password", "Whoever sent you the link can tell you it.", "",
-                password_form(referrer)};
+                                 std::string_view challenge, const http::RequestHead& head) {
+  Notice notice{std::nullopt, "This link has a password", "Whoever sent you the link can tell you it."};
+  if (!challenge.empty()) notice.script_nonce = random_token();
+  notice.controls =
+      password_form(referrer, challenge.empty() ? "" : challenge_field(challenge, notice.script_nonce));
   if (failure) {
     notice.error = failure->code;
     notice.message = failure->message;

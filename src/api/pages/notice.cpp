@@ -3,8 +3,11 @@
 #include <map>
 
 #include "api/responses.hpp"
+#include "base/crypto.hpp"
 #include "base/unicode.hpp"
+#include "embedded/advisory_html.hpp"
 #include "embedded/button_form_html.hpp"
+#include "embedded/challenge_field_html.hpp"
 #include "embedded/icon_svg.hpp"
 #include "embedded/join_form_html.hpp"
 #include "embedded/notice_html.hpp"
@@ -54,20 +57,34 @@ http::Response notice_response(const Notice& notice, const http::RequestHead& he
             {"detail", escape_html(notice.detail)},
             {"controls", notice.controls},
             {"footer", notice.error ? fmt::format("Error {} · Linnet", status) : "Linnet"}}));
-  response.add_field("Cache-Control", "no-store");
-  response.add_field("Content-Security-Policy",
-                     "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'");
+  response.add_field("Cache-Control", http::never_cached);
+  response.add_field(
+      "Content-Security-Policy",
+      "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'" +
+          (notice.script_nonce.empty() ? "" : fmt::format("; script-src 'nonce-{}'", notice.script_nonce)));
   response.add_field("Referrer-Policy", "no-referrer");
   if (notice.error) add_error_fields(response, *notice.error, notice.retry_after);
   return response;
 }
 
-std::string password_form(std::string_view referrer) {
-  return fill(embedded::password_form_html, {{"referrer", escape_html(printable(referrer))}});
+std::string password_form(std::string_view referrer, std::string challenge) {
+  return fill(embedded::password_form_html, {{"referrer", escape_html(printable(referrer))},
+                                             {"nonce", random_token()},
+                                             {"challenge", std::move(challenge)}});
 }
 
 std::string button_form(std::string_view referrer) {
-  return fill(embedded::button_form_html, {{"referrer", escape_html(printable(referrer))}});
+  return fill(embedded::button_form_html,
+              {{"referrer", escape_html(printable(referrer))}, {"nonce", random_token()}});
+}
+
+std::string challenge_field(std::string_view challenge, std::string_view script_nonce) {
+  return fill(embedded::challenge_field_html,
+              {{"challenge", escape_html(challenge)}, {"script_nonce", escape_html(script_nonce)}});
+}
+
+std::string advisory(std::string_view url) {
+  return fill(embedded::advisory_html, {{"url", escape_html(url)}});
 }
 
 std::string join_form() { return std::string(embedded::join_form_html); }

@@ -21,16 +21,23 @@ struct Notice {
   /// One of the pieces of HTML below.
   std::string controls;
   Seconds retry_after{};
+  /// What a script in the controls must have. With none, no script runs.
+  std::string script_nonce;
 };
 
 inline constexpr std::size_t max_form_bytes = 8192;
 
-/// Each posts to the page's own address. `referrer` comes back in a field of that name.
-std::string password_form(std::string_view referrer);
+/// Each posts to the page's own address. `referrer` comes back in a field of that name, and a new random text
+/// as "nonce". `challenge` is a `challenge_field`, or empty.
+std::string password_form(std::string_view referrer, std::string challenge);
 std::string button_form(std::string_view referrer);
 std::string join_form();
 /// The texts are what its fields start with.
 std::string report_form(std::string_view short_url, std::string_view reason);
+/// Has the browser solve a challenge, which is JSON, and send the solution as "altcha".
+std::string challenge_field(std::string_view challenge, std::string_view script_nonce);
+/// The credit that a warning by Google's verdict must give.
+std::string advisory(std::string_view url);
 std::string report_link(std::string_view url);
 std::string onward_link(std::string_view path);
 

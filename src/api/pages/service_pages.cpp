@@ -23,7 +23,7 @@ std::optional<http::Response> ServicePages::answer(std::string_view path,
 
 http::Response metrics_response(const Metrics& metrics) {
   http::Response response(200, "text/plain; version=0.0.4; charset=utf-8", metrics.render());
-  response.add_field("Cache-Control", "no-store");
+  response.add_field("Cache-Control", http::never_cached);
   return response;
 }
 

@@ -29,7 +29,9 @@ std::optional<Future<http::Response>> TlsPages::answer(const http::RequestHead& 
     Result<std::string> proof = read_text_file(file);
     if (!proof)
       return error_response({ErrorCode::not_found, "There is no such challenge in tls.acme_webroot."});
-    return http::Response(200, "text/plain", std::move(*proof));
+    http::Response response(200, "text/plain", std::move(*proof));
+    response.forbid_caching_by_default();
+    return response;
   });
 }
 
@@ -38,7 +40,7 @@ http::Response TlsPages::tell_whether_ours(std::string_view query) const {
   const auto given = std::ranges::find(parameters, "domain", &http::Parameter::name);
   if (given == parameters.end()) return error_response(invalid("Name the host with ?domain=."));
   const std::string host = check_host_name(printable(given->value)).value_or(to_lower(given->value));
-  if (host == default_host_ || accounts_.directory()->custom_domain(host) != nullptr)
+  if (host == default_host_ || accounts_.directory()->domain_serving(host, default_host_) != nullptr)
     return json_response(200, R"({"status":"ok"})");
   return error_response(
       make_error(ErrorCode::not_found, "{} is not one of this service's domains.", quote(host)));

@@ -5,23 +5,31 @@
 
 namespace linnet::api {
 
-std::optional<Error> VisitorGuard::admit_look_up(const IpAddress& address, Instant now) {
-  if (const Seconds wait = limiter_.wait_for(LimitName::unknown_codes, address, now); wait > Seconds(0))
-    return limiter_.refusal(LimitName::unknown_codes, wait);
-  return admit(address, now);
+const HostLists& VisitorGuard::file_lists() {
+  if (const std::uint64_t version = parts_.files.version(); std::exchange(files_version_, version) != version)
+    from_files_ = parts_.files.content();
+  return from_files_->hosts;
 }
 
-LinkStatus VisitorGuard::status_of(const DestinationView& link, const OptionsView& options, Instant now,
-                                   std::string_view forwarded_path) {
+bool VisitorGuard::blocks(std::string_view destination) {
+  return std::max(accounts_.directory()->host_lists().match(destination), file_lists().match(destination))
+      .blocks;
+}
+
+LinkStatus VisitorGuard::status_of(const DestinationView& link, const OptionsView& options,
+                                   const Domain& domain, Instant now, std::string_view forwarded_path) {
+  if (link.link.domain != default_domain && link.link.workspace != domain.workspace) {
+    // Looking for the link may have brought news of the domain.
+    const auto* const latest = accounts_.directory()->find<Domain>(domain.id);
+    if (latest == nullptr || link.link.workspace != latest->workspace) return LinkStatus::deleted;
+  }
   const LinkStatus own = link.lifecycle.status_at(now, options.starts_at);
-  if (const std::uint64_t version = files_.version(); std::exchange(files_version_, version) != version)
-    from_files_ = files_.content();
-  const HostLists& rules = accounts_.directory()->host_lists();
-  if ((rules.empty() && from_files_->hosts.empty()) || own == LinkStatus::deleted) return own;
+  if ((accounts_.directory()->host_lists().empty() && file_lists().empty()) || own == LinkStatus::deleted)
+    return own;
+
   const auto is_blocked = [&](const auto& choice) {
     const std::string onward = forwarded_path.empty() ? "" : forward(choice.target, forwarded_path, "");
-    const std::string_view target = onward.empty() ? choice.target : onward;
-    return std::max(rules.match(target), from_files_->hosts.match(target)).blocks;
+    return blocks(onward.empty() ? choice.target : onward);
   };
   return is_blocked(link) || options.find_rule(is_blocked) || options.find_variant(is_blocked)
              ? LinkStatus::banned
@@ -29,7 +37,7 @@ LinkStatus VisitorGuard::status_of(const DestinationView& link, const OptionsVie
 }
 
 std::string VisitorGuard::report_url(const Domain& domain, std::string_view encoded_code) const {
-  const WebUrl& base = base_url_.url();
+  const WebUrl& base = parts_.base_url.url();
   const std::string root = base.text();
   const std::string short_url =
       (domain.host.empty() ? root : base.scheme + "://" + domain.host + '/') + std::string(encoded_code);

@@ -1,7 +1,7 @@
 #include "api/pages/visitor_routes.hpp"
 
-#include "api/pages/link_notices.hpp"
 #include "api/pages/targeting.hpp"
+#include "clicks/mail_networks.hpp"
 #include "safety/purger.hpp"
 
 namespace linnet::api {
@@ -16,6 +16,13 @@ bool is_prefetch(const http::Field& field) {
 
 bool is_a_visit(const http::RequestHead& head) {
   return head.method != "HEAD" && std::ranges::none_of(head.fields, is_prefetch);
+}
+
+/// Nothing can be learnt from it without the nonce, which is not stored.
+std::string receipt_for(std::string_view nonce, const http::Request& request) {
+  if (nonce.empty()) return "";
+  return digest(digest(nonce) + digest(request.client().address.customer()) +
+                digest(request.head().field("User-Agent")));
 }
 
 Meter& visit_meter(Metrics& metrics, std::string_view outcome) {
@@ -48,14 +55,16 @@ VisitorRoutes::VisitorRoutes(Resolver& resolver, ClickPipeline& clicks, LinkServ
 bool VisitorRoutes::answer_from_cache(const Domain& domain, std::string_view path,
                                       const http::RequestHead& head, const http::Client& client,
                                       http::Response& response) {
-  guard_.expect(client.address);
+  guard_.limiter().expect_visit(client.address);
   const Instant now = clock_.now();
   bool is_answered = false;
   cache_.with_cached(domain.domain_id(), key_for(path), now, [&](const DestinationView& destination) {
     const OptionsView options(destination.options);
-    is_answered = guard_.status_of(destination, options, now) == LinkStatus::active && !options.is_guarded();
+    is_answered =
+        guard_.status_of(destination, options, domain, now) == LinkStatus::active && !options.is_guarded();
     if (!is_answered) return;
-    if (const std::optional<Error> refusal = guard_.admit(client.address, now)) [[unlikely]] {
+    if (const std::optional<Error> refusal = guard_.limiter().admit_visit(client, destination.link.id, now))
+        [[unlikely]] {
       response = limited_response(*refusal, head);
     } else {
       redirect(destination, {head, client, now, head.field("Referer")}, response);
@@ -80,45 +89,77 @@ Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain
                                                             http::Request& request,
                                                             const std::function<bool()>& has_moved) {
   const http::RequestHead& head = request.head();
-  const bool is_post = head.method == "POST";
-  if (const auto refusal = guard_.admit_look_up(request.client().address, clock_.now()))
-    co_return limited_response(*refusal, head);
+  const http::Client& client = request.client();
+  Limiter& limiter = guard_.limiter();
+  const Seconds scan_wait = limiter.wait_for(LimitName::unknown_codes, client, clock_.now());
+  const bool takes_turns = scan_wait > Seconds(0) && !is_at_hand(domain.domain_id(), path);
+  if (takes_turns) {
+    const auto wait = limiter.look_up_turns().take(client.address, std::chrono::steady_clock::now());
+    if (!wait) co_return limited_response(limiter.refusal(LimitName::unknown_codes, Seconds(1)), head);
+    const Milliseconds span = *wait;
+    if (span > Milliseconds(0)) co_await resolver_.pause(span);
+  }
+
   const auto looked_up = co_await find(domain.domain_id(), path);
   if (!looked_up) {
     failed_.add();
     co_return outage_response(head);
   }
-  const std::optional<Found>& maybe = *looked_up;
-  const Instant now = clock_.now();
-  if (!maybe) {
-    if (has_moved()) co_return std::nullopt;
-    guard_.note_unknown(request.client().address, now);
-    if (is_post) co_return std::nullopt;
-    unknown_.add();
-    if (is_a_visit(head))
-      clicks_.record({.link = {.domain = domain.domain_id()}, .at = now, .missed_code = path});
-    co_return unknown_response(domain, path, head);
+  const Detour detour{domain, path, head, guard_};
+  if (const std::optional<Found>& found = *looked_up) {
+    if (takes_turns) limiter.look_up_turns().give_back(client.address);
+    co_return co_await follow(*found, detour, request);
   }
 
-  const Found& found = *maybe;
+  if (has_moved()) co_return std::nullopt;
+  const Instant now = clock_.now();
+  limiter.take_here(LimitName::unknown_codes, client, now);
+  // Where the domain has a destination for it, it may be a real link of the server before this one.
+  if (takes_turns && domain.not_found_url.empty())
+    co_return limited_response(limiter.refusal(LimitName::unknown_codes, scan_wait), head);
+  if (head.method == "POST") co_return std::nullopt;
+  unknown_.add();
+  if (is_a_visit(head))
+    clicks_.record({.link = {.domain = domain.domain_id()}, .at = now, .missed_code = path});
+  co_return unknown_response(detour);
+}
+
+/// Whether the cache shows that a path leads to some link, so that asking for it is no guess.
+bool VisitorRoutes::is_at_hand(DomainId domain, std::string_view path) {
+  const Instant now = clock_.now();
+  bool forwards = false;
+  cache_.with_cached(domain, key_for(cut(path, '/').before), now, [&](const DestinationView& first) {
+    forwards = OptionsView(first.options).forward_path;
+  });
+  return forwards || cache_.with_cached(domain, key_for(path), now, [](const DestinationView&) {});
+}
+
+Future<std::optional<http::Response>> VisitorRoutes::follow(const Found& found, const Detour& detour,
+                                                            http::Request& request) {
+  const http::RequestHead& head = request.head();
+  const bool is_post = head.method == "POST";
+  const Instant now = clock_.now();
   const auto destination = found.destination.as<std::string_view>();
+  if (const auto refusal = guard_.limiter().admit_visit(request.client(), destination.link.id, now))
+    co_return limited_response(*refusal, head);
+
   const OptionsView options(destination.options);
-  const LinkStatus status = guard_.status_of(destination, options, now, found.spelling.rest);
+  const LinkStatus status = guard_.status_of(destination, options, detour.domain, now, found.spelling.rest);
   if (is_post && (!options.is_guarded() || found.spelling.is_preview || status == LinkStatus::scheduled))
     co_return std::nullopt;
-  if (status != LinkStatus::active) {
+  // A form that finds the link used up may be the second tap of the one that used it up.
+  if (status != LinkStatus::active && (!is_post || status != LinkStatus::exhausted)) {
     refused_.add();
-    co_return refusal_response(status, destination, domain, path, guard_.report_url(domain, destination.code),
-                               head);
+    co_return refusal_response(status, destination, detour);
   }
   if (found.spelling.is_preview) {
     refused_.add();
     co_return preview_response(
         destination,
-        fmt::format("{}{}", head.path.substr(0, head.path.size() - path.size()), destination.code),
-        guard_.report_url(domain, destination.code), head);
+        fmt::format("{}{}", head.path.substr(0, head.path.size() - detour.path.size()), destination.code),
+        guard_.report_url(detour.domain, destination.code), head);
   }
-  if (options.is_guarded()) co_return co_await guard(domain, path, found, request);
+  if (options.is_guarded()) co_return co_await guard(found, detour, request, status);
   http::Response response;
   redirect(destination, {head, request.client(), now, head.field("Referer"), found.spelling.rest}, response);
   co_return response;
@@ -146,53 +187,78 @@ Future<Result<std::optional<VisitorRoutes::Found>>> VisitorRoutes::find(DomainId
   co_return std::nullopt;
 }
 
-/// For an active link with a password or a limit on its clicks. Only the forms' POST, or a person's GET where
-/// there is no password, learns the target.
-Future<http::Response> VisitorRoutes::guard(const Domain& domain, std::string_view path, const Found& found,
-                                            http::Request& request) {
+/// For a link with a password or a limit on its clicks, which is active or used up. Only the forms' POST, or
+/// a person's GET where there is no password, learns the target.
+Future<http::Response> VisitorRoutes::guard(const Found& found, const Detour& detour, http::Request& request,
+                                            LinkStatus status) {
   const http::RequestHead& head = request.head();
   const auto destination = found.destination.as<std::string_view>();
   const OptionsView options(destination.options);
-  const bool is_post = head.method == "POST";
-  Result<std::string> form;
-  if (is_post) form = co_await request.body().read_all(max_form_bytes);
-  const std::string referrer =
-      is_post ? form_field(form.value_or(""), "referrer") : std::string(head.field("Referer"));
-
-  std::optional<http::Response> refusal;
-  if (!options.password_hash.empty() && !is_post) {
-    refusal = password_response(std::nullopt, referrer, head);
-  } else if (!options.password_hash.empty()) {
-    Guess guess{fmt::format("link {}", static_cast<std::uint64_t>(destination.link.id)),
-                request.client().address, std::string(options.password_hash),
-                form_field(form.value_or(""), "password")};
-    const Result<bool> is_right = co_await passwords_.check(std::move(guess));
-    if (!is_right.value_or(false))
-      refusal = password_response(
-          is_right ? forbidden("That is not the password. Try again.") : is_right.error(), referrer, head);
-  } else if (!is_post) {
-    const bool is_bot = co_await pipeline_.is_bot(std::string(head.field("User-Agent")));
-    if (is_bot || !is_a_visit(head)) refusal = button_response(referrer, head);
+  Form form{std::string(head.field("Referer"))};
+  if (head.method == "POST") {
+    const std::string body = (co_await request.body().read_all(max_form_bytes)).value_or("");
+    form = {form_field(body, "referrer"), form_field(body, "nonce"), form_field(body, "password"),
+            form_field(body, "altcha")};
   }
 
+  std::optional<http::Response> refusal;
+  const bool is_used_up = status == LinkStatus::exhausted;
+  if (!options.password_hash.empty() && (!is_used_up || !form.nonce.empty())) {
+    refusal = co_await check_password(destination, request, form);
+  } else if (head.method != "POST") {
+    const bool needs_button = co_await may_be_unattended(request);
+    if (needs_button) refusal = button_response(form.referrer, head);
+  }
+  if (is_used_up && (refusal || form.nonce.empty())) refusal = refusal_response(status, destination, detour);
+
+  bool is_repeat = false;
   if (!refusal && options.max_clicks > 0) {
-    LinkName name{domain.domain_id(), found.spelling.key.code};
-    const Result<LinkStatus> status = co_await links_.spend_click(std::move(name));
-    if (!status) {
+    LinkName name{destination.link.domain, found.spelling.key.code};
+    const Result<Spending> spending =
+        co_await links_.spend_click(std::move(name), receipt_for(form.nonce, request));
+    if (!spending) {
       failed_.add();
       co_return outage_response(head);
     }
-    if (*status != LinkStatus::active)
-      refusal = refusal_response(*status, destination, domain, path,
-                                 guard_.report_url(domain, destination.code), head);
+    is_repeat = spending->is_repeat;
+    if (!spending->is_granted)
+      refusal = refusal_response(spending->link.status_at(clock_.now()), destination, detour);
   }
   if (refusal) {
     refused_.add();
     co_return std::move(*refusal);
   }
   http::Response response;
-  redirect(destination, {head, request.client(), clock_.now(), referrer, found.spelling.rest}, response);
+  redirect(destination, {head, request.client(), clock_.now(), form.referrer, found.spelling.rest, is_repeat},
+           response);
   co_return response;
+}
+
+/// Nothing if the form has the link's password, and otherwise the page that asks for it.
+Future<std::optional<http::Response>> VisitorRoutes::check_password(const DestinationView& destination,
+                                                                    const http::Request& request,
+                                                                    const Form& form) {
+  Guess guess{fmt::format("link {}", static_cast<std::uint64_t>(destination.link.id)), request.client(),
+              std::string(OptionsView(destination.options).password_hash), form.password};
+  std::optional<Error> failure;
+  if (request.head().method == "POST") {
+    guess.has_solved_challenge = co_await guard_.challenges().redeem(form.proof, clock_.now());
+    const Result<bool> is_right = co_await passwords_.check(guess);
+    if (is_right.value_or(false)) co_return std::nullopt;
+    failure = is_right ? forbidden("That is not the password. Try again.") : is_right.error();
+  }
+  const bool needs_challenge = passwords_.needs_challenge(guess);
+  if (needs_challenge && failure && failure->code == ErrorCode::rate_limited && form.proof.empty())
+    failure->message = "There were too many wrong passwords, so yours was not checked. Type it once more.";
+  co_return password_response(failure, form.referrer,
+                              needs_challenge ? guard_.challenges().make(clock_.now()) : "", request.head());
+}
+
+/// Whether a request may have been sent with nobody there to see the target.
+Future<bool> VisitorRoutes::may_be_unattended(const http::Request& request) {
+  if (!is_a_visit(request.head()) || is_mail_network(request.client().address)) co_return true;
+  const AgentKind kind = co_await pipeline_.kind_of(std::string(request.head().field("User-Agent")));
+  co_return kind != AgentKind::person;
 }
 
 void VisitorRoutes::redirect(const DestinationView& destination, const Passage& passage,
@@ -209,7 +275,7 @@ void VisitorRoutes::redirect(const DestinationView& destination, const Passage& 
     const OptionsView options(destination.options);
     if (options.varies())
       choice = choose_target(destination, options, head, passage.client.address, passage.now, countries_);
-    if (options.varies() || options.is_guarded()) cache_control = "no-store";
+    if (options.varies() || options.is_guarded()) cache_control = "";
     const std::string_view query = options.forward_query ? head.query : "";
     if (query.empty() && passage.rest.empty()) {
       response.add_field("Location", choice.target);
@@ -218,13 +284,13 @@ void VisitorRoutes::redirect(const DestinationView& destination, const Passage& 
     }
   }
   response.add_field("X-Shortener-Code", destination.code);
-  response.add_field("Cache-Control", cache_control);
-  if (!policy_.tag_field.empty() && cache_control.starts_with("public")) {
+  response.add_field("Cache-Control", cache_control.empty() ? http::never_cached : cache_control);
+  if (!policy_.tag_field.empty() && !cache_control.empty()) {
     const auto tag = cache_tag(destination.link.domain, destination.code);
     response.add_field(policy_.tag_field, {tag.data(), tag.size()});
   }
   redirected_.add();
-  if (is_a_visit(head)) {
+  if (is_a_visit(head) && !passage.is_repeat) {
     clicks_.record({destination.link, passage.now, passage.client.address, head.field("User-Agent"),
                     passage.referrer, source_in(head.query), "", choice.is_variant ? choice.target : ""});
   }

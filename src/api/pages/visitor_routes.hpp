@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "accounts/records.hpp"
-#include "api/pages/visitor_guard.hpp"
+#include "api/pages/link_notices.hpp"
 #include "clicks/click_pipeline.hpp"
 #include "http/request.hpp"
 #include "http/response.hpp"
@@ -37,10 +37,20 @@ class VisitorRoutes {
                                                http::Request& request,
                                                const std::function<bool()>& has_moved);
 
+  std::optional<http::Response> answer_root(const Domain& domain) { return root_response(domain, guard_); }
+
  private:
   struct Found {
     Destination destination;
     Spelling spelling;
+  };
+
+  /// What a button or a password form sent. A GET has only a referrer.
+  struct Form {
+    std::string referrer;
+    std::string nonce;
+    std::string password;
+    std::string proof;
   };
 
   /// A visit that is let through.
@@ -50,12 +60,20 @@ class VisitorRoutes {
     Instant now;
     std::string_view referrer;
     std::string_view rest;
+    /// Whether it is the same form again, whose click was counted the first time.
+    bool is_repeat = false;
   };
 
   std::string_view key_for(std::string_view code);
   Future<Result<std::optional<Found>>> find(DomainId domain, std::string_view path);
-  Future<http::Response> guard(const Domain& domain, std::string_view path, const Found& found,
-                               http::Request& request);
+  bool is_at_hand(DomainId domain, std::string_view path);
+  Future<std::optional<http::Response>> follow(const Found& found, const Detour& detour,
+                                               http::Request& request);
+  Future<http::Response> guard(const Found& found, const Detour& detour, http::Request& request,
+                               LinkStatus status);
+  Future<std::optional<http::Response>> check_password(const DestinationView& destination,
+                                                       const http::Request& request, const Form& form);
+  Future<bool> may_be_unattended(const http::Request& request);
   void redirect(const DestinationView& destination, const Passage& passage, http::Response& response);
 
   Resolver& resolver_;

@@ -1,5 +1,6 @@
 #include "accounts/domains.hpp"
-#include "api/native/accounts/account_calls.hpp"
+#include "api/native/accounts/domain_changes.hpp"
+#include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
 
 namespace linnet::api::shlink {
@@ -41,12 +42,7 @@ Answer edit_domain(Exchange& exchange) {
   if (host.empty()) co_return Problem::invalid_data({"domain"}, "\"domain\" is missing.").response();
   const Domain* const named = exchange.domain_named(host);
   if (named == nullptr) co_return no_such_domain(host).response();
-  if (named->host.empty() && !call.caller.is_admin)
-    co_return forbidden("Only an admin can change the default domain.");
-
-  const Answer answer = revise(exchange.core.accounts, call, [&](Revision& revision) -> Reply {
-    Domain domain = *revision.directory.find<Domain>(named->id);
-    if (!may_use(call.caller, domain)) return no_such_domain(host).response();
+  const std::function<Result<>(Domain&)> edit = [&](Domain& domain) {
     Fields fields(exchange.body.json());
     fields.update("baseUrlRedirect", domain.root_url);
     // Clients send both, so the one that they changed counts.
@@ -55,15 +51,17 @@ Answer edit_domain(Exchange& exchange) {
     fields.update("regular404Redirect", regular);
     fields.update("invalidShortUrlRedirect", invalid);
     domain.not_found_url = invalid != domain.not_found_url ? invalid : regular;
-    if (!fields.outcome()) return fields.outcome().error();
-    const Result<Domain> saved =
-        save_domain(revision, std::move(domain), exchange.core.links.policy().targets, call.bases);
-    if (!saved) return Problem::invalid_data({}, saved.error().message).response();
-    JsonWriter out;
-    write_redirects(out, *saved);
-    return json_response(200, out.take());
-  });
-  co_return co_await answer;
+    return fields.outcome();
+  };
+  const Result<Domain> changed =
+      co_await change_domain(exchange.core.accounts, exchange.core.links.policy(), call, named->id, edit);
+  if (!changed && changed.error().code == ErrorCode::not_found) co_return no_such_domain(host).response();
+  if (!changed && changed.error().code == ErrorCode::invalid_url)
+    co_return Problem::invalid_data({}, changed.error().message).response();
+  if (!changed) co_return changed.error();
+  JsonWriter out;
+  write_redirects(out, *changed);
+  co_return json_response(200, out.take());
 }
 
 }  // namespace linnet::api::shlink

@@ -51,7 +51,6 @@ http::Response Problem::response() const {
   out.name("status").number(status).name("detail").string(printable(detail));
   for (const auto& [name, json] : members) out.name(name).raw(json);
   http::Response response(status, "application/problem+json", out.end_object().take());
-  response.add_field("Cache-Control", "no-store");
   return response;
 }
 
@@ -60,10 +59,11 @@ Input Input::of_query(const std::vector<http::Parameter>& parameters) {
   std::map<std::string, Json::Array> lists;
   Json::Object members;
   for (const auto& [name, value] : parameters) {
+    Json text(printable(value));
     if (contains(name, '['))
-      lists[std::string(cut(name, '[').before)].emplace_back(printable(value));
+      lists[std::string(cut(name, '[').before)].push_back(std::move(text));
     else if (!value.empty())
-      members.push_back({name, Json(printable(value))});
+      members.push_back({name, std::move(text)});
   }
   for (auto& [name, items] : lists) members.push_back({name, Json(std::move(items))});
   return Input(Json(std::move(members)));
@@ -124,18 +124,27 @@ Paging::Paging(Input& query, std::int64_t usual) : page_(query.number("page", 1)
   size_ = is_all_ ? longest : std::min<std::size_t>(size, longest);
 }
 
-http::Response Paging::response(std::string_view name, std::size_t total,
-                                const std::function<void(JsonWriter&, std::size_t)>& write) const {
-  const std::size_t first = std::min(end() - size_, total);
-  const std::size_t last = std::min(end(), total);
+std::size_t Paging::first() const {
+  return std::min(page_ - 1, std::numeric_limits<std::size_t>::max() / 2 / size_) * size_;
+}
+
+std::string Paging::pagination(std::size_t count, std::size_t total) const {
   JsonWriter out;
-  out.begin_object().name(name).begin_object().name("data").begin_array();
-  for (std::size_t i = first; i < last; ++i) write(out, i);
-  out.end_array().name("pagination").begin_object().name("currentPage").count(page_);
+  out.begin_object().name("currentPage").count(page_);
   out.name("pagesCount").count(std::max<std::size_t>((total + size_ - 1) / size_, 1));
   out.name("itemsPerPage").count(is_all_ ? std::clamp<std::size_t>(total, 1, size_) : size_);
-  out.name("itemsInCurrentPage").count(last - first).name("totalItems").count(total);
-  return json_response(200, out.end_object().end_object().end_object().take());
+  return out.name("itemsInCurrentPage").count(count).name("totalItems").count(total).end_object().take();
+}
+
+http::Response Paging::response(std::string_view name, std::size_t total,
+                                const std::function<void(JsonWriter&, std::size_t)>& write) const {
+  const std::size_t start = std::min(first(), total);
+  const std::size_t end = std::min(start + size_, total);
+  JsonWriter out;
+  out.begin_object().name(name).begin_object().name("data").begin_array();
+  for (std::size_t i = start; i < end; ++i) write(out, i);
+  out.end_array().name("pagination").raw(pagination(end - start, total));
+  return json_response(200, out.end_object().end_object().take());
 }
 
 Ordering Ordering::read(Input& query, std::string_view fields, Ordering usual) {

@@ -59,7 +59,12 @@ class Paging {
   /// `usual` is -1 for all.
   Paging(Input& query, std::int64_t usual);
 
-  [[nodiscard]] std::size_t end() const { return page_ * size_; }
+  /// How many items come before the page.
+  [[nodiscard]] std::size_t first() const;
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// The value of "pagination", for a page that has `count` items.
+  [[nodiscard]] std::string pagination(std::size_t count, std::size_t total) const;
 
   /// {name: {"data": […], "pagination": …}}, where `write` is given each place that is on the page.
   [[nodiscard]] http::Response response(std::string_view name, std::size_t total,

@@ -1,3 +1,4 @@
+#include "api/native/streams.hpp"
 #include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
 #include "base/crypto.hpp"
@@ -75,21 +76,53 @@ struct TagFilter {
   bool wants_all;
 };
 
-Selection<Tallied>::Order order_of(const Ordering& ordering) {
-  const auto by = [&](auto key) -> Selection<Tallied>::Order {
-    return [key, is_descending = ordering.is_descending](const Tallied& a, const Tallied& b) {
-      const auto outcome = std::pair(key(a), a.link.id) <=> std::pair(key(b), b.link.id);
-      return is_descending ? std::is_gt(outcome) : std::is_lt(outcome);
-    };
-  };
-  using Text = std::string_view;
-  if (ordering.field == "longUrl") return by([](const Tallied& one) { return Text(one.link.target.text()); });
-  if (ordering.field == "shortCode") return by([](const Tallied& one) { return Text(one.link.code.text()); });
-  if (ordering.field == "title") return by([](const Tallied& one) { return Text(one.link.title); });
-  if (ordering.field == "visits") return by([](const Tallied& one) { return one.visits(); });
-  if (ordering.field == "nonBotVisits") return by([](const Tallied& one) { return one.totals.clicks; });
-  return by([](const Tallied& one) { return one.link.created_at; });
+SortKey sort_key(const Tallied& one, std::string_view field) {
+  const Link& link = one.link;
+  if (field == "longUrl") return {0, link.target.text(), link.id};
+  if (field == "shortCode") return {0, link.code.text(), link.id};
+  if (field == "title") return {0, link.title, link.id};
+  if (field == "visits") return {static_cast<std::int64_t>(one.visits()), "", link.id};
+  if (field == "nonBotVisits") return {static_cast<std::int64_t>(one.totals.clicks), "", link.id};
+  return {link.created_at.time_since_epoch().count(), "", link.id};
 }
+
+/// Writes a page of short URLs some at a time, since it may have very many.
+class ShortUrlStream {
+ public:
+  ShortUrlStream(const Exchange& exchange, const Paging& paging, SortedPage page)
+      : core_(exchange.core),
+        caller_(exchange.call.caller),
+        directory_(exchange.call.directory),
+        base_(exchange.call.bases.front()),
+        paging_(paging),
+        page_(std::move(page)),
+        rest_(page_.links) {}
+
+  Future<Result<http::BodyPiece>> next() {
+    http::BodyPiece piece{rest_.size() == page_.links.size() ? R"({"shortUrls":{"data":[)" : ""};
+    const auto links = co_await take_links(core_, caller_, rest_);
+    if (!links) co_return links.error();
+    for (const Tallied& one : *links) {
+      JsonWriter out;
+      write_link(out, one, {*directory_, base_});
+      piece.bytes.append(count_++ > 0 ? "," : "").append(out.take());
+    }
+    piece.is_last = rest_.empty();
+    if (piece.is_last)
+      piece.bytes += fmt::format("],\"pagination\":{}}}}}\n", paging_.pagination(count_, page_.total));
+    co_return piece;
+  }
+
+ private:
+  Core core_;
+  Caller caller_;
+  std::shared_ptr<const Directory> directory_;
+  WebUrl base_;
+  Paging paging_;
+  SortedPage page_;
+  std::span<const LinkId> rest_;
+  std::size_t count_ = 0;
+};
 
 Answer create(Exchange& exchange, LinkRequest request, std::string host, bool as_text) {
   const Domain* const domain = exchange.domain_named(host);
@@ -123,9 +156,8 @@ Answer list_links(Exchange& exchange) {
   const Instant until = query.time("endDate").value_or(Instant::max());
   const bool drops_exhausted = query.boolean("excludeMaxVisitsReached").value_or(false);
   const bool drops_expired = query.boolean("excludePastValidUntil").value_or(false);
-  Selection<Tallied> selection(
-      paging.end(), order_of(Ordering::read(query, "longUrl shortCode dateCreated title visits nonBotVisits",
-                                            {"dateCreated", true})));
+  const Ordering ordering =
+      Ordering::read(query, "longUrl shortCode dateCreated title visits nonBotVisits", {"dateCreated", true});
   LinkQuery search{.text = std::string(trim(query.text("searchTerm").value_or(""))),
                    .tag = wanted.tags.size() == 1 ? wanted.tags.front() : ""};
   const std::optional<std::string> host = query.text("domain");
@@ -133,22 +165,26 @@ Answer list_links(Exchange& exchange) {
   if (const auto& problem = query.problem()) co_return problem->response();
   if (host && domain != nullptr) search.domain = domain->domain_id();
 
-  const std::function<void(Tallied)> see = [&](Tallied one) {
+  const SortKeyOf key_of = [&](const Tallied& one) -> std::optional<SortKey> {
     const Link& link = one.link;
     if ((wanted.tags.empty() || wanted.covers(link)) && !unwanted.covers(link) && from <= link.created_at &&
         std::chrono::floor<Seconds>(link.created_at) <= std::chrono::floor<Seconds>(until) &&
         !(drops_exhausted && link.lifecycle.is_exhausted) &&
         !(drops_expired && link.lifecycle.expires_at <= exchange.call.now))
-      selection.add(std::move(one));
+      return sort_key(one, ordering.field);
+    return std::nullopt;
   };
-  if (domain != nullptr) {
-    const Result<> surveyed = co_await survey(exchange.core, exchange.call.caller, std::move(search), see);
-    if (!surveyed) co_return surveyed.error();
-  }
-  const std::vector<Tallied>& links = selection.items();
-  co_return paging.response("shortUrls", selection.seen(), [&](JsonWriter& out, std::size_t i) {
-    write_link(out, links[i], exchange.names());
-  });
+  const PageFinder::Page wanted_page{paging.first(), paging.size(), ordering.is_descending};
+  Result<SortedPage> page;
+  if (domain != nullptr)
+    page = co_await find_page(exchange.core, exchange.call.caller, std::move(search), wanted_page, key_of);
+  if (!page) co_return page.error();
+
+  const auto stream = std::make_shared<ShortUrlStream>(exchange, paging, std::move(*page));
+  auto first = co_await stream->next();
+  if (!first) co_return first.error();
+  if (first->is_last) co_return http::Response(200, "application/json", std::move(first->bytes));
+  co_return streamed_response("application/json", std::move(*first), stream);
 }
 
 Answer create_link(Exchange& exchange) {

@@ -108,22 +108,20 @@ Answer list_visits_of(Exchange& exchange, std::string tag, std::string host) {
   const Domain* const domain = exchange.domain_named(host);
   if (domain == nullptr) co_return no_such_domain(host).response();
   VisitList list(exchange);
-  std::vector<std::pair<LinkRef, std::string>> visited;
   bool has_links = false;
-  const std::function<void(Tallied)> see = [&](const Tallied& one) {
-    const EarlierClicks& earlier = one.link.options.earlier;
-    has_links = true;
-    if (one.visits() > earlier.clicks + earlier.bot_clicks)
-      visited.emplace_back(one.link.ref(), exchange.names().short_url(one.link));
-  };
   LinkQuery query{.tag = tag, .domain = host.empty() ? std::nullopt : std::optional(domain->domain_id())};
-  const Result<> surveyed = co_await survey(exchange.core, exchange.call.caller, std::move(query), see);
-  if (!surveyed) co_return surveyed.error();
-  if (!tag.empty() && host.empty() && !has_links) co_return no_such_tag(tag).response();
-  for (auto& link : visited) {
-    const Result<> added = co_await list.add_link(link.first, std::move(link.second));
-    if (!added) co_return added.error();
+  for (Survey all(exchange.core, exchange.call.caller, std::move(query)); all.has_more();) {
+    const auto links = co_await all.next();
+    if (!links) co_return links.error();
+    has_links = has_links || !links->empty();
+    for (const Tallied& one : *links) {
+      const EarlierClicks& earlier = one.link.options.earlier;
+      if (one.visits() <= earlier.clicks + earlier.bot_clicks) continue;
+      const Result<> added = co_await list.add_link(one.link.ref(), exchange.names().short_url(one.link));
+      if (!added) co_return added.error();
+    }
   }
+  if (!tag.empty() && host.empty() && !has_links) co_return no_such_tag(tag).response();
   co_return list.response(false);
 }
 

@@ -1,6 +1,7 @@
 #include "api/yourls/signatures.hpp"
 
 #include <openssl/evp.h>
+#include "accounts/keys.hpp"
 #include "base/crypto.hpp"
 
 namespace linnet::api::yourls {
@@ -46,7 +47,7 @@ Credentials credentials_of(const ApiCall& call, std::string_view sealing_key) {
   for (const ApiKey* const key : call.directory->select<ApiKey>(
            [&](const ApiKey& one) { return !one.sealed_secret.empty() && call.now < one.expires_at; })) {
     if (const auto secret = unseal(sealing_key, key->sealed_secret); secret && is_signed_with(*secret, call))
-      return {Kind::signature, key->token_hash};
+      return {Kind::signature, key->token_hash, !is_generated_token(*secret)};
   }
   if (call.parameter("timestamp").empty()) return {Kind::bearer, std::string(signature)};
   return {Kind::signature, ""};

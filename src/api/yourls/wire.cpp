@@ -50,9 +50,7 @@ void append_xml(std::string& xml, std::string_view name, const Json& value) {
 }
 
 http::Response text_response(int status, std::string_view type, std::string body) {
-  http::Response response(status, fmt::format("{}; charset=utf-8", type), std::move(body));
-  response.add_field("Cache-Control", "no-store");
-  return response;
+  return {status, fmt::format("{}; charset=utf-8", type), std::move(body)};
 }
 
 }  // namespace

@@ -154,16 +154,16 @@ Action link_stats(Core core, const ApiCall& call) {
   co_return Reply{200, out.end_object().take(), std::string(not_simple)};
 }
 
-Selection<Tallied>::Order order_of(std::string_view filter) {
-  const auto key = [filter, seed = random_sip_key()](const Tallied& one) {
+/// The greatest comes first.
+SortKeyOf order_of(std::string_view filter) {
+  return [filter, seed = random_sip_key()](const Tallied& one) {
     auto rank = static_cast<std::int64_t>(one.totals.clicks);
     if (filter == "bottom") rank = -rank;
     if (filter == "last") rank = one.link.created_at.time_since_epoch().count();
     if (filter.starts_with("rand"))
       rank = static_cast<std::int64_t>(siphash(seed, static_cast<std::uint64_t>(one.link.id)));
-    return std::pair(rank, one.link.id);
+    return SortKey{rank, "", one.link.id};
   };
-  return [key](const Tallied& a, const Tallied& b) { return key(a) > key(b); };
 }
 
 /// Both "stats" and "db-stats", which has no links.
@@ -175,29 +175,27 @@ Action all_stats(Core core, const ApiCall& call) {
                         : 0;
   const std::size_t start =
       limit == 0 ? 0 : parse_integer<std::uint32_t>(call.parameter("start")).value_or(0);
-  Selection<Tallied> selection(start + limit, order_of(call.parameter("filter")));
-  std::uint64_t clicks = 0;
-  const std::function<void(Tallied)> see = [&](Tallied one) {
-    clicks += one.totals.clicks;
-    selection.add(std::move(one));
-  };
-  const Result<> surveyed = co_await survey(core, call.caller, LinkQuery(), see);
-  if (!surveyed) co_return surveyed.error();
+  const SortKeyOf key_of = order_of(call.parameter("filter"));
+  const PageFinder::Page wanted{.first = start, .size = limit, .is_descending = true};
+  const Result<SortedPage> page = co_await find_page(core, call.caller, LinkQuery(), wanted, key_of);
+  if (!page) co_return page.error();
 
   JsonWriter out;
   out.begin_object();
-  if (const std::vector<Tallied>& links = selection.items(); start < links.size()) {
-    out.name("links").begin_object();
-    for (std::size_t i = start; i < links.size(); ++i)
-      write_row(out.name(fmt::format("link_{}", i - start + 1)), links[i], call);
-    out.end_object();
+  if (!page->links.empty()) out.name("links").begin_object();
+  std::size_t count = 0;
+  for (std::span<const LinkId> rest = page->links; !rest.empty();) {
+    const auto links = co_await take_links(core, call.caller, rest);
+    if (!links) co_return links.error();
+    for (const Tallied& one : *links) write_row(out.name(fmt::format("link_{}", ++count)), one, call);
   }
+  if (!page->links.empty()) out.end_object();
   out.name(action)
       .begin_object()
       .name("total_links")
-      .count(selection.seen())
+      .count(page->total)
       .name("total_clicks")
-      .count(clicks)
+      .count(page->clicks)
       .end_object();
   co_return Reply{200, add(out, {{"statusCode", "200"}, {"message", "success"}}).end_object().take(),
                   std::string(not_simple)};

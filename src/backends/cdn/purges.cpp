@@ -1,13 +1,12 @@
 #include "backends/cdn/purges.hpp"
 
+#include "accounts/domains.hpp"
 #include "base/json.hpp"
 #include "base/json_writer.hpp"
 #include "http/client.hpp"
 
 namespace linnet::cdn {
 namespace {
-
-using Tags = std::vector<std::string>;
 
 Result<http::Reply> send(http::OutboundRequest request) {
   request.timeout = Seconds(5);
@@ -16,70 +15,89 @@ Result<http::Reply> send(http::OutboundRequest request) {
   auto reply = http::fetch(request);
   // A plain cache answers 404 or 412 for what it did not have.
   const bool had_none = reply && request.method == "PURGE" && (reply->status == 404 || reply->status == 412);
+  if (reply && reply->status == 429 && request.method != "PURGE")
+    return Error{ErrorCode::rate_limited, "its limit on requests is reached", reply->retry_after};
   if (reply && reply->status / 100 != 2 && !had_none) return unavailable("its status is {}", reply->status);
   return reply;
 }
 
-Result<> purge_cloudflare(const CdnOptions& options, const std::string& zone, const Tags& tags) {
-  const auto reply = send(
-      {.method = "POST",
-       .url = fmt::format("{}/client/v4/zones/{}/purge_cache",
-                          options.urls.empty() ? "https://api.cloudflare.com" : options.urls.front(), zone),
-       .fields = {"Authorization: Bearer " + options.token, "Content-Type: application/json"},
-       .body = JsonWriter().begin_object().name("tags").strings(tags).end_object().take(),
-       .goes_direct = false});
-  if (!reply) return reply.error();
-  return Json::parse(reply->body).value_or(Json())["success"].text() == "true"
-             ? Result<>()
-             : unavailable("it reports no success");
+/// Cloudflare takes 100 tags in a request, and Fastly 256. A Purger has 100 at most.
+std::string tags_as(std::string_view name, std::span<const PurgedLink> links) {
+  std::vector<std::string> tags(links.size());
+  std::ranges::transform(links, tags.begin(), &PurgedLink::tag);
+  return JsonWriter().begin_object().name(name).strings(tags).end_object().take();
 }
 
-Result<> purge_fastly(const CdnOptions& options, const std::string& service, const Tags& tags) {
+/// Gives the answer's "result". With no body, it is a GET.
+Result<Json> call_cloudflare(const CdnOptions& options, const std::string& path, const std::string& body) {
+  const auto reply = send(
+      {.method = body.empty() ? "GET" : "POST",
+       .url = fmt::format("{}/client/v4/zones/{}",
+                          options.urls.empty() ? "https://api.cloudflare.com" : options.urls.front(), path),
+       .fields = {"Authorization: Bearer " + options.token, "Content-Type: application/json"},
+       .body = body,
+       .goes_direct = false});
+  if (!reply) return reply.error();
+  const Json answer = Json::parse(reply->body).value_or(Json());
+  if (answer["success"].text() != "true") return unavailable("it reports no success");
+  return answer["result"];
+}
+
+Result<> purge_cloudflare(const CdnOptions& options, const std::string& zone,
+                          std::span<const PurgedLink> links) {
+  const Result<Json> result = call_cloudflare(options, zone + "/purge_cache", tags_as("tags", links));
+  return result ? Result<>() : result.error();
+}
+
+/// A token that may purge a zone may also read this.
+Result<std::string> name_of_zone(const CdnOptions& options, const std::string& zone) {
+  const Result<Json> result = call_cloudflare(options, zone, "");
+  if (!result) return result.error();
+  const std::string* const name = (*result)["name"].string();
+  return check_host_name(name == nullptr ? "" : *name);
+}
+
+Result<> purge_fastly(const CdnOptions& options, const std::string& service,
+                      std::span<const PurgedLink> links) {
   const auto reply = send(
       {.method = "POST",
        .url = fmt::format("{}/service/{}/purge",
                           options.urls.empty() ? "https://api.fastly.com" : options.urls.front(), service),
        .fields = {"Fastly-Key: " + options.token, "Content-Type: application/json",
                   "Accept: application/json"},
-       .body = JsonWriter().begin_object().name("surrogate_keys").strings(tags).end_object().take(),
+       .body = tags_as("surrogate_keys", links),
        .goes_direct = false});
   return reply ? Result<>() : reply.error();
 }
 
-/// Cloudflare takes 100 tags in a request, and Fastly 256. A Purger has 100 at most.
-Result<> purge_by_tags(const CdnOptions& options, std::span<const PurgedLink> links) {
-  Tags tags(links.size());
-  std::ranges::transform(links, tags.begin(), &PurgedLink::tag);
-  for (const std::string& id : options.ids) {
-    if (Result<> done =
-            (options.kind == CdnKind::cloudflare ? purge_cloudflare : purge_fastly)(options, id, tags);
-        !done)
-      return done;
+Result<> purge_by_urls(const CdnOptions& options, const std::string& cache,
+                       std::span<const PurgedLink> links) {
+  for (const PurgedLink& link : links) {
+    for (const std::string& host : link.hosts) {
+      http::OutboundRequest request{.method = "PURGE",
+                                    .url = cache + link.path,
+                                    .fields = {"Host: " + host, "Surrogate-Key: " + link.tag}};
+      if (!options.token.empty()) request.fields.push_back("Authorization: Bearer " + options.token);
+      if (const auto reply = send(std::move(request)); !reply) return reply.error();
+    }
   }
   return Done{};
 }
 
-Result<> purge_by_urls(const CdnOptions& options, std::span<const PurgedLink> links) {
-  Result<> outcome;
-  for (const std::string& cache : options.urls) {
-    for (const PurgedLink& link : links) {
-      http::OutboundRequest request{.method = "PURGE",
-                                    .url = cache + link.path,
-                                    .fields = {"Host: " + link.host, "Surrogate-Key: " + link.tag}};
-      if (!options.token.empty()) request.fields.push_back("Authorization: Bearer " + options.token);
-      if (const auto reply = send(std::move(request)); !reply) {
-        outcome = reply.error();
-        break;
-      }
-    }
-  }
-  return outcome;
-}
-
 }  // namespace
 
-Purge make_purge(const CdnOptions& options) {
-  return std::bind_front(options.kind == CdnKind::http ? purge_by_urls : purge_by_tags, options);
+std::vector<CdnCache> caches_of(const CdnOptions& options) {
+  std::vector<CdnCache> caches;
+  for (const std::string& id : options.kind == CdnKind::http ? options.urls : options.ids) {
+    if (options.kind == CdnKind::cloudflare) {
+      caches.push_back(
+          {id, std::bind_front(purge_cloudflare, options, id), std::bind_front(name_of_zone, options, id)});
+    } else {
+      caches.push_back(
+          {id, std::bind_front(options.kind == CdnKind::fastly ? purge_fastly : purge_by_urls, options, id)});
+    }
+  }
+  return caches;
 }
 
 }  // namespace linnet::cdn

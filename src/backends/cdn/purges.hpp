@@ -6,6 +6,6 @@
 namespace linnet::cdn {
 
 /// The options must name a kind.
-Purge make_purge(const CdnOptions& options);
+std::vector<CdnCache> caches_of(const CdnOptions& options);
 
 }  // namespace linnet::cdn

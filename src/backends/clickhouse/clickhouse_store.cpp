@@ -55,8 +55,12 @@ Result<std::uint64_t> ClickHouseStore::ship(const Shipment& shipment) {
     for (const auto& [sequence, bytes] : shipment.batches) {
       if (sequence <= mark) continue;
       ClickBatch batch;
-      if (const Result<> read = batch.append(bytes); !read && damage_lines_.admit())
-        log_.error("{} It is being left out.", read.error().message);
+      if (!batch.append(bytes)) {
+        // The near store keeps it.
+        has_misses = true;
+        misses.batches.push_back({sequence, bytes});
+        continue;
+      }
       for_each_event(batch, shipment.run, sequence, use);
       count += batch.weight();
       has_misses |= !batch.misses.empty();

@@ -51,7 +51,6 @@ class ClickHouseStore final : public ClickStore {
   std::unique_ptr<SegmentStore> near_;
   Publish publish_;
   const Log& log_;
-  LogThrottle damage_lines_;
   LogThrottle history_lines_;
   LogThrottle reject_lines_;
   Meter& rejected_;

@@ -12,6 +12,9 @@ namespace linnet::google {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
+/// No answer is kept for longer, whatever it says.
+inline constexpr Seconds longest_verdict = std::chrono::days(1);
+
 /// Fails unless the status is 200 or 400. Past the deadline it fails as `too_large`.
 inline Result<http::Reply> get(const std::string& url, Deadline deadline) {
   const auto left = std::chrono::ceil<Seconds>(deadline - std::chrono::steady_clock::now());

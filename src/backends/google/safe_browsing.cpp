@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t prefix_size = 4;
 /// Each full hash that starts with some prefix, and its threat.
-using Threats = std::map<std::string, std::string>;
+using Threats = std::map<std::string, Finding>;
 
 /// A field of a protocol buffer: a number, or bytes.
 struct Field {
@@ -65,7 +65,7 @@ void add_full_hash(const Field& full_hash, Threats& threats) {
     if (field.tag == 1) hash = field.bytes;
     if (field.tag == 2 && threat.empty()) threat = threat_in(field);
   }
-  if (!threat.empty()) threats.emplace(hash, threat);
+  if (!threat.empty()) threats.emplace(hash, Finding{Verdict::unsafe, std::string(threat)});
 }
 
 class SafeBrowsing {
@@ -100,7 +100,7 @@ class SafeBrowsing {
     std::vector<Finding> findings(urls.size());
     for (std::size_t i = 0; i < urls.size(); ++i) {
       for (const std::string& hash : hashes[i]) {
-        if (threats.contains(hash)) findings[i] = {Verdict::unsafe, threats.at(hash)};
+        if (threats.contains(hash)) findings[i] = threats.at(hash);
       }
     }
     return findings;
@@ -121,9 +121,11 @@ class SafeBrowsing {
     for (const Field& field : *fields) {
       if (field.tag == 1) add_full_hash(field, threats);
       for (const Field& part : parts_of(field)) {
-        if (field.tag == 2 && part.tag == 1) span = Seconds(std::min<std::uint64_t>(part.number, 86400));
+        if (field.tag == 2 && part.tag == 1)
+          span = Seconds(std::min<std::uint64_t>(part.number, longest_verdict.count()));
       }
     }
+    for (auto& [hash, finding] : threats) finding.holds_until = std::chrono::steady_clock::now() + span;
     // The time holds for every prefix that was asked for, also one with no threat.
     for (const std::string& prefix : prefixes) {
       Threats its;

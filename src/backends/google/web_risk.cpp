@@ -3,6 +3,7 @@
 #include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/time_text.hpp"
 #include "base/unicode.hpp"
 
 namespace linnet::google {
@@ -40,11 +41,18 @@ class WebRisk {
     if (!answer || answer->object() == nullptr) return unavailable("its answer cannot be read");
 
     Finding finding{reply->status == 200 ? Verdict::clean : Verdict::failed};
-    if (const Json::Array* const types = (*answer)["threat"]["threatTypes"].array();
-        types != nullptr && !types->empty())
+    Seconds span = lifetime;
+    const Json& threat = (*answer)["threat"];
+    if (const Json::Array* const types = threat["threatTypes"].array(); types != nullptr && !types->empty()) {
+      const std::string* const expiry = threat["expireTime"].string();
+      if (const auto time = expiry == nullptr ? std::nullopt : parse_rfc3339(*expiry))
+        span =
+            std::clamp(std::chrono::floor<Seconds>(*time - SystemClock().now()), Seconds(0), longest_verdict);
       finding = {Verdict::unsafe,
-                 types->front().string() == nullptr ? "" : printable(*types->front().string())};
-    cache_.keep(digest(url), finding, lifetime);
+                 types->front().string() == nullptr ? "" : printable(*types->front().string()),
+                 std::chrono::steady_clock::now() + span};
+    }
+    cache_.keep(digest(url), finding, span);
     return finding;
   }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "backends/kafka/librdkafka.hpp"
+#include "base/bugs.hpp"
 
 namespace linnet::kafka {
 namespace {
@@ -77,18 +78,15 @@ Consumer::Consumer(std::unique_ptr<Handle> handle, Options options, Take take, c
 /// changes nothing.
 void Consumer::work(const std::stop_token& stop) {
   pthread_setname_np(pthread_self(), "kafka-worker");
-  while (!stop.stop_requested()) {
-    Batch batch;
-    gather(batch, stop);
-    const std::span<const StreamMessage> messages = batch.messages();
-    measure_lag(messages.size());
-    while (!messages.empty()) {
-      const Result<> taken = take_(messages);
-      if (taken) commit(messages);
-      if (taken || stop.stop_requested()) break;
-      if (warnings_.admit()) log_.warning("Clicks are waiting in Kafka. {}", taken.error().message);
+  // A batch stays in hand until it is stored, since a later commit would pass over it.
+  for (auto batch = std::make_unique<Batch>(); !stop.stop_requested();) {
+    try {
+      gather(*batch, stop);
+      store(batch->messages(), stop);
+      batch = std::make_unique<Batch>();
+    } catch (...) {
+      report_bug(std::current_exception());
       std::this_thread::sleep_for(Milliseconds(500));
-      ask_for_lag();
     }
   }
 
@@ -100,6 +98,18 @@ void Consumer::work(const std::stop_token& stop) {
        rdkafka().rd_kafka_consumer_closed(handle_->get()) == 0 && Steady::now() < deadline;) {
     if (rd_kafka_message_t* const message = rdkafka().rd_kafka_consumer_poll(handle_->get(), 20))
       rdkafka().rd_kafka_message_destroy(message);
+  }
+}
+
+void Consumer::store(std::span<const StreamMessage> messages, const std::stop_token& stop) {
+  measure_lag(messages.size());
+  while (!messages.empty()) {
+    const Result<> taken = take_(messages);
+    if (taken) commit(messages);
+    if (taken || stop.stop_requested()) break;
+    if (warnings_.admit()) log_.warning("Clicks are waiting in Kafka. {}", taken.error().message);
+    std::this_thread::sleep_for(Milliseconds(500));
+    ask_for_lag();
   }
 }
 

@@ -25,6 +25,7 @@ class Consumer {
 
   void work(const std::stop_token& stop);
   void gather(Batch& batch, const std::stop_token& stop);
+  void store(std::span<const StreamMessage> messages, const std::stop_token& stop);
   void commit(std::span<const StreamMessage> messages);
   void measure_lag(std::size_t held);
   void ask_for_lag();

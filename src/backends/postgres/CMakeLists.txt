@@ -3,4 +3,4 @@ linnet_library(postgres
     link_table.cpp move_in.cpp pool.cpp schema.cpp server.cpp shard.cpp slot_map.cpp
   PUBLIC absl::node_hash_map linnet_sql
   PRIVATE PkgConfig::pq
-  EMBED migrations/postgres_1.sql)
+  EMBED migrations/postgres_1.sql migrations/postgres_2.sql)

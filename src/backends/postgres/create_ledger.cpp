@@ -1,8 +1,9 @@
 #include "backends/postgres/create_ledger.hpp"
 
-#include <absl/container/flat_hash_set.h>
+#include <absl/container/flat_hash_map.h>
 
 #include "backends/postgres/answer_table.hpp"
+#include "backends/sql/stem_table.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -40,16 +41,25 @@ class GroupLedger final : public sql::CreateLedger {
   GroupLedger(Connection& connection, const LinkTable& table, std::span<const CreateBatch* const> batches)
       : connection_(connection), table_(table), answers_(connection) {
     Columns keys;
+    Columns stems;
     for (const CreateBatch* const batch : batches) {
       if (!batch->idempotency_key.empty()) answers_.ask_for(*batch);
       for (const CreateItem& item : batch->items) {
         if (!item.new_link) continue;
         const NewLink& wanted = *item.new_link;
-        keys.add(wanted.link.domain, table.key_of(wanted.link.domain, wanted.link.code).code);
+        const LinkKey key = table.key_of(wanted.link.domain, wanted.link.code);
+        keys.add(key.domain, key.code);
+        if (const std::optional<LinkKey> stem = stem_of(key)) {
+          stems.add(stem->code);
+          if (*stem != key) keys.add(stem->domain, stem->code);
+        }
         if (wanted.reuse_existing) stand_ins_.emplace(&wanted, ask_for_stand_in(connection, table, wanted));
       }
     }
+    std::optional<Query> claims;
+    if (!stems.empty()) claims.emplace(ask_for_claims(stems));
     if (!keys.empty()) read_taken(keys);
+    while (claims && claims->next()) sql::add_claim_in(*claims, claims_);
   }
 
   std::optional<sql::RecordedAnswer> recall(const CreateBatch& batch, const CreateItem& item) override {
@@ -67,31 +77,59 @@ class GroupLedger final : public sql::CreateLedger {
     return made == new_links_.end() ? std::nullopt : std::optional(*made);
   }
 
+  [[nodiscard]] LinkKey key_of(const Link& link) const override {
+    return table_.key_of(link.domain, link.code);
+  }
+
+  std::optional<StemHolder> link_named(const LinkKey& stem) override {
+    const auto found = taken_.find(stem);
+    return found == taken_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  std::optional<StemHolder> claim_on(const LinkKey& stem) override {
+    const auto found = claims_.find(stem.code);
+    return found == claims_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void claim(const LinkKey& stem, const StemHolder& holder) override {
+    if (claims_.emplace(stem.code, holder).second) new_claims_.add(stem.code, holder.workspace, holder.link);
+  }
+
   bool insert(const Link& link) override {
-    if (!taken_.insert(table_.key_of(link.domain, link.code)).second) return false;
+    if (!taken_.emplace(key_of(link), StemHolder::of(link)).second) return false;
     new_links_.push_back(link);
     return true;
   }
 
   void flush() {
     table_.insert(connection_, new_links_);
+    new_claims_.insert(connection_, "stems (stem, workspace_id, link_id)");
     answers_.flush();
   }
 
  private:
+  Query ask_for_claims(const Columns& stems) {
+    return Query(stems.run(connection_, R"(
+        SELECT found.* FROM {} AS wanted (its_stem),
+          LATERAL (SELECT stem, workspace_id, link_id FROM stems WHERE stem = its_stem LIMIT 1) AS found)"));
+  }
+
   void read_taken(const Columns& keys) {
     for (Query rows(keys.run(connection_, R"(
-             SELECT its_domain, its_code FROM {} AS wanted (its_domain, its_code),
-               LATERAL (SELECT FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found)"));
+             SELECT its_domain, its_code, found.* FROM {} AS wanted (its_domain, its_code), LATERAL (
+               SELECT workspace_id, id FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found)"));
          rows.next();) {
-      taken_.insert({rows.read<DomainId>(), rows.read<std::string>()});
+      LinkKey key{rows.read<DomainId>(), rows.read<std::string>()};
+      taken_.emplace(std::move(key), StemHolder{rows.read<WorkspaceId>(), rows.read<LinkId>()});
     }
   }
 
   Connection& connection_;
   const LinkTable& table_;
   AnswerTable answers_;
-  absl::flat_hash_set<LinkKey> taken_;
+  absl::flat_hash_map<LinkKey, StemHolder> taken_;
+  sql::StemClaims claims_;
+  Columns new_claims_;
   std::map<const NewLink*, Query> stand_ins_;
   std::vector<Link> new_links_;
 };
@@ -101,8 +139,10 @@ bool holds_all_of(const SlotMap& map, bool is_whole, const LinkTable& table, con
   const auto holds = [&](const CreateItem& item) {
     if (!item.new_link) return true;
     const Link& link = item.new_link->link;
-    return !item.new_link->reuse_existing &&
-           map[slot_of(table.key_of(link.domain, link.code))] == table.identity().number();
+    const LinkKey key = table.key_of(link.domain, link.code);
+    const LinkKey stem = item.new_link->has_claimed_stem ? key : stem_of(key).value_or(key);
+    const ShardNumber self = table.identity().number();
+    return !item.new_link->reuse_existing && map[slot_of(key)] == self && map[slot_of(stem)] == self;
   };
   return is_whole || (batch.idempotency_key.empty() && std::ranges::all_of(batch.items, holds));
 }

@@ -4,6 +4,7 @@
 
 #include "backends/postgres/connection.hpp"
 #include "backends/postgres/slot_map.hpp"
+#include "backends/postgres/stores.hpp"
 
 namespace linnet::postgres {
 
@@ -48,14 +49,26 @@ class SlotsQuery {
 Result<SlotMap> teach(Connection& connection, ShardIdentity identity, const SlotMap& news);
 
 /// One of `store.shard_urls`, as the home database has it.
+///
+/// Its URL is stored for the nodes whose settings do not have it yet. A copy of the home database must lead
+/// nobody to the shards, so that URL is sealed, under a secret that no file of the database has: which
+/// database of which server it is, and the microsecond at which that server started.
 struct Registration {
   std::size_t place = 0;
   ShardNumber number{};
-  std::string url;
   std::uint64_t first_position = 0;
+  std::string sealed_url;
+  /// As the database gave it when this was read.
+  std::string secret;
+
+  /// Its place's in `listed`, or else its own, which takes a moment to unseal.
+  [[nodiscard]] Result<ShardUrls> urls(const std::vector<ShardUrls>& listed) const;
 };
 
 /// In order of place.
 std::vector<Registration> read_registrations(Connection& connection);
+/// Each with the URL that `listed` has at its place.
+void write_registrations(Connection& connection, const std::vector<Registration>& all,
+                         const std::vector<ShardUrls>& listed);
 
 }  // namespace linnet::postgres

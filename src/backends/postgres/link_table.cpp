@@ -70,6 +70,15 @@ Result<std::optional<Link>> LinkTable::find_held(Connection& connection, const L
   return std::move(find_all(connection, {&key, 1}).links.front());
 }
 
+Result<Links> LinkTable::find_all_held(Connection& connection, std::span<const LinkKey> keys) const {
+  Links links;
+  for (Result<std::optional<Link>>& link : find_all(connection, keys).links) {
+    if (!link) return link.error();
+    links.push_back(std::move(*link));
+  }
+  return links;
+}
+
 bool LinkTable::may_have_strays(Connection& connection) const {
   return connection.single<bool>("SELECT resharder IS NOT NULL FROM shard") == true;
 }

@@ -30,6 +30,7 @@ class LinkTable final : public sql::LinkTable {
   FoundLinks find_all(Connection& connection, std::span<const LinkKey> keys) const;
 
   Result<std::optional<Link>> find_held(Connection& connection, const LinkKey& key) const override;
+  Result<Links> find_all_held(Connection& connection, std::span<const LinkKey> keys) const override;
   Result<> check_share(Connection& connection) const override;
   bool may_have_strays(Connection& connection) const override;
   [[nodiscard]] std::string_view held() const override { return held_; }

@@ -30,7 +30,8 @@ std::vector<Table> link_tables() {
           {"audit", fmt::format("id, {}", sql::audit_columns), "iiiitiitt", true},
           {"account_records", "kind, id, fields", "tit"},
           {"reports", "id, link_id, at, source, reason, resolution", "iiittt", true},
-          {"scans", "link_id, fingerprint, verdict", "iii"},
+          {"stems", "stem, workspace_id, link_id", "tii"},
+          {"scans", "link_id, fingerprint, verdict, recheck_at", "iiii"},
           {"banned_hosts", "link_id, host_hash", "ii"},
           {"job_marks", "job, mark", "ti"},
           {"webhook_marks", "webhook_id, audit_id", "ii"},
@@ -49,6 +50,7 @@ std::vector<Table> click_tables() {
           {"overviews", "segment_id, workspace_id, link_id, domain_id, batch, link_counts", "iiiibb"},
           {"erasures", "link_id, erased_at, next_segment", "iii"},
           {"misses", "day, domain_id, code, visits", "iibi"},
+          {"unread_batches", "run, sequence, batch", "iib"},
           {"visitor_keys", "day, key", "ib"}};
 }
 
@@ -197,6 +199,8 @@ Result<> move_in(const MoveSource& source, const std::string& url, const ShowPro
   Mover mover(target, scheme->value_or(CodeScheme()), progress);
   for (const Table& table : link_tables()) mover.move(source.links, table);
   for (const Table& table : click_tables()) mover.move(source.clicks, table);
+  // The files may be a snapshot, so the first lease steps here as it would have there.
+  target.execute("UPDATE store SET leased_at = NULL");
   if (!source.admin_key_digest.empty())
     target.execute("UPDATE store SET admin_key_digest = ?", Blob{source.admin_key_digest});
   target.execute(link_write_lock);

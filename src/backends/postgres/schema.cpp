@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "embedded/postgres_1_sql.hpp"
+#include "embedded/postgres_2_sql.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -43,7 +44,7 @@ Result<> try_to_migrate(ServerConnection& connection, std::span<const std::strin
 }  // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array all{embedded::postgres_1_sql};
+  static constexpr std::array all{embedded::postgres_1_sql, embedded::postgres_2_sql};
   return all;
 }
 

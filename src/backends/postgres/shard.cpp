@@ -3,6 +3,7 @@
 #include "backends/postgres/create_ledger.hpp"
 #include "backends/postgres/link_list.hpp"
 #include "backends/sql/archive.hpp"
+#include "links/counter_codes.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -104,6 +105,18 @@ Shard::Shard(std::unique_ptr<sql::Database> database, Databases replicas,
       first_mark_(first_mark),
       log_(log),
       replicas_(std::move(replicas)) {}
+
+Future<Result<IdBlock>> Shard::lease_ids(std::uint64_t count) {
+  return database().write(
+      [count, step = CounterCodes(code_scheme()).rollback_step()](Connection& connection) {
+        return sql::block_before(connection.single<std::uint64_t>(R"(
+        UPDATE store SET leased_at = clock_timestamp(), next_id = next_id + ? +
+          CASE WHEN leased_at BETWEEN pg_postmaster_start_time() AND clock_timestamp() THEN 0 ELSE ? END
+        RETURNING next_id)",
+                                                                  count, step),
+                                 count);
+      });
+}
 
 Future<Result<sql::Outcomes>> Shard::create(CreateBatch batch) {
   const std::size_t rows = batch.items.size();

@@ -20,6 +20,7 @@ class Shard final : public sql::SqlLinkStore {
   [[nodiscard]] ShardIdentity identity() const { return table_.identity(); }
   [[nodiscard]] ShardNumber number() const { return identity().number(); }
 
+  Future<Result<IdBlock>> lease_ids(std::uint64_t count) override;
   Future<Result<sql::Outcomes>> create(CreateBatch batch) override;
   Future<Result<Links>> find(std::vector<LinkKey> keys) override;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;

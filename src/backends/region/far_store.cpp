@@ -29,8 +29,8 @@ Future<Result<std::optional<Link>>> FarStore::edit(LinkKey key, Actor actor, Edi
   co_return unavailable("Others keep changing this link. Try again shortly.");
 }
 
-Future<Result<std::optional<Spending>>> FarStore::spend_click(LinkKey key, Instant now) {
-  return line_.call<std::optional<Spending>>(Call::spend_click, key, now);
+Future<Result<std::optional<Spending>>> FarStore::spend_click(ClickRequest request) {
+  return line_.call<std::optional<Spending>>(Call::spend_click, request);
 }
 
 }  // namespace linnet::region

@@ -16,7 +16,7 @@ class FarStore final : public ForwardingStore {
   Future<Result<IdBlock>> lease_ids(std::uint64_t count) override;
   Future<Result<std::vector<std::optional<Created>>>> create(CreateBatch batch) override;
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override;
-  Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) override;
+  Future<Result<std::optional<Spending>>> spend_click(ClickRequest request) override;
 
  private:
   HomeLine line_;

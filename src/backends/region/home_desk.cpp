@@ -6,7 +6,7 @@ namespace linnet::region {
 namespace {
 
 Error unreadable() {
-  return unavailable("The home region cannot read this call. It may run an older version.");
+  return unavailable("The home region cannot read this call. It may run another version.");
 }
 
 template <class T>
@@ -34,9 +34,8 @@ Future<std::string> answer(LinkStore& links, ClickStore& clicks, Reader in) {
     if (const auto replacement = in.get<Replacement>(); in.is_whole())
       return written(replace(links, replacement));
   } else if (call == Call::spend_click) {
-    auto key = in.get<LinkKey>();
-    if (const auto now = in.get<Instant>(); in.is_whole())
-      return written(links.spend_click(std::move(key), now));
+    if (auto request = in.get<ClickRequest>(); in.is_whole())
+      return written(links.spend_click(std::move(request)));
   } else if (call == Call::fold) {
     if (auto shipment = in.get<Shipment>(); in.is_whole()) return written(clicks.fold(std::move(shipment)));
   }

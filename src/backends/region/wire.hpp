@@ -12,8 +12,9 @@ namespace linnet::region {
 inline constexpr std::string_view path = "/api/region/v1";
 inline constexpr std::size_t max_body_bytes = std::size_t{64} << 20;
 
-/// A call starts with one of these. Its answer starts with 1, or is 0 and an Error.
-enum class Call : std::uint8_t { lease_ids, create, replace, spend_click, fold };
+/// A call starts with one of these. Its answer starts with 1, or is 0 and an Error. No number is used again
+/// for another form.
+enum class Call : std::uint8_t { lease_ids, create, replace, fold = 4, spend_click };
 
 /// An edit that was worked out far away.
 struct Replacement {
@@ -71,7 +72,8 @@ class Writer {
   void put_one(const CreateBatch& v) { put(v.caller, v.idempotency_key, v.now, v.items); }
   void put_one(const Created& v) { put(v.link, v.was_reused, v.is_replay); }
   void put_one(const Replacement& v) { put(v.key, v.actor.id, v.actor.at, v.link, v.sets_clicks_spent); }
-  void put_one(const Spending& v) { put(v.is_granted, v.link); }
+  void put_one(const Spending& v) { put(v.is_granted, v.link, v.is_repeat); }
+  void put_one(const ClickRequest& v) { put(v.key, v.now, v.receipt); }
   void put_one(const Shipment::Batch& v) { put(v.sequence, v.bytes); }
   void put_one(const Shipment& v) { put(v.run, v.batches); }
 
@@ -130,7 +132,8 @@ class Reader {
   Replacement take(As<Replacement>) {
     return {get<LinkKey>(), {get<CallerId>(), get<Instant>()}, get<Link>(), get<bool>()};
   }
-  Spending take(As<Spending>) { return {get<bool>(), get<Link>()}; }
+  Spending take(As<Spending>) { return {get<bool>(), get<Link>(), get<bool>()}; }
+  ClickRequest take(As<ClickRequest>) { return {get<LinkKey>(), get<Instant>(), get<std::string>()}; }
   Shipment::Batch take(As<Shipment::Batch>) { return {in_.read(), get<std::string>()}; }
   Shipment take(As<Shipment>) { return {in_.read(), get<std::vector<Shipment::Batch>>()}; }
 

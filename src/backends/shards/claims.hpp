@@ -23,4 +23,7 @@ Future<Result<bool>> swap_claim(ShardSet& shards, CreateBatch batch, LinkId expe
 Future<Result<>> release_claims(ShardSet& shards, CallerId caller, std::string key,
                                 std::vector<LinkId> links);
 
+/// LinkStore::claim_stems, each on its stem's own shard. Such a claim stays, even if its link is never made.
+Future<std::vector<Result<StemHolder>>> claim_stems(ShardSet& shards, std::vector<Link> links);
+
 }  // namespace linnet::postgres

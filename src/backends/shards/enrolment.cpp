@@ -19,11 +19,12 @@ std::optional<ShardIdentity> identity_at(const std::string& url) {
 }
 
 /// It may have been made already, by a run that was cut short. Gives the start of its feed.
-Result<FeedMark> make_shard(const Registration& shard, ShardIdentity identity, const CodeScheme& scheme) {
-  if (const Result<> migrated = migrate(shard.url); !migrated)
+Result<FeedMark> make_shard(const Registration& shard, const std::string& url, ShardIdentity identity,
+                            const CodeScheme& scheme) {
+  if (const Result<> migrated = migrate(url); !migrated)
     return make_error(migrated.error().code, "URL {} of store.shard_urls: {}", shard.place + 1,
                       migrated.error().message);
-  ServerConnection connection = connect_to(shard.url);
+  ServerConnection connection = connect_to(url);
   connection.begin(sql::Access::write);
   if (read_identity(connection) != identity) {
     if (connection.single<int>("SELECT count(*) FROM store") != 0)
@@ -69,28 +70,28 @@ Result<std::vector<Registration>> enrol(Connection& at_home, ShardIdentity ident
         "The store has {} shards, and store.shard_urls names {}. List them all: a shard cannot be taken "
         "away.",
         all.size(), urls.size());
-  for (Registration& known : all) {
-    known.url = urls[known.place].primary;
-    if (Result<> same = require_identity(known.url, identity.sibling(known.number), known.place); !same)
+  for (const Registration& known : all) {
+    if (Result<> same =
+            require_identity(urls[known.place].primary, identity.sibling(known.number), known.place);
+        !same)
       return same.error();
   }
   const bool has_given = SlotsQuery(at_home, identity).read() != SlotMap();
   while (all.size() < urls.size()) {
-    Registration next{.place = all.size(), .url = urls[all.size()].primary};
+    Registration next{.place = all.size()};
+    const std::string& url = urls[next.place].primary;
     const auto others =
         std::ranges::count_if(all, [](const Registration& one) { return one.number != home; });
-    if (has_given || static_cast<std::size_t>(others) < all.size() || identity_at(next.url) != identity) {
+    if (has_given || static_cast<std::size_t>(others) < all.size() || identity_at(url) != identity) {
       next.number = static_cast<ShardNumber>(others + 1);
-      const Result<FeedMark> first = make_shard(next, identity.sibling(next.number), scheme);
+      const Result<FeedMark> first = make_shard(next, url, identity.sibling(next.number), scheme);
       if (!first) return first.error();
       next.first_position = static_cast<std::uint64_t>(*first);
     }
     all.push_back(std::move(next));
   }
   at_home.begin(sql::Access::write);
-  for (const auto& [place, number, url, first] : all)
-    at_home.execute("INSERT INTO shards VALUES (?1, ?2, ?3, ?4) ON CONFLICT (place) DO UPDATE SET url = ?3",
-                    place, number, url, first);
+  write_registrations(at_home, all, urls);
   at_home.execute("UPDATE shard SET resharder = coalesce(resharder, 0)");
   at_home.commit();
   return all;

@@ -80,8 +80,9 @@ Result<ReshardOutcome> reshard(const StoreOptions& options, const ShowProgress& 
   std::map<ShardNumber, Session> sessions;
   sessions.try_emplace(home, options.url, identity, *scheme, run);
   for (const Registration& shard : *shards) {
-    if (const Result<> migrated = migrate(shard.url); !migrated) return migrated.error();
-    sessions.try_emplace(shard.number, shard.url, identity.sibling(shard.number), *scheme, run);
+    const std::string& url = options.shards[shard.place].primary;
+    if (const Result<> migrated = migrate(url); !migrated) return migrated.error();
+    sessions.try_emplace(shard.number, url, identity.sibling(shard.number), *scheme, run);
   }
   return spread(sessions, *shards, progress);
 } catch (const Failure& failure) {

@@ -49,18 +49,22 @@ void ShardSet::open(ShardNumber number, std::unique_ptr<sql::Database> database,
   opened_.at(static_cast<std::size_t>(number)) = owned_.back().get();
 }
 
-void ShardSet::open(const Registration& registration) {
-  const bool is_listed = registration.place < options_.shards.size();
-  if (!is_listed)
+Result<> ShardSet::open(const Registration& registration) {
+  const Result<ShardUrls> urls = registration.urls(options_.shards);
+  if (!urls) {
+    if (unknown_shard_lines_.admit()) log_.error("{}", urls.error().message);
+    return unavailable("{}", urls.error().message);
+  }
+  if (registration.place >= options_.shards.size())
     log_.warning(
         "store.shard_urls lacks {}, so it is reached at the URL that it was added with, and has no replicas "
-        "here.",
+        "here. Add it before this node starts again.",
         name_of(registration.number));
-  const ShardUrls urls = is_listed ? options_.shards[registration.place] : ShardUrls{registration.url};
   StoreOptions its = options_;
-  its.url = urls.primary;
+  its.url = urls->primary;
   open(registration.number, make_pool(Purpose::links, its, log_, metrics_, registration.number),
-       urls.replicas, FeedMark{registration.first_position});
+       urls->replicas, FeedMark{registration.first_position});
+  return Done{};
 }
 
 std::vector<Shard*> ShardSet::all() const {
@@ -91,9 +95,9 @@ Future<Done> ShardSet::serve_menders() {
   is_mending_ = true;
   while (!menders_.empty()) {
     std::vector<Promise<Result<>>> round = std::exchange(menders_, {});
-    Result<> outcome = co_await mend_once();
+    Result<> outcome = co_await catching(mend_once());
     // A shard may have been added between the reads.
-    if (outcome && !knows_every_holder()) outcome = co_await mend_once();
+    if (outcome && !knows_every_holder()) outcome = co_await catching(mend_once());
     for (auto& promise : round) promise.set(outcome);
   }
   is_mending_ = false;
@@ -103,7 +107,7 @@ Future<Done> ShardSet::serve_menders() {
 Future<Result<>> ShardSet::mend_once() {
   const auto registered = co_await at_home().database().read(list_registrations);
   for (const Registration& one : registered.value_or(std::vector<Registration>())) {
-    if (at(one.number) == nullptr) open(one);
+    if (at(one.number) == nullptr && !open(one)) break;
   }
   const std::vector<Shard*> shards = all();
   const Work<SlotMap> ask = ask_for_map;

@@ -61,12 +61,13 @@ class ShardSet {
   Future<Result<>> mend_once();
   void open(ShardNumber number, std::unique_ptr<sql::Database> database,
             const std::vector<std::string>& replica_urls, FeedMark first_mark);
-  void open(const Registration& registration);
+  Result<> open(const Registration& registration);
 
   StoreOptions options_;
   CodeScheme scheme_;
   ShardIdentity identity_;
   const Log& log_;
+  LogThrottle unknown_shard_lines_;
   Metrics& metrics_;
   std::shared_ptr<KnownSlots> known_ = std::make_shared<KnownSlots>();
   std::array<std::atomic<Shard*>, 256> opened_{};
@@ -77,6 +78,15 @@ class ShardSet {
   bool is_mending_ = false;
   ThreadPool thread_;
 };
+
+/// For a GroupWork: its shard's items.
+template <class T>
+std::vector<T> items_at(const std::vector<T>& items, const std::vector<std::size_t>& places) {
+  std::vector<T> some;
+  some.reserve(places.size());
+  for (const std::size_t place : places) some.push_back(items[place]);
+  return some;
+}
 
 /// The values, or the first error.
 template <class T>

@@ -2,6 +2,7 @@
 
 #include "backends/postgres/link_list.hpp"
 #include "backends/shards/audit_relay.hpp"
+#include "backends/shards/claims.hpp"
 #include "backends/shards/spread_create.hpp"
 #include "base/text.hpp"
 
@@ -12,13 +13,6 @@ template <class T>
 using Work = ShardSet::Work<T>;
 
 constexpr LinkId last_id{std::numeric_limits<std::int64_t>::max()};
-
-std::vector<LinkKey> keys_at(const std::vector<LinkKey>& keys, const std::vector<std::size_t>& places) {
-  std::vector<LinkKey> some;
-  some.reserve(places.size());
-  for (const std::size_t place : places) some.push_back(keys[place]);
-  return some;
-}
 
 template <class T>
 Result<std::vector<T>> joined(std::vector<Result<std::vector<T>>> parts) {
@@ -44,11 +38,27 @@ Future<Result<sql::Outcomes>> ShardedStore::create(CreateBatch batch) {
 }
 
 Future<Result<Links>> ShardedStore::find(std::vector<LinkKey> keys) {
-  const ShardSet::GroupWork<std::optional<Link>> ask =
-      [&](Shard& shard, const std::vector<std::size_t>& places) { return shard.find(keys_at(keys, places)); };
+  const ShardSet::GroupWork<std::optional<Link>> ask = [&](Shard& shard,
+                                                           const std::vector<std::size_t>& places) {
+    return shard.find(items_at(keys, places));
+  };
   std::vector<Slot> slots(keys.size());
   std::ranges::transform(keys, slots.begin(), slot_of);
   co_return all_of(co_await shards_->on_holders_of(std::move(slots), ask));
+}
+
+Future<Result<StemHolders>> ShardedStore::stem_holders(std::vector<LinkKey> stems) {
+  const ShardSet::GroupWork<std::optional<StemHolder>> ask = [&](Shard& shard,
+                                                                 const std::vector<std::size_t>& places) {
+    return shard.stem_holders(items_at(stems, places));
+  };
+  std::vector<Slot> slots(stems.size());
+  std::ranges::transform(stems, slots.begin(), slot_of);
+  co_return all_of(co_await shards_->on_holders_of(std::move(slots), ask));
+}
+
+Future<Result<std::vector<StemHolder>>> ShardedStore::claim_stems(std::vector<Link> links) {
+  co_return all_of(co_await postgres::claim_stems(*shards_, std::move(links)));
 }
 
 /// A shard that is down matters only if some link is not found elsewhere.
@@ -92,9 +102,9 @@ Future<Result<std::optional<Link>>> ShardedStore::edit(LinkKey key, Actor actor,
                                                  [=](Shard& shard) { return shard.edit(key, actor, edit); });
 }
 
-Future<Result<std::optional<Spending>>> ShardedStore::spend_click(LinkKey key, Instant now) {
+Future<Result<std::optional<Spending>>> ShardedStore::spend_click(ClickRequest request) {
   return shards_->on_holder<std::optional<Spending>>(
-      slot_of(key), [=](Shard& shard) { return shard.spend_click(key, now); });
+      slot_of(request.key), [=](Shard& shard) { return shard.spend_click(request); });
 }
 
 /// A step ends where the slowest shard's did. What the others erased past that, they meet again.
@@ -225,7 +235,7 @@ Future<Result<CopiedLinks>> ShardReplicas::find(std::vector<LinkKey> keys) {
   shards.reserve(groups.size());
   for (const auto& group : groups) shards.push_back(shards_.at(group.first));
   const Work<CopiedLinks> ask = [&](Shard& shard) {
-    return shard.find_on_replica(replica_, keys_at(keys, groups.at(shard.number())));
+    return shard.find_on_replica(replica_, items_at(keys, groups.at(shard.number())));
   };
   auto parts = all_of(co_await shards_.on_each(std::move(shards), ask));
   if (!parts) co_return parts.error();

@@ -17,10 +17,12 @@ class ShardedStore final : public LinkStore {
   Future<Result<sql::Outcomes>> create(CreateBatch batch) override;
   Future<Result<Links>> find(std::vector<LinkKey> keys) override;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
+  Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) override;
+  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links) override;
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
   Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) override;
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override;
-  Future<Result<std::optional<Spending>>> spend_click(LinkKey key, Instant now) override;
+  Future<Result<std::optional<Spending>>> spend_click(ClickRequest request) override;
   Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) override;
   Future<Result<std::size_t>> archive(Instant expired_before) override;
   Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) override;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t window = 1000;
 
-/// Each row that `ask` gives has a slot, and then what `read` reads.
+/// `read` takes a row that `ask` gives, and gives its slot and its key.
 template <class Key, class Ask, class Read>
 std::vector<Key> walk_on(const SlotMask& slots, Walk<Key>& walk, const Ask& ask, const Read& read) {
   // Nodes' writes wait behind each part that is written.
@@ -17,8 +17,9 @@ std::vector<Key> walk_on(const SlotMask& slots, Walk<Key>& walk, const Ask& ask,
   for (int windows = 0; windows < most_windows && found.size() < enough && !walk.is_over; ++windows) {
     std::size_t count = 0;
     for (Query rows = ask(); rows.next(); ++count) {
-      const bool is_wanted = slots.at(rows.read<std::size_t>()) != 0;
-      walk.past = read(rows);
+      auto [slot, key] = read(rows);
+      const bool is_wanted = slots.at(static_cast<std::size_t>(slot)) != 0;
+      walk.past = std::move(key);
       if (is_wanted && (found.empty() || found.back() != walk.past)) found.push_back(walk.past);
     }
     walk.is_over = count < window;
@@ -47,7 +48,10 @@ std::vector<LinkId> next_links(Connection& connection, const SlotMask& slots, Wa
         return connection.query("SELECT slot, id FROM links WHERE id > ? ORDER BY id LIMIT ?", walk.past,
                                 window);
       },
-      [](Query& row) { return row.read<LinkId>(); });
+      [](Query& row) {
+        const auto slot = row.read<Slot>();
+        return std::pair(slot, row.read<LinkId>());
+      });
 }
 
 std::vector<AnswerKey> next_answers(Connection& connection, const SlotMask& slots, Walk<AnswerKey>& walk) {
@@ -57,8 +61,22 @@ std::vector<AnswerKey> next_answers(Connection& connection, const SlotMask& slot
         WHERE (caller_id, idempotency_key) > (?, ?) ORDER BY caller_id, idempotency_key LIMIT ?)",
                             walk.past.caller, Blob{walk.past.key}, window);
   };
-  return walk_on(slots, walk, ask,
-                 [](Query& row) { return AnswerKey{row.read<std::int64_t>(), row.read<std::string>()}; });
+  return walk_on(slots, walk, ask, [](Query& row) {
+    const auto slot = row.read<Slot>();
+    return std::pair(slot, AnswerKey{row.read<std::int64_t>(), row.read<std::string>()});
+  });
+}
+
+/// The empty text is a stem too, so each window starts with the last one's end.
+std::vector<std::string> next_stems(Connection& connection, const SlotMask& slots, Walk<std::string>& walk) {
+  const auto ask = [&] {
+    return connection.query("SELECT stem FROM stems WHERE stem >= ? ORDER BY stem LIMIT ?", walk.past,
+                            window);
+  };
+  return walk_on(slots, walk, ask, [](Query& row) {
+    const auto stem = row.read<std::string>();
+    return std::pair(slot_of({default_domain, stem}), stem);
+  });
 }
 
 LinksById read_links(Connection& connection, std::span<const LinkId> ids) {
@@ -123,6 +141,13 @@ void put_answers(Connection& connection, const AnswersByKey& answers) {
         INSERT INTO create_answers
         SELECT (answer).* FROM (SELECT line::create_answers AS answer FROM {} AS given (line) OFFSET 0) AS parsed)")
         ->discard();
+}
+
+void remove_stems(Connection& connection, const std::vector<std::string>& stems) {
+  Columns rows;
+  for (const std::string& stem : stems) rows.add(stem);
+  if (!rows.empty())
+    rows.run(connection, "DELETE FROM stems WHERE stem = ANY (ARRAY(SELECT * FROM {}))")->discard();
 }
 
 void remove_links(Connection& connection, std::span<const LinkId> ids) {

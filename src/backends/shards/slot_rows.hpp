@@ -6,6 +6,7 @@
 #include <map>
 
 #include "backends/postgres/link_table.hpp"
+#include "backends/sql/stem_table.hpp"
 
 namespace linnet::postgres {
 
@@ -38,6 +39,8 @@ struct Walk {
 std::vector<LinkId> next_links(Connection& connection, const SlotMask& slots, Walk<LinkId>& walk);
 std::vector<AnswerKey> next_answers(Connection& connection, const SlotMask& slots, Walk<AnswerKey>& walk);
 
+std::vector<std::string> next_stems(Connection& connection, const SlotMask& slots, Walk<std::string>& walk);
+
 /// Those that are there. Archived links come whole.
 LinksById read_links(Connection& connection, std::span<const LinkId> ids);
 /// Has every key, with no rows for one that is not there.
@@ -46,6 +49,7 @@ AnswersByKey read_answers(Connection& connection, std::span<const AnswerKey> key
 /// In place of any with the same id or code. No feed or audit log hears of it.
 void put_links(Connection& connection, const LinkTable& table, std::span<const Link> links);
 void put_answers(Connection& connection, const AnswersByKey& answers);
+void remove_stems(Connection& connection, const std::vector<std::string>& stems);
 /// With their tags, and their parts of archives.
 void remove_links(Connection& connection, std::span<const LinkId> ids);
 

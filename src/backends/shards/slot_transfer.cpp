@@ -9,9 +9,12 @@ namespace {
 struct Part {
   LinksById links;
   AnswersByKey answers;
+  sql::StemClaims stems;
   /// For a part that was read from `touched`: how many rows of that, and the last of them.
   std::size_t touches = 0;
   std::int64_t last_touch = 0;
+
+  [[nodiscard]] bool empty() const { return links.empty() && answers.empty() && stems.empty(); }
 };
 
 constexpr std::size_t touches_at_once = 500;
@@ -20,17 +23,22 @@ Part read_touched(Connection& connection, std::int64_t past) {
   Part part{.last_touch = past};
   std::vector<LinkId> ids;
   std::vector<AnswerKey> keys;
-  for (Query rows = connection.query("SELECT serial, link_id, caller_id, idempotency_key FROM touched WHERE "
-                                     "serial > ? ORDER BY serial LIMIT ?",
-                                     past, touches_at_once);
+  std::vector<std::string> stems;
+  for (Query rows =
+           connection.query("SELECT serial, stem, link_id, caller_id, idempotency_key FROM touched WHERE "
+                            "serial > ? ORDER BY serial LIMIT ?",
+                            past, touches_at_once);
        rows.next(); ++part.touches) {
     part.last_touch = rows.read<std::int64_t>();
-    if (rows.skip_null()) {
-      keys.push_back({rows.read<std::int64_t>(), rows.read<std::string>()});
-    } else {
+    if (!rows.skip_null()) {
+      stems.push_back(rows.read<std::string>());
+    } else if (!rows.skip_null()) {
       ids.push_back(rows.read<LinkId>());
+    } else {
+      keys.push_back({rows.read<std::int64_t>(), rows.read<std::string>()});
     }
   }
+  part.stems = sql::read_stem_claims(connection, stems);
   part.links = read_links(connection, ids);
   part.answers = read_answers(connection, keys);
   return part;
@@ -52,6 +60,14 @@ void clear_answers(Session& shard, const SlotMask& strays) {
     AnswersByKey none;
     for (const AnswerKey& key : keys) none.emplace(key, Answers());
     shard.write([&](Connection& connection) { put_answers(connection, none); });
+  }
+}
+
+void clear_stems(Session& shard, const SlotMask& strays) {
+  for (Walk<std::string> walk; !walk.is_over;) {
+    const std::vector<std::string> stems =
+        shard.read([&](Connection& connection) { return next_stems(connection, strays, walk); });
+    if (!stems.empty()) shard.write([&](Connection& connection) { remove_stems(connection, stems); });
   }
 }
 
@@ -100,6 +116,12 @@ class Transfer {
       if (part.answers.empty()) continue;
       is_clean = mend_and_catch_up(std::move(part)) && is_clean;
     }
+    for (Walk<std::string> walk; !walk.is_over;) {
+      Part part = from_.read([&](Connection& connection) {
+        return Part{.stems = sql::read_stem_claims(connection, next_stems(connection, slots_, walk))};
+      });
+      if (!part.empty()) is_clean = mend_and_catch_up(std::move(part)) && is_clean;
+    }
     return is_clean;
   }
 
@@ -109,28 +131,30 @@ class Transfer {
     const Instant lapsing = SystemClock().now() - CreateBatch::key_lifetime + std::chrono::minutes(10);
     std::erase_if(part.answers, [&](const auto& entry) { return entry.second.oldest < lapsing; });
     catch_up(part);
-    return part.links.empty() && part.answers.empty();
+    return part.empty();
   }
 
   /// Leaves in the part what it had to write.
   void mend(Part& part) {
     const Part there = copy_of(part);
     drop_equals(part, there);
-    if (part.links.empty() && part.answers.empty()) return;
+    if (part.empty()) return;
     std::vector<Link> links;
     links.reserve(part.links.size());
     for (const auto& entry : part.links) links.push_back(entry.second);
     to_.write([&](Connection& connection) {
       put_links(connection, to_.table(), links);
       put_answers(connection, part.answers);
+      for (const auto& [stem, holder] : part.stems) sql::write_stem_claim(connection, stem, holder);
     });
   }
 
   Part copy_of(const Part& part) {
-    if (part.links.empty() && part.answers.empty()) return {};
+    if (part.empty()) return {};
     return to_.read([&](Connection& connection) {
       return Part{read_links(connection, keys_of(part.links)),
-                  read_answers(connection, keys_of(part.answers))};
+                  read_answers(connection, keys_of(part.answers)),
+                  sql::read_stem_claims(connection, keys_of(part.stems))};
     });
   }
 
@@ -141,6 +165,7 @@ class Transfer {
     });
     std::erase_if(part.answers,
                   [&](const auto& entry) { return other.answers.at(entry.first).rows == entry.second.rows; });
+    std::erase_if(part.stems, [&](const auto& entry) { return other.stems.contains(entry.first); });
   }
 
   /// Copies what has been written since the last time, and takes that out of `suspects`.
@@ -149,6 +174,7 @@ class Transfer {
       Part part = from_.read([&](Connection& connection) { return read_touched(connection, last_touch_); });
       for (const auto& entry : part.links) suspects.links.erase(entry.first);
       for (const auto& entry : part.answers) suspects.answers.erase(entry.first);
+      for (const auto& entry : part.stems) suspects.stems.erase(entry.first);
       mend(part);
       has_more = part.touches == touches_at_once;
       touches_to_drop_ += part.touches;
@@ -233,6 +259,7 @@ void clear_strays(Session& shard, const SlotMap& map, std::map<ShardNumber, Sess
     progress("Clearing " + name_of(shard.number()), done, std::max(done, total));
   }
   clear_answers(shard, strays);
+  clear_stems(shard, strays);
 }
 
 }  // namespace linnet::postgres

@@ -17,10 +17,13 @@ LinkKey key_in(const Shard& shard, const Link& link) {
   return link.key(shard.code_scheme().format.letter_case);
 }
 
-/// Each link goes on its shard, unless its code is another's.
+/// Each link goes on its shard, unless its code or its stem is another's. One whose name extends its stem has
+/// claimed that already.
 Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> links) {
   CreateBatch batch;
-  for (const Link& link : links) batch.items.push_back({.new_link = NewLink{link}});
+  for (const Link& link : links)
+    batch.items.push_back(
+        {.new_link = NewLink{.link = link, .has_claimed_stem = extends_its_stem(key_in(shard, link))}});
   const auto outcomes = co_await shard.create(std::move(batch));
   shard.note_create(!outcomes && outcomes.error().code == ErrorCode::unavailable);
   if (!outcomes) co_return outcomes.error();
@@ -87,15 +90,30 @@ class SpreadCreate {
   }
 
   Future<std::vector<Result<Placing>>> place(std::vector<Link> links) {
+    std::vector<std::size_t> longer;
+    std::vector<std::size_t> open;
+    for (std::size_t i = 0; i < links.size(); ++i)
+      (extends_its_stem(key_in(shards_.at_home(), links[i])) ? longer : open).push_back(i);
+    std::vector<Result<Placing>> placings(links.size(), Placing::refused);
+
+    const std::vector<Result<StemHolder>> holders = co_await claim_stems(shards_, items_at(links, longer));
+    for (std::size_t i = 0; i < longer.size(); ++i) {
+      if (!holders[i]) placings[longer[i]] = holders[i].error();
+      if (holders[i] && holders[i]->admits(links[longer[i]])) open.push_back(longer[i]);
+    }
+    std::ranges::sort(open);
+    std::vector<Result<Placing>> placed = co_await place_on_holders(items_at(links, open));
+    for (std::size_t i = 0; i < open.size(); ++i) placings[open[i]] = std::move(placed[i]);
+    co_return placings;
+  }
+
+  Future<std::vector<Result<Placing>>> place_on_holders(std::vector<Link> links) {
     std::vector<Slot> slots;
     slots.reserve(links.size());
     for (const Link& link : links) slots.push_back(slot_for(link));
     return shards_.on_holders_of<Placing>(
         std::move(slots), [links = std::move(links)](Shard& shard, const std::vector<std::size_t>& places) {
-          std::vector<Link> its;
-          its.reserve(places.size());
-          for (const std::size_t i : places) its.push_back(links[i]);
-          return place_on(shard, std::move(its));
+          return place_on(shard, items_at(links, places));
         });
   }
 

@@ -38,23 +38,53 @@ Result<> spread_unused(const StoreOptions& options) {
   return outcome ? Result<>() : outcome.error();
 }
 
-/// A shard that is down keeps no node from serving the others.
-Result<> check_shards(const StoreOptions& options, const HomeState& state, const Log& log) {
+/// A shard that has yet to be checked and migrated.
+struct UncheckedShard {
+  std::string url;
+  ShardIdentity identity;
+  std::size_t place;
+
+  [[nodiscard]] Result<> check() const {
+    const Result<> checked = require_identity(url, identity, place);
+    return checked ? migrate(url) : checked;
+  }
+};
+
+/// A shard that is down keeps no node from serving the others. Gives those that are.
+Result<std::vector<UncheckedShard>> check_shards(const StoreOptions& options, const HomeState& state,
+                                                 const Log& log) {
   if (options.shards.size() > state.registrations.size())
     log.warning(
         "store.shard_urls names {} databases, of which {} are in use. Run \"linnet reshard\" to add the "
         "rest.",
         options.shards.size(), state.registrations.size());
+  std::vector<UncheckedShard> down;
   for (const Registration& shard : state.registrations) {
-    const std::string& url =
-        shard.place < options.shards.size() ? options.shards[shard.place].primary : shard.url;
-    Result<> checked = require_identity(url, state.identity.sibling(shard.number), shard.place);
-    if (checked) checked = migrate(url);
+    if (shard.number == home && shard.place >= options.shards.size()) continue;
+    const Result<ShardUrls> urls = shard.urls(options.shards);
+    if (!urls) return urls.error();
+    const UncheckedShard unchecked{urls->primary, state.identity.sibling(shard.number), shard.place};
+    const Result<> checked = unchecked.check();
     if (checked) continue;
-    if (checked.error().code != ErrorCode::unavailable) return checked;
+    if (checked.error().code != ErrorCode::unavailable) return checked.error();
     log.warning("The links of {} are out of reach. {}", name_of(shard.number), checked.error().message);
+    down.push_back(unchecked);
   }
-  return Done{};
+  return down;
+}
+
+/// A shard takes no write until it has this version's tables.
+std::unique_ptr<Periodic> check_when_back(std::vector<UncheckedShard> shards, const Log& log) {
+  if (shards.empty()) return nullptr;
+  return std::make_unique<Periodic>("late-shards", Seconds(1), [&log, shards = std::move(shards)]() mutable {
+    std::erase_if(shards, [&](const UncheckedShard& shard) {
+      const Result<> checked = shard.check();
+      if (!checked && checked.error().code == ErrorCode::unavailable) return false;
+      if (!checked) log.error("{}", checked.error().message);
+      return true;
+    });
+    return ready<Result<bool>>(false);
+  });
 }
 
 }  // namespace
@@ -68,9 +98,13 @@ Result<SharedStores> open_main_stores(const StoreOptions& options, const std::op
   // If an epoch is due, it starts before anything is read.
   const Result<HomeState> state = database->write(read_home).wait();
   if (!state) return state.error();
-  const Result<> ready =
-      should_spread(options, *state) ? spread_unused(options) : check_shards(options, *state, log);
-  if (!ready) return ready.error();
+  Result<std::vector<UncheckedShard>> down;
+  if (!should_spread(options, *state)) {
+    down = check_shards(options, *state, log);
+  } else if (const Result<> spread = spread_unused(options); !spread) {
+    return spread.error();
+  }
+  if (!down) return down.error();
 
   sql::Database& shared = *database;
   auto owned =
@@ -84,6 +118,7 @@ Result<SharedStores> open_main_stores(const StoreOptions& options, const std::op
   for (std::size_t i = 0; i < replicas; ++i)
     stores.replicas.push_back(std::make_unique<ShardReplicas>(shards, i));
   stores.relay_audit = [&shards] { return relay_audit(shards); };
+  stores.late_shards = check_when_back(std::move(*down), log);
   return stores;
 }
 

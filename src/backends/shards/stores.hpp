@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/postgres/stores.hpp"
+#include "base/periodic.hpp"
 #include "links/link_copies.hpp"
 
 namespace linnet::postgres {
@@ -10,6 +11,8 @@ struct SharedStores : sql::MainStores {
   std::vector<std::unique_ptr<Replica>> replicas;
   /// Brings some of the shards' audit entries home. True if there may be more.
   std::function<Future<Result<bool>>()> relay_audit;
+  /// Null unless a shard was down at the start. It migrates that one when it is back.
+  std::unique_ptr<Periodic> late_shards;
 };
 
 /// Blocks while it migrates, and while it spreads a new store over its shards. `format` is for a new store:

@@ -20,6 +20,8 @@ class Failure : public std::runtime_error {
   enum class Kind : std::uint8_t {
     /// Other work may well succeed.
     statement,
+    /// The same, for a row that its table cannot have. Only SQLite tells these apart.
+    constraint,
     /// Nothing was committed, and another try may succeed.
     passing,
     /// The database answers, but takes no work now.
@@ -30,6 +32,11 @@ class Failure : public std::runtime_error {
 
   explicit Failure(const std::string& message, Kind its_kind = Kind::statement)
       : std::runtime_error(message), kind(its_kind) {}
+
+  /// Whether the work that shared its transaction may succeed without the part that failed.
+  [[nodiscard]] bool spares_other_work() const {
+    return kind == Kind::statement || kind == Kind::constraint || kind == Kind::damaged_file;
+  }
 
   Kind kind;
 };

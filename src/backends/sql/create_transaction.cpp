@@ -7,7 +7,16 @@ std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted) {
   if (wanted.reuse_existing) {
     if (auto earlier = ledger.stand_in(wanted)) return Created{std::move(*earlier), true};
   }
+  const LinkKey key = ledger.key_of(wanted.link);
+  const std::optional<LinkKey> stem = wanted.has_claimed_stem ? std::nullopt : stem_of(key);
+  if (stem) {
+    // If the stem is the whole name, a link that has it makes the insert fail.
+    std::optional<StemHolder> holder = *stem == key ? std::nullopt : ledger.link_named(*stem);
+    if (!holder) holder = ledger.claim_on(*stem);
+    if (holder && !holder->admits(wanted.link)) return std::nullopt;
+  }
   if (!ledger.insert(wanted.link)) return std::nullopt;
+  if (stem && *stem != key) ledger.claim(*stem, StemHolder::of(wanted.link));
   return Created{wanted.link};
 }
 

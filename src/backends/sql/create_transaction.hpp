@@ -22,6 +22,13 @@ class CreateLedger {
   virtual void record(const CreateBatch& batch, const CreateItem& item, const Created& created) = 0;
   /// The earliest link that `can_stand_in`.
   virtual std::optional<Link> stand_in(const NewLink& wanted) = 0;
+  [[nodiscard]] virtual LinkKey key_of(const Link& link) const = 0;
+  /// These two are asked only about the stems of links that are to be made.
+  virtual std::optional<StemHolder> link_named(const LinkKey& stem) = 0;
+  virtual std::optional<StemHolder> claim_on(const LinkKey& stem) = 0;
+  /// An earlier claim stays.
+  virtual void claim(const LinkKey& stem, const StemHolder& holder) = 0;
+
   /// False, with nothing changed, if the code is taken.
   virtual bool insert(const Link& link) = 0;
 };

@@ -97,7 +97,7 @@ void Database::transact(Lane& lane, Connection& connection, Group group) {
   if (!failure) {
     if (lane.access == Access::write) commits_.add();
     for (const auto& task : group) task->answer();
-  } else if (failure->kind == statement && group.size() > 1) {
+  } else if (failure->spares_other_work() && group.size() > 1) {
     for (std::size_t i = 0; i < group.size(); ++i) transact(lane, connection, group.subspan(i, 1));
   } else if (failure->kind == unreachable && breaker_) {
     const bool is_first = breaker_->trip(failure->what());
@@ -108,8 +108,13 @@ void Database::transact(Lane& lane, Connection& connection, Group group) {
     for (const auto& task : queued) refuse({&task, 1}, breaker_->refusal());
     if (is_first) probe_until_it_answers(connection);
   } else {
-    if (failure_lines_.admit()) log_.error("The {} store failed: {}.", name_, failure->what());
-    refuse(group, unavailable("The {} store failed: {}.", name_, failure->what()));
+    const Error error =
+        unavailable("The {} store failed: {}.{}", name_, failure->what(),
+                    failure->kind == damaged_file
+                        ? " Run \"linnet backup\" on the server, which saves all that can be read."
+                        : "");
+    if (failure_lines_.admit()) log_.error("{}", error.message);
+    refuse(group, error);
   }
 }
 

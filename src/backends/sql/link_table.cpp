@@ -25,6 +25,25 @@ std::optional<Instant> expiry_of(const Link& link) {
                                                        : std::optional(link.lifecycle.expires_at);
 }
 
+/// Whether the request was granted a moment ago, and nothing but its clicks has stopped the link since.
+bool is_repeat(Connection& connection, const Link& link, const ClickRequest& request) {
+  Lifecycle unspent = link.lifecycle;
+  unspent.is_exhausted = false;
+  if (request.receipt.empty() || unspent.status_at(request.now, link.options.starts_at) != LinkStatus::active)
+    return false;
+  const auto granted_at = connection.single<Instant>(
+      "SELECT at FROM click_receipts WHERE link_id = ? AND receipt = ?", link.id, Blob{request.receipt});
+  return granted_at && std::chrono::abs(request.now - *granted_at) <= ClickRequest::receipt_lifetime;
+}
+
+void keep_receipt(Connection& connection, const Link& link, const ClickRequest& request) {
+  connection.execute("DELETE FROM click_receipts WHERE at < ?",
+                     Instant(request.now - ClickRequest::receipt_lifetime));
+  connection.execute(
+      "INSERT INTO click_receipts VALUES (?1, ?2, ?3) ON CONFLICT (link_id, receipt) DO UPDATE SET at = ?3",
+      link.id, Blob{request.receipt}, request.now);
+}
+
 template <class... Values>
 std::array<Value, sizeof...(Values)> values_of(const Values&... values) {
   return {value_of(values)...};
@@ -86,13 +105,17 @@ void LinkTable::update(Connection& connection, const Link& before, const Link& a
   add_to_audit(connection, describe_change(before, after, actor));
 }
 
-Result<std::optional<Spending>> LinkTable::spend_click(Connection& connection, const LinkKey& key,
-                                                       Instant now) const {
+Result<std::optional<Spending>> LinkTable::spend_click(Connection& connection,
+                                                       const ClickRequest& request) const {
+  const LinkKey& key = request.key;
   auto found = find_held(connection, key);
   if (!found) return found.error();
   std::optional<Link>& link = *found;
   if (!link) return std::nullopt;
-  if (link->status_at(now) != LinkStatus::active) return Spending{false, std::move(*link)};
+  if (is_repeat(connection, *link, request))
+    return Spending{.is_granted = true, .link = std::move(*link), .is_repeat = true};
+  if (link->status_at(request.now) != LinkStatus::active) return Spending{false, std::move(*link)};
+  if (!request.receipt.empty()) keep_receipt(connection, *link, request);
   link->set_clicks_spent(link->clicks_spent + 1);
   // Caches need to hear only of the last.
   if (link->lifecycle.is_exhausted) add_to_feed(connection, {key, ++link->version});

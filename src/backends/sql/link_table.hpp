@@ -41,10 +41,11 @@ class LinkTable {
     return LinkKey::of(domain, code, scheme_.format.letter_case);
   }
 
-  // A shard may have rows that are not its own, and be asked for slots that have left it. Then these three
+  // A shard may have rows that are not its own, and be asked for slots that have left it. Then these four
   // give `misrouted`, or zero. By default a table holds every link.
 
   virtual Result<std::optional<Link>> find_held(Connection& connection, const LinkKey& key) const = 0;
+  virtual Result<Links> find_all_held(Connection& connection, std::span<const LinkKey> keys) const = 0;
   /// Whether it holds just the links that this node takes it to.
   virtual Result<> check_share(Connection& /*connection*/) const { return Done{}; }
   /// SQL for a number that is not zero for the rows of `links` that it holds.
@@ -56,7 +57,7 @@ class LinkTable {
   /// A link keeps its id, domain and code.
   void update(Connection& connection, const Link& before, const Link& after, const Actor& actor) const;
   /// LinkStore::spend_click.
-  Result<std::optional<Spending>> spend_click(Connection& connection, const LinkKey& key, Instant now) const;
+  Result<std::optional<Spending>> spend_click(Connection& connection, const ClickRequest& request) const;
 
   /// Puts in place of each link the one of `hollow` that has its id, and no target.
   virtual void hollow_out(Connection& connection, std::span<const Link> links,

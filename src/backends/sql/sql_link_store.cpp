@@ -5,6 +5,7 @@
 #include "backends/sql/archive.hpp"
 #include "backends/sql/audit_table.hpp"
 #include "backends/sql/link_erasure.hpp"
+#include "backends/sql/stem_table.hpp"
 #include "base/text.hpp"
 
 namespace linnet::sql {
@@ -13,12 +14,20 @@ FeedMark last_mark(Connection& connection) {
   return connection.single<FeedMark>("SELECT max(position) FROM changes").value_or(FeedMark{});
 }
 
-Future<Result<IdBlock>> SqlLinkStore::lease_ids(std::uint64_t count) {
-  return database_->write([count](Connection& connection) -> Result<IdBlock> {
-    const auto end =
-        connection.single<std::uint64_t>("UPDATE store SET next_id = next_id + ? RETURNING next_id", count);
-    if (!end) return unavailable("The link store has lost its counter.");
-    return IdBlock{*end - count, *end};
+Result<IdBlock> block_before(std::optional<std::uint64_t> counter, std::uint64_t count) {
+  if (!counter) return unavailable("The link store has lost its counter.");
+  return IdBlock{*counter - count, *counter};
+}
+
+Future<Result<StemHolders>> SqlLinkStore::stem_holders(std::vector<LinkKey> stems) {
+  return database_->scan([this, stems = std::move(stems)](Connection& connection) {
+    return read_stem_holders(connection, *table_, stems);
+  });
+}
+
+Future<Result<std::vector<StemHolder>>> SqlLinkStore::claim_stems(std::vector<Link> links) {
+  return database_->write([this, links = std::move(links)](Connection& connection) {
+    return sql::claim_stems(connection, *table_, links);
   });
 }
 
@@ -83,9 +92,9 @@ Future<Result<std::optional<Link>>> SqlLinkStore::edit(LinkKey key, Actor actor,
   });
 }
 
-Future<Result<std::optional<Spending>>> SqlLinkStore::spend_click(LinkKey key, Instant now) {
-  return database_->write([this, key = std::move(key), now](Connection& connection) {
-    return table_->spend_click(connection, key, now);
+Future<Result<std::optional<Spending>>> SqlLinkStore::spend_click(ClickRequest request) {
+  return database_->write([this, request = std::move(request)](Connection& connection) {
+    return table_->spend_click(connection, request);
   });
 }
 

@@ -1,23 +1,16 @@
 #include <fmt/ranges.h>
 
 #include "backends/sql/audit_table.hpp"
+#include "backends/sql/row_lists.hpp"
 #include "backends/sql/side_stores.hpp"
 
 namespace linnet::sql {
 namespace {
 
-/// Calls `use` with each row of a statement whose {} is a list of some of the values. It reads many at once,
-/// since each statement may cross a network.
-template <class T, class Use>
-void for_rows_of(Connection& connection, std::string_view sql, const std::vector<T>& wanted, const Use& use) {
-  constexpr std::size_t at_once = 50;
-  const std::string statement = fmt::format(fmt::runtime(sql), fmt::join(std::vector(at_once, '?'), ", "));
-  for (std::size_t first = 0; first < wanted.size(); first += at_once) {
-    std::array<Value, at_once> values;
-    for (std::size_t i = first; i < std::min(wanted.size(), first + at_once); ++i)
-      values.at(i - first) = value_of(wanted[i]);
-    for (Query rows(connection.run(statement, values)); rows.next();) use(rows);
-  }
+Scan read_scan(Query& row) {
+  Scan scan{row.read<LinkId>(), row.read<std::uint64_t>(), row.read<Verdict>()};
+  if (!row.skip_null()) scan.recheck_at = row.read<Instant>();
+  return scan;
 }
 
 class SqlModerationStore final : public ModerationStore {
@@ -27,9 +20,15 @@ class SqlModerationStore final : public ModerationStore {
   Future<Result<>> add_report(AbuseReport report) override {
     return database_.write([report = std::move(report)](Connection& connection) {
       constexpr int most_open = 10;
-      if (connection.single<int>(
-              "SELECT count(*) FROM reports WHERE link_id = ? AND resolution = '' AND source = ?",
-              report.link, report.source) < most_open)
+      const auto open = connection.single<int>(
+          "SELECT count(*) FROM reports WHERE link_id = ? AND resolution = '' AND source = ?", report.link,
+          report.source);
+      const bool is_repeat = report.source == "server" &&
+                             connection.single<int>(
+                                 "SELECT 1 FROM reports WHERE link_id = ? AND resolution = '' AND source = ? "
+                                 "AND reason = ?",
+                                 report.link, report.source, report.reason);
+      if (open < most_open && !is_repeat)
         connection.execute(
             "INSERT INTO reports (link_id, at, source, reason, resolution) VALUES (?, ?, ?, ?, '')",
             report.link, report.at, report.source, report.reason);
@@ -60,14 +59,24 @@ class SqlModerationStore final : public ModerationStore {
     });
   }
 
+  Future<Result<>> withdraw_reports(LinkId link, std::string reason_start) override {
+    return database_.write([link, pattern = std::move(reason_start) + '%'](Connection& connection) {
+      connection.execute(R"(
+          UPDATE reports SET resolution = 'released'
+          WHERE link_id = ? AND resolution = '' AND source = 'server' AND reason LIKE ?)",
+                         link, pattern);
+      return Result<>();
+    });
+  }
+
   Future<Result<>> record_scans(std::vector<Scan> scans) override {
     if (scans.empty()) return ready(Result<>());
     return database_.write([scans = std::move(scans)](Connection& connection) {
-      for (const auto& [link, fingerprint, verdict] : scans)
-        connection.execute(
-            "INSERT INTO scans VALUES (?1, ?2, ?3) ON CONFLICT (link_id) DO UPDATE SET fingerprint = ?2, "
-            "verdict = ?3",
-            link, fingerprint, verdict);
+      for (const auto& [link, fingerprint, verdict, recheck_at] : scans)
+        connection.execute(R"(
+            INSERT INTO scans VALUES (?1, ?2, ?3, ?4)
+            ON CONFLICT (link_id) DO UPDATE SET fingerprint = ?2, verdict = ?3, recheck_at = ?4)",
+                           link, fingerprint, verdict, recheck_at);
       return Result<>();
     });
   }
@@ -75,10 +84,21 @@ class SqlModerationStore final : public ModerationStore {
   Future<Result<std::vector<Scan>>> scans(std::vector<LinkId> links) override {
     return database_.read([links = std::move(links)](Connection& connection) {
       Result<std::vector<Scan>> found;
-      for_rows_of(connection, "SELECT link_id, fingerprint, verdict FROM scans WHERE link_id IN ({})", links,
-                  [&](Query& row) {
-                    found->push_back({row.read<LinkId>(), row.read<std::uint64_t>(), row.read<Verdict>()});
-                  });
+      for_rows_of(connection,
+                  "SELECT link_id, fingerprint, verdict, recheck_at FROM scans WHERE link_id IN ({})", links,
+                  [&](Query& row) { found->push_back(read_scan(row)); });
+      return found;
+    });
+  }
+
+  Future<Result<std::vector<Scan>>> scans_due(Instant now, std::size_t limit) override {
+    return database_.read([=](Connection& connection) {
+      Result<std::vector<Scan>> found;
+      Query rows = connection.query(R"(
+          SELECT link_id, fingerprint, verdict, recheck_at FROM scans WHERE recheck_at <= ?
+          ORDER BY recheck_at LIMIT ?)",
+                                    now, limit);
+      while (rows.next()) found->push_back(read_scan(rows));
       return found;
     });
   }

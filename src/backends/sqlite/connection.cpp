@@ -18,6 +18,8 @@ constexpr int busy_milliseconds = 2000;
       cause != 0 && (kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN)) {
     message += " (" + std::generic_category().message(cause) + ')';
   }
+  if (kind == SQLITE_FULL) message += " (" + std::generic_category().message(ENOSPC) + ')';
+  if (kind == SQLITE_CONSTRAINT || kind == SQLITE_MISMATCH) throw Failure(message, Failure::Kind::constraint);
   if (kind == SQLITE_BUSY) throw Failure(message, Failure::Kind::outage);
   throw Failure(message, kind == SQLITE_NOTADB || kind == SQLITE_CORRUPT ? Failure::Kind::damaged_file
                                                                          : Failure::Kind::statement);
@@ -151,7 +153,7 @@ void FileConnection::copy_into(FileConnection& target) {
   if (backup == nullptr) fail(to);
   const int status = sqlite3_backup_step(backup, -1);
   sqlite3_backup_finish(backup);
-  if (status != SQLITE_DONE) throw Failure(sqlite3_errstr(status));
+  if (status != SQLITE_DONE) fail(to);
 }
 
 void FileConnection::leave_untouched() {

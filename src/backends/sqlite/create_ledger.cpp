@@ -1,5 +1,6 @@
 #include "backends/sqlite/create_ledger.hpp"
 
+#include "backends/sql/stem_table.hpp"
 #include "backends/sqlite/target_index.hpp"
 
 namespace linnet::sqlite {
@@ -29,6 +30,25 @@ class FileLedger final : public sql::CreateLedger {
   }
 
   std::optional<Link> stand_in(const NewLink& wanted) override { return find_stand_in(connection_, wanted); }
+  [[nodiscard]] LinkKey key_of(const Link& link) const override {
+    return table_.key_of(link.domain, link.code);
+  }
+
+  std::optional<StemHolder> link_named(const LinkKey& stem) override {
+    const std::optional<Link> link = table_.find(connection_, stem);
+    return link ? std::optional(StemHolder::of(*link)) : std::nullopt;
+  }
+
+  std::optional<StemHolder> claim_on(const LinkKey& stem) override {
+    Query row = connection_.query("SELECT workspace_id, link_id FROM stems WHERE stem = ?", stem.code);
+    if (!row.next()) return std::nullopt;
+    return StemHolder{row.read<WorkspaceId>(), row.read<LinkId>()};
+  }
+
+  void claim(const LinkKey& stem, const StemHolder& holder) override {
+    sql::write_stem_claim(connection_, stem.code, holder);
+  }
+
   bool insert(const Link& link) override { return table_.insert(connection_, link); }
 
  private:

@@ -8,7 +8,7 @@ namespace {
 sql::Connections open_writer(const FileOptions& options) {
   auto connection = std::make_unique<FileConnection>(options.path, options.functions);
   // Only a new file can be told, and telling an old one again would be a write.
-  if (options.shrinks && connection->single<int>("PRAGMA page_count") == 0)
+  if (options.schema.shrinks && connection->single<int>("PRAGMA page_count") == 0)
     connection->run_script("PRAGMA auto_vacuum = FULL");
   connection->run_script(fmt::format(R"(
       PRAGMA journal_mode = WAL;
@@ -18,7 +18,7 @@ sql::Connections open_writer(const FileOptions& options) {
       PRAGMA temp_store = MEMORY;)",
                                      options.syncs_commits ? "FULL" : "NORMAL",
                                      // A file that shrinks keeps no free pages to overwrite.
-                                     options.shrinks ? "FAST" : "ON"));
+                                     options.schema.shrinks ? "FAST" : "ON"));
   migrate(*connection, options.schema);
   sql::Connections opened;
   opened.push_back(std::move(connection));
@@ -55,12 +55,9 @@ Result<std::unique_ptr<sql::Database>> open_database(const FileOptions& options,
 Result<std::unique_ptr<SegmentStore>> open_click_store(const std::string& path, const Log& log,
                                                        Metrics& metrics) {
   // A fold is synced, because its batches then leave the outbox.
-  auto database = open_database({.name = "click",
-                                 .path = path,
-                                 .schema = clicks_schema(),
-                                 .shrinks = true,
-                                 .writer_priority = Priority::low},
-                                log, metrics);
+  auto database = open_database(
+      {.name = "click", .path = path, .schema = clicks_schema(), .writer_priority = Priority::low}, log,
+      metrics);
   if (!database) return database.error();
   return sql::make_click_store(std::move(*database), sql::Adding::to_gains, log);
 }

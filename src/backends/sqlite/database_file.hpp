@@ -12,8 +12,6 @@ struct FileOptions {
   Schema schema;
   /// Whether a commit must survive a power cut, and not only the end of the process.
   bool syncs_commits = true;
-  /// Whether the file gives back the room of what is deleted.
-  bool shrinks = false;
   Priority writer_priority = Priority::normal;
   std::span<const Function> functions;
 };

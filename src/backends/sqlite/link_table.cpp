@@ -25,6 +25,10 @@ std::optional<LinkId> indexed_id(Connection& connection, const LinkKey& key) {
                                    key.domain, key.code);
 }
 
+void index_code(Connection& connection, const LinkKey& key, LinkId id) {
+  connection.execute("INSERT INTO indexed_codes VALUES (?, ?, ?)", key.domain, key.code, id);
+}
+
 }  // namespace
 
 LinkTable::LinkTable(const CodeScheme& scheme, std::uint64_t feed_length)
@@ -42,13 +46,25 @@ std::optional<Link> LinkTable::find(Connection& connection, const LinkKey& key) 
   return id ? link_with_id(connection, *id) : std::nullopt;
 }
 
+Result<Links> LinkTable::find_all_held(Connection& connection, std::span<const LinkKey> keys) const {
+  Links links;
+  for (const LinkKey& key : keys) links.push_back(find(connection, key));
+  return links;
+}
+
+void LinkTable::index(Connection& connection, const Link& link) const {
+  if (const LinkKey key = key_of(link.domain, link.code); needs_index(key, link.id))
+    index_code(connection, key, link.id);
+  add_tags(connection, link);
+}
+
 bool LinkTable::insert(Connection& connection, const Link& link) const {
   const LinkKey key = key_of(link.domain, link.code);
-  if (counter_codes_ && counter_codes_->id_of(key.code) == link.id) {
+  if (!needs_index(key, link.id)) {
     if (indexed_id(connection, key)) return false;
   } else {
     if (find(connection, key)) return false;
-    connection.execute("INSERT INTO indexed_codes VALUES (?, ?, ?)", key.domain, key.code, link.id);
+    index_code(connection, key, link.id);
   }
   static const std::string sql = row_sql("INSERT");
   write_row(connection, sql, link);

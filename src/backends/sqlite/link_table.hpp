@@ -15,12 +15,20 @@ class LinkTable final : public sql::LinkTable {
   Result<std::optional<Link>> find_held(Connection& connection, const LinkKey& key) const override {
     return find(connection, key);
   }
+  Result<Links> find_all_held(Connection& connection, std::span<const LinkKey> keys) const override;
+
+  /// Puts a link whose row is there into the indexes of codes and tags.
+  void index(Connection& connection, const Link& link) const;
+
   /// False, with nothing changed, if the code is taken.
   [[nodiscard]] bool insert(Connection& connection, const Link& link) const;
   void hollow_out(Connection& connection, std::span<const Link> links,
                   std::span<const Link> hollow) const override;
 
  private:
+  [[nodiscard]] bool needs_index(const LinkKey& key, LinkId id) const {
+    return !counter_codes_ || counter_codes_->id_of(key.code) != id;
+  }
   void replace(Connection& connection, const Link& before, const Link& after,
                bool was_archived) const override;
   void add_to_feed(Connection& connection, const Change& change) const override;

@@ -5,8 +5,10 @@
 #include "base/file.hpp"
 #include "embedded/clicks_1_sql.hpp"
 #include "embedded/clicks_2_sql.hpp"
+#include "embedded/clicks_3_sql.hpp"
 #include "embedded/links_1_sql.hpp"
 #include "embedded/links_2_sql.hpp"
+#include "embedded/links_3_sql.hpp"
 #include "embedded/outbox_1_sql.hpp"
 
 namespace linnet::sqlite {
@@ -20,11 +22,15 @@ std::size_t version_of(Connection& connection) {
 
 }  // namespace
 
-Schema links_schema() { return {0x4c6e744c, {embedded::links_1_sql, embedded::links_2_sql}}; }
+Schema links_schema() {
+  return {0x4c6e744c, {embedded::links_1_sql, embedded::links_2_sql, embedded::links_3_sql}};
+}
 
-Schema clicks_schema() { return {0x4c6e7443, {embedded::clicks_1_sql, embedded::clicks_2_sql}}; }
+Schema clicks_schema() {
+  return {0x4c6e7443, {embedded::clicks_1_sql, embedded::clicks_2_sql, embedded::clicks_3_sql}, true};
+}
 
-Schema outbox_schema() { return {0x4c6e744f, {embedded::outbox_1_sql}}; }
+Schema outbox_schema() { return {0x4c6e744f, {embedded::outbox_1_sql}, true}; }
 
 Result<> check_file(const std::string& path, const Schema& schema) try {
   if (!file_exists(path)) return Done{};

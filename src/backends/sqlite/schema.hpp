@@ -15,6 +15,8 @@ struct Schema {
   std::int32_t application_id;
   /// Once released, a migration never changes.
   std::vector<std::string_view> migrations;
+  /// Whether the file gives back the room of what is deleted.
+  bool shrinks = false;
 };
 
 Schema links_schema();

@@ -1,7 +1,9 @@
 #include "backends/sqlite/snapshots.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "backends/sql/code_scheme.hpp"
-#include "base/file.hpp"
 #include "links/counter_codes.hpp"
 
 namespace linnet::sqlite {
@@ -16,34 +18,46 @@ std::uint64_t counter_of(const std::string& path) try {
   return 0;
 }
 
-/// It is random, in case the same backup is restored twice.
-std::uint64_t step_for(std::uint64_t codes, Milliseconds age) {
-  const auto for_short_codes = std::min<std::uint64_t>(codes / 16, 1'000'000);
-  const auto least = 1 + std::max(codes / 8192, for_short_codes);
+std::uint64_t step_for(const CounterCodes& codes, Milliseconds age) {
   const auto at_one_each_millisecond = static_cast<std::uint64_t>(std::max<std::int64_t>(age.count(), 0));
-  return least + (random_number() % least) + std::min(at_one_each_millisecond, codes / 16);
+  return codes.rollback_step() + std::min(at_one_each_millisecond, codes.count() / 16);
 }
 
 }  // namespace
 
-Result<> take_snapshot(const std::string& original, const std::string& copy) try {
+ScratchDatabase::ScratchDatabase(const std::string& folder) {
+  std::string path = folder + "/.linnet-XXXXXX";
+  file_ = Descriptor(mkostemp(path.data(), O_CLOEXEC));
+  if (!file_) throw Failure(fmt::format("no file can be made in {} ({})", folder, last_system_error()));
+  // SQLite opens a file only by its name, and needs none after that unless it keeps a journal.
+  const std::unique_ptr<const char, int (*)(const char*)> name(path.c_str(), unlink);
+  connection_.emplace(path).run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+}
+
+Descriptor ScratchDatabase::finish() && {
+  connection_.reset();
+  return std::move(file_);
+}
+
+Result<Descriptor> take_snapshot(const std::string& original, const std::string& folder) try {
   FileConnection source(original);
   source.leave_untouched();
-  FileConnection target(copy);
-  target.run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
-  source.copy_into(target);
-  return Done{};
+  ScratchDatabase copy(folder);
+  source.copy_into(copy.connection());
+  return std::move(copy).finish();
 } catch (const Failure& failure) {
   return unavailable("Cannot copy {}: {}.", original, failure.what());
 }
 
-Result<> check_snapshot(const std::string& path, const Schema& schema) try {
-  if (Result<> known = check_file(path, schema); !known) return known;
-  const auto verdict = FileConnection(path).single<std::string>("PRAGMA quick_check(1)");
-  if (verdict != "ok") throw Failure(verdict.value_or(""));
-  return Done{};
+Result<std::optional<std::string>> find_damage(const std::string& path, const Schema& schema) try {
+  FileConnection connection(path);
+  connection.leave_untouched();
+  if (auto verdict = connection.single<std::string>("PRAGMA quick_check(1)"); verdict != "ok") return verdict;
+  if (const Result<> known = check_file(path, schema); !known) return known.error();
+  return std::nullopt;
 } catch (const Failure& failure) {
-  return invalid("{} is damaged: {}.", path.substr(path.rfind('/') + 1), failure.what());
+  if (failure.kind == Failure::Kind::damaged_file) return std::string(failure.what());
+  return unavailable("Cannot read {}: {}.", path, failure.what());
 }
 
 Result<std::uint64_t> start_epoch(const std::string& path, Milliseconds age, const std::string& later) try {
@@ -51,15 +65,9 @@ Result<std::uint64_t> start_epoch(const std::string& path, Milliseconds age, con
   connection.run_script("PRAGMA synchronous = FULL");
   const auto scheme = sql::read_scheme(connection);
   if (!scheme) return scheme.error();
-  const std::uint64_t codes = CounterCodes(scheme->value_or(CodeScheme())).count();
-  // Another store's counter may be anywhere, and must not use up this one's codes.
-  const std::uint64_t seen = counter_of(later);
   connection.execute(R"(
       UPDATE store SET next_id = max(next_id + ?, ?), next_record_id = next_record_id + 100000 + abs(random() % 100000))",
-                     step_for(codes, age), seen < codes ? seen : 0);
-  connection.execute(
-      "UPDATE sqlite_sequence SET seq = seq + 1000000000 + abs(random() % 1000000000) WHERE name = "
-      "'deliveries'");
+                     step_for(CounterCodes(scheme->value_or(CodeScheme())), age), counter_of(later));
   return connection.single<std::uint64_t>("SELECT count(*) FROM links WHERE is_deleted = 0").value_or(0);
 } catch (const Failure& failure) {
   return unavailable("Cannot prepare {}: {}.", path, failure.what());

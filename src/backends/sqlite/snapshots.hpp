@@ -1,16 +1,32 @@
-// Copies of the embedded databases, for backups. Everything here blocks.
-
 #pragma once
 
+// Copies of the embedded databases, for backups. Everything here blocks.
+
 #include "backends/sqlite/schema.hpp"
+#include "base/file.hpp"
 
 namespace linnet::sqlite {
 
-/// Writes nothing to the original, which a server may be using.
-Result<> take_snapshot(const std::string& original, const std::string& copy);
+/// A database in a file that has no name, so that nothing of it is left however the process ends.
+class ScratchDatabase {
+ public:
+  /// It takes its room on the folder's disk. Throws Failure.
+  explicit ScratchDatabase(const std::string& folder);
 
-/// Like `check_file`, and reads every page.
-Result<> check_snapshot(const std::string& path, const Schema& schema);
+  FileConnection& connection() { return *connection_; }
+  /// Closes the database, and gives its file.
+  Descriptor finish() &&;
+
+ private:
+  Descriptor file_;
+  std::optional<FileConnection> connection_;
+};
+
+/// Gives a file with no name in `folder`. It writes nothing to the original, which a server may be using.
+Result<Descriptor> take_snapshot(const std::string& original, const std::string& folder);
+
+/// Like `check_file`, and reads every page. Gives the first damage that it finds, or nothing.
+Result<std::optional<std::string>> find_damage(const std::string& path, const Schema& schema);
 
 /// Steps the counters of a links.db past all that can have been drawn from them in `age`, and past those of
 /// `later`, if that can be read. Says how many links it has.

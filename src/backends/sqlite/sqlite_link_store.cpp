@@ -8,6 +8,7 @@
 #include "backends/sqlite/link_list.hpp"
 #include "backends/sqlite/stores.hpp"
 #include "backends/sqlite/target_index.hpp"
+#include "base/file.hpp"
 
 namespace linnet::sqlite {
 namespace {
@@ -36,8 +37,23 @@ Result<FeedPage> read_changes(Connection& connection, FeedMark after, std::size_
 class SqliteLinkStore final : public sql::SqlLinkStore {
  public:
   SqliteLinkStore(std::unique_ptr<sql::Database> database, const std::shared_ptr<const LinkTable>& table,
-                  std::string path)
-      : SqlLinkStore(std::move(database), table), table_(*table), path_(std::move(path)) {}
+                  std::string path, bool is_new)
+      : SqlLinkStore(std::move(database), table),
+        table_(*table),
+        path_(std::move(path)),
+        must_step_(!is_new) {}
+
+  Future<Result<IdBlock>> lease_ids(std::uint64_t count) override {
+    const std::uint64_t step = must_step_ ? CounterCodes(code_scheme()).rollback_step() : 0;
+    const auto lease = [=](Connection& connection) {
+      return sql::block_before(connection.single<std::uint64_t>(
+                                   "UPDATE store SET next_id = next_id + ? RETURNING next_id", step + count),
+                               count);
+    };
+    const Result<IdBlock> block = co_await database().write(lease);
+    if (block) must_step_ = false;
+    co_return block;
+  }
 
   Future<Result<std::string>> lineage() override {
     struct stat file{};
@@ -54,9 +70,7 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
   Future<Result<Links>> find(std::vector<LinkKey> keys) override {
     const bool is_bulk = keys.size() > 1;
     auto work = [&table = table_, keys = std::move(keys)](Connection& connection) {
-      Result<Links> links;
-      for (const LinkKey& key : keys) links->push_back(table.find(connection, key));
-      return links;
+      return table.find_all_held(connection, keys);
     };
     return is_bulk ? database().scan(std::move(work)) : database().read(std::move(work));
   }
@@ -96,11 +110,13 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
 
   const LinkTable& table_;
   std::string path_;
+  std::atomic<bool> must_step_;
 };
 
 }  // namespace
 
 Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const Log& log, Metrics& metrics) {
+  const bool is_new = !file_exists(options.path);
   auto database = open_database(
       {.name = "link", .path = options.path, .schema = links_schema(), .functions = list_functions()}, log,
       metrics);
@@ -108,10 +124,11 @@ Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const 
   const auto scheme = sql::settle_scheme(**database, options.format);
   if (!scheme) return scheme.error();
   sql::Database& shared = **database;
-  return sql::MainStores{
-      std::make_unique<SqliteLinkStore>(
-          std::move(*database), std::make_shared<LinkTable>(*scheme, options.feed_length), options.path),
-      make_account_store(shared), make_delivery_queue(shared), make_moderation_store(shared)};
+  return sql::MainStores{std::make_unique<SqliteLinkStore>(
+                             std::move(*database), std::make_shared<LinkTable>(*scheme, options.feed_length),
+                             options.path, is_new),
+                         make_account_store(shared), make_delivery_queue(shared),
+                         make_moderation_store(shared)};
 }
 
 }  // namespace linnet::sqlite

@@ -1,6 +1,7 @@
 #include "accounts/domains.hpp"
 #include "api/native/accounts/account_calls.hpp"
 #include "api/native/accounts/account_routes.hpp"
+#include "api/native/accounts/domain_changes.hpp"
 
 namespace linnet::api {
 namespace {
@@ -85,29 +86,32 @@ Reply add_domain(Revision& revision, const ApiCall& call, const Json& body) {
   if (!fields.outcome()) return fields.outcome().error();
   if (!host) return host.error();
   // A custom domain has no API, so this would shut everybody out.
-  if (std::ranges::any_of(call.bases, [&](const WebUrl& base) { return base.host.text() == *host; }))
+  const auto would_serve = [&](const WebUrl& base) {
+    const std::string& reached_at = base.host.text();
+    return reached_at == *host || (reached_at == "www." + *host && reached_at != call.base_host);
+  };
+  if (std::ranges::any_of(call.bases, would_serve))
     return make_error(ErrorCode::conflict, "{} is where this server's API is reached.", quote(*host));
   return call.caller.is_admin ? domain_reply(201, grant_host(revision, *host), call)
                               : domain_reply(201, claim_host(revision, *host), call);
 }
 
-Reply edit_domain(const LinkService* links, Revision& revision, const ApiCall& call, const Json& body) {
+Answer edit_domain(Accounts* accounts, const LinkService* links, ApiCall& call) {
+  const Result<Json> body = co_await call.read_object(max_body_bytes);
+  if (!body) co_return body.error();
   const auto listed = named_domain(call);
-  if (!listed) return listed.error();
-  if (listed->claim != nullptr) return make_error(ErrorCode::conflict, "Verify the domain first.");
-  if (listed->domain.host.empty() && !call.caller.is_admin)
-    return forbidden("Only an admin can change the default domain.");
-  Domain domain = *revision.directory.find<Domain>(listed->id);
-  if (!may_use(call.caller, domain))
-    return make_error(ErrorCode::not_found, "The domain has just been removed.");
-  Fields fields(body, {"root_url", "not_found_url", "expired_url", "alias_policy"});
-  fields.update("root_url", domain.root_url);
-  fields.update("not_found_url", domain.not_found_url);
-  fields.update("expired_url", domain.expired_url);
-  fields.update("alias_policy", domain.alias_policy);
-  if (!fields.outcome()) return fields.outcome().error();
-  return domain_reply(200, save_domain(revision, std::move(domain), links->policy().targets, call.bases),
-                      call);
+  if (!listed) co_return listed.error();
+  if (listed->claim != nullptr) co_return make_error(ErrorCode::conflict, "Verify the domain first.");
+  const std::function<Result<>(Domain&)> edit = [&](Domain& domain) {
+    Fields fields(*body, {"root_url", "not_found_url", "expired_url", "alias_policy"});
+    fields.update("root_url", domain.root_url);
+    fields.update("not_found_url", domain.not_found_url);
+    fields.update("expired_url", domain.expired_url);
+    fields.update("alias_policy", domain.alias_policy);
+    return fields.outcome();
+  };
+  const Result<Domain> changed = co_await change_domain(*accounts, links->policy(), call, listed->id, edit);
+  co_return domain_reply(200, changed, call);
 }
 
 Answer verify(Accounts* accounts, Dns* dns, const ApiCall& call) {
@@ -131,24 +135,52 @@ Answer verify(Accounts* accounts, Dns* dns, const ApiCall& call) {
   co_return co_await answer;
 }
 
+Future<Result<>> require_no_links(LinkService& links, Caller caller, DomainId domain) {
+  LinkQuery query{.domain = domain, .limit = 1};
+  const auto page = co_await links.list(caller, std::move(query));
+  if (!page) co_return page.error();
+  if (!page->items.empty())
+    co_return make_error(ErrorCode::conflict, "The domain still has links. Delete them first.");
+  co_return Done{};
+}
+
+/// A create may be answered between a look for links and the removal. So this looks again afterwards, and
+/// the domain is put back if need be. A create that is later than that finds the domain gone.
+Future<Result<>> remove_if_empty(Accounts& accounts, LinkService& links, const ApiCall& call,
+                                 const Domain& domain) {
+  const auto removing = accounts.revise(call.caller, call.now, [&](Revision& revision) {
+    if (may_use(call.caller, *revision.directory.find<Domain>(domain.id))) remove_domain(revision, domain);
+    return Result<>();
+  });
+  Result<> done = co_await removing;
+  if (!done) co_return done;
+  done = co_await require_no_links(links, call.caller, domain.domain_id());
+  if (done) co_return done;
+  const auto restoring = accounts.revise(call.caller, call.now, [&](Revision& revision) {
+    if (revision.directory.find<Domain>(domain.id)->is_removed) revision.put(domain);
+    return Result<>();
+  });
+  const Result<> restored = co_await restoring;
+  co_return restored ? done : restored;
+}
+
 Answer remove(Accounts* accounts, LinkService* links, ClickStore* clicks, const ApiCall& call) {
   const auto listed = named_domain(call);
   if (!listed) co_return listed.error();
   if (listed->domain.host.empty()) co_return forbidden("The default domain cannot be removed.");
-  if (listed->claim == nullptr) {
-    LinkQuery query{.domain = listed->domain.domain_id(), .limit = 1};
-    const auto page = co_await links->list(call.caller, std::move(query));
-    if (!page) co_return page.error();
-    if (!page->items.empty())
-      co_return make_error(ErrorCode::conflict, "The domain still has links. Delete them first.");
-    const Result<> forgotten = co_await clicks->forget_misses(listed->domain.domain_id());
-    if (!forgotten) co_return forgotten.error();
+  if (listed->claim != nullptr) {
+    const Answer answer = revise(*accounts, call, [&](Revision& revision) -> Reply {
+      revision.remove(*listed->claim);
+      return no_content();
+    });
+    co_return co_await answer;
   }
-  const Answer answer = revise(*accounts, call, [&](Revision& revision) -> Reply {
-    listed->claim != nullptr ? revision.remove(*listed->claim) : remove_domain(revision, listed->domain);
-    return no_content();
-  });
-  co_return co_await answer;
+  // Its missed codes go first, so that no failure leaves them to the host's next owner.
+  Result<> done = co_await require_no_links(*links, call.caller, listed->domain.domain_id());
+  if (done) done = co_await clicks->forget_misses(listed->domain.domain_id());
+  if (done) done = co_await remove_if_empty(*accounts, *links, call, listed->domain);
+  if (!done) co_return done.error();
+  co_return no_content();
 }
 
 }  // namespace
@@ -158,7 +190,7 @@ void add_domain_routes(Routes& routes, Accounts& accounts, LinkService& links, C
   routes.add("POST", "/api/v1/domains", changing(Right::manage, accounts, add_domain));
   routes.add("GET", "/api/v1/domains/{host}", showing(Right::read, {}, show_domain));
   routes.add("PATCH", "/api/v1/domains/{host}",
-             changing(Right::manage, accounts, std::bind_front(edit_domain, &links)));
+             {Right::manage, {}, std::bind_front(edit_domain, &accounts, &links)});
   routes.add("DELETE", "/api/v1/domains/{host}",
              {Right::manage, {}, std::bind_front(remove, &accounts, &links, &clicks)});
   routes.add("POST", "/api/v1/domains/{host}/verify",

@@ -61,9 +61,10 @@ class ErasureRoutes {
     const Result<> closed = co_await revise_if_there<Kind>(call, id, close);
     if (!closed) co_return closed.error();
     if (query.workspace || query.creator) {
-      auto ids = co_await links_->erase_all(call.caller, query);
-      if (!ids) co_return ids.error();
-      const Result<> erased = co_await clicks_->erase(std::move(*ids), links_->cautious_now());
+      const auto erasing = links_->erase_all(call.caller, query, [this](std::vector<LinkId> ids) {
+        return clicks_->erase(std::move(ids), links_->cautious_now());
+      });
+      const Result<> erased = co_await erasing;
       if (!erased) co_return erased.error();
     }
     for (const Domain* const domain :

@@ -94,7 +94,8 @@ class Joining {
     if (invitation == nullptr) co_return no_such_invitation();
     acceptance.user = call.directory->find<User>(call.caller.id);
     if (acceptance.user == nullptr && call.directory->named<User>(invitation->email) != nullptr) {
-      const auto user = co_await check_sign_in(*passwords_, call, invitation->email, std::move(password));
+      SignIn given{invitation->email, std::move(password)};
+      const auto user = co_await check_sign_in(*passwords_, call, std::move(given));
       if (!user) co_return user.error();
       acceptance.user = *user;
     } else if (acceptance.user == nullptr) {
@@ -106,7 +107,8 @@ class Joining {
     const Answer answer = revise(*accounts_, call, [&](Revision& revision) -> Reply {
       const auto user = accept_invitation(revision, acceptance);
       if (!user) return user.error();
-      if (way == Way::form) return with_session(joined_page(call), start_session(revision, user->id), call);
+      if (way == Way::form)
+        return with_session(joined_page(call), start_session(revision, user->id), *user, call);
       JsonWriter out;
       write_user(out, *user, invitation->role)
           .name("workspace")

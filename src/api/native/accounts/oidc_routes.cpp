@@ -39,7 +39,8 @@ Answer arrive(Accounts* accounts, OidcClient* oidc, const ApiCall& call) {
   const Answer answer = revise(*accounts, call, [&](Revision& revision) -> Reply {
     const Result<User> user = admit_identity(revision, *identity, oidc->options().admits_strangers);
     if (!user) return user.error();
-    return with_session(see_other(call.bases.front().rest + "app/"), start_session(revision, user->id), call);
+    return with_session(see_other(call.bases.front().rest + "app/"), start_session(revision, user->id), *user,
+                        call);
   });
   Reply reply = co_await answer;
   if (!reply) co_return failure_page(reply.error(), call);

@@ -8,13 +8,14 @@ Error not_from_app() {
   return forbidden("A call that sets a cookie must have the field \"X-Requested-With: linnet\".");
 }
 
-http::Response session_reply(const Issued<Session>& session, bool as_cookie, const ApiCall& call) {
+http::Response session_reply(Revision& revision, const User& user, bool as_cookie, const ApiCall& call) {
+  const Issued<Session> session = start_session(revision, user.id);
   JsonWriter out;
   out.begin_object();
   if (!as_cookie) out.name("token").string(session.token);
   http::Response response =
       json_response(201, out.name("expires_at").time(session.record.expires_at).end_object().take());
-  if (as_cookie) return with_session(std::move(response), session, call);
+  if (as_cookie) return with_session(std::move(response), session, user, call);
   return response;
 }
 
@@ -54,7 +55,7 @@ Answer set_up(SignInParts parts, ApiCall& call) {
     user.password_hash = hash->value_or("");
     const auto admin = parts.first_run.make_admin(revision, token, std::move(user));
     if (!admin) return admin.error();
-    return session_reply(start_session(revision, admin->id), true, call);
+    return session_reply(revision, *admin, true, call);
   });
   co_return co_await answer;
 }
@@ -62,20 +63,20 @@ Answer set_up(SignInParts parts, ApiCall& call) {
 Answer sign_in(SignInParts parts, ApiCall& call) {
   const Result<Json> body = co_await call.read_object(max_body_bytes);
   if (!body) co_return body.error();
-  Fields fields(*body, {"email", "password", "cookie"});
-  std::string email = fields.text("email").value_or("");
-  std::string password = fields.text("password").value_or("");
+  Fields fields(*body, {"email", "password", "cookie", "altcha"});
+  SignIn given{fields.text("email").value_or(""), fields.text("password").value_or(""),
+               fields.text("altcha").value_or("")};
   const bool as_cookie = fields.boolean("cookie").value_or(false);
   if (!fields.outcome()) co_return fields.outcome().error();
   if (as_cookie && !is_from_app(call.request.head())) co_return not_from_app();
-  const auto user = co_await check_sign_in(parts.passwords, call, std::move(email), std::move(password));
+  const auto user = co_await check_sign_in(parts.passwords, call, std::move(given));
   if (!user) co_return user.error();
 
   const Answer answer = revise(parts.accounts, call, [&](Revision& revision) -> Reply {
     const auto* const latest = revision.directory.find<User>((*user)->id);
     if (latest == nullptr || latest->password_hash != (*user)->password_hash)
       return make_error(ErrorCode::unauthorized, "The password has just been changed.");
-    return session_reply(start_session(revision, latest->id), as_cookie, call);
+    return session_reply(revision, *latest, as_cookie, call);
   });
   co_return co_await answer;
 }

@@ -2,7 +2,7 @@
 
 #include "accounts/people.hpp"
 #include "api/native/accounts/account_calls.hpp"
-#include "api/native/cookies.hpp"
+#include "api/native/accounts/sign_in.hpp"
 #include "base/passwords.hpp"
 
 namespace linnet::api {
@@ -14,14 +14,6 @@ inline JsonWriter& write_user(JsonWriter& out, const User& user, std::optional<R
   return out.name("role").string_or_null(role ? name_of(*role) : "");
 }
 
-/// Signs a browser in.
-inline http::Response with_session(http::Response response, const Issued<Session>& session,
-                                   const ApiCall& call) {
-  Cookie::of_session(call.bases.front())
-      .set(response, session.token, std::chrono::floor<Seconds>(session.record.expires_at - call.now));
-  return response;
-}
-
 /// Of a password that a user chose. Nothing if there is none.
 inline Future<Result<std::optional<std::string>>> hash_new_password(Passwords& passwords,
                                                                     std::optional<std::string> password) {
@@ -31,20 +23,6 @@ inline Future<Result<std::optional<std::string>>> hash_new_password(Passwords& p
   auto hash = co_await passwords.hash(std::move(text));
   if (!hash) co_return hash.error();
   co_return std::move(*hash);
-}
-
-/// Fails unless it is the password of the user with this email. That takes as long if there is no such user.
-inline Future<Result<const User*>> check_sign_in(Passwords& passwords, const ApiCall& call, std::string email,
-                                                 std::string password) {
-  email = check_email(email).value_or("");
-  const auto* const user = call.directory->named<User>(email);
-  Guess guess{"user " + email, call.request.client().address, user == nullptr ? "" : user->password_hash,
-              std::move(password)};
-  const Result<bool> is_right = co_await passwords.check(std::move(guess));
-  if (!is_right) co_return is_right.error();
-  if (!*is_right)
-    co_return make_error(ErrorCode::unauthorized, "The email address or the password is wrong.");
-  co_return user;
 }
 
 }  // namespace linnet::api

@@ -100,8 +100,8 @@ class UserRoutes {
     if (me == nullptr) co_return forbidden("A key has no name or password to change. Sign in as a user.");
     Fields fields(*body, {"name", "password", "current_password"});
     if (fields.text("password")) {
-      std::string current = fields.text("current_password").value_or("");
-      const auto known = co_await check_sign_in(*passwords_, call, me->email, std::move(current));
+      SignIn given{me->email, fields.text("current_password").value_or("")};
+      const auto known = co_await check_sign_in(*passwords_, call, std::move(given));
       if (!known && known.error().code != ErrorCode::unauthorized) co_return known.error();
       if (!known) co_return forbidden("\"current_password\" is wrong.");
     }

@@ -93,7 +93,7 @@ class ReportRoutes {
     if (!reason) co_return reason.error();
     if (reason->empty()) co_return invalid("Say what is wrong with the link.");
     // It counts before the look-up, which would otherwise be a way to scan for codes.
-    if (const Grant grant = limiter_->take_here(LimitName::reports, call.request.client().address, call.now);
+    if (const Grant grant = limiter_->take_here(LimitName::reports, call.request.client(), call.now);
         grant.granted == 0)
       co_return limiter_->refusal(LimitName::reports, grant.time_left);
     const Result<Link> link = co_await link_at(*link_store_, call, std::move(url));
@@ -165,11 +165,19 @@ Future<Result<Link>> link_at(LinkStore& store, const ApiCall& call, std::string 
   const std::string text = printable(trim(short_url));
   const auto url = WebUrl::parse(contains(text, "://") ? text : "http://" + text);
   if (!url) co_return invalid("Give the whole short link, such as https://example.com/abc.");
-  const Domain* const custom = call.directory->custom_domain(url->host.without_final_dots());
+  const std::string_view host = url->host.without_final_dots();
+  const Domain* const custom = call.directory->domain_serving(host, call.base_host);
+  const auto base = std::ranges::find_if(call.bases, [&](const WebUrl& one) {
+    const std::string_view own = one.host.without_final_dots();
+    return (host == own || host == fmt::format("www.{}", own)) && url->rest.starts_with(one.rest);
+  });
+  if (custom == nullptr && base == call.bases.end())
+    co_return make_error(
+        ErrorCode::not_found,
+        "{} is not a link of this service, whose links start with {} or with one of its custom domains.",
+        quote(text), call.bases.front().text());
   std::string_view path = std::string_view(url->rest).substr(0, url->rest.find_first_of("?#"));
-  const std::string& base = call.bases.front().rest;
-  path.remove_prefix(custom == nullptr && path.starts_with(base) ? base.size() : 1);
-
+  path.remove_prefix(custom == nullptr ? base->rest.size() : 1);
   auto found =
       co_await store.find(keys_for_path(custom == nullptr ? default_domain : custom->domain_id(),
                                         percent_decode(path), store.code_scheme().format.letter_case));

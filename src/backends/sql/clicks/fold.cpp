@@ -53,7 +53,9 @@ std::uint64_t fold_shipment(const Segments& segments, const Totals& totals, cons
   for (const Shipment::Batch& one : shipment.batches) {
     if (one.sequence <= mark) continue;
     mark = one.sequence;
-    segments.load(one.bytes, batch);
+    if (!segments.load(one.bytes, batch))
+      connection.execute("INSERT INTO unread_batches VALUES (?, ?, ?) ON CONFLICT DO NOTHING", shipment.run,
+                         one.sequence, Blob{one.bytes});
   }
   connection.execute("INSERT INTO fold_marks VALUES (?1, ?2) ON CONFLICT (run) DO UPDATE SET sequence = ?2",
                      shipment.run, mark);

@@ -72,26 +72,44 @@ std::vector<Block> Segments::blocks(const Segment& segment,
     const auto first = rows.read<LinkId>();
     const auto last = rows.read<LinkId>();
     if (links && *std::ranges::lower_bound(*links, first) > last) continue;
-    found.push_back({rows.read<std::int64_t>(), rows.read<Instant>(), rows.read<Instant>()});
+    found.push_back({rows.read<std::int64_t>(), rows.read<Instant>(), rows.read<Instant>(), first, last});
   }
   std::ranges::sort(found, {}, &Block::id);
   return found;
 }
 
-void Segments::load(const Block& block, ClickBatch& batch) const {
+bool Segments::load(const Block& block, ClickBatch& batch) const {
   Query row = connection_.query("SELECT batch FROM blocks WHERE id = ?", block.id);
-  if (row.next()) load(row.read<std::string_view>(), batch);
+  return !row.next() || load(row.read<std::string_view>(), batch);
 }
 
-void Segments::load(std::string_view encoded, ClickBatch& batch) const {
+bool Segments::load(std::string_view encoded, ClickBatch& batch) const {
   give_way();
-  if (const Result<> loaded = batch.append(encoded); !loaded && damage_lines_.admit())
-    log_.error("{} It is being left out.", loaded.error().message);
+  const Result<> loaded = batch.append(encoded);
+  if (!loaded && undecodable_.lines.admit())
+    log_.error("{} It is kept as it is, and left out of the counts.", loaded.error().message);
+  return loaded.has_value();
 }
 
-void Segments::take(const Segment& segment, ClickBatch& batch) const {
-  for (const Block& block : blocks(segment, std::nullopt)) load(block, batch);
-  remove(segment);
+bool Segments::load_whole(const Segment& segment, ClickBatch& batch) const {
+  const bool is_whole = std::ranges::all_of(blocks(segment, std::nullopt),
+                                            [&](const Block& block) { return load(block, batch); });
+  if (!is_whole) undecodable_.segments.insert(segment.id);
+  return is_whole;
+}
+
+void Segments::take(const Segment& segment, ClickBatch& batch,
+                    const std::function<bool(LinkId)>& is_unwanted) const {
+  const std::vector<Block> all = blocks(segment, std::nullopt);
+  std::vector<std::int64_t> taken;
+  for (const Block& block : all) {
+    if (load(block, batch) ||
+        (is_unwanted && block.first_link == block.last_link && is_unwanted(block.first_link)))
+      taken.push_back(block.id);
+  }
+  if (taken.size() == all.size()) return remove(segment);
+  for (const std::int64_t block : taken) connection_.execute("DELETE FROM blocks WHERE id = ?", block);
+  connection_.execute("DELETE FROM overviews WHERE segment_id = ?", segment.id);
 }
 
 void Segments::remove(const Segment& segment) const {
@@ -111,10 +129,12 @@ void Segments::write(ClickBatch& batch, Grain grain, std::optional<std::int64_t>
   const auto segment = connection_.single<std::int64_t>(
       "INSERT INTO segments (day, grain, earliest, latest, bytes) VALUES (?, ?, ?, ?, ?) RETURNING id",
       day_of(earliest), grain, earliest, latest, bytes);
-  if (id)
+  if (id) {
+    connection_.execute("DELETE FROM segments WHERE id = ?", id);
     connection_.execute("UPDATE segments SET id = ? WHERE id = ?", id, segment);
-  else
+  } else {
     id = segment;
+  }
   for (const NewBlock& block : made) {
     connection_.execute(R"(
         INSERT INTO blocks (segment_id, first_link, last_link, earliest, latest, batch)

@@ -2,7 +2,9 @@
 
 // The click store's tables of segments, blocks and overviews. Everything here runs inside a transaction.
 
+#include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "backends/sql/connection.hpp"
@@ -29,12 +31,22 @@ struct Block {
   std::int64_t id = 0;
   Instant earliest;
   Instant latest;
+  LinkId first_link{};
+  LinkId last_link{};
+};
+
+/// What a process has met that it cannot decode. It may be damaged, or be a later version's, so it is never
+/// deleted on the way to something else.
+struct Undecodable {
+  LogThrottle lines;
+  /// The segments that merging and ageing pass over. Only writes use it.
+  std::set<std::int64_t> segments;
 };
 
 class Segments {
  public:
-  Segments(Connection& connection, const Log& log, LogThrottle& damage_lines)
-      : connection_(connection), log_(log), damage_lines_(damage_lines) {}
+  Segments(Connection& connection, const Log& log, Undecodable& undecodable)
+      : connection_(connection), log_(log), undecodable_(undecodable) {}
 
   [[nodiscard]] Connection& connection() const { return connection_; }
 
@@ -52,12 +64,21 @@ class Segments {
   [[nodiscard]] std::vector<Block> blocks(const Segment& segment,
                                           const std::optional<std::vector<LinkId>>& links) const;
 
-  /// Each adds rows to the batch. What is damaged is left out and logged, so that it holds up nothing else.
-  void load(const Block& block, ClickBatch& batch) const;
-  void load(std::string_view encoded, ClickBatch& batch) const;
+  /// Each adds rows to the batch. What cannot be decoded is logged and gives false, so that it holds up
+  /// nothing else.
+  // NOLINTBEGIN(modernize-use-nodiscard): a question is answered from what can be read.
+  bool load(const Block& block, ClickBatch& batch) const;
+  bool load(std::string_view encoded, ClickBatch& batch) const;
+  // NOLINTEND(modernize-use-nodiscard)
 
-  /// Removes a segment, and adds its rows to the batch.
-  void take(const Segment& segment, ClickBatch& batch) const;
+  /// False if some block cannot be decoded. The segment is then among `passed_over`.
+  [[nodiscard]] bool load_whole(const Segment& segment, ClickBatch& batch) const;
+  [[nodiscard]] const std::set<std::int64_t>& passed_over() const { return undecodable_.segments; }
+
+  /// Removes a segment, and adds its rows to the batch. Blocks that cannot be decoded stay, and so does the
+  /// segment's own row, unless all that they can hold is of one link that `is_unwanted`.
+  void take(const Segment& segment, ClickBatch& batch,
+            const std::function<bool(LinkId)>& is_unwanted = nullptr) const;
   void remove(const Segment& segment) const;
 
   /// The rows are sorted, and all of one day. With no rows, it writes nothing. Without an id, it takes a new
@@ -69,7 +90,7 @@ class Segments {
 
   Connection& connection_;
   const Log& log_;
-  LogThrottle& damage_lines_;
+  Undecodable& undecodable_;
 };
 
 }  // namespace linnet::sql

@@ -161,18 +161,25 @@ class SqlClickStore final : public SegmentStore {
 
   Future<Result<>> remove_segments(std::vector<std::uint64_t> ids) override {
     return database_->write([this, ids = std::move(ids)](Connection& connection) {
-      for (const std::uint64_t id : ids) segments(connection).remove({static_cast<std::int64_t>(id)});
+      for (const std::uint64_t id : ids) {
+        const Segment segment{static_cast<std::int64_t>(id)};
+        ClickBatch rows;
+        segments(connection).take(segment, rows);
+        connection.execute(
+            "INSERT INTO unread_batches SELECT -segment_id, id, batch FROM blocks WHERE segment_id = ?", id);
+        segments(connection).remove(segment);
+      }
       connection.ask_for_empty_log();
       return Result<>();
     });
   }
 
  private:
-  Segments segments(Connection& connection) { return {connection, log_, damage_lines_}; }
+  Segments segments(Connection& connection) { return {connection, log_, undecodable_}; }
 
   Adding adding_;
   const Log& log_;
-  LogThrottle damage_lines_;
+  Undecodable undecodable_;
   std::unique_ptr<Database> database_;
 };
 

@@ -11,9 +11,12 @@ namespace {
 constexpr std::size_t small_bytes = std::size_t{1} << 20;
 constexpr std::size_t merged_bytes = std::size_t{2} << 20;
 
+/// Changes nothing if one of them cannot be decoded, which the next step then passes over.
 void rewrite(const Segments& segments, std::span<const Segment> old, Grain grain) {
   ClickBatch batch;
-  for (const Segment& segment : old) segments.take(segment, batch);
+  if (!std::ranges::all_of(old, [&](const Segment& segment) { return segments.load_whole(segment, batch); }))
+    return;
+  for (const Segment& segment : old) segments.remove(segment);
   sort_by_link(batch);
   if (grain != Grain::raw) roll_up(batch, old.front().day, grain);
   segments.write(batch, grain);
@@ -22,10 +25,15 @@ void rewrite(const Segments& segments, std::span<const Segment> old, Grain grain
 bool age_one(const Segments& segments, const Retention& retention, Instant now) {
   std::vector<Segment> old;
   for (const Grain grain : {Grain::raw, Grain::minute, Grain::quarter_hour, Grain::day}) {
-    if (old.empty())
-      old = segments.select("WHERE grain = ? AND day < ? LIMIT 1", grain, retention.first_day(grain, now));
+    if (!old.empty()) break;
+    old = segments.select("WHERE grain = ? AND day < ? LIMIT ?", grain, retention.first_day(grain, now),
+                          segments.passed_over().size() + 1);
+    std::erase_if(old, [&](const Segment& one) {
+      return segments.passed_over().contains(one.id) && retention.grain_for(one.day, now) != Grain::gone;
+    });
   }
   if (old.empty()) return false;
+  old.resize(1);
   if (const Grain coarser = retention.grain_for(old.front().day, now); coarser == Grain::gone) {
     segments.remove(old.front());
   } else {
@@ -54,11 +62,12 @@ std::span<const Segment> choose_to_merge(std::span<const Segment> small, bool da
 }
 
 bool merge_some(const Segments& segments, Instant now) {
-  const std::vector<Segment> all = segments.select(R"(
+  std::vector<Segment> all = segments.select(R"(
       WHERE bytes < ?1 AND (grain, day) IN (
         SELECT grain, day FROM segments WHERE bytes < ?1 GROUP BY grain, day HAVING count(*) > 1)
       ORDER BY day, grain, earliest)",
-                                                   small_bytes);
+                                             small_bytes);
+  std::erase_if(all, [&](const Segment& one) { return segments.passed_over().contains(one.id); });
   for (std::span<const Segment> rest = all; !rest.empty();) {
     const Segment first = rest.front();
     const auto small = take_while(
@@ -110,16 +119,21 @@ bool erase_step(const Segments& segments) {
     links.push_back(rows.read<LinkId>());
   const std::vector<Segment> candidates =
       segments.select("WHERE id <= ? ORDER BY id DESC LIMIT ?", first, most_to_look_at);
-  const auto is_its = [&](const auto& row) { return std::ranges::binary_search(links, row.link.id); };
+  const auto is_erased = [&](LinkId link) { return std::ranges::binary_search(links, link); };
+  const auto is_its = [&](const auto& row) { return is_erased(row.link.id); };
   std::int64_t next = 0;
   for (const Segment& segment : candidates) {
     next = segment.id - 1;
     ClickBatch batch;
-    for (const Block& block : segments.blocks(segment, links)) segments.load(block, batch);
-    if (std::ranges::none_of(batch.clicks, is_its) && std::ranges::none_of(batch.crowds, is_its)) continue;
+    // The overviews may count what a block that cannot be decoded has.
+    const bool is_readable = std::ranges::all_of(
+        segments.blocks(segment, links), [&](const Block& block) { return segments.load(block, batch); });
+    if (is_readable && std::ranges::none_of(batch.clicks, is_its) &&
+        std::ranges::none_of(batch.crowds, is_its))
+      continue;
 
     batch.clear_rows();
-    segments.take(segment, batch);
+    segments.take(segment, batch, is_erased);
     std::erase_if(batch.clicks, is_its);
     std::erase_if(batch.crowds, is_its);
     segments.write(batch, segment.grain, segment.id);

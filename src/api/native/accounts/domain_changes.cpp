@@ -1,0 +1,56 @@
+#include "api/native/accounts/domain_changes.hpp"
+
+#include "accounts/domains.hpp"
+
+namespace linnet::api {
+namespace {
+
+/// A domain has no quarantine, so what would put a link there is refused.
+Future<Result<>> vet_destinations(Gatekeeper& gatekeeper, Caller caller,
+                                  std::vector<std::string> destinations) {
+  if (destinations.empty()) co_return Done{};
+  std::vector<Petition> petitions{{std::move(destinations)}};
+  const auto vetting = gatekeeper.vet(Gatekeeper::Act::edit, caller, Origin(), std::move(petitions));
+  const auto rulings = co_await vetting;
+  const Result<Ruling> ruling = rulings ? rulings->front() : rulings.error();
+  if (!ruling) co_return ruling.error();
+  if (ruling->state == LinkState::held)
+    co_return unavailable("The destination cannot be scanned just now. Try again shortly.");
+  if (ruling->state == LinkState::active) co_return Done{};
+  co_return make_error(ErrorCode::url_blocked,
+                       "A destination was refused. {} An admin can put its host on the allow list.",
+                       ruling->reason);
+}
+
+}  // namespace
+
+Future<Result<Domain>> change_domain(Accounts& accounts, const LinkPolicy& policy, const ApiCall& call,
+                                     RecordId id, const std::function<Result<>(Domain&)>& edit) {
+  const auto edited_in = [&](const Directory& directory) -> Result<Domain> {
+    const Domain& old = *directory.find<Domain>(id);
+    if (!may_use(call.caller, old))
+      return make_error(ErrorCode::not_found, "The domain has just been removed.");
+    if (old.host.empty() && !call.caller.is_admin)
+      return forbidden("Only an admin can change the default domain.");
+    Domain domain = old;
+    if (const Result<> read = edit(domain); !read) return read.error();
+    return check_domain(directory, old, std::move(domain), policy.targets, call.bases);
+  };
+  Result<Domain> domain = edited_in(*call.directory);
+  if (!domain) co_return domain;
+  Result<> done = co_await vet_destinations(*policy.gatekeeper, call.caller,
+                                            new_destinations(*call.directory->find<Domain>(id), *domain));
+  if (!done) co_return done.error();
+
+  const auto revising = accounts.revise(call.caller, call.now, [&](Revision& revision) -> Result<> {
+    domain = edited_in(revision.directory);
+    if (!domain) return domain.error();
+    revision.put(*domain);
+    return Done{};
+  });
+  done = co_await revising;
+  if (!done) co_return done.error();
+  co_return domain;
+}
+
+}  // namespace linnet::api
