@@ -796,6 +796,9 @@ paths:
                 cookie:
                   type: boolean
                   description: "Set a cookie in place of giving the token. It needs `X-Requested-With: linnet`."
+                altcha:
+                  type: string
+                  description: A solved challenge, which gets a try when others have made too many wrong guesses.
             example: { email: ada@example.com, password: a long passphrase }
       responses:
         "201":
@@ -1486,7 +1489,7 @@ paths:
       x-needs: manage
       summary: Change a domain
       description: |
-        Only an admin can change the default domain.
+        Only an admin can change the default domain. A destination that is blocked gets 403 `URL_BLOCKED`.
       requestBody:
         required: true
         content:
@@ -1681,7 +1684,8 @@ paths:
       description: |
         Here a `/` in the code is sent as it is. `HEAD` gives the same fields and is no click. Errors are pages,
         or JSON if `Accept` prefers `application/json` to `text/html`. `/{code}+` is the preview page. The forms for
-        a password and for `max_clicks` post to this same path, and get a 303.
+        a password and for `max_clicks` post to this same path, and get a 303, as does a repeat of their `nonce`
+        within 30 s.
       security: []
       parameters:
         - $ref: "#/components/parameters/code"
@@ -1694,6 +1698,7 @@ paths:
         "403": { description: "The link is expired, used up, disabled or banned. The page says which." }
         "404": { description: "There is no such link, or it has not started." }
         "410": { description: The link was deleted. }
+        "429": { description: "The address is past a limit on visits. Has `Retry-After`." }
         "503": { description: "The store is down, and the link is not cached. Has `Retry-After`." }
 
   /.well-known/linnet/domain:
@@ -1704,7 +1709,7 @@ paths:
       parameters:
         - { name: domain, in: query, required: true, schema: { type: string } }
       responses:
-        "200": { description: "It is the base URL's host, or a custom domain that is served." }
+        "200": { description: "It is the base URL's host, or a custom domain that is served, with `www.` or without." }
         "400": *error
         "404": *error
   /healthz:
@@ -1931,6 +1936,7 @@ components:
             custom_alias:
               type: [string, "null"]
               description: 1 to 64 letters of any script, digits, `-` and `_`, with `/` between segments.
+                On the default domain, the first segment belongs to the first workspace that uses it. Anonymous callers get no `/`.
             domain: { type: [string, "null"] }
             reuse_existing:
               type: [boolean, "null"]

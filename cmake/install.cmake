@@ -9,5 +9,5 @@ install(FILES ${PROJECT_BINARY_DIR}/linnet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}
 install(FILES deploy/completions/linnet.bash DESTINATION ${data}/bash-completion/completions RENAME linnet)
 install(FILES deploy/completions/linnet.fish DESTINATION ${data}/fish/vendor_completions.d)
 install(FILES deploy/completions/linnet.zsh DESTINATION ${data}/zsh/site-functions RENAME _linnet)
-install(FILES LICENSE README.md openapi.yaml TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md openapi.yaml TYPE DOC)
 install(DIRECTORY deploy docs TYPE DOC PATTERN completions EXCLUDE PATTERN debian EXCLUDE PATTERN .env EXCLUDE)

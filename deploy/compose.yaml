@@ -15,7 +15,6 @@ x-node: &node
     LINNET_KAFKA_BROKERS: kafka:9092
     LINNET_CLICKHOUSE_URL: http://linnet:${PASSWORD}@clickhouse:8123/linnet
     LINNET_METRICS_LISTEN: 0.0.0.0:9464
-    LINNET_HTTP_TRUSTED_PROXIES: private
 
 services:
   linnet:

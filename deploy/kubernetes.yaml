@@ -37,7 +37,6 @@ spec:
             - secretRef: { name: linnet }
           env:
             - { name: LINNET_HTTP_DRAIN_DELAY_SECONDS, value: "10" }
-            - { name: LINNET_HTTP_TRUSTED_PROXIES, value: private }
             - { name: LINNET_HTTP_THREADS, value: "2" }
             - { name: LINNET_METRICS_LISTEN, value: "0.0.0.0:9464" }
           ports:

@@ -114,6 +114,10 @@ groups:
         expr: increase(linnet_clicks_shed_total[10m]) > 0
         labels: { severity: ticket }
         annotations: { summary: Clicks are counted without their detail. }
+      - alert: LinnetBackgroundWorkFailing
+        expr: increase(linnet_background_failures_total[10m]) > 0
+        labels: { severity: ticket }
+        annotations: { summary: Background work has met a bug. }
       - alert: LinnetCertificateTrouble
         expr: linnet_tls_expiry_time_seconds - time() < 7 * 86400 or linnet_tls_unusable_certificates > 0
         for: 5m

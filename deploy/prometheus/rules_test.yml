@@ -138,6 +138,13 @@ tests:
     promql_expr_test:
       - { eval_time: 59m, expr: ALERTS, exp_samples: [] }
       - { eval_time: 110m, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetClicksShed"}', value: 1 }] }
+  - name: LinnetBackgroundWorkFailing
+    interval: 1m
+    input_series:
+      - { series: 'linnet_background_failures_total', values: 0+0x60 5+5x59 }
+    promql_expr_test:
+      - { eval_time: 59m, expr: ALERTS, exp_samples: [] }
+      - { eval_time: 110m, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetBackgroundWorkFailing"}', value: 1 }] }
   - name: LinnetCertificateTrouble
     interval: 1m
     input_series:
