@@ -80,7 +80,6 @@ void prepare_for_serving() {
   // The databases hold the code key and every target.
   umask(S_IRWXG | S_IRWXO);
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   const sigset_t signals = stop_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }

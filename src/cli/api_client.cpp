@@ -77,8 +77,17 @@ Result<Json> ApiClient::upload(std::string_view path, decltype(http::OutboundReq
 }
 
 Result<> ApiClient::download(std::string_view path, decltype(http::OutboundRequest::download) sink) const {
-  const Result<std::string> sent = send(path, {.method = "GET", .download = std::move(sink)});
-  return sent ? Result<>() : sent.error();
+  bool has_begun = false;
+  const auto take = [&](std::string_view bytes) {
+    has_begun = true;
+    return sink(bytes);
+  };
+  const Result<std::string> sent = send(path, {.method = "GET", .download = take});
+  if (sent) return Done{};
+  if (!has_begun) return sent.error();
+  return unavailable(
+      "The answer broke off, so what was written is not whole. The server's log has the cause. If its "
+      "database is damaged, \"linnet backup\" saves all that can be read.");
 }
 
 Result<std::string> ApiClient::send(std::string_view path, http::OutboundRequest request) const {

@@ -1,11 +1,15 @@
 #include <unistd.h>
 
+#include <csignal>
 #include <exception>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 
 int main(int argc, char** argv) try {
+  // A write past the limit on a file's size then fails with its cause, as one to a full disk does.
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   linnet::Environment environment;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const auto [name, value] = linnet::cut(*entry, '=');

@@ -81,7 +81,7 @@ Future<Resolver::Answer> Resolver::resolve(std::vector<LinkKey> keys) {
 Future<Resolver::Answer> Resolver::find_without_feed(const std::vector<LinkKey>& keys) {
   for (const LinkKey& key : keys) {
     std::vector<LinkKey> one{key};
-    const auto found = co_await tiers_.find(std::move(one), LinkTiers::Reader::without_feed);
+    const auto found = co_await catching(tiers_.find(std::move(one), LinkTiers::Reader::without_feed));
     if (!found) co_return found.error();
     if (const std::optional<Link>& link = found->front()) co_return destination_of(*link);
   }

@@ -1,5 +1,7 @@
 #include "safety/stem_survey.hpp"
 
+#include <algorithm>
+
 #include "base/unicode.hpp"
 
 namespace linnet {
@@ -44,11 +46,14 @@ Future<Result<>> StemSurvey::claim(std::vector<LinkKey> keys) {
 
   for (std::size_t i = 0; i < links.size(); ++i) {
     const Link& link = links[i];
-    if ((*holders)[i].admits(link) || link.is_erased()) continue;
+    const StemHolder& holder = (*holders)[i];
+    if (holder.admits(link) || link.is_erased()) continue;
+    // The later of the two is the one that would now be refused.
+    const LinkId later = link.creator == anonymous_caller ? link.id : std::max(link.id, holder.link);
     const LinkKey stem = stem_of({link.domain, link.code.text()}).value_or(LinkKey());
     AbuseReport report{
-        0, link.id, clock_.now(), "server",
-        fmt::format("Its name starts with {}, which is somebody else's. It may take their visitors.",
+        0, later, clock_.now(), "server",
+        fmt::format("Its name starts with {}, as does somebody else's link. It may take that one's visitors.",
                     quote(stem.code))};
     const Result<> reported = co_await store_.add_report(std::move(report));
     if (!reported) co_return reported;

@@ -17,6 +17,9 @@ struct Delivery {
   Instant due_at;
   std::string last_error;
   std::string body;
+  /// Random, or else zero. A store that has gone back to a snapshot gives its ids again, and a receiver would
+  /// drop those deliveries as repeats.
+  std::uint64_t nonce = 0;
 };
 
 struct QueueState {

@@ -54,8 +54,8 @@ Result<Webhook> create_webhook(Revision& revision, std::string_view url,
 std::vector<std::string> signed_fields(const Webhook& webhook, const Delivery& delivery, Instant now) {
   const std::string key =
       from_base64(std::string_view(webhook.secret).substr(secret_prefix.size())).value_or("");
-  // A store that has gone back to a snapshot gives its ids again, and a receiver would drop those as repeats.
-  const std::string id = fmt::format("msg_{}_{}_{:016x}", webhook.id, delivery.id, quick_hash(delivery.body));
+  std::string id = fmt::format("msg_{}_{}", webhook.id, delivery.id);
+  if (delivery.nonce != 0) id += fmt::format("_{:x}", delivery.nonce);
   const std::int64_t seconds = now.time_since_epoch() / Seconds(1);
   return {"Content-Type: application/json", "webhook-id: " + id,
           fmt::format("webhook-timestamp: {}", seconds),

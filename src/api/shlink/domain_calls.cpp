@@ -56,7 +56,8 @@ Answer edit_domain(Exchange& exchange) {
   const Result<Domain> changed =
       co_await change_domain(exchange.core.accounts, exchange.core.links.policy(), call, named->id, edit);
   if (!changed && changed.error().code == ErrorCode::not_found) co_return no_such_domain(host).response();
-  if (!changed && changed.error().code == ErrorCode::invalid_url)
+  if (!changed &&
+      (changed.error().code == ErrorCode::invalid_url || changed.error().code == ErrorCode::url_blocked))
     co_return Problem::invalid_data({}, changed.error().message).response();
   if (!changed) co_return changed.error();
   JsonWriter out;

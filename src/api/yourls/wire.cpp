@@ -1,5 +1,6 @@
 #include "api/yourls/wire.hpp"
 
+#include "api/native/streams.hpp"
 #include "base/json_writer.hpp"
 #include "base/unicode.hpp"
 
@@ -49,9 +50,65 @@ void append_xml(std::string& xml, std::string_view name, const Json& value) {
   xml += fmt::format("</{}>", name);
 }
 
-http::Response text_response(int status, std::string_view type, std::string body) {
-  return {status, fmt::format("{}; charset=utf-8", type), std::move(body)};
-}
+std::string with_charset(std::string_view type) { return fmt::format("{}; charset=utf-8", type); }
+
+/// A reply's text in JSON, JSONP or XML, a piece at a time.
+class Document {
+ public:
+  enum class Syntax : std::uint8_t { json, jsonp, xml };
+
+  Document(Reply reply, Syntax syntax, std::string_view callback)
+      : reply_(std::move(reply)), syntax_(syntax), callback_(callback) {}
+
+  [[nodiscard]] std::string content_type() const {
+    if (syntax_ == Syntax::xml) return with_charset("application/xml");
+    return with_charset(syntax_ == Syntax::json ? "application/json" : "application/javascript");
+  }
+
+  Future<Result<http::BodyPiece>> next() {
+    http::BodyPiece piece{std::exchange(has_begun_, true) ? "" : opening(), true};
+    if (reply_.links) {
+      const auto links = co_await reply_.links();
+      if (!links) co_return links.error();
+      piece.bytes += some_links(links->bytes);
+      piece.is_last = links->is_last;
+    }
+    if (piece.is_last) piece.bytes += closing();
+    co_return piece;
+  }
+
+ private:
+  static std::string members_in_xml(std::string_view object) {
+    const Json parsed = Json::parse(object).value();
+    std::string xml;
+    for (const JsonMember& member : *parsed.object()) append_xml(xml, member.name, member.value);
+    return xml;
+  }
+
+  [[nodiscard]] std::string opening() const {
+    if (syntax_ == Syntax::xml) return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root>";
+    return syntax_ == Syntax::json ? "{" : callback_ + "({";
+  }
+
+  std::string some_links(const std::string& members) {
+    if (members.empty()) return "";
+    const bool are_first = !std::exchange(has_links_, true);
+    if (syntax_ == Syntax::xml) return (are_first ? "<links>" : "") + members_in_xml('{' + members + '}');
+    return (are_first ? R"("links":{)" : ",") + members;
+  }
+
+  [[nodiscard]] std::string closing() const {
+    if (syntax_ == Syntax::xml)
+      return (has_links_ ? "</links>" : "") + members_in_xml(reply_.json) + "</root>\n";
+    return (has_links_ ? "}," : "") + reply_.json.substr(1) + (syntax_ == Syntax::json ? "" : ")");
+  }
+
+  Reply reply_;
+  Syntax syntax_;
+  std::string callback_;
+  bool has_begun_ = false;
+  bool has_links_ = false;
+};
 
 }  // namespace
 
@@ -71,23 +128,30 @@ Future<Result<>> read_form(ApiCall& call) {
   co_return Done{};
 }
 
-http::Response render(const Reply& reply, const ApiCall& call) {
+Future<Result<http::Response>> render(Reply reply, const ApiCall& call) {
   const std::string_view format = call.parameter("format");
   const std::string_view callback = call.parameter(call.parameter("callback").empty() ? "jsonp" : "callback");
-  std::string json = reply.json;
-  if (!callback.empty() || reply.status == 403)
-    json.insert(json.size() - 1, ",\"callback\":" + JsonWriter().string(printable(callback)).take());
-  if (format == "json") return text_response(reply.status, "application/json", std::move(json));
-  if (format == "jsonp") {
+  const int status = reply.status;
+  Document::Syntax syntax = Document::Syntax::xml;
+  if (format == "json") {
+    syntax = Document::Syntax::json;
+  } else if (format == "jsonp") {
+    syntax = Document::Syntax::jsonp;
     if (!std::ranges::all_of(callback, [](char c) { return is_alphanumeric(c) || is_one_of(c, "_$."); }))
-      return text_response(400, "application/json",
-                           R"({"errorCode":"400","error":"Invalid callback parameter"})");
-    return text_response(reply.status, "application/javascript", fmt::format("{}({})", callback, json));
+      co_return http::Response(400, with_charset("application/json"),
+                               R"({"errorCode":"400","error":"Invalid callback parameter"})");
+  } else if (!format.empty() && format != "xml") {
+    co_return http::Response(status, with_charset("text/plain"), std::move(reply.simple));
   }
-  if (!format.empty() && format != "xml") return text_response(reply.status, "text/plain", reply.simple);
-  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-  append_xml(xml, "root", Json::parse(json).value());
-  return text_response(reply.status, "application/xml", xml + '\n');
+  if (!callback.empty() || status == 403)
+    reply.json.insert(reply.json.size() - 1,
+                      ",\"callback\":" + JsonWriter().string(printable(callback)).take());
+
+  const auto document = std::make_shared<Document>(std::move(reply), syntax, callback);
+  auto first = co_await document->next();
+  if (!first) co_return first.error();
+  if (first->is_last) co_return http::Response(status, document->content_type(), std::move(first->bytes));
+  co_return streamed_response(document->content_type(), std::move(*first), document);
 }
 
 }  // namespace linnet::api::yourls

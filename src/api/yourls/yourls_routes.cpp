@@ -36,9 +36,9 @@ std::string format_date(Instant time) {
   return text;
 }
 
-void write_row(JsonWriter& out, const Tallied& tallied, const ApiCall& call) {
+void write_row(JsonWriter& out, const Tallied& tallied, const Names& names) {
   const Link& link = tallied.link;
-  add(out.begin_object(), {{"shorturl", Names::of(call).short_url(link)},
+  add(out.begin_object(), {{"shorturl", names.short_url(link)},
                            {"url", link.target.text()},
                            {"title", link.title},
                            {"timestamp", format_date(link.created_at)},
@@ -150,7 +150,7 @@ Action link_stats(Core core, const ApiCall& call) {
   if (!tallied) co_return tallied.error();
   JsonWriter out;
   write_row(add(out.begin_object(), {{"statusCode", "200"}, {"message", "success"}}).name("link"), *tallied,
-            call);
+            Names::of(call));
   co_return Reply{200, out.end_object().take(), std::string(not_simple)};
 }
 
@@ -167,6 +167,39 @@ SortKeyOf order_of(std::string_view filter) {
 }
 
 /// Both "stats" and "db-stats", which has no links.
+/// The rows of a page of stats, some at a time.
+class StatsRows {
+ public:
+  StatsRows(Core core, const ApiCall& call, std::vector<LinkId> ids)
+      : core_(core),
+        caller_(call.caller),
+        directory_(call.directory),
+        base_(call.bases.front()),
+        ids_(std::move(ids)),
+        rest_(ids_) {}
+
+  Future<Result<http::BodyPiece>> next() {
+    const auto links = co_await take_links(core_, caller_, rest_);
+    if (!links) co_return links.error();
+    http::BodyPiece piece{"", rest_.empty()};
+    for (const Tallied& one : *links) {
+      JsonWriter row;
+      write_row(row, one, {*directory_, base_});
+      piece.bytes += fmt::format(R"({}"link_{}":{})", piece.bytes.empty() ? "" : ",", ++count_, row.take());
+    }
+    co_return piece;
+  }
+
+ private:
+  Core core_;
+  Caller caller_;
+  std::shared_ptr<const Directory> directory_;
+  WebUrl base_;
+  std::vector<LinkId> ids_;
+  std::span<const LinkId> rest_;
+  std::size_t count_ = 0;
+};
+
 Action all_stats(Core core, const ApiCall& call) {
   constexpr std::uint32_t most = 100'000;
   const std::string_view action = call.parameter("action");
@@ -177,28 +210,24 @@ Action all_stats(Core core, const ApiCall& call) {
       limit == 0 ? 0 : parse_integer<std::uint32_t>(call.parameter("start")).value_or(0);
   const SortKeyOf key_of = order_of(call.parameter("filter"));
   const PageFinder::Page wanted{.first = start, .size = limit, .is_descending = true};
-  const Result<SortedPage> page = co_await find_page(core, call.caller, LinkQuery(), wanted, key_of);
+  Result<SortedPage> page = co_await find_page(core, call.caller, LinkQuery(), wanted, key_of);
   if (!page) co_return page.error();
 
   JsonWriter out;
-  out.begin_object();
-  if (!page->links.empty()) out.name("links").begin_object();
-  std::size_t count = 0;
-  for (std::span<const LinkId> rest = page->links; !rest.empty();) {
-    const auto links = co_await take_links(core, call.caller, rest);
-    if (!links) co_return links.error();
-    for (const Tallied& one : *links) write_row(out.name(fmt::format("link_{}", ++count)), one, call);
-  }
-  if (!page->links.empty()) out.end_object();
-  out.name(action)
+  out.begin_object()
+      .name(action)
       .begin_object()
       .name("total_links")
       .count(page->total)
       .name("total_clicks")
       .count(page->clicks)
       .end_object();
-  co_return Reply{200, add(out, {{"statusCode", "200"}, {"message", "success"}}).end_object().take(),
-                  std::string(not_simple)};
+  Reply reply{200, add(out, {{"statusCode", "200"}, {"message", "success"}}).end_object().take(),
+              std::string(not_simple)};
+  if (!page->links.empty())
+    reply.links =
+        std::bind_front(&StatsRows::next, std::make_shared<StatsRows>(core, call, std::move(page->links)));
+  co_return reply;
 }
 
 Action act(Core core, std::string_view sealing_key, ApiCall& call) {
@@ -230,14 +259,18 @@ Action act(Core core, std::string_view sealing_key, ApiCall& call) {
 }
 
 Answer serve(Core core, std::string_view sealing_key, ApiCall& call) {
-  const Result<Reply> reply = co_await act(core, sealing_key, call);
-  if (reply) co_return render(*reply, call);
+  Result<Reply> reply = co_await act(core, sealing_key, call);
+  if (reply) {
+    Result<http::Response> rendered = co_await render(std::move(*reply), call);
+    if (rendered) co_return rendered;
+    reply = rendered.error();
+  }
   const Error& error = reply.error();
   const int status = status_of(error.code);
-  http::Response response = render(
-      plain_reply(status, {{"message", error.message}, {"errorCode", std::to_string(status)}}, error.message),
-      call);
-  add_error_fields(response, error.code, error.retry_after);
+  Reply refusal =
+      plain_reply(status, {{"message", error.message}, {"errorCode", std::to_string(status)}}, error.message);
+  Result<http::Response> response = co_await render(std::move(refusal), call);
+  if (response) add_error_fields(*response, error.code, error.retry_after);
   co_return response;
 }
 

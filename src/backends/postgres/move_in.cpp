@@ -35,7 +35,7 @@ std::vector<Table> link_tables() {
           {"banned_hosts", "link_id, host_hash", "ii"},
           {"job_marks", "job, mark", "ti"},
           {"webhook_marks", "webhook_id, audit_id", "ii"},
-          {"deliveries", "id, webhook_id, attempts, due_at, last_error, body", "iiiitt", true},
+          {"deliveries", "id, webhook_id, attempts, due_at, last_error, body, nonce", "iiiitti", true},
           {"store",
            "code_generator, code_alphabet, code_length, ignores_case, code_key, next_id, accounts_version, "
            "next_record_id",

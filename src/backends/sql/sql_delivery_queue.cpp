@@ -1,4 +1,5 @@
 #include "backends/sql/side_stores.hpp"
+#include "base/crypto.hpp"
 
 namespace linnet::sql {
 namespace {
@@ -15,12 +16,12 @@ class SqlDeliveryQueue final : public DeliveryQueue {
           connection.single<std::size_t>("SELECT count(*) FROM deliveries WHERE webhook_id = ?", webhook)
               .value_or(0)};
       Query row = connection.query(
-          "SELECT id, attempts, due_at, last_error, body FROM deliveries WHERE webhook_id = ? ORDER BY id "
-          "LIMIT 1",
+          "SELECT id, attempts, due_at, last_error, body, nonce FROM deliveries WHERE webhook_id = ? "
+          "ORDER BY id LIMIT 1",
           webhook);
       if (row.next()) {
-        state.first = {row.read<std::uint64_t>(), row.read<int>(), row.read<Instant>(),
-                       row.read<std::string>(), row.read<std::string>()};
+        state.first = {row.read<std::uint64_t>(), row.read<int>(),         row.read<Instant>(),
+                       row.read<std::string>(),   row.read<std::string>(), row.read<std::uint64_t>()};
       }
       return state;
     });
@@ -34,7 +35,8 @@ class SqlDeliveryQueue final : public DeliveryQueue {
       if (mark > 0)
         connection.execute("UPDATE webhook_marks SET audit_id = ? WHERE webhook_id = ?", mark, webhook);
       for (const std::string& body : bodies)
-        connection.execute("INSERT INTO deliveries (webhook_id, body) VALUES (?, ?)", webhook, body);
+        connection.execute("INSERT INTO deliveries (webhook_id, body, nonce) VALUES (?, ?, ?)", webhook, body,
+                           random_number() >> 16);
       return Done{};
     });
   }

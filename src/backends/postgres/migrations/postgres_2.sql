@@ -11,6 +11,8 @@ ALTER TABLE scans ADD COLUMN recheck_at bigint;
 UPDATE scans SET recheck_at = 0 WHERE verdict = 1;
 CREATE INDEX scans_to_recheck ON scans (recheck_at) WHERE recheck_at IS NOT NULL;
 
+ALTER TABLE deliveries ADD COLUMN nonce bigint NOT NULL DEFAULT 0;
+
 CREATE TABLE click_receipts (link_id bigint, receipt bytea, at bigint NOT NULL, PRIMARY KEY (link_id, receipt));
 CREATE INDEX click_receipts_by_age ON click_receipts (at);
 

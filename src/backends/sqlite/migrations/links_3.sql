@@ -21,3 +21,6 @@ CREATE INDEX click_receipts_by_age ON click_receipts (at);
 ALTER TABLE scans ADD COLUMN recheck_at INTEGER;
 UPDATE scans SET recheck_at = 0 WHERE verdict = 1;
 CREATE INDEX scans_to_recheck ON scans (recheck_at) WHERE recheck_at IS NOT NULL;
+
+-- A random part of a delivery's webhook-id. Those that were queued before it have 0, and keep the id that they had.
+ALTER TABLE deliveries ADD COLUMN nonce INTEGER NOT NULL DEFAULT 0;
