@@ -53,7 +53,7 @@ TEST_P(LinkLifeContract, GrantsExactlyMaxClicksAndTellsTheFeedOfTheLast) {
   const FeedPosition before = must(store->feed_end());
   std::vector<Future<Result<std::optional<Spending>>>> attempts;
   attempts.reserve(50);
-  for (int i = 0; i < 50; ++i) attempts.push_back(store->spend_click(key(link), now));
+  for (int i = 0; i < 50; ++i) attempts.push_back(store->spend_click({key(link), now}));
   EXPECT_EQ(
       std::ranges::count_if(attempts, [](auto& attempt) { return must(must(attempt.wait())).is_granted; }),
       3);
@@ -61,6 +61,22 @@ TEST_P(LinkLifeContract, GrantsExactlyMaxClicksAndTellsTheFeedOfTheLast) {
   EXPECT_EQ(must(store->list({.workspace = first_workspace, .status = LinkStatus::exhausted, .now = now}))
                 .items.size(),
             1);
+}
+
+TEST_P(LinkLifeContract, AReceiptRepeatsItsClickForThirtySecondsUnlessTheLinkIsStopped) {
+  const Link link = add_with([](Link& one) { one.options.max_clicks = 1; });
+  const auto spend = [&](const std::string& receipt, Seconds later) {
+    const Spending spent = must(must(store->spend_click({key(link), now + later, receipt})));
+    return std::pair(spent.is_granted, spent.is_repeat);
+  };
+  EXPECT_EQ(spend("mine", Seconds(0)), std::pair(true, false));
+  EXPECT_EQ(spend("mine", Seconds(29)), std::pair(true, true));
+  for (const char* other : {"another's", ""}) EXPECT_FALSE(spend(other, Seconds(1)).first) << other;
+
+  change(*store, key(link), [](Link& one) { one.lifecycle.state = LinkState::disabled; });
+  EXPECT_FALSE(spend("mine", Seconds(1)).first);
+  change(*store, key(link), [](Link& one) { one.lifecycle.state = LinkState::active; });
+  EXPECT_FALSE(spend("mine", Seconds(31)).first);
 }
 
 TEST_P(LinkLifeContract, AnArchivedLinkReadsAsBeforeKeepsItsCodeAndComesBack) {

@@ -88,7 +88,7 @@ TEST_P(LinkStoreContract, RefusesAnotherCodeFormat) {
 TEST_P(LinkStoreContract, AnAliasIsNotFoundUnderTheCodeOfItsId) {
   const Link alias = add_link("sale");
   EXPECT_EQ(find(*store, key("sale")), alias);
-  EXPECT_FALSE(find(*store, key(must(CounterCodes(store->code_scheme()).code_of(alias.id)).text())));
+  EXPECT_FALSE(find(*store, key(CounterCodes(store->code_scheme()).code_of(alias.id).text())));
   EXPECT_FALSE(find(*store, key("Sale")));
 }
 
@@ -100,6 +100,65 @@ TEST_P(LinkStoreContract, AliasesAndGeneratedCodesCannotTakeEachOther) {
   const Link alias = add_link(later.link.code.text());
   EXPECT_FALSE(try_add(*store, later));
   EXPECT_EQ(find(*store, key(alias)), alias);
+}
+
+TEST_P(LinkStoreContract, AStemBelongsToTheFirstWorkspaceThatUsesIt) {
+  const auto strangers = [&](const std::string& alias) {
+    NewLink wanted = draft(*store, "https://example.org/", alias);
+    wanted.link.workspace = WorkspaceId{2};
+    return try_add(*store, wanted);
+  };
+  const Link generated = add_link();
+  add_link("docs");
+  const Link deep = add_link("team/wiki");
+  for (const std::string& alias :
+       Codes{"docs/login", "docs.", "team", "team/x", generated.code.text() + "/x"})
+    EXPECT_FALSE(strangers(alias)) << alias;
+  EXPECT_TRUE(strangers("docs-2/login"));
+  for (const char* alias : {"docs/login", "team/x"}) add_link(alias);
+
+  const StemHolders holders = must(store->stem_holders({key("team"), key("free")}));
+  EXPECT_EQ(must(holders[0]).link, deep.id);
+  EXPECT_FALSE(holders[1]);
+}
+
+TEST_P(LinkStoreContract, AGeneratedCodeIsNotGivenAboveAnotherWorkspacesPath) {
+  const NewLink later = draft(*store, "https://example.org/");
+  NewLink path = draft(*store, "https://example.net/", later.link.code.text() + "/login");
+  path.link.workspace = WorkspaceId{2};
+  add(*store, path);
+  EXPECT_FALSE(try_add(*store, later));
+}
+
+TEST_P(LinkStoreContract, ARacedStemGoesToOneWorkspace) {
+  std::vector<NewLink> drafts;
+  for (std::uint32_t i = 0; i < 40; ++i) {
+    drafts.push_back(draft(*store, "https://example.com/", i == 20 ? "raced" : fmt::format("raced/{}", i)));
+    drafts.back().link.workspace = WorkspaceId{1 + i % 4};
+  }
+  std::vector<Future<Result<std::vector<std::optional<Created>>>>> racing;
+  racing.reserve(drafts.size());
+  for (const NewLink& one : drafts) racing.push_back(store->create(batch_of(one)));
+
+  std::multiset<WorkspaceId> winners;
+  for (auto& future : racing) {
+    if (const auto created = must(std::move(future)).front()) winners.insert(created->link.workspace);
+  }
+  ASSERT_EQ(winners.size(), 10);
+  EXPECT_EQ(winners.count(*winners.begin()), 10);
+}
+
+TEST_P(LinkStoreContract, FindsAGeneratedCodeOfALaterLapAndKeepsItFromTheFirst) {
+  const CounterCodes codes(store->code_scheme());
+  NewLink lapped = draft(*store, "https://example.com/");
+  lapped.link.id = LinkId{codes.count() + 5};
+  lapped.link.code = codes.code_of(lapped.link.id);
+  add(*store, lapped);
+  EXPECT_EQ(find(*store, key(lapped.link)), lapped.link);
+
+  NewLink first = lapped;
+  first.link.id = must(codes.id_of(lapped.link.code.text()));
+  EXPECT_FALSE(try_add(*store, first));
 }
 
 TEST_P(LinkStoreContract, TheSameCodeOnTwoDomainsIsTwoLinks) {

@@ -5,6 +5,7 @@
 #include "fuzz/fuzzers.hpp"
 #include "links/alias.hpp"
 #include "links/counter_codes.hpp"
+#include "links/stems.hpp"
 #include "resolve/spellings.hpp"
 
 namespace linnet::fuzz {
@@ -28,6 +29,8 @@ void aliases(std::string_view input) {
       const std::vector<Spelling> spellings = spellings_of(default_domain, path, letter_case);
       require(!spellings.empty() && spellings.front().key == LinkKey::of(default_domain, *code, letter_case),
               "a short URL leads to its link");
+      for (const Spelling& spelling : spellings)
+        require(stem_of(spelling.key) == stem_of(spellings.front().key), "a visit stays within its stem");
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <stdexcept>
 #include <vector>
 
 #include "links/forwarding_store.hpp"
@@ -14,6 +15,8 @@ class FaultyStore final : public ForwardingStore {
   explicit FaultyStore(LinkStore& real) : ForwardingStore(real), real_(real) {}
 
   std::atomic<bool> is_down = false;
+  /// Its reads then throw, as a bug would.
+  std::atomic<bool> is_buggy = false;
   std::atomic<int> finds = 0;
 
   void hold_finds() { is_holding_ = true; }
@@ -47,6 +50,7 @@ class FaultyStore final : public ForwardingStore {
   template <class T>
   Future<Result<T>> unless_down(Future<Result<T>> coming) {
     Result<T> result = co_await coming;
+    if (is_buggy) throw std::logic_error("A bug.");
     if (is_down) co_return unavailable("The store is down.");
     co_return result;
   }

@@ -22,7 +22,7 @@ inline NewLink draft(LinkStore& store, const std::string& target, const std::str
            .domain = default_domain,
            .workspace = first_workspace,
            .creator = admin.id,
-           .code = alias.empty() ? must(CounterCodes(store.code_scheme()).code_of(id)) : Code::trusted(alias),
+           .code = alias.empty() ? CounterCodes(store.code_scheme()).code_of(id) : Code::trusted(alias),
            .target = TargetUrl::trusted(target)},
           !alias.empty()};
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <thread>
 
+#include "base/bugs.hpp"
 #include "base/clock.hpp"
 #include "base/future.hpp"
 #include "base/log.hpp"
@@ -57,6 +58,7 @@ class Scratch {
   ManualClock clock;
   Log log{LogLevel::off};
   Metrics metrics;
+  BugLog bugs{log, metrics};
 
  private:
   std::string folder_;

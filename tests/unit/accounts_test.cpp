@@ -28,13 +28,37 @@ TEST(Accounts, TwoNodesChangesAreAllKeptAndEachSeesTheOthers) {
   EXPECT_EQ(must(stores.links->audit({first_workspace})).size(), 10);
 }
 
+TEST(Accounts, ARefreshThatThrowsIsAnOutageThatEnds) {
+  struct BuggyStore final : AccountStore {
+    explicit BuggyStore(AccountStore& store) : real(store) {}
+    Future<Result<StoredAccounts>> load() override { return real.load(); }
+    Future<Result<std::uint64_t>> version() override {
+      if (std::exchange(is_buggy, false)) throw std::logic_error("A bug.");
+      return real.version();
+    }
+    Future<Result<bool>> commit(StoredAccounts changes, std::vector<AuditEntry> entries) override {
+      return real.commit(std::move(changes), std::move(entries));
+    }
+    AccountStore& real;
+    bool is_buggy = true;
+  };
+  Scratch scratch;
+  const auto stores =
+      must(sqlite::open_main_stores({scratch.path("links.db")}, scratch.log, scratch.metrics));
+  BuggyStore store(*stores.accounts);
+  const auto accounts = must(Accounts::open(store));
+  EXPECT_EQ(error_of(accounts->catch_up().wait()).code, ErrorCode::unavailable);
+  EXPECT_EQ(scratch.metric("linnet_background_failures_total"), 1);
+  EXPECT_TRUE(accounts->catch_up().wait());
+}
+
 TEST(Passwords, WrongGuessesAreThrottledByNetworkForAMinute) {
   Scratch scratch;
   Passwords passwords(scratch.clock);
   const std::string hash = must(passwords.hash("caf\u00e9"));
   EXPECT_TRUE(hash.starts_with("$argon2id$"));
   const auto check = [&](const char* address, const char* password) {
-    return passwords.check({"link", must(IpAddress::parse(address)), hash, password});
+    return passwords.check({"link", {must(IpAddress::parse(address))}, hash, password});
   };
   EXPECT_TRUE(must(check("2001:db8::1", "cafe\u0301")));
 

@@ -25,6 +25,28 @@ TEST(Periodic, ASlowRunDelaysTheNextOnlyByTheLongestRest) {
   EXPECT_TRUE(eventually([&] { return runs >= 2; }));
 }
 
+TEST(Periodic, GoesOnAfterAnException) {
+  const Scratch scratch;
+  std::atomic<int> runs = 0;
+  const auto work = [&]() -> Future<Result<bool>> {
+    if (++runs == 1) throw std::logic_error("At once.");
+    if (runs > 2) return ready<Result<bool>>(false);
+    return run_on(*Executor::current(), []() -> Result<bool> { throw std::logic_error("Later."); });
+  };
+  const Periodic job("test", Milliseconds(1), work);
+  EXPECT_TRUE(eventually([&] { return runs >= 3; }));
+  EXPECT_EQ(scratch.metric("linnet_background_failures_total"), 2);
+}
+
+TEST(Future, AnExceptionThatNobodyWaitsForIsReported) {
+  const Scratch scratch;
+  ThreadPool thread("test", 1);
+  run_on(thread, []() -> Done { throw std::logic_error("Detached."); }).detach();
+  thread.post([] { throw std::logic_error("Posted."); });
+  EXPECT_EQ(run_on(thread, [] { return 1; }).wait(), 1);
+  EXPECT_EQ(scratch.metric("linnet_background_failures_total"), 2);
+}
+
 TEST(Text, FindsAControlCharacterAtAnyPlace) {
   for (std::size_t size = 0; size < 50; ++size) {
     for (const char plain : {' ', '~', '\x80', '\xff'}) {

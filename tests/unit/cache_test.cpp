@@ -99,7 +99,7 @@ TEST(RedirectPolicy, NoCacheOutlivesTheLink) {
     return std::string(policy.cache_control({.lifecycle = {expiry}, .redirect_type = type}, now, buffer));
   };
   const RedirectPolicy cdn{.cdn_time = Seconds(60)};
-  EXPECT_EQ(control({}, RedirectType::temporary_redirect, Lifecycle::never), "no-store");
+  EXPECT_EQ(control({}, RedirectType::temporary_redirect, Lifecycle::never), "");
   EXPECT_EQ(control({}, RedirectType::moved_permanently, Lifecycle::never), "public, max-age=300");
   EXPECT_EQ(control({}, RedirectType::permanent_redirect, now + Milliseconds(9999)), "public, max-age=9");
   EXPECT_EQ(control(cdn, RedirectType::found, Lifecycle::never),

@@ -5,6 +5,7 @@
 
 #include "links/counter_codes.hpp"
 #include "links/reserved_codes.hpp"
+#include "links/stems.hpp"
 #include "support/scratch.hpp"
 
 namespace linnet::test {
@@ -28,12 +29,10 @@ TEST(Permutation, IsABijectionAtEverySmallSize) {
 // Stored links are found through these values, so they can never change.
 TEST(CounterCodes, KeepTheirValues) {
   EXPECT_EQ(siphash(some_key, 0x0706050403020100), 0x93f5f5799a932462);
-  EXPECT_EQ(must(CounterCodes({{}, some_key}).code_of(LinkId{1})).text(), "pOhr513");
-  EXPECT_EQ(must(CounterCodes({{.alphabet = Alphabet::base58}, some_key}).code_of(LinkId{2})).text(),
-            "Nbx4pFx");
+  EXPECT_EQ(CounterCodes({{}, some_key}).code_of(LinkId{1}).text(), "pOhr513");
+  EXPECT_EQ(CounterCodes({{.alphabet = Alphabet::base58}, some_key}).code_of(LinkId{2}).text(), "Nbx4pFx");
   EXPECT_EQ(
-      must(CounterCodes({{.length = 10, .letter_case = LetterCase::ignored}, some_key}).code_of(LinkId{3}))
-          .text(),
+      CounterCodes({{.length = 10, .letter_case = LetterCase::ignored}, some_key}).code_of(LinkId{3}).text(),
       "imu4ol2iey");
 }
 
@@ -44,21 +43,48 @@ TEST(CounterCodes, DecryptToTheirIdsInEveryFormat) {
     const CounterCodes codes({format, some_key});
     for (int i = 0; i < 1000; ++i) {
       const LinkId id{random() % 70'000'000'000};
-      const std::string code = must(codes.code_of(id)).text();
+      const std::string code = codes.code_of(id).text();
       ASSERT_TRUE(code.size() == format.length && codes.id_of(code) == id) << code;
     }
   }
 }
 
-TEST(CounterCodes, GiveNoHintOfTheirNeighboursAndEndWithTheirSpace) {
+TEST(CounterCodes, GiveNoHintOfTheirNeighbours) {
   const CounterCodes codes({{}, some_key});
   std::set<std::string> starts;
-  for (std::uint64_t id = 1; id <= 100; ++id)
-    starts.insert(must(codes.code_of(LinkId{id})).text().substr(0, 4));
+  for (std::uint64_t id = 1; id <= 100; ++id) starts.insert(codes.code_of(LinkId{id}).text().substr(0, 4));
   EXPECT_EQ(starts.size(), 100);
   EXPECT_NE(codes.code_of(LinkId{1}), CounterCodes({{}, {}}).code_of(LinkId{1}));
-  EXPECT_TRUE(codes.code_of(LinkId{3'521'614'606'207}));
-  EXPECT_FALSE(codes.code_of(LinkId{3'521'614'606'208}));
+}
+
+TEST(CounterCodes, EachLapHasEveryCodeInAnOrderOfItsOwn) {
+  const CounterCodes codes({{.length = 2}, some_key});
+  std::set<std::string> second_lap;
+  std::size_t in_the_same_place = 0;
+  for (std::uint64_t id = 0; id < codes.count(); ++id) {
+    const Code code = codes.code_of(LinkId{codes.count() + id});
+    second_lap.insert(code.text());
+    in_the_same_place += code == codes.code_of(LinkId{id}) ? 1 : 0;
+  }
+  EXPECT_EQ(second_lap.size(), 62 * 62);
+  EXPECT_LT(in_the_same_place, 10);
+}
+
+TEST(CounterCodes, ARollbackStepPassesYearsOfLinksAndDiffersEachTime) {
+  const CounterCodes codes({{}, some_key});
+  std::set<std::uint64_t> steps;
+  for (int i = 0; i < 20; ++i) steps.insert(codes.rollback_step());
+  EXPECT_GT(steps.size(), 18);
+  EXPECT_GT(*steps.begin(), 400'000'000);
+  EXPECT_LT(*steps.rbegin(), codes.count() / 4000);
+}
+
+TEST(Stem, IsWhatAVisitCanFallBackTo) {
+  for (const char* code : {"docs", "docs/login", "docs.", "docs+", "docs).", "docs。", "docs./a/b"})
+    EXPECT_EQ(must(stem_of({default_domain, code})).code, "docs") << code;
+  for (const char* code : {"docs-", "docs_", "docs2", "do.cs"})
+    EXPECT_EQ(must(stem_of({default_domain, code})).code, code);
+  EXPECT_FALSE(stem_of({DomainId{2}, "docs/login"}));
 }
 
 TEST(Alias, TakesLettersOfAnyScriptAndKeepsTheirCase) {

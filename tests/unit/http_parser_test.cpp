@@ -4,7 +4,6 @@
 
 #include "http/body_decoder.hpp"
 #include "http/response.hpp"
-#include "http/trusted_proxies.hpp"
 #include "support/scratch.hpp"
 
 namespace linnet::test {
@@ -114,24 +113,6 @@ TEST(HttpParser, TakesAHeadOfExactly32KiB) {
 TEST(HttpResponse, NoValueCanStartAnotherField) {
   Response response;
   EXPECT_THROW(response.add_field("Location", "https://example.com/\r\nSet-Cookie: a=b"), std::logic_error);
-}
-
-TEST(TrustedProxies, TheClientIsTheFirstUntrustedAddressFromTheRight) {
-  const TrustedProxies proxies = must(TrustedProxies::parse({"private", "cloudflare", "198.51.100.128/25"}));
-  for (const auto& [lines, client] : std::vector<std::pair<std::vector<std::string_view>, std::string>>{
-           {{}, "127.0.0.1"},
-           {{"192.0.2.1, 203.0.113.9, 104.16.0.1,10.0.0.1"}, "203.0.113.9"},
-           {{"192.0.2.1", "198.51.100.127", "198.51.100.128"}, "198.51.100.127"},
-           {{"10.0.0.7, 10.0.0.1"}, "10.0.0.7"},
-           {{"203.0.113.9:4711"}, "203.0.113.9"},
-           {{"[2001:db8::1]:443, ::ffff:10.0.0.1"}, "[2001:db8::1]"},
-           {{"203.0.113.9, unknown, 10.0.0.1"}, "10.0.0.1"}}) {
-    RequestHead head;
-    for (const std::string_view line : lines) head.fields.push_back({"x-forwarded-for", line});
-    EXPECT_EQ(proxies.client_behind(must(IpAddress::parse("127.0.0.1")), head).to_host(), client);
-  }
-  for (const char* bad : {"10.0.0.0/33", "10.0.0", "010.0.0.1", "public"})
-    EXPECT_FALSE(TrustedProxies::parse({bad})) << bad;
 }
 
 }  // namespace

@@ -46,9 +46,10 @@ struct Service {
 
 TEST(LinkService, SkipsAGeneratedCodeThatAnAliasHas) {
   Service service;
-  const std::string next = must(CounterCodes(service.real->code_scheme()).code_of(LinkId{2})).text();
-  EXPECT_EQ(must(service.create(next)).link.id, LinkId{1});
-  EXPECT_EQ(must(service.create()).link.id, LinkId{3});
+  const auto first = static_cast<std::uint64_t>(must(service.create()).link.id);
+  const std::string next = CounterCodes(service.real->code_scheme()).code_of(LinkId{first + 2}).text();
+  EXPECT_EQ(must(service.create(next)).link.id, LinkId{first + 1});
+  EXPECT_EQ(must(service.create()).link.id, LinkId{first + 3});
 }
 
 TEST(LinkService, UsesEveryCodeButTheReservedOnesAndThenSaysSo) {
@@ -83,6 +84,26 @@ TEST(LinkService, AFailedLeaseIsTriedAgain) {
   EXPECT_EQ(error_of(service.create()).code, ErrorCode::unavailable);
   service.store.is_down = false;
   EXPECT_TRUE(service.create());
+}
+
+TEST(LinkService, ALeaseThatThrowsIsReportedAndTriedAgain) {
+  Service service;
+  service.store.is_buggy = true;
+  EXPECT_EQ(error_of(service.create()).code, ErrorCode::unavailable);
+  EXPECT_EQ(service.scratch.metric("linnet_background_failures_total"), 1);
+  service.store.is_buggy = false;
+  EXPECT_TRUE(service.create());
+}
+
+TEST(LinkService, TheCounterStepsWhenTheTimeOfDayJumpsAhead) {
+  Service service;
+  const auto next_id = [&] { return static_cast<std::uint64_t>(must(service.create()).link.id); };
+  const std::uint64_t first = next_id();
+  EXPECT_EQ(next_id(), first + 1);
+  service.scratch.clock.advance(std::chrono::hours(1));
+  const std::uint64_t stepped = next_id();
+  EXPECT_GT(stepped, first + 400'000'000);
+  EXPECT_EQ(next_id(), stepped + 1);
 }
 
 TEST(LinkService, OnlyAdminsTakeReservedWordsAndNobodyTakesARoute) {

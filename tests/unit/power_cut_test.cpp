@@ -100,7 +100,7 @@ class LinksLife {
           .domain = default_domain,
           .workspace = first_workspace,
           .creator = admin.id,
-          .code = i % 2 == 1 ? Code::trusted(alias) : must(CounterCodes(store_->code_scheme()).code_of(id)),
+          .code = i % 2 == 1 ? Code::trusted(alias) : CounterCodes(store_->code_scheme()).code_of(id),
           .target = TargetUrl::trusted("https://example.com/" + alias + std::string(700, 'x'))};
       batch.items.push_back({i, alias, NewLink{link, i % 2 == 1}});
     }

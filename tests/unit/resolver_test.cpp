@@ -135,6 +135,18 @@ TEST_F(ResolverTest, AnOutageServesWhatIsCachedAndNeverSaysUnknown) {
   EXPECT_EQ(visit("cold"), "old");
 }
 
+TEST_F(ResolverTest, AReadOrAFeedThatThrowsIsAnOutageThatEnds) {
+  add_link("cold");
+  start();
+  store.is_buggy = true;
+  EXPECT_EQ(visit("cold"), "outage");
+  EXPECT_EQ(visit("absent"), "outage");
+  EXPECT_GE(scratch.metric("linnet_background_failures_total"), 2);
+  store.is_buggy = false;
+  add_link("absent");
+  for (const char* path : {"cold", "absent"}) EXPECT_EQ(visit(path), "old") << path;
+}
+
 TEST_F(ResolverTest, AnEntryIsRefreshedBehindAHitNearItsEnd) {
   add_link("link");
   start();

@@ -36,9 +36,22 @@ TEST(RateTable, AMillionAddressesFreeNoOffenderAndRefuseNoNewcomer) {
     EXPECT_EQ(table.take({quick_hash("offender", i), limit}, now).granted, 0);
 }
 
-TEST(Challenges, ASolutionLastsTenMinutesUnderItsOwnSecret) {
-  const Instant now = ManualClock().now();
-  const Challenges challenges("secret");
+TEST(LookUpTurns, AreHalfASecondApartAndALinkThatIsFoundCostsNone) {
+  LookUpTurns turns;
+  const IpAddress office = must(IpAddress::parse("203.0.113.9"));
+  const SteadyTime now = SteadyTime() + Seconds(100);
+  for (int i = 0; i <= 6; ++i) EXPECT_EQ(turns.take(office, now), Milliseconds(500 * i));
+  EXPECT_EQ(turns.take(office, now), std::nullopt);
+  EXPECT_EQ(turns.take(must(IpAddress::parse("203.0.113.10")), now), Milliseconds(0));
+  turns.give_back(office);
+  EXPECT_EQ(turns.take(office, now + Seconds(1)), Milliseconds(2000));
+}
+
+TEST(Challenges, ASolutionWorksOnceWithinTenMinutesUnderItsOwnSecret) {
+  Scratch scratch;
+  const Instant now = scratch.clock.now();
+  Limiter limiter({.is_enabled = false}, {}, nullptr, scratch.metrics);
+  const Challenges challenges("secret", limiter);
   const Json given = must(Json::parse(challenges.make(now)));
   const std::string wanted = *given["challenge"].string();
   const std::string salt = *given["salt"].string();
@@ -46,9 +59,10 @@ TEST(Challenges, ASolutionLastsTenMinutesUnderItsOwnSecret) {
   while (to_hex(sha256(salt + std::to_string(number))) != wanted) ++number;
   const std::string payload = to_base64(
       fmt::format(R"({{"salt":"{}","number":{},"signature":{}}})", salt, number, given["signature"].text()));
-  EXPECT_TRUE(challenges.check(payload, now + Seconds(599)));
-  EXPECT_FALSE(challenges.check(payload, now + Seconds(600)));
-  EXPECT_FALSE(Challenges("other").check(payload, now));
+  EXPECT_FALSE(challenges.redeem(payload, now + Seconds(600)).wait());
+  EXPECT_FALSE(Challenges("other", limiter).redeem(payload, now).wait());
+  EXPECT_TRUE(challenges.redeem(payload, now + Seconds(599)).wait());
+  EXPECT_FALSE(challenges.redeem(payload, now + Seconds(599)).wait());
 }
 
 TEST(SafeBrowsing, SpellsAPathInOneWay) {

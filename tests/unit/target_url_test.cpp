@@ -83,7 +83,7 @@ TEST(TargetUrl, AllowsTheRestOfTheServicesHost) {
 }
 
 TEST(TargetUrl, MeasuresTheStoredForm) {
-  const std::string url = "https://example.com/" + std::string(2026, 'a');
+  const std::string url = "https://example.com/" + std::string(TargetPolicy::greatest_max_length - 22, 'a');
   EXPECT_TRUE(check(url + "aa"));
   EXPECT_TRUE(contains(error_of(check(url + "aaa")).message, "too long"));
   EXPECT_TRUE(contains(error_of(check(url + "é")).message, "too long"));
