@@ -12,6 +12,7 @@ from services.dnsmasq import Dnsmasq
 
 from cluster import measure_cluster
 from design_load import measure_design_load
+from pages import measure_pages
 from rounds import compare, measure, middle, run_wrk, show
 from scale import measure_scale
 from secure import measure_secure
@@ -138,6 +139,7 @@ def main():
             "stream",
             "creates",
             "transfer",
+            "pages",
             "load",
             "scale",
         ],
@@ -166,6 +168,7 @@ def main():
             "stream": lambda: measure_stream(scratch, options),
             "creates": lambda: measure_creates(scratch, options),
             "transfer": lambda: measure_transfer(scratch, options),
+            "pages": lambda: measure_pages(scratch, options),
             "load": lambda: measure_design_load(scratch, links),
             "scale": lambda: measure_scale(scratch, options),
         }

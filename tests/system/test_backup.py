@@ -1,10 +1,14 @@
+import os
+import signal
 import sqlite3
-from contextlib import closing
+import subprocess
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
 from faults import Load
-from harness import TARGET, eventually
+from harness import PATIENCE, TARGET, eventually
 
 pytestmark = pytest.mark.embedded
 
@@ -94,3 +98,88 @@ def test_postgresql_is_backed_up_and_restored_with_its_own_tools(linnet, shared_
     shared_postgres.run("pg_restore", "--no-owner", "--dbname=" + second, dump)
     restored = linnet.node(LINNET_STORE_URL=second)
     assert restored.codes() == [kept] and not new_codes(restored) & later
+
+
+@contextmanager
+def full_pipe():
+    """Whoever writes to it waits."""
+    reading, writing = os.pipe2(os.O_NONBLOCK)
+    with suppress(BlockingIOError):
+        while True:
+            os.write(writing, bytes(4096))
+    os.set_blocking(writing, True)
+    try:
+        yield writing
+    finally:
+        os.close(reading)
+        os.close(writing)
+
+
+def has_written_in(process, folder):
+    """Whether it has a file open there, with a name or without, of over a MiB."""
+    with suppress(FileNotFoundError):
+        for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
+            if descriptor.readlink().is_relative_to(folder) and descriptor.stat().st_size > 1 << 20:
+                return True
+    return False
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM], ids=["kill", "term"])
+def test_a_killed_backup_leaves_nothing_behind(linnet, server, tmp_path, how):
+    server.api("POST", "urls/bulk", {"items": [{"long_url": f"{TARGET}/{'x' * 2000}"}] * 1000})
+    assert server.stop() == 0
+    folder, before = tmp_path / "backups", set(linnet.data.iterdir())
+    folder.mkdir()
+    # It cannot get past its first line of progress, which comes once it has a MiB to pack.
+    with full_pipe() as output, subprocess.Popen(
+        [linnet.binary, "backup", folder / "nightly"],
+        env=linnet.environment | {"TMPDIR": str(folder)},
+        stdout=output,
+        stderr=output,
+    ) as backup:
+        try:
+            eventually(lambda: has_written_in(backup, folder))
+        finally:
+            backup.send_signal(how)
+    assert list(folder.iterdir()) == []
+    assert set(linnet.data.iterdir()) <= before
+
+
+def small_disk(folder, size):
+    """Starts a command that alone sees a file system of that size in the folder."""
+    script = f'mount -t tmpfs -o size={size} none "$0" && exec "$@"'
+    start = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder]
+    if subprocess.run([*start, "true"], capture_output=True).returncode:
+        pytest.skip("this user cannot mount a file system in a namespace")
+    return start
+
+
+def small_files(_folder, size):
+    return ["prlimit", f"--fsize={size}"]
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+@pytest.mark.parametrize(
+    "confine, cause",
+    [(small_disk, "No space left on device"), (small_files, "File too large")],
+    ids=["a full disk", "a limit on file size"],
+)
+def test_a_lack_of_room_is_named_wherever_it_is_met(linnet, server, tmp_path, command, confine, cause):
+    file, folder = tmp_path / "backup", tmp_path / "small"
+    folder.mkdir()
+    new_codes(server)
+    assert server.stop() == 0
+    done(linnet, "backup", file)
+    arguments = {"backup": [folder / "backup"], "restore": [file, "--data", folder / "data"]}[command]
+
+    def run_in(size):
+        line = [*confine(folder, size), linnet.binary, command, *arguments]
+        return subprocess.run(line, env=linnet.environment, timeout=PATIENCE, capture_output=True, text=True)
+
+    # With more room, it fails at a later step.
+    size = 64 << 10
+    while (run := run_in(size)).returncode != 0:
+        assert run.returncode == 1, run.stderr
+        assert cause in run.stderr, size
+        size = size * 3 // 2
+    assert size > 64 << 10

@@ -4,65 +4,22 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import datetime, timezone
 from email.utils import parsedate_to_datetime
-from pathlib import Path
 from threading import Event
 
 import pytest
 
+from fake_clock import DAY, HOUR, YEAR, Clock, stamp
 from harness import TARGET, eventually, get
 
 pytestmark = pytest.mark.embedded
-HOUR = 3600
-DAY = 24 * HOUR
-YEAR = 365 * DAY
-# At noon, so that no test meets the end of a day by chance.
-START = datetime(2030, 6, 15, 12, tzinfo=timezone.utc).timestamp()
 JUMPS = [5, -5, DAY, -DAY, 10 * YEAR, -10 * YEAR, 0]
 PUBLIC = {"X-Forwarded-For": "18.9.0.1"}
 ADA = {"email": "ada@example.com", "password": "a long enough password"}
 
 
-class Clock:
-    """What libfaketime tells the servers of one test."""
-
-    def __init__(self, linnet):
-        libraries = list(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))
-        assert libraries, 'libfaketime is not installed: run "scripts/install-packages test"'
-        self.file = linnet.home / "clock"
-        self.set(0)
-        linnet.environment |= {
-            "LD_PRELOAD": str(libraries[0]),
-            "FAKETIME_TIMESTAMP_FILE": str(self.file),
-            "FAKETIME_NO_CACHE": "1",
-            "DONT_FAKE_MONOTONIC": "1",
-            # Or the sanitizer's malloc asks the time, and libfaketime's start calls malloc.
-            "ASAN_OPTIONS": "verify_asan_link_order=0:allocator_release_to_os_interval_ms=-1",
-        }
-
-    def set(self, seconds):
-        """It runs on from so long after START."""
-        self.write(f"{round(START + seconds - time.time()):+d}")
-
-    def stop(self):
-        """It stands at START."""
-        self.write(stamp(0).replace("T", " ").removesuffix("Z"))
-
-    def write(self, text):
-        draft = self.file.with_suffix(".draft")
-        draft.write_text(text + "\n")
-        draft.replace(self.file)
-
-
-def stamp(seconds):
-    return datetime.fromtimestamp(START + seconds, timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
 @pytest.fixture
 def clock(linnet):
-    if b"__tsan_init" in linnet.binary.read_bytes():
-        pytest.skip("libfaketime and ThreadSanitizer both replace the functions that threads wait with")
     return Clock(linnet)
 
 
@@ -151,10 +108,9 @@ def test_a_link_that_was_archived_too_early_redirects_again(linnet, server, cloc
 
 def test_no_jump_locks_an_address_out_for_longer_than_its_window(linnet, clock):
     server = linnet.serve(LINNET_LIMITS_REDIRECTS_PER_MINUTE="2")
-    server.create(custom_alias="link")
     for jump in [0, -HOUR, DAY, -DAY, 10 * YEAR, -10 * YEAR]:
         clock.set(jump)
-        replies = [server.visit("link", PUBLIC) for _ in range(3)]
+        replies = [server.visit(server.create()["short_code"], PUBLIC) for _ in range(3)]
         assert [reply.status for reply in replies] == [302, 302, 429], jump
         assert 0 < int(replies[-1].headers["Retry-After"]) <= 60
 

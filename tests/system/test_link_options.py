@@ -31,7 +31,9 @@ def test_a_link_is_unknown_until_it_starts(server):
 
 def test_max_clicks_is_exact_under_concurrency_and_across_a_crash(linnet, server):
     server.create(custom_alias="few", max_clicks=25, redirect_type=301)
-    assert [server.visit("few", BROWSER).headers["Cache-Control"] for _ in range(5)] == ["no-store"] * 5
+    assert [server.visit("few", BROWSER).headers["Cache-Control"] for _ in range(5)] == [
+        "private, no-store"
+    ] * 5
     server.stop(signal.SIGKILL)
     server = linnet.serve()
     with ThreadPoolExecutor(16) as pool:
@@ -77,7 +79,7 @@ def test_a_password_hides_the_target_and_wrong_guesses_are_throttled(linnet, ser
     assert (opened.status, opened.headers["Location"], opened.headers["Cache-Control"]) == (
         303,
         TARGET + "?a=1",
-        "no-store",
+        "private, no-store",
     )
 
     guesser = {"X-Forwarded-For": "203.0.113.9"}
@@ -153,7 +155,7 @@ def test_the_first_rule_that_a_visitor_meets_wins(server):
         ("page", {"Accept-Language": "est, en;q=0"}),
     ]:
         assert location(server, "r", headers) == "https://example.com/" + name, headers
-    assert server.visit("r").headers["Cache-Control"] == "no-store"
+    assert server.visit("r").headers["Cache-Control"] == "private, no-store"
 
 
 def test_a_split_keeps_each_visitors_variant_and_counts_by_it(server):

@@ -6,8 +6,8 @@ from harness import TARGET, eventually
 def test_each_type_has_its_status_and_caching(server):
     for status, caching in [
         (301, "public, max-age=300"),
-        (302, "no-store"),
-        (307, "no-store"),
+        (302, "private, no-store"),
+        (307, "private, no-store"),
         (308, "public, max-age=300"),
     ]:
         code = server.create(redirect_type=status)["short_code"]
@@ -34,7 +34,7 @@ def test_a_change_shows_in_the_very_next_visit(server):
         assert (reply.status, reply.headers["Location"], reply.headers["Cache-Control"]) == (
             code,
             None,
-            "no-store",
+            "private, no-store",
         )
         assert word in reply.body
     server.api("DELETE", "urls/link")
@@ -62,7 +62,7 @@ def test_errors_are_pages_unless_json_is_preferred(server):
         assert (reply.status, reply.headers.get_content_type(), reply.headers["Cache-Control"]) == (
             404,
             kind,
-            "no-store",
+            "private, no-store",
         )
     assert server.visit("absent", {"Accept": "application/json"}).error == (404, "NOT_FOUND")
 
