@@ -11,6 +11,7 @@ from services.clickhouse import ClickHouse
 from services.postgres import Postgres
 
 from harness import Linnet
+from network import Network
 from stalls import stalling
 from webhook_receiver import WebhookReceiver
 
@@ -120,6 +121,15 @@ def server(linnet):
 def receiver():
     with WebhookReceiver() as server:
         yield server
+
+
+@pytest.fixture
+def network():
+    """For peers that are not loopback."""
+    if not Network.is_allowed():
+        pytest.skip("this user cannot make a network namespace")
+    with Network() as made:
+        yield made
 
 
 @pytest.fixture

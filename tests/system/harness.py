@@ -42,6 +42,11 @@ def eventually(holds, patience=PATIENCE):
         time.sleep(0.02)
 
 
+def at(address):
+    """The field in which a proxy says who its client is."""
+    return {"X-Forwarded-For": address}
+
+
 def npm_package(name):
     found = list(ROOT.glob(f"build/*/npm/node_modules/{name}"))
     assert found, f'{name} is not installed: run "cmake --preset debug"'
@@ -146,8 +151,14 @@ class Server:
         self.process.communicate(timeout=PATIENCE)
         return self.process.returncode
 
+    def dial(self):
+        connection = socket.create_connection(self.address, PATIENCE)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection
+
     def request(self, method, path, body=None, headers=None):
-        with closing(http.client.HTTPConnection(*self.address, timeout=PATIENCE)) as connection:
+        with closing(http.client.HTTPConnection(*self.address)) as connection:
+            connection.sock = self.dial()
             connection.request(method, path, body, headers or {})
             response = connection.getresponse()
             return Reply(response.status, response.headers, response.read())
@@ -239,15 +250,14 @@ class Server:
         return next(json.loads(line.split()[-1]) for line in lines if line.startswith(series + " "))
 
     def connect(self):
-        return Wire(self.address)
+        return Wire(self.dial())
 
 
 class Wire:
     """A connection for requests that an HTTP library would not send."""
 
-    def __init__(self, address):
-        self.socket = socket.create_connection(address, PATIENCE)
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    def __init__(self, connection):
+        self.socket = connection
         self.input = self.socket.makefile("rb")
 
     def __enter__(self):

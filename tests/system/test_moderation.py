@@ -137,6 +137,47 @@ def test_anyone_can_report_a_link_and_an_admin_bans_it(linnet, server):
     assert {one["resolution"] for one in server.every_item("reports?status=all")} == {"banned"}
 
 
+@pytest.mark.embedded
+def test_a_short_url_on_a_host_that_is_not_ours_is_neither_banned_nor_reported(server):
+    server.made("domains", host="go.acme.example")
+    server.new_team("squatter").made("domains", host="unproven.example")
+    server.create(custom_alias="sale")
+    server.create(custom_alias="sale", domain="go.acme.example")
+    for url in ["go.acme.exmaple/sale", "https://bit.ly/sale", "https://unproven.example/sale"]:
+        assert server.api("POST", "bans", {"short_url": url}).status == 404, url
+        report = {"short_url": url, "reason": "Phishing"}
+        assert server.using("").api("POST", "reports", report).error == (404, "NOT_FOUND")
+        assert server.submit("app/report", **report).status == 404
+    assert server.codes("status=banned") == []
+    assert server.every_item("reports?status=all") == []
+
+
+@pytest.mark.embedded
+def test_a_short_url_is_banned_and_reported_on_the_domain_that_serves_its_host(linnet):
+    server = linnet.serve("--base-url", "https://sho.rt")
+    server.made("domains", host="acme.example")
+    called = {"Host": "internal.example:8080"}
+    domains = {
+        "https://sho.rt": "sho.rt",
+        "http://WWW.sho.rt.": "sho.rt",
+        "http://internal.example:8080": "sho.rt",
+        "acme.example": "acme.example",
+        "https://www.acme.example": "acme.example",
+    }
+    for number, (origin, domain) in enumerate(domains.items()):
+        code = f"sale-{number}"
+        for host in ["sho.rt", "acme.example"]:
+            server.create(custom_alias=code, domain=host)
+        named = {"short_url": f"{origin}/{code}"}
+        assert server.api("POST", "reports", named | {"reason": "Spam"}, called).status == 204
+        assert [one["short_url"] for one in server.every_item("reports")] == [f"https://{domain}/{code}"]
+        assert server.api("POST", "bans", named, called).status == 200
+        banned = [
+            host for host in ["sho.rt", "acme.example"] if server.visit(code, {"Host": host}).status == 403
+        ]
+        assert banned == [domain]
+
+
 def test_one_call_bans_a_users_links_or_a_hosts_for_good(linnet, server):
     user = server.made("users", email="a@example.com", password="long enough", role="owner")
     session = server.sign_in("a@example.com", "long enough")

@@ -8,6 +8,7 @@ import pytest
 from services.daemon import Daemon, free_port
 
 from harness import ADMIN_KEY, PATIENCE, ROOT, TARGET, eventually
+from mmdb import database_of
 
 pytestmark = pytest.mark.embedded
 
@@ -78,17 +79,38 @@ def check_passes_links_on(proxy, server):
 
 
 def test_nginx(linnet, services, authority):
-    server = linnet.serve("--base-url", "https://sho.rt", "--set", "links.max_url_length=16384")
+    server = linnet.serve("--base-url", "https://sho.rt")
     check_passes_links_on(services.start(Nginx, server, authority), server)
 
 
 def test_caddy_gets_certificates_for_our_domains_only(linnet, services):
-    server = linnet.serve("--base-url", "https://sho.rt", "--set", "links.max_url_length=16384")
+    server = linnet.serve("--base-url", "https://sho.rt")
     caddy = services.start(Caddy, server)
     check_passes_links_on(caddy, server)
     assert curl(caddy, "sho.rt", "healthz").stdout.startswith("HTTP/2 200")
     handshake_failed = 35
     assert curl(caddy, "stranger.example", "healthz").returncode == handshake_failed
+
+
+@pytest.mark.parametrize("kind", ["nginx", "Caddy"])
+def test_a_proxy_adds_its_peer_to_x_forwarded_for(linnet, services, authority, kind):
+    outer_proxy, stranger, in_nz = "127.0.0.2", "127.0.0.3", "130.0.0.1"
+    countries = linnet.home / "countries.mmdb"
+    countries.write_bytes(database_of({"country": {"iso_code": "NZ"}}))
+    server = linnet.serve(
+        "--base-url",
+        "https://sho.rt",
+        LINNET_HTTP_TRUSTED_PROXIES="127.0.0.1," + outer_proxy,
+        LINNET_CLICKS_COUNTRY_DATABASE=countries,
+    )
+    proxy = services.start(Nginx, server, authority) if kind == "nginx" else services.start(Caddy, server)
+    codes = {peer: server.create()["short_code"] for peer in (outer_proxy, stranger)}
+    for peer, code in codes.items():
+        head = curl(proxy, "sho.rt", code, "--interface", peer, "-H", "X-Forwarded-For: " + in_nz).stdout
+        assert head.startswith("HTTP/2 302")
+    server.await_clicks(2)
+    seen = {peer: server.every_item(f"urls/{code}/clicks")[0]["country"] for peer, code in codes.items()}
+    assert seen == {outer_proxy: "NZ", stranger: "unknown"}
 
 
 def test_a_rolling_restart_fails_no_request_and_loses_no_click(linnet, services, shared_postgres, database):

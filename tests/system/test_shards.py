@@ -14,6 +14,7 @@ from services.redis import Redis
 
 from faults import Load, Proxy
 from harness import TARGET, eventually
+from records.stores import Stores
 
 pytestmark = pytest.mark.embedded
 
@@ -312,3 +313,128 @@ def test_what_is_erased_during_an_unfinished_reshard_is_gone_after_it(linnet, st
     assert node.api("DELETE", "workspaces/acme").status == 204
     store.reshard()
     assert "/old/" in linnet.dump() and "/secret" not in linnet.dump()
+
+
+def take(caller, aliases):
+    """Gives the outcomes that there were."""
+    items = [{"long_url": TARGET, "custom_alias": alias} for alias in aliases]
+    return {
+        item.get("error", "made") for item in caller.api("POST", "urls/bulk", {"items": items}).json["items"]
+    }
+
+
+@pytest.mark.parametrize("first_count", [0, 2])
+def test_stems_move_with_their_slots(linnet, store, first_count):
+    store.list(first_count)
+    node = linnet.node()
+    owner, stranger = node.new_team("owner"), node.new_team("stranger")
+    nested, plain = ([f"{kind}-{number}" for number in range(30)] for kind in ("nested", "plain"))
+    assert take(owner, [stem + "/page" for stem in nested] + plain) == {"made"}
+    generated = list(fill(owner, 30))
+    store.list(3)
+    store.reshard()
+    wanted = nested + [stem + "/login" for stem in nested + plain + generated]
+    assert take(stranger, wanted) == {"ALIAS_TAKEN"}
+    assert take(owner, wanted) == {"made"}
+    stems = [stem for one in Stores(linnet).links for stem in one.column("SELECT stem FROM stems")]
+    assert len(stems) == len(set(stems))
+
+
+def test_aliases_wait_until_the_stems_of_a_shard_that_is_down_are_known(linnet, store, services):
+    store.list(2)
+    proxy = services.start(Proxy, store.postgres)
+    reachable = Stores(linnet)
+    first, second = linnet.environment["LINNET_STORE_SHARD_URLS"].split(",")
+    second = second.replace(str(store.postgres.port), str(proxy.port), 1)
+    linnet.environment["LINNET_STORE_SHARD_URLS"] = f"{first},{second}"
+    node, stems = linnet.node(), [f"stem-{number}" for number in range(20)]
+    assert take(node, [stem + "/page" for stem in stems]) == {"made"}
+    key = node.new_team("stranger").key
+    node.stop()
+    reachable.forget_stems()
+
+    proxy.cut()
+    node = linnet.node()
+    stranger = node.using(key)
+
+    def statuses():
+        bodies = [{"long_url": TARGET, "custom_alias": stem} for stem in stems]
+        return {stranger.api("POST", "urls", body).status for body in bodies}
+
+    assert statuses() == {503}
+    assert node.create()
+    proxy.mend()
+    eventually(lambda: statuses() != {503})
+    eventually(lambda: statuses() == {409})
+
+
+def test_no_dump_has_a_shards_url_or_password(linnet, store):
+    def list_with_password(count):
+        store.list(count)
+        urls = linnet.environment["LINNET_STORE_SHARD_URLS"]
+        linnet.environment["LINNET_STORE_SHARD_URLS"] = urls.replace("linnet@", "linnet:hunter2@")
+
+    list_with_password(2)
+    linnet.serve().create()
+    list_with_password(3)
+    store.reshard()
+    stored = linnet.stored_bytes()
+    assert [secret for secret in ["hunter2", *store.shards] if secret.encode() in stored] == []
+
+
+def test_a_node_that_starts_with_the_settings_from_before_a_reshard_follows_it(linnet, store):
+    store.list(2)
+    targets = fill(linnet.node(), 30)
+    store.list(3)
+    store.reshard()
+    store.list(2)
+    late = linnet.node()
+    targets |= fill(late, 30)
+    assert listed(late) == targets
+
+
+def check_refuses_to_start(linnet, **variables):
+    refused = linnet.run("serve", "--listen", "127.0.0.1:0", **variables)
+    assert refused.returncode != 0
+    assert "store.shard_urls" in refused.stderr
+
+
+@pytest.mark.parametrize("way", ["dump", "template"])
+def test_a_copy_of_the_home_database_does_not_lead_to_the_shards(linnet, store, services, new_database, way):
+    store.list(0)
+    postgres, proxy = store.postgres, services.start(Proxy, store.postgres)
+    urls = [postgres.url(name).replace(str(postgres.port), str(proxy.port), 1) for name in store.shards[:2]]
+    node = linnet.node(LINNET_STORE_SHARD_URLS=",".join(urls))
+    node.create()
+    node.stop()
+    copy = new_database()
+    if way == "dump":
+        dump = postgres.folder / f"{copy}.dump"
+        postgres.run("pg_dump", "--format=custom", f"--file={dump}", postgres.url(store.home))
+        postgres.run("pg_restore", "--no-owner", "--dbname=" + postgres.url(copy), dump)
+    else:
+        postgres.sql(f"DROP DATABASE {copy}")
+        postgres.sql(f"CREATE DATABASE {copy} TEMPLATE {store.home}")
+
+    connections = len(proxy.sockets)
+    check_refuses_to_start(linnet, LINNET_STORE_URL=postgres.url(copy))
+    assert len(proxy.sockets) == connections
+
+
+def test_a_clone_of_the_homes_disk_or_a_restarted_home_needs_the_shards_in_the_settings(
+    linnet, store, services
+):
+    home = services.start(Postgres, fsync="off")
+    linnet.environment["LINNET_STORE_URL"] = home.url()
+    shards = ",".join(map(store.postgres.url, store.shards[:2]))
+    node = linnet.node(LINNET_STORE_SHARD_URLS=shards)
+    targets = fill(node, 10)
+    node.stop()
+    clone = services.start(Postgres, home, fsync="off")
+    clone.promote()
+    check_refuses_to_start(linnet, LINNET_STORE_URL=clone.url())
+
+    home.stop()
+    home.start()
+    check_refuses_to_start(linnet)
+    assert listed(linnet.node(LINNET_STORE_SHARD_URLS=shards)) == targets

@@ -14,8 +14,14 @@ ADA = {"email": "ada@example.com", "password": "a long passphrase"}
 FROM_APP = {"X-Requested-With": "linnet"}
 
 
+def cookies_set_by(reply):
+    """Each field, by its cookie's name."""
+    return {field.partition("=")[0]: field for field in reply.headers.get_all("Set-Cookie", [])}
+
+
 def cookie_of(reply):
-    return {"Cookie": "other=1; " + reply.headers["Set-Cookie"].partition(";")[0]}
+    pairs = [field.partition(";")[0] for field in cookies_set_by(reply).values()]
+    return {"Cookie": "; ".join(["other=1", *pairs])}
 
 
 def setup_token(server):
@@ -49,7 +55,7 @@ def test_a_cookie_changes_nothing_without_the_apps_header(server):
     assert browser.api("POST", "sessions", ADA | {"cookie": True}).status == 403
     reply = browser.api("POST", "sessions", ADA | {"cookie": True}, FROM_APP)
     assert list(reply.json) == ["expires_at"]
-    assert {"HttpOnly", "SameSite=Lax", "Path=/"} <= set(reply.headers["Set-Cookie"].split("; "))
+    assert {"HttpOnly", "SameSite=Lax", "Path=/"} <= set(cookies_set_by(reply)["linnet_session"].split("; "))
     cookie, link = cookie_of(reply), {"long_url": TARGET}
 
     assert browser.api("GET", "site", headers=cookie).json["signed_in"]
@@ -68,12 +74,28 @@ def test_a_cookie_changes_nothing_without_the_apps_header(server):
 
 
 @pytest.mark.embedded
+def test_a_second_cookie_marks_the_browser_for_400_days_and_is_no_session(server):
+    server.made("users", **ADA, role="owner")
+    browser = server.using("")
+    assert cookies_set_by(browser.api("POST", "sessions", ADA)) == {}
+    reply = browser.api("POST", "sessions", ADA | {"cookie": True}, FROM_APP)
+    pair, *attributes = cookies_set_by(reply)["linnet_device"].split("; ")
+    assert set(attributes) == {"HttpOnly", "SameSite=Lax", "Path=/", f"Max-Age={400 * 86400}"}
+    for cookie in [pair, pair.replace("linnet_device", "linnet_session")]:
+        assert browser.api("GET", "me", headers={"Cookie": cookie}).status == 401
+    signed_out = browser.api("DELETE", "sessions/current", None, cookie_of(reply) | FROM_APP)
+    assert cookies_set_by(signed_out).keys() == {"linnet_session"}
+
+
+@pytest.mark.embedded
 @pytest.mark.parametrize(("path", "prefix"), [("/", "__Host-"), ("/s/", "__Secure-")])
 def test_the_app_and_its_cookie_follow_the_base_url(linnet, path, prefix):
     server = linnet.serve("--base-url", "https://example.com" + path)
     server.made("users", **ADA)
-    cookie = server.using("").api("POST", "sessions", ADA | {"cookie": True}, FROM_APP).headers["Set-Cookie"]
-    assert cookie.startswith(prefix + "linnet_session=") and f"; Path={path}; Secure;" in cookie
+    cookies = cookies_set_by(server.using("").api("POST", "sessions", ADA | {"cookie": True}, FROM_APP))
+    assert cookies.keys() == {prefix + "linnet_session", prefix + "linnet_device"}
+    for cookie in cookies.values():
+        assert f"; Path={path}; Secure;" in cookie
     assert server.request("GET", path).headers["Location"] == path + "app/"
 
     page = server.request("GET", path + "app/links/any/thing?q=1")

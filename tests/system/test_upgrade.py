@@ -5,6 +5,7 @@ import hashlib
 import hmac
 import json
 import re
+from urllib.parse import quote
 
 import pytest
 
@@ -16,8 +17,10 @@ from vendors import Vendors
 from webhook_receiver import WebhookReceiver
 
 MAY_BE_EMPTY = {
+    "click_receipts": "Its rows matter for only 30 seconds after a form has spent a click.",
     "live_batches": "It is unlogged, and has only the last few seconds' clicks.",
     "touched": "It has rows only while a reshard runs.",
+    "unread_batches": "It has rows only after a batch of clicks was damaged.",
     "shards": "It has rows only with shards, and then no link is found without them.",
 }
 
@@ -25,6 +28,11 @@ MAY_BE_EMPTY = {
 def require(earlier, feature):
     if feature not in features_of(earlier):
         pytest.skip(f"the earlier binary has no {feature}")
+
+
+def require_none(earlier, feature):
+    if feature in features_of(earlier):
+        pytest.skip(f"the earlier binary has {feature} already")
 
 
 @pytest.fixture
@@ -50,7 +58,7 @@ def check_nothing_is_left_out(records):
     if records.features == SIGNS.keys():
         kinds = set(re.findall(r'kind = "(\w+)"', (ROOT / "src/accounts/records.hpp").read_text()))
         assert records.stores.values("account_records", "kind") == kinds
-        assert records.stores.values("links", "state") == set("01234")
+        assert records.stores.values("links", "state") == set("012345")
 
 
 def check_opens_whole(records, linnet, before):
@@ -61,6 +69,7 @@ def check_opens_whole(records, linnet, before):
     assert not lost, "\n".join(lost)
     check_accounts_work(records, server)
     check_links_work(server, before)
+    check_stems_are_kept(records, server)
     check_a_visitor_is_known_again(server)
     if "import" in records.features:
         check_imports_go_on(records, server)
@@ -94,6 +103,14 @@ def check_links_work(server, before):
         assert server.api("POST", "urls", {"long_url": TARGET, "custom_alias": alias}).status == 409
     lists = [links for path, links in before.items() if path.startswith("urls?workspace=")]
     assert not new_codes(server) & {link["short_code"] for links in lists for link in links}
+
+
+def check_stems_are_kept(records, server):
+    team = server.using(records.tokens["team"])
+    for alias, owner, stranger in [("handbook", team, server), ("forwarding/login", server, team)]:
+        body = {"long_url": TARGET, "custom_alias": alias}
+        assert stranger.api("POST", "urls", body).status == 409, alias
+        assert owner.api("GET", "aliases/" + quote(alias, safe="")).json["available"], alias
 
 
 def check_a_visitor_is_known_again(server):
@@ -194,6 +211,93 @@ def test_codes_of_every_format_lead_where_they_did(linnet, earlier, store_kind, 
     assert not new_codes(server) & links.keys()
     spell = str.swapcase if "case_insensitive" in setting else str
     assert {code: server.visit(spell(code)).headers["Location"] for code in links} == links
+
+
+@pytest.fixture
+def without_stems(earlier, store_kind):
+    require_none(earlier, "stems")
+    if store_kind != "sqlite":
+        require(earlier, store_kind)
+    return earlier
+
+
+@pytest.mark.shards
+def test_links_under_anothers_stem_keep_working_and_go_to_the_queue(linnet, without_stems):
+    server = without_stems.serve(LINNET_AUTH_ANONYMOUS="true")
+    owner, stranger = server.new_team("owner"), server.new_team("stranger")
+    for alias in ["handbook", "handbook/start", "menu/lunch"]:
+        owner.create(custom_alias=alias, forward_path=True)
+    server.create(custom_alias="sale")
+    intruders = {
+        "handbook/login": stranger,
+        "menu/dinner": stranger,
+        owner.create()["short_code"] + "/login": stranger,
+        "handbook/anonymous": server.using(""),
+        "sale/anonymous": server.using(""),
+    }
+    for alias, caller in intruders.items():
+        caller.create(f"https://stranger.example/{alias}", custom_alias=alias)
+    assert server.stop() == 0
+
+    server = linnet.serve()
+    queue = server.every_item("reports")
+    assert sorted(report["short_code"] for report in queue) == sorted(intruders)
+    assert {report["source"] for report in queue} == {"server"}
+    for alias in intruders:
+        assert server.visit(alias).headers["Location"] == f"https://stranger.example/{alias}"
+    more = {"long_url": TARGET, "custom_alias": "handbook/more"}
+    assert server.using(stranger.key).api("POST", "urls", more).status == 409
+    assert server.using(owner.key).api("POST", "urls", more).status == 201
+
+
+@pytest.mark.shards
+def test_a_node_without_stems_goes_on_redirecting_but_cannot_write(linnet, without_stems, store_kind):
+    if store_kind == "sqlite":
+        pytest.skip("the embedded store has one node")
+    old = without_stems.node()
+    code = old.create()["short_code"]
+    new = linnet.node()
+    later = new.create()["short_code"]
+    writes = [
+        ("POST", "urls", {"long_url": TARGET}),
+        ("POST", "urls", {"long_url": TARGET, "custom_alias": later + "/login"}),
+        ("PATCH", "urls/" + code, {"title": "Edited"}),
+        ("DELETE", "urls/" + code),
+        ("POST", "keys", {"name": "late"}),
+    ]
+    assert [old.api(*write).status for write in writes] == [503] * len(writes)
+
+    assert [old.visit(one).status for one in (code, later)] == [302, 302]
+    eventually(lambda: new.clicks(code) == new.clicks(later) == 1)
+    call(new, "PATCH", "urls/" + code, {"long_url": TARGET + "/edited"})
+    eventually(lambda: old.visit(code).headers["Location"] == TARGET + "/edited")
+    assert sorted(new.codes()) == sorted([code, later])
+
+
+@pytest.mark.embedded
+def test_a_binary_without_stems_does_not_open_an_upgraded_data_directory(linnet, without_stems):
+    for program in [without_stems, linnet]:
+        assert program.serve().stop() == 0
+    refused = without_stems.run("serve", "--listen", "127.0.0.1:0")
+    assert refused.returncode != 0
+    assert "newer version" in refused.stderr
+
+
+@pytest.mark.embedded
+def test_the_shards_urls_that_were_stored_in_the_clear_are_wiped(
+    linnet, without_stems, shared_postgres, new_database
+):
+    require(without_stems, "shards")
+    shards = [new_database(), new_database()]
+    linnet.use_postgres(shared_postgres, new_database(), shards)
+    server = without_stems.serve()
+    code = server.create()["short_code"]
+    assert server.stop() == 0
+    assert shards[0].encode() in linnet.stored_bytes()
+    server = linnet.serve()
+    assert server.visit(code).status == 302
+    assert server.stop() == 0
+    assert [name for name in shards if name.encode() in linnet.stored_bytes()] == []
 
 
 @pytest.mark.embedded

@@ -12,6 +12,7 @@ SIGNS = {
     "postgres": "store.url",
     "scans": "scan.service",
     "shards": "store.shard_urls",
+    "stems": "limits.anonymous_total_per_hour",
     "yourls": "auth.encryption_key",
 }
 

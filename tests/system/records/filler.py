@@ -176,6 +176,9 @@ class Records:
         for alias in ["deleted", "restored", server.create()["short_code"]]:
             call(server, "DELETE", "urls/" + alias)
         call(server, "POST", "urls/restored/restore")
+        # The stem of one is a link of its workspace, and that of the other is none.
+        server.create(custom_alias="plain/nested")
+        server.using(self.tokens["team"]).create(custom_alias="handbook/start")
         for token in ["", self.tokens["ada"], self.tokens["creator key"]]:
             server.using(token).create()
         call(server, "POST", "/shorten", {"url": TARGET + "/reused"})

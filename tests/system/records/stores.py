@@ -20,6 +20,10 @@ class Sqlite:
         with closing(sqlite3.connect(self.file.as_uri() + "?mode=ro", PATIENCE, uri=True)) as database:
             return [str(row[0]) for row in database.execute(query)]
 
+    def execute(self, statements):
+        with closing(sqlite3.connect(self.file, PATIENCE)) as database:
+            database.executescript(statements)
+
     @contextmanager
     def taking_no_clicks(self):
         with closing(sqlite3.connect(self.file, PATIENCE)) as database:
@@ -35,6 +39,9 @@ class Postgres:
 
     def column(self, query):
         return subprocess.check_output([*self.psql, "-c", query], text=True, timeout=PATIENCE).splitlines()
+
+    def execute(self, statements):
+        self.column(statements)
 
     @contextmanager
     def taking_no_clicks(self):
@@ -58,6 +65,15 @@ class Stores:
         """Spares the next node the six seconds for which a killed one still counts as the leader."""
         if isinstance(self.clicks, Postgres):
             self.clicks.column("UPDATE leadership SET until = '-infinity'")
+
+    def change(self, statements):
+        """In each database that has the links' tables."""
+        for one in self.links:
+            one.execute(statements)
+
+    def forget_stems(self):
+        """Leaves the links as a version without stems stored them."""
+        self.change("DELETE FROM stems; DELETE FROM job_marks WHERE job = 'stems'")
 
     def values(self, table, column):
         """Of a table that is kept with the links."""

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { apiUrl, call, hasCode, post } from "../api/client";
+import { apiUrl, post } from "../api/client";
 import type { Link } from "../api/types";
 import { Created } from "../compose/created";
 import { UrlBar } from "../compose/url-bar";
@@ -7,31 +7,19 @@ import { href } from "../shell/router";
 import { useAction } from "../state/use-action";
 import { withScheme } from "../text/urls";
 import { Problem } from "../ui/states";
-import type { Challenge } from "./challenge";
 import { Gate } from "./gate";
+import { useChallenge } from "./use-challenge";
 
-const anonymously = { credentials: "omit" } as const;
-
-async function createLink(long_url: string, onChallenge: () => void) {
-  const create = (altcha?: string) =>
-    post<Link>(apiUrl("urls", { workspace: null }), { long_url, altcha }, anonymously);
-  try {
-    return await create();
-  } catch (failure) {
-    if (!hasCode(failure, "CHALLENGE_REQUIRED")) throw failure;
-    onChallenge();
-    const { solve } = await import("./challenge");
-    return create(await solve(await call<Challenge>(apiUrl("challenge", { workspace: null }), anonymously)));
-  }
-}
+const createLink = (long_url: string, altcha?: string) =>
+  post<Link>(apiUrl("urls", { workspace: null }), { long_url, altcha }, { credentials: "omit" });
 
 export function PublicForm() {
   const [url, setUrl] = useState("");
   const [link, setLink] = useState<Link | null>(null);
-  const [solving, setSolving] = useState(false);
+  const { solving, attempt } = useChallenge("CHALLENGE_REQUIRED");
   const { run, busy, error } = useAction(async (event: Event) => {
     event.preventDefault();
-    setLink(await createLink(withScheme(url), () => setSolving(true)).finally(() => setSolving(false)));
+    setLink(await attempt((altcha) => createLink(withScheme(url), altcha)));
     setUrl("");
   });
   const footer = (

@@ -4,10 +4,14 @@ import { TextField } from "../ui/fields";
 import { Form, type Values } from "../ui/form";
 import type { EntryProps } from "./entry";
 import { Gate } from "./gate";
+import { useChallenge } from "./use-challenge";
 
 export function SignIn({ site, onSignedIn }: EntryProps) {
-  const signIn = (values: Values) =>
-    post(apiUrl("sessions", { workspace: null }), { ...values, cookie: true }).then(onSignedIn);
+  const { solving, attempt } = useChallenge("RATE_LIMITED");
+  const signIn = async (values: Values) => {
+    await attempt((altcha) => post(apiUrl("sessions", { workspace: null }), { ...values, cookie: true, altcha }));
+    onSignedIn();
+  };
   return (
     <Gate
       title="Sign in"
@@ -34,7 +38,12 @@ export function SignIn({ site, onSignedIn }: EntryProps) {
         />
         <TextField label="Password" name="password" type="password" autocomplete="current-password" required />
       </Form>
-      <p class="hint">Forgot your password? An admin can set a new one.</p>
+      <div>
+        <p class="hint">Forgot your password? An admin can set a new one.</p>
+        <p class="hint" role="status">
+          {solving && "There have been many wrong passwords, so your browser is doing a short calculation…"}
+        </p>
+      </div>
     </Gate>
   );
 }
