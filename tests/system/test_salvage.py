@@ -107,6 +107,8 @@ def locations(server, codes):
         ("audit", "leaf", b"junk"),
         ("account_records", "root", b"junk"),
         ("store", "root", b"junk"),
+        ("sqlite_schema", "root", b"junk"),
+        ("sqlite_schema", "root", b"\0"),
     ],
     ids=lambda value: {b"\0": "zeros", b"junk": "junk"}.get(value),
 )
@@ -161,6 +163,20 @@ def test_a_call_that_meets_the_damage_says_to_make_a_backup(linnet):
     refusal = linnet.serve().api("GET", "urls?limit=1000")
     assert refusal.status == 503
     assert "linnet backup" in refusal.json["message"]
+
+
+def test_a_file_that_has_lost_its_header_is_saved_with_the_writes_in_its_log(linnet, targets, file):
+    links = linnet.data / "links.db"
+    with closing(sqlite3.connect(links)) as database:
+        with database:
+            database.execute(
+                "UPDATE links SET target = replace(target, '/1/x', '/1/y') WHERE code = 'alias-1'"
+            )
+        pages, log = links.read_bytes(), Path(f"{links}-wal").read_bytes()
+    links.write_bytes(bytes(100) + pages[100:])
+    Path(f"{links}-wal").write_bytes(log)
+    server, _ = salvage(linnet, file)
+    assert locations(server, targets) == targets | {"alias-1": targets["alias-1"].replace("/1/x", "/1/y")}
 
 
 @pytest.mark.usefixtures("targets")

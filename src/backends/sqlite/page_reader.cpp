@@ -92,12 +92,15 @@ struct PageReader::Node {
 
 PageReader::PageReader(const Descriptor& file) : file_(file), header_(file_header_size, '\0') {
   const bool is_read = pread(file.get(), header_.data(), header_.size(), 0) == std::ssize(header_);
-  FormatReader sizes(header_, 16);
-  page_size_ = sizes.number(2);
-  if (page_size_ == 1) page_size_ = 65536;
-  if (!is_read || page_size_ < 512 || !std::has_single_bit(page_size_))
-    throw sql::Failure("its header is damaged");
+  const std::size_t stated_size = FormatReader(header_, 16).number(2);
+  page_size_ = stated_size == 1 ? 65536 : stated_size;
   usable_size_ = page_size_ - FormatReader(header_, 20).number(1);
+  if (!is_read || !header_.starts_with("SQLite format 3") || page_size_ < 512 ||
+      !std::has_single_bit(page_size_)) {
+    constexpr std::size_t usual_page_size = 4096;
+    header_.clear();
+    page_size_ = usable_size_ = usual_page_size;
+  }
   is_reached_.resize(static_cast<std::size_t>(lseek(file.get(), 0, SEEK_END)) / page_size_ + 1);
 }
 

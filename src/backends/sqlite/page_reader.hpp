@@ -23,10 +23,11 @@ class PageReader {
   /// The row ends with the call.
   using UseRow = std::function<void(const Row&)>;
 
-  /// The file has no write-ahead log, and must outlive the reader. Throws sql::Failure if its header is
-  /// damaged.
+  /// The file has no write-ahead log, and must outlive the reader.
   explicit PageReader(const Descriptor& file);
 
+  /// Without one, the next two say nothing.
+  [[nodiscard]] bool has_header() const { return !header_.empty(); }
   [[nodiscard]] std::int32_t application_id() const;
   [[nodiscard]] std::size_t user_version() const;
 

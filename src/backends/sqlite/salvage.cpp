@@ -59,11 +59,18 @@ std::vector<SalvagedTable> tables_of(Connection& connection) {
 /// Of each table and index that the schema's own pages still name.
 std::map<std::string, std::uint32_t> read_roots(PageReader& pages) {
   std::map<std::string, std::uint32_t> roots;
-  pages.read_tree(1, [&](const PageReader::Row& row) {
-    const auto* const name = row.values.size() > 3 ? std::get_if<std::string_view>(&row.values[1]) : nullptr;
-    const auto* const root = name != nullptr ? std::get_if<std::int64_t>(&row.values[3]) : nullptr;
-    if (root != nullptr) roots.emplace(*name, static_cast<std::uint32_t>(*root));
-  });
+  const auto note_root = [&](const PageReader::Row& row) {
+    // The schema's columns are the type, the name, the table's name, the root page and the SQL.
+    if (row.values.size() != 5) return;
+    const auto* const type = std::get_if<std::string_view>(row.values.data());
+    const auto* const name = std::get_if<std::string_view>(&row.values[1]);
+    const auto* const root = std::get_if<std::int64_t>(&row.values[3]);
+    if (row.rowid && type != nullptr && (*type == "table" || *type == "index") && name != nullptr &&
+        root != nullptr)
+      roots.emplace(*name, static_cast<std::uint32_t>(*root));
+  };
+  // A copy of the reader, since the tables have yet to reach their own pages.
+  if (!pages.read_tree(1, note_root)) PageReader(pages).read_orphans(note_root);
   return roots;
 }
 
@@ -99,10 +106,14 @@ std::set<std::string> copy_rows(PageReader& pages, Connection& connection) {
 Result<Descriptor> salvage(const Descriptor& snapshot, const Schema& schema, const std::string& folder,
                            const Repair& repair, const NoteLoss& note) try {
   PageReader pages(snapshot);
-  if (pages.application_id() != schema.application_id || pages.user_version() > schema.migrations.size())
-    throw Failure("its header is damaged, or it is from a newer version of Linnet");
   Schema its_own = schema;
-  its_own.migrations.resize(pages.user_version());
+  if (pages.has_header()) {
+    if (pages.application_id() != schema.application_id || pages.user_version() > schema.migrations.size())
+      throw Failure("it is not Linnet's, or it is from a newer version");
+    its_own.migrations.resize(pages.user_version());
+  } else {
+    note("The file's header. It was taken to be from this version of Linnet.");
+  }
 
   ScratchDatabase rebuilt(folder);
   FileConnection& connection = rebuilt.connection();

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "backends/sql/code_scheme.hpp"
+#include "backends/sqlite/raw_copy.hpp"
 #include "links/counter_codes.hpp"
 
 namespace linnet::sqlite {
@@ -31,7 +32,8 @@ ScratchDatabase::ScratchDatabase(const std::string& folder) {
   if (!file_) throw Failure(fmt::format("no file can be made in {} ({})", folder, last_system_error()));
   // SQLite opens a file only by its name, and needs none after that unless it keeps a journal.
   const std::unique_ptr<const char, int (*)(const char*)> name(path.c_str(), unlink);
-  connection_.emplace(path).run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+  connection_ = std::make_unique<FileConnection>(path);
+  connection_->run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
 }
 
 Descriptor ScratchDatabase::finish() && {
@@ -40,11 +42,18 @@ Descriptor ScratchDatabase::finish() && {
 }
 
 Result<Descriptor> take_snapshot(const std::string& original, const std::string& folder) try {
-  FileConnection source(original);
-  source.leave_untouched();
-  ScratchDatabase copy(folder);
-  source.copy_into(copy.connection());
-  return std::move(copy).finish();
+  try {
+    FileConnection source(original);
+    source.leave_untouched();
+    ScratchDatabase copy(folder);
+    source.copy_into(copy.connection());
+    return std::move(copy).finish();
+  } catch (const Failure& failure) {
+    if (failure.kind != Failure::Kind::damaged_file) throw;
+  }
+  Descriptor copy = ScratchDatabase(folder).finish();
+  if (!copy_raw(original, copy)) throw Failure(last_system_error());
+  return copy;
 } catch (const Failure& failure) {
   return unavailable("Cannot copy {}: {}.", original, failure.what());
 }

@@ -19,10 +19,11 @@ class ScratchDatabase {
 
  private:
   Descriptor file_;
-  std::optional<FileConnection> connection_;
+  std::unique_ptr<FileConnection> connection_;
 };
 
-/// Gives a file with no name in `folder`. It writes nothing to the original, which a server may be using.
+/// Gives a file with no name in `folder`. It writes nothing to the original, which a server may be using. If
+/// that is damaged, so is the copy.
 Result<Descriptor> take_snapshot(const std::string& original, const std::string& folder);
 
 /// Like `check_file`, and reads every page. Gives the first damage that it finds, or nothing.
