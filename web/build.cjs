@@ -63,6 +63,7 @@ async function main(outdir) {
     ...(await bundle(outdir, { entryPoints: ["src/main.tsx"], format: "esm", splitting: true, plugins })),
     ...(await bundle(outdir, { entryPoints: ["src/first-paint.ts", "src/styles/app.css"] })),
   };
+  await bundle(outdir, { entryPoints: ["src/entry/password-form.ts"], outdir, entryNames: "[name]" });
   const built = (entry) => Object.keys(outputs).find((file) => outputs[file].entryPoint === entry);
   const slots = {
     icon: urlOf(Object.keys(outputs).find((file) => file.endsWith(".svg"))),

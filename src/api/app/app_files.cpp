@@ -12,12 +12,6 @@ constexpr std::string_view content_policy =
     "'self'; "
     "base-uri 'self'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-const BundledFile* file_at(std::string_view path) {
-  const auto files = bundled_files();
-  const auto found = std::ranges::find(files, path, &BundledFile::path);
-  return found == files.end() ? nullptr : &*found;
-}
-
 std::string_view type_of(std::string_view path) {
   if (path.ends_with(".js")) return "text/javascript; charset=utf-8";
   if (path.ends_with(".css")) return "text/css; charset=utf-8";
@@ -35,7 +29,7 @@ bool accepts(const http::RequestHead& head, std::string_view coding) {
 
 http::Response page_response(std::string_view base_path) {
   constexpr std::string_view usual_base = R"(<base href="/)";
-  std::string page(file_at("index.html")->plain);
+  std::string page(bundled_file("index.html")->plain);
   page.replace(page.find(usual_base) + usual_base.size() - 1, 1, escape_html(base_path));
   http::Response response(200, "text/html; charset=utf-8", std::move(page));
   response.add_field("Referrer-Policy", "no-referrer");
@@ -59,7 +53,7 @@ http::Response file_response(const BundledFile& file, const http::RequestHead& h
 
 http::Response app_response(std::string_view path, std::string_view base_path,
                             const http::RequestHead& head) {
-  const BundledFile* const file = path == "index.html" ? nullptr : file_at(path);
+  const BundledFile* const file = path == "index.html" ? nullptr : bundled_file(path);
   if (file == nullptr && path.starts_with("assets/"))
     return error_response(make_error(
         ErrorCode::not_found, "This version of the app has no file {}. Load the page again.", quote(path)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -15,5 +16,12 @@ struct BundledFile {
 
 /// The web app, as the build compiled it in.
 std::span<const BundledFile> bundled_files();
+
+/// Null if there is none.
+inline const BundledFile* bundled_file(std::string_view path) {
+  const auto files = bundled_files();
+  const auto found = std::ranges::find(files, path, &BundledFile::path);
+  return found == files.end() ? nullptr : &*found;
+}
 
 }  // namespace linnet::api

@@ -121,7 +121,7 @@ http::Response preview_response(const DestinationView& destination, std::string_
 
 http::Response password_response(const std::optional<Error>& failure, std::string_view referrer,
                                  std::string_view challenge, const http::RequestHead& head) {
-  Notice notice{std::nullopt, "This link has a password", "Whoever sent you the link can tell you it."};
+  Notice notice{std::nullopt, "This link has a password", "Ask whoever sent you the link for it."};
   if (!challenge.empty()) notice.script_nonce = random_token();
   notice.controls =
       password_form(referrer, challenge.empty() ? "" : challenge_field(challenge, notice.script_nonce));
@@ -133,8 +133,8 @@ http::Response password_response(const std::optional<Error>& failure, std::strin
 }
 
 http::Response button_response(std::string_view referrer, const http::RequestHead& head) {
-  return notice_response({std::nullopt, "This link can be opened only a few times",
-                          "Opening it uses one of them up.", "", button_form(referrer)},
+  return notice_response({std::nullopt, "This link is for a limited number of visits",
+                          "Opening it uses one up, and that may be the last.", "", button_form(referrer)},
                          head);
 }
 

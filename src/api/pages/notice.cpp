@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "api/app/bundle.hpp"
 #include "api/responses.hpp"
 #include "base/crypto.hpp"
 #include "base/unicode.hpp"
@@ -80,7 +81,9 @@ std::string button_form(std::string_view referrer) {
 
 std::string challenge_field(std::string_view challenge, std::string_view script_nonce) {
   return fill(embedded::challenge_field_html,
-              {{"challenge", escape_html(challenge)}, {"script_nonce", escape_html(script_nonce)}});
+              {{"challenge", escape_html(challenge)},
+               {"script_nonce", escape_html(script_nonce)},
+               {"script", std::string(bundled_file("password-form.js")->plain)}});
 }
 
 std::string advisory(std::string_view url) {
