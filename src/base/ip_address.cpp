@@ -71,6 +71,7 @@ bool IpAddress::is_private() const {
   // Asked for each visit from an address that is past a limit.
   static const std::vector<IpRange> ranges = [] {
     std::vector<IpRange> all;
+    all.reserve(loopback_ranges.size() + private_network_ranges.size());
     for (const std::string_view text : loopback_ranges) all.push_back(IpRange::parse(text).value());
     for (const std::string_view text : private_network_ranges) all.push_back(IpRange::parse(text).value());
     return all;

@@ -21,8 +21,8 @@ class ForwardingStore : public LinkStore {
   Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) override {
     return next_.stem_holders(std::move(stems));
   }
-  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links) override {
-    return next_.claim_stems(std::move(links));
+  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links, Claimant claimant) override {
+    return next_.claim_stems(std::move(links), claimant);
   }
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
     return next_.ids_with_tag(workspace, std::move(tag));

@@ -190,7 +190,7 @@ class LinkStore {
   virtual Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) = 0;
   /// Gives each link's stem to that link if nobody holds it, and answers with who does. The links are on the
   /// default domain. A create does this by itself.
-  virtual Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links) = 0;
+  virtual Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links, Claimant claimant) = 0;
 
   /// In rising order, tombstones included.
   virtual Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) = 0;

@@ -21,7 +21,15 @@ std::optional<LinkKey> stem_of(const LinkKey& key);
 /// Whether it has a stem that is not all of it.
 inline bool extends_its_stem(const LinkKey& key) { return stem_of(key).value_or(key) != key; }
 
-/// The link whose name is a stem, or else the first whose name had it.
+/// Who asks for a stem.
+enum class Claimant : std::uint8_t {
+  /// It yields to a link whose name is the stem.
+  new_link,
+  /// It yields only to an earlier claim. The caller offers the links that share a stem in their order of age.
+  stored_link,
+};
+
+/// The link that has claimed a stem, or else the one whose name it is.
 struct StemHolder {
   WorkspaceId workspace{};
   LinkId link{};

@@ -25,10 +25,7 @@ constexpr auto wordings = std::to_array<Wording>(
      {"user", "new links by one user", "user_per_day", by_trust},
      {"token", "new links by one key", "token_per_day", by_trust},
      {"workspace", "new links in one workspace", "workspace_per_day", by_trust},
-     {"target_domain", "new links to that domain", "target_domain_per_hour",
-      ", put it on the allow list with \"linnet rule add HOST --list allow\", or trust the workspace with "
-      "\"linnet "
-      "workspace edit NAME --trusted\""},
+     {"target_domain", "new links to", "target_domain_per_hour", by_trust},
      {"redirects", "different links followed from your address"},
      {"repeats", "visits from your address"},
      {"unknown_codes", "visits to unknown links"},
@@ -36,6 +33,15 @@ constexpr auto wordings = std::to_array<Wording>(
      {"reports", "reports from your address"},
      {"imports", "imported links in one workspace", "imports_per_day", by_trust},
      {"challenges", "uses of a challenge"}});
+
+/// Rounded up.
+std::string in_words(Seconds wait) {
+  using std::chrono::hours;
+  using std::chrono::minutes;
+  if (wait > hours(2)) return fmt::format("{} hours", std::chrono::ceil<hours>(wait).count());
+  if (wait > minutes(2)) return fmt::format("{} minutes", std::chrono::ceil<minutes>(wait).count());
+  return fmt::format("{} s", wait.count());
+}
 
 }  // namespace
 
@@ -115,15 +121,18 @@ Future<std::vector<Grant>> Limiter::take(std::vector<Charge> charges, Instant no
   co_return grants;
 }
 
-Error Limiter::refusal(LimitName name, Seconds wait) {
+Error Limiter::refusal(LimitName name, Seconds wait, std::string_view domain) {
   const auto index = static_cast<std::size_t>(name);
   refusals_.at(index)->add();
   wait = std::max(wait, Seconds(1));
   const Wording& wording = wordings.at(index);
-  std::string message =
-      fmt::format("There have been too many {}. Try again in {} s.", wording.what, wait.count());
+  std::string message = fmt::format("There have been too many {}{}{}. Try again in {}.", wording.what,
+                                    domain.empty() ? "" : " ", domain, in_words(wait));
   if (!wording.setting.empty())
     message += fmt::format(" An admin can raise limits.{}{}.", wording.setting, wording.other_way);
+  if (!domain.empty())
+    message +=
+        fmt::format(" Or they can allow the domain, with \"linnet rule add {} --list allow\".", domain);
   return {ErrorCode::rate_limited, std::move(message), wait};
 }
 

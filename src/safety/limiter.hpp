@@ -59,7 +59,8 @@ class Limiter {
   Future<std::vector<Grant>> take(std::vector<Charge> charges, Instant now);
 
   /// Counts it, too.
-  Error refusal(LimitName name, Seconds wait);
+  /// `domain` is for `target_domain`.
+  Error refusal(LimitName name, Seconds wait, std::string_view domain = "");
 
  private:
   static constexpr std::size_t limit_count = 14;

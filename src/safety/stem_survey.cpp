@@ -1,6 +1,6 @@
 #include "safety/stem_survey.hpp"
 
-#include <algorithm>
+#include <map>
 
 #include "base/unicode.hpp"
 
@@ -35,30 +35,41 @@ Future<Result<bool>> StemSurvey::step() {
 
 Future<Result<>> StemSurvey::claim(std::vector<LinkKey> keys) {
   if (keys.empty()) co_return Done{};
+  const std::size_t longer_count = keys.size();
+  for (std::size_t i = 0; i < longer_count; ++i) keys.push_back(stem_of(keys[i]).value_or(LinkKey()));
   auto found = co_await links_.find(std::move(keys));
   if (!found) co_return found.error();
-  std::vector<Link> links;
-  for (std::optional<Link>& link : *found) {
-    if (link) links.push_back(std::move(*link));
+  // The oldest link gets the stem, except that an anonymous caller's longer name comes after all others.
+  std::map<std::pair<bool, LinkId>, Link> by_rank;
+  for (std::size_t i = 0; i < found->size(); ++i) {
+    if (const std::optional<Link>& link = (*found)[i])
+      by_rank.try_emplace({i < longer_count && link->creator == anonymous_caller, link->id}, *link);
   }
-  const auto holders = co_await links_.claim_stems(links);
+  std::vector<Link> links;
+  links.reserve(by_rank.size());
+  for (auto& [rank, link] : by_rank) links.push_back(std::move(link));
+  const auto holders = co_await links_.claim_stems(links, Claimant::stored_link);
   if (!holders) co_return holders.error();
 
   for (std::size_t i = 0; i < links.size(); ++i) {
-    const Link& link = links[i];
-    const StemHolder& holder = (*holders)[i];
-    if (holder.admits(link) || link.is_erased()) continue;
-    // The later of the two is the one that would now be refused.
-    const LinkId later = link.creator == anonymous_caller ? link.id : std::max(link.id, holder.link);
-    const LinkKey stem = stem_of({link.domain, link.code.text()}).value_or(LinkKey());
-    AbuseReport report{
-        0, later, clock_.now(), "server",
-        fmt::format("Its name starts with {}, as does somebody else's link. It may take that one's visitors.",
-                    quote(stem.code))};
-    const Result<> reported = co_await store_.add_report(std::move(report));
+    if ((*holders)[i].admits(links[i]) || links[i].is_erased()) continue;
+    const Result<> reported = co_await report(links[i].id, (*holders)[i].link);
     if (!reported) co_return reported;
   }
   co_return Done{};
+}
+
+Future<Result<>> StemSurvey::report(LinkId link, LinkId holder) {
+  std::vector<LinkId> ids{holder};
+  const auto found = co_await links_.find_by_id(std::move(ids));
+  if (!found) co_return found.error();
+  const std::optional<Link>& other = found->front();
+  AbuseReport entry{
+      0, link, clock_.now(), "server",
+      fmt::format(
+          "Its name starts as {} does, which is somebody else's link. It may take that one's visitors.",
+          other ? quote(other->code.text()) : "another")};
+  co_return co_await store_.add_report(std::move(entry));
 }
 
 }  // namespace linnet

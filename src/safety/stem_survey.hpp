@@ -23,6 +23,7 @@ class StemSurvey {
 
  private:
   Future<Result<>> claim(std::vector<LinkKey> keys);
+  Future<Result<>> report(LinkId link, LinkId holder);
 
   LinkStore& links_;
   ModerationStore& store_;

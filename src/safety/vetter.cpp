@@ -165,7 +165,7 @@ Future<Done> Vetter::charge_targets(Cases& cases, WorkspaceId workspace) {
   for (auto grant = grants.begin(); const auto& [domain, its] : places) {
     for (std::uint32_t seen = 0; const std::size_t place : its) {
       if (++seen > grant->granted)
-        cases[place].ruling = parts_.limiter.refusal(LimitName::target_domain, grant->time_left);
+        cases[place].ruling = parts_.limiter.refusal(LimitName::target_domain, grant->time_left, domain);
     }
     ++grant;
   }

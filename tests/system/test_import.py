@@ -47,6 +47,14 @@ def test_a_bad_or_conflicting_row_overwrites_nothing_and_stops_nothing(server):
 
 
 @pytest.mark.shards
+def test_the_audit_log_says_when_a_link_was_imported_whatever_its_own_date(server):
+    made_before = server.create()["created_at"]
+    server.import_file(f"code,url,created_at\nold,{TARGET},2019-03-04T00:00:00Z\n")
+    assert server.link("old")["created_at"].startswith("2019-03-04")
+    (entry,) = server.every_item("urls/old/history")
+    assert entry["time"][:19] >= made_before[:19]
+
+
 def test_an_update_brings_totals_over_and_keeps_the_clicks_made_here(server):
     def file(clicks):
         return table(["code", "url", "clicks", "title"], ["a1", TARGET, clicks, f"At {clicks}"])

@@ -126,7 +126,7 @@ def test_one_workspaces_links_to_a_site_leave_the_others_theirs(linnet):
     assert create(server.using("")).status == 201
     refused = create(busy.new_key("editor", "busy"))
     assert refused.error == (429, "RATE_LIMITED")
-    for remedy in ["limits.target_domain_per_hour", "--trusted", "allow"]:
+    for remedy in ["limits.target_domain_per_hour", "--trusted", "rule add example.com --list allow"]:
         assert remedy in refused.json["message"]
 
 

@@ -266,9 +266,7 @@ def test_stored_links_under_anothers_stem_keep_working_and_go_to_the_queue(linne
 
 
 @pytest.mark.shards
-def test_of_a_stored_pair_the_later_link_is_reported_and_the_one_named_as_the_stem_holds_it(
-    linnet, server, owner, stranger
-):
+def test_a_stored_stem_stays_with_the_workspace_that_had_it_first(linnet, server, owner, stranger):
     owner.create(custom_alias="menu/lunch")
     stranger.create()
     owner.create(THEIRS, custom_alias="menu", forward_path=True)
@@ -277,6 +275,8 @@ def test_of_a_stored_pair_the_later_link_is_reported_and_the_one_named_as_the_st
     Stores(linnet).forget_stems()
 
     server = linnet.serve()
-    assert [report["short_code"] for report in server.every_item("reports")] == ["menu"]
-    assert take(server.using(owner.key), "menu/more") == TAKEN
-    assert take(server.using(stranger.key), "menu/more") == MADE
+    (report,) = server.every_item("reports")
+    assert report["short_code"] == "menu"
+    assert "menu/lunch" in report["reason"]
+    assert take(server.using(stranger.key), "menu/more") == TAKEN
+    assert take(server.using(owner.key), "menu/more") == MADE

@@ -167,6 +167,11 @@ Result<LinkQuery> read_link_query(const ApiCall& call) {
 }
 
 Result<LinkName> named_link(const ApiCall& call) {
+  // A link may be named by the short URL that its visitors used, with "www." in front.
+  const Domain* const served =
+      call.directory->domain_serving(call.parameter("domain"), call.bases.front().host.text());
+  if (served != nullptr && served->host != call.parameter("domain") && may_use(call.caller, *served))
+    return LinkName{served->domain_id(), call.arguments.front()};
   const auto domain = call.chosen_domain();
   if (!domain) return domain.error();
   return LinkName{*domain, call.arguments.front()};

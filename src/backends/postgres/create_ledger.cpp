@@ -119,8 +119,8 @@ class GroupLedger final : public sql::CreateLedger {
              SELECT its_domain, its_code, found.* FROM {} AS wanted (its_domain, its_code), LATERAL (
                SELECT workspace_id, id FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found)"));
          rows.next();) {
-      LinkKey key{rows.read<DomainId>(), rows.read<std::string>()};
-      taken_.emplace(std::move(key), StemHolder{rows.read<WorkspaceId>(), rows.read<LinkId>()});
+      const LinkKey key{rows.read<DomainId>(), rows.read<std::string>()};
+      taken_.emplace(key, StemHolder{rows.read<WorkspaceId>(), rows.read<LinkId>()});
     }
   }
 

@@ -120,7 +120,7 @@ void LinkTable::insert(Connection& connection, std::span<const Link> links) cons
   Columns entries;
   for (const Link& link : links) {
     changes.add(link.domain, link.version, key_of(link.domain, link.code).code);
-    entries.add(link.workspace, link.creator, link.created_at, "link.created", link.id, 0, "", "");
+    entries.add(link.workspace, link.creator, link.updated_at, "link.created", link.id, 0, "", "");
   }
   entries.insert(connection, fmt::format("audit ({})", sql::audit_columns));
   add_to_feed(connection, changes, links.size());

@@ -14,7 +14,7 @@ inline constexpr std::size_t max_body_bytes = std::size_t{64} << 20;
 
 /// A call starts with one of these. Its answer starts with 1, or is 0 and an Error. No number is used again
 /// for another form.
-enum class Call : std::uint8_t { lease_ids, create, replace, fold = 4, spend_click };
+enum class Call : std::uint8_t { lease_ids = 0, create = 1, replace = 2, fold = 4, spend_click = 5 };
 
 /// An edit that was worked out far away.
 struct Replacement {

@@ -76,14 +76,16 @@ Future<Result<>> release_claims(ShardSet& shards, CallerId caller, std::string k
                            });
 }
 
-Future<std::vector<Result<StemHolder>>> claim_stems(ShardSet& shards, std::vector<Link> links) {
+Future<std::vector<Result<StemHolder>>> claim_stems(ShardSet& shards, std::vector<Link> links,
+                                                    Claimant claimant) {
   const LetterCase letter_case = shards.at_home().code_scheme().format.letter_case;
   std::vector<Slot> slots;
   slots.reserve(links.size());
   for (const Link& link : links) slots.push_back(slot_of(stem_of(link.key(letter_case)).value_or(LinkKey())));
   return shards.on_holders_of<StemHolder>(
-      std::move(slots), [links = std::move(links)](Shard& shard, const std::vector<std::size_t>& places) {
-        return shard.claim_stems(items_at(links, places));
+      std::move(slots),
+      [links = std::move(links), claimant](Shard& shard, const std::vector<std::size_t>& places) {
+        return shard.claim_stems(items_at(links, places), claimant);
       });
 }
 

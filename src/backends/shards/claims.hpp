@@ -24,6 +24,7 @@ Future<Result<>> release_claims(ShardSet& shards, CallerId caller, std::string k
                                 std::vector<LinkId> links);
 
 /// LinkStore::claim_stems, each on its stem's own shard. Such a claim stays, even if its link is never made.
-Future<std::vector<Result<StemHolder>>> claim_stems(ShardSet& shards, std::vector<Link> links);
+Future<std::vector<Result<StemHolder>>> claim_stems(ShardSet& shards, std::vector<Link> links,
+                                                    Claimant claimant);
 
 }  // namespace linnet::postgres

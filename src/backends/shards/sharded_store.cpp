@@ -57,8 +57,9 @@ Future<Result<StemHolders>> ShardedStore::stem_holders(std::vector<LinkKey> stem
   co_return all_of(co_await shards_->on_holders_of(std::move(slots), ask));
 }
 
-Future<Result<std::vector<StemHolder>>> ShardedStore::claim_stems(std::vector<Link> links) {
-  co_return all_of(co_await postgres::claim_stems(*shards_, std::move(links)));
+Future<Result<std::vector<StemHolder>>> ShardedStore::claim_stems(std::vector<Link> links,
+                                                                  Claimant claimant) {
+  co_return all_of(co_await postgres::claim_stems(*shards_, std::move(links), claimant));
 }
 
 /// A shard that is down matters only if some link is not found elsewhere.

@@ -96,7 +96,8 @@ class SpreadCreate {
       (extends_its_stem(key_in(shards_.at_home(), links[i])) ? longer : open).push_back(i);
     std::vector<Result<Placing>> placings(links.size(), Placing::refused);
 
-    const std::vector<Result<StemHolder>> holders = co_await claim_stems(shards_, items_at(links, longer));
+    const std::vector<Result<StemHolder>> holders =
+        co_await claim_stems(shards_, items_at(links, longer), Claimant::new_link);
     for (std::size_t i = 0; i < longer.size(); ++i) {
       if (!holders[i]) placings[longer[i]] = holders[i].error();
       if (holders[i] && holders[i]->admits(links[longer[i]])) open.push_back(longer[i]);

@@ -112,7 +112,7 @@ class Query {
 
   template <class T>
   T read_or(T if_null) {
-    return skip_null() ? if_null : read<T>();
+    return skip_null() ? std::move(if_null) : read<T>();
   }
 
  private:

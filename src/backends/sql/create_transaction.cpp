@@ -10,9 +10,9 @@ std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted) {
   const LinkKey key = ledger.key_of(wanted.link);
   const std::optional<LinkKey> stem = wanted.has_claimed_stem ? std::nullopt : stem_of(key);
   if (stem) {
+    std::optional<StemHolder> holder = ledger.claim_on(*stem);
     // If the stem is the whole name, a link that has it makes the insert fail.
-    std::optional<StemHolder> holder = *stem == key ? std::nullopt : ledger.link_named(*stem);
-    if (!holder) holder = ledger.claim_on(*stem);
+    if (!holder && *stem != key) holder = ledger.link_named(*stem);
     if (holder && !holder->admits(wanted.link)) return std::nullopt;
   }
   if (!ledger.insert(wanted.link)) return std::nullopt;

@@ -25,9 +25,10 @@ Future<Result<StemHolders>> SqlLinkStore::stem_holders(std::vector<LinkKey> stem
   });
 }
 
-Future<Result<std::vector<StemHolder>>> SqlLinkStore::claim_stems(std::vector<Link> links) {
-  return database_->write([this, links = std::move(links)](Connection& connection) {
-    return sql::claim_stems(connection, *table_, links);
+Future<Result<std::vector<StemHolder>>> SqlLinkStore::claim_stems(std::vector<Link> links,
+                                                                  Claimant claimant) {
+  return database_->write([this, links = std::move(links), claimant](Connection& connection) {
+    return sql::claim_stems(connection, *table_, links, claimant);
   });
 }
 

@@ -21,7 +21,7 @@ class SqlLinkStore : public LinkStore {
 
   [[nodiscard]] const CodeScheme& code_scheme() const final { return table_->scheme(); }
   Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) final;
-  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links) final;
+  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links, Claimant claimant) final;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
   Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) final;

@@ -22,7 +22,7 @@ void write_stem_claim(Connection& connection, const std::string& stem, const Ste
 }
 
 Result<StemHolders> read_stem_holders(Connection& connection, const LinkTable& table,
-                                      const std::vector<LinkKey>& stems) {
+                                      const std::vector<LinkKey>& stems, Claimant claimant) {
   const Result<Links> links = table.find_all_held(connection, stems);
   if (!links) return links.error();
   std::vector<std::string> names(stems.size());
@@ -30,19 +30,20 @@ Result<StemHolders> read_stem_holders(Connection& connection, const LinkTable& t
   const StemClaims claims = read_stem_claims(connection, names);
   StemHolders holders(stems.size());
   for (std::size_t i = 0; i < stems.size(); ++i) {
+    if (const std::optional<Link>& link = (*links)[i]; link && claimant == Claimant::new_link)
+      holders[i] = StemHolder::of(*link);
     if (const auto claim = claims.find(names[i]); claim != claims.end()) holders[i] = claim->second;
-    if (const std::optional<Link>& link = (*links)[i]) holders[i] = StemHolder::of(*link);
   }
   return holders;
 }
 
 Result<std::vector<StemHolder>> claim_stems(Connection& connection, const LinkTable& table,
-                                            const std::vector<Link>& links) {
+                                            const std::vector<Link>& links, Claimant claimant) {
   std::vector<LinkKey> stems;
   stems.reserve(links.size());
   for (const Link& link : links)
     stems.push_back(stem_of(table.key_of(link.domain, link.code)).value_or(LinkKey()));
-  const Result<StemHolders> earlier = read_stem_holders(connection, table, stems);
+  const Result<StemHolders> earlier = read_stem_holders(connection, table, stems, claimant);
   if (!earlier) return earlier.error();
 
   StemClaims made;

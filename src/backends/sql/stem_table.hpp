@@ -1,7 +1,7 @@
 #pragma once
 
 // The table `stems`, which has the claims of the links whose names extend their stem. A link whose name is
-// the stem holds it without one. A claim never changes. Everything here runs inside a transaction.
+// the stem holds it unless there is one. A claim never changes. Everything here runs inside a transaction.
 
 #include <map>
 
@@ -21,9 +21,10 @@ void write_stem_claim(Connection& connection, const std::string& stem, const Ste
 
 /// LinkStore::stem_holders.
 Result<StemHolders> read_stem_holders(Connection& connection, const LinkTable& table,
-                                      const std::vector<LinkKey>& stems);
+                                      const std::vector<LinkKey>& stems,
+                                      Claimant claimant = Claimant::new_link);
 /// LinkStore::claim_stems.
 Result<std::vector<StemHolder>> claim_stems(Connection& connection, const LinkTable& table,
-                                            const std::vector<Link>& links);
+                                            const std::vector<Link>& links, Claimant claimant);
 
 }  // namespace linnet::sql

@@ -71,7 +71,7 @@ bool LinkTable::insert(Connection& connection, const Link& link) const {
   add_tags(connection, link);
   index_target(connection, link);
   add_to_feed(connection, {key, link.version});
-  add_to_audit(connection, {0, link.workspace, {link.creator, link.created_at}, "link.created", link.id});
+  add_to_audit(connection, {0, link.workspace, {link.creator, link.updated_at}, "link.created", link.id});
   return true;
 }
 
