@@ -171,8 +171,12 @@ Result<> set_tls_listen(const SettingValue& value, Settings& settings) {
   return assign(settings.tls_listen, http::Endpoint::parse(value.front()));
 }
 
+SettingValue default_proxies() { return {"private", "cloudflare"}; }
+
 Result<> set_proxies(const SettingValue& value, Settings& settings) {
   Result<> set = assign(settings.server.proxies, http::TrustedProxies::parse(value));
+  // Also where it was given, as it is in a file that "linnet config" wrote.
+  if (value == default_proxies()) settings.server.proxies.doubt_all_but_loopback();
   if (settings.base_url) settings.server.proxies.set_own_host(settings.base_url->host.text());
   return set;
 }
@@ -273,11 +277,7 @@ std::vector<SettingDefinition> setting_table(const Environment& environment) {
       boolean("http.pin_threads", true, [](Settings& s, bool on) { s.server.pins_threads = on; }),
       number("http.threads", std::min(usable_cpus(), most_threads), 1, most_threads,
              [](Settings& s, Count n) { s.server.threads = n; }),
-      {"http.trusted_proxies",
-       SettingKind::list,
-       {"private", "cloudflare"},
-       set_proxies,
-       [](Settings& s) { s.server.proxies.doubt_all_but_loopback(); }},
+      {"http.trusted_proxies", SettingKind::list, default_proxies(), set_proxies},
       number("kafka.batch_size", 100'000, 1, 1'000'000, [](Settings& s, Count n) { s.kafka.batch_size = n; }),
       {"kafka.brokers", SettingKind::list, {}, set_brokers},
       {"kafka.group",

@@ -25,8 +25,6 @@ struct SettingDefinition {
   SettingValue default_value;
   /// Checks a value and puts it in its place. The error says what the setting takes.
   std::function<Result<>(const SettingValue&, Settings&)> apply;
-  /// For a setting whose default means less than the same value would if it were given. It follows `apply`.
-  std::function<void(Settings&)> if_not_given;
 };
 
 /// Every setting, in order of key. Some defaults depend on the environment.

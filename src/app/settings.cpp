@@ -80,16 +80,13 @@ Result<LoadedSettings> load_settings(const SettingSources& sources) {
     const Result<SettingValue> value = is_given ? value_for(setting, *strongest) : setting.default_value;
     const Result<> applied = value ? setting.apply(*value, loaded.settings) : value.error();
     if (!applied) return invalid("{} ({}): {}", setting.key, source, applied.error().message);
-    if (!is_given && setting.if_not_given) setting.if_not_given(loaded.settings);
 
     const auto [its_section, name] = cut(setting.key, '.');
     if (its_section != section)
       loaded.listing += fmt::format("{}[{}]\n", section.empty() ? "" : "\n", its_section);
     section = its_section;
-    const bool would_differ = !is_given && setting.if_not_given;
-    loaded.listing +=
-        fmt::format("{}{} = {}{}\n", would_differ ? "# " : "", name, toml_value(setting, *value),
-                    is_given ? "  # from " + printable(source) : "");
+    loaded.listing += fmt::format("{} = {}{}\n", name, toml_value(setting, *value),
+                                  is_given ? "  # from " + printable(source) : "");
   }
   return loaded;
 }

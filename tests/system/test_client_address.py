@@ -133,7 +133,8 @@ def test_cloudflare_is_believed_as_a_peer_and_other_public_peers_are_not(network
         (None, PRIVATE, False),
         (None, CLOUDFLARE, False),
         ("private", PRIVATE, True),
-        ("private,cloudflare", CLOUDFLARE, True),
+        ("cloudflare", CLOUDFLARE, True),
+        ("private,cloudflare", PRIVATE, False),
     ],
 )
 def test_a_forwarded_host_scheme_or_id_needs_loopback_or_a_proxy_that_was_named(

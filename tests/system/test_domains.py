@@ -99,7 +99,7 @@ def test_www_before_a_custom_domain_serves_that_domain(server, acme):
         assert server.visit(path, ON_WWW).status == 404, path
     server.await_clicks(2)
     assert acme.clicks("sale?domain=" + HOST) == 2
-    assert acme.link("sale?domain=" + ON_WWW["Host"])["domain"] == HOST
+    assert acme.clicks("sale?domain=" + ON_WWW["Host"]) == 2
 
     add_expired_link(acme)
     acme.api("PATCH", "domains/" + HOST, {name: "https://acme.example/" + name for name in DESTINATIONS})
