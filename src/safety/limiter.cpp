@@ -80,13 +80,18 @@ Seconds Limiter::wait_for(LimitName name, const Remote& from, Instant now) {
   return grant.used >= limits_.at(static_cast<std::size_t>(name)).most ? grant.time_left : Seconds(0);
 }
 
-std::optional<Error> Limiter::admit_visit(const Remote& from, LinkId link, Instant now) {
-  Charge visit = charge(LimitName::redirects, from.address.customer());
+Limiter::Visit Limiter::expect_visit(const IpAddress& address, DomainId domain, std::string_view code) const {
+  const std::uint64_t key = charge(LimitName::redirects, address.customer()).key;
+  visitors_.prefetch(key);
+  const Visit visit{key, quick_hash(code, key + static_cast<std::uint64_t>(domain))};
+  followed_.prefetch(visit.address_and_link);
+  return visit;
+}
+
+std::optional<Error> Limiter::admit_visit(const Remote& from, const Visit& keys, Instant now) {
+  Charge visit{keys.address, limits_[static_cast<std::size_t>(LimitName::redirects)]};
   if (visit.limit.most == 0) return std::nullopt;
-  // An odd multiplier spreads the ids over the table.
-  Charge pair{visit.key ^ (static_cast<std::uint64_t>(link) * 0x9e3779b97f4a7c15),
-              {RateTable::greatest_limit, visit.limit.window},
-              0};
+  Charge pair{keys.address_and_link, {RateTable::greatest_limit, visit.limit.window}, 0};
   const bool is_repeat = followed_.take(pair, now).used > 0;
   if (is_repeat) {
     visit.key = RateTable::neighbour_of(visit.key);

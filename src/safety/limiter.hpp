@@ -44,13 +44,17 @@ class Limiter {
   /// Zero if the address has some of such a limit left, and otherwise the time until it has.
   Seconds wait_for(LimitName name, const Remote& from, Instant now);
 
-  /// Counts a visit in the same way: against `redirects` if the link is new to the address, and otherwise
-  /// against `repeats`. Nothing if it may be made.
-  std::optional<Error> admit_visit(const Remote& from, LinkId link, Instant now);
-  /// Makes an `admit_visit` that follows quicker.
-  void expect_visit(const IpAddress& address) const {
-    visitors_.prefetch(charge(LimitName::redirects, address.customer()));
-  }
+  /// An address's visit to a link, as the keys of its counts.
+  struct Visit {
+    std::uint64_t address;
+    std::uint64_t address_and_link;
+  };
+  /// `code` is the link's key. It starts to bring in the memory that `admit_visit` will want, so call it
+  /// early.
+  [[nodiscard]] Visit expect_visit(const IpAddress& address, DomainId domain, std::string_view code) const;
+  /// Counts it in the same way: against `redirects` if the link is new to the address, and otherwise against
+  /// `repeats`. Nothing if it may be made.
+  std::optional<Error> admit_visit(const Remote& from, const Visit& keys, Instant now);
 
   /// For the addresses that are past `unknown_codes`.
   LookUpTurns& look_up_turns() { return look_up_turns_; }
@@ -73,7 +77,7 @@ class Limiter {
   RateTable visitors_{std::size_t{2} << 20};
   RateTable creators_{std::size_t{8} << 20};
   /// The visits of each address to each link. A crowd's is among the most used, and so is kept.
-  RateTable followed_{std::size_t{1} << 20};
+  RateTable followed_{Pages::huge};
   LookUpTurns look_up_turns_;
 };
 

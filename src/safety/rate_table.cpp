@@ -27,7 +27,7 @@ struct Slot {
 Grant RateTable::take(const Charge& charge, Instant now) {
   const auto [most, window] = charge.limit;
   if (most == 0) return {charge.wanted};
-  const auto bucket = bucket_of(charge);
+  const auto bucket = bucket_of(charge.key);
   const std::uint64_t tag = charge.key >> 48;
   const auto second = static_cast<std::uint32_t>(now.time_since_epoch() / Seconds(1));
   const auto length = static_cast<std::uint32_t>(window.count());

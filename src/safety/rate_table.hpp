@@ -23,14 +23,14 @@ class RateTable {
   /// Another key, whose count lies in the same line of memory.
   static constexpr std::uint64_t neighbour_of(std::uint64_t key) { return key ^ std::uint64_t{1} << 63; }
   /// Starts to bring in the memory that `take` will want.
-  void prefetch(const Charge& charge) const { __builtin_prefetch(bucket_of(charge).data(), 1); }
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(bucket_of(key).data(), 1); }
 
  private:
   static constexpr std::size_t ways = 8;
 
-  [[nodiscard]] std::span<std::atomic<std::uint64_t>> bucket_of(const Charge& charge) const {
+  [[nodiscard]] std::span<std::atomic<std::uint64_t>> bucket_of(std::uint64_t key) const {
     const auto slots = pages_.as<std::atomic<std::uint64_t>>();
-    return slots.subspan(charge.key & (slots.size() - 1) & ~(ways - 1), ways);
+    return slots.subspan(key & (slots.size() - 1) & ~(ways - 1), ways);
   }
 
   Pages pages_;

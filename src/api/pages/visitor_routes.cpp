@@ -55,19 +55,22 @@ VisitorRoutes::VisitorRoutes(Resolver& resolver, ClickPipeline& clicks, LinkServ
 bool VisitorRoutes::answer_from_cache(const Domain& domain, std::string_view path,
                                       const http::RequestHead& head, const http::Client& client,
                                       http::Response& response) {
-  guard_.limiter().expect_visit(client.address);
+  const std::string_view key = key_for(path);
+  const Limiter::Visit visit = guard_.limiter().expect_visit(client.address, domain.domain_id(), key);
   const Instant now = clock_.now();
   bool is_answered = false;
-  cache_.with_cached(domain.domain_id(), key_for(path), now, [&](const DestinationView& destination) {
+  cache_.with_cached(domain.domain_id(), key, now, [&](const DestinationView& destination) {
     const OptionsView options(destination.options);
     is_answered =
         guard_.status_of(destination, options, domain, now) == LinkStatus::active && !options.is_guarded();
     if (!is_answered) return;
-    if (const std::optional<Error> refusal = guard_.limiter().admit_visit(client, destination.link.id, now))
-        [[unlikely]] {
+    // Written before the limit is known, since the limiter's memory arrives meanwhile.
+    const Passage passage{head, client, now, head.field("Referer")};
+    const std::string_view variant = write_redirect(destination, passage, response);
+    if (const std::optional<Error> refusal = guard_.limiter().admit_visit(client, visit, now)) [[unlikely]] {
       response = limited_response(*refusal, head);
     } else {
-      redirect(destination, {head, client, now, head.field("Referer")}, response);
+      count_redirect(destination, passage, variant);
     }
   });
   return is_answered;
@@ -140,7 +143,9 @@ Future<std::optional<http::Response>> VisitorRoutes::follow(const Found& found, 
   const bool is_post = head.method == "POST";
   const Instant now = clock_.now();
   const auto destination = found.destination.as<std::string_view>();
-  if (const auto refusal = guard_.limiter().admit_visit(request.client(), destination.link.id, now))
+  const LinkKey& key = found.spelling.key;
+  const Limiter::Visit visit = guard_.limiter().expect_visit(request.client().address, key.domain, key.code);
+  if (const auto refusal = guard_.limiter().admit_visit(request.client(), visit, now))
     co_return limited_response(*refusal, head);
 
   const OptionsView options(destination.options);
@@ -263,6 +268,11 @@ Future<bool> VisitorRoutes::may_be_unattended(const http::Request& request) {
 
 void VisitorRoutes::redirect(const DestinationView& destination, const Passage& passage,
                              http::Response& response) {
+  count_redirect(destination, passage, write_redirect(destination, passage, response));
+}
+
+std::string_view VisitorRoutes::write_redirect(const DestinationView& destination, const Passage& passage,
+                                               http::Response& response) {
   const http::RequestHead& head = passage.head;
   // After a 307 or 308, a browser would post the password on to the target.
   response.reset(head.method == "POST" ? 303 : static_cast<int>(destination.redirect_type));
@@ -289,10 +299,16 @@ void VisitorRoutes::redirect(const DestinationView& destination, const Passage& 
     const auto tag = cache_tag(destination.link.domain, destination.code);
     response.add_field(policy_.tag_field, {tag.data(), tag.size()});
   }
+  return choice.is_variant ? choice.target : "";
+}
+
+void VisitorRoutes::count_redirect(const DestinationView& destination, const Passage& passage,
+                                   std::string_view variant) {
+  const http::RequestHead& head = passage.head;
   redirected_.add();
   if (is_a_visit(head) && !passage.is_repeat) {
     clicks_.record({destination.link, passage.now, passage.client.address, head.field("User-Agent"),
-                    passage.referrer, source_in(head.query), "", choice.is_variant ? choice.target : ""});
+                    passage.referrer, source_in(head.query), "", variant});
   }
 }
 

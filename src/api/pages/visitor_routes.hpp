@@ -75,6 +75,10 @@ class VisitorRoutes {
                                                        const http::Request& request, const Form& form);
   Future<bool> may_be_unattended(const http::Request& request);
   void redirect(const DestinationView& destination, const Passage& passage, http::Response& response);
+  /// The first half of that. Gives the target if a split chose it.
+  std::string_view write_redirect(const DestinationView& destination, const Passage& passage,
+                                  http::Response& response);
+  void count_redirect(const DestinationView& destination, const Passage& passage, std::string_view variant);
 
   Resolver& resolver_;
   Resolver::Reader cache_;
