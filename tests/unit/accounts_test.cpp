@@ -3,6 +3,7 @@
 #include "accounts/accounts.hpp"
 #include "accounts/people.hpp"
 #include "base/passwords.hpp"
+#include "base/thread_pool.hpp"
 #include "support/links.hpp"
 #include "webhooks/webhook_rules.hpp"
 
@@ -47,9 +48,12 @@ TEST(Accounts, ARefreshThatThrowsIsAnOutageThatEnds) {
       must(sqlite::open_main_stores({scratch.path("links.db")}, scratch.log, scratch.metrics));
   BuggyStore store(*stores.accounts);
   const auto accounts = must(Accounts::open(store));
-  EXPECT_EQ(error_of(accounts->catch_up().wait()).code, ErrorCode::unavailable);
+  // The refresh goes on where it began, so it has ended once this thread has.
+  ThreadPool thread("test", 1);
+  const auto catch_up = [&] { return run_on(thread, [&] { return accounts->catch_up(); }).wait().wait(); };
+  EXPECT_EQ(error_of(catch_up()).code, ErrorCode::unavailable);
   EXPECT_EQ(scratch.metric("linnet_background_failures_total"), 1);
-  EXPECT_TRUE(accounts->catch_up().wait());
+  EXPECT_TRUE(catch_up());
 }
 
 TEST(Passwords, WrongGuessesAreThrottledByNetworkForAMinute) {
