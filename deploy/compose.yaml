@@ -1,4 +1,4 @@
-# The full stack on one machine. docs/install.md says how to start it.
+# The full stack on one machine. docs/guides/install.md says how to start it.
 name: linnet
 
 x-node: &node

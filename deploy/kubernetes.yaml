@@ -1,4 +1,4 @@
-# Nodes on a PostgreSQL that runs elsewhere. docs/install.md says what to set.
+# Nodes on a PostgreSQL that runs elsewhere. docs/guides/install.md says what to set.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:

@@ -1,4 +1,4 @@
-# docs/runbook.md says what each alert means, and what to do.
+# docs/guides/runbook.md says what each alert means, and what to do.
 groups:
   - name: linnet-service-levels
     rules:
