@@ -16,7 +16,7 @@ from collections import namedtuple
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 TARGET = "https://example.com/page"
 ADMIN_KEY = "the-admin-key-of-every-node"
 # The archiver first runs a second after the start, which may be in the middle of a test.

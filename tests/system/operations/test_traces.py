@@ -38,7 +38,11 @@ class Collector(Vendors):
     def traces(self):
         """By request id: the request's span, with its "steps"."""
         schema = npm_package("@opentelemetry/otlp-transformer")
-        command = ["node", ROOT / "tests/system/decode_traces.cjs", schema / "build/src/generated/root.js"]
+        command = [
+            "node",
+            ROOT / "tests/system/operations/decode_traces.cjs",
+            schema / "build/src/generated/root.js",
+        ]
         spans = []
         for line in subprocess.check_output([*command, *self.files], text=True).splitlines():
             [resource] = json.loads(line)["resourceSpans"]

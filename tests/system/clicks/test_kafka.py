@@ -136,7 +136,7 @@ def test_kcat_reads_the_topic_as_documented_and_a_viral_link_spreads(linnet, top
     visits.make([server], 500)
     visits.check(server)
 
-    page = (ROOT / "docs/clicks-at-scale.md").read_text()
+    page = (ROOT / "docs/reference/click-events.md").read_text()
     lines = subprocess.check_output(
         ["kcat", "-C", *topic, "-e", "-q", "-f", "%p %s\\n"], text=True
     ).splitlines()

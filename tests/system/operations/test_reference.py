@@ -88,6 +88,12 @@ def test_every_setting_and_metric_is_documented(linnet, shared_postgres, databas
         for section, keys in tomllib.loads(linnet.run("config").stdout).items()
         for key in keys
     }
-    assert set(re.findall(r"^\| `(\w+\.\w+)` ", (ROOT / "docs/settings.md").read_text(), re.M)) == settings
+    assert (
+        set(re.findall(r"^\| `(\w+\.\w+)` ", (ROOT / "docs/reference/settings.md").read_text(), re.M))
+        == settings
+    )
     metrics = set(re.findall(r"^# TYPE (\w+)", server.api("GET", "/metrics").body.decode(), re.M))
-    assert set(re.findall(r"^\| `(linnet_\w+)", (ROOT / "docs/monitoring.md").read_text(), re.M)) == metrics
+    assert (
+        set(re.findall(r"^\| `(linnet_\w+)", (ROOT / "docs/reference/metrics.md").read_text(), re.M))
+        == metrics
+    )

@@ -65,7 +65,7 @@ def test_every_alert_has_a_test_that_passes_and_an_entry_in_the_runbook():
     subprocess.run(["promtool", "test", "rules", tests], check=True)
     alerts = {rule["alert"] for rule in rules() if "alert" in rule}
     assert {test["name"] for test in yaml.safe_load(tests.read_text())["tests"]} == alerts
-    assert set(re.findall(r"`(Linnet\w+)`", (ROOT / "docs/runbook.md").read_text())) == alerts
+    assert set(re.findall(r"`(Linnet\w+)`", (ROOT / "docs/guides/runbook.md").read_text())) == alerts
 
 
 def test_requests_are_counted_by_service(linnet):
