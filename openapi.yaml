@@ -9,9 +9,9 @@ info:
     out, to the millisecond. Answers may gain fields, and `status` and `scan_status` may gain values. Each has an
     `X-Request-Id`, which is also in the log.
 
-    Each call's `x-needs` is the right that its caller must have; docs/accounts.md says which roles have which.
-    Each takes `?workspace=`, and what is another workspace's is 404. Any may answer 429, by the limits in
-    docs/safety.md, and each create takes a solved challenge as `altcha` at the top of its body.
+    Each call's `x-needs` is the right that its caller must have; docs/reference/accounts.md says which roles have
+    which. Each takes `?workspace=`, and what is another workspace's is 404. Any may answer 429, by the limits in
+    docs/reference/safety.md, and each create takes a solved challenge as `altcha` at the top of its body.
   license:
     name: MIT
     identifier: MIT
@@ -36,7 +36,11 @@ paths:
         required: true
         content:
           application/json:
-            schema: { $ref: "#/components/schemas/NewLink" }
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/NewLink"
+                - properties:
+                    altcha: { $ref: "#/components/schemas/SolvedChallenge" }
             example: { long_url: "https://example.com/spring", custom_alias: spring, tags: [sale] }
       responses: &created
         "200": { $ref: "#/components/responses/Reused" }
@@ -76,11 +80,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required: [items, next_cursor]
-                properties:
-                  items: { type: array, items: { $ref: "#/components/schemas/Link" } }
-                  next_cursor: { type: [string, "null"], description: Null on the last page. }
+                allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Link" } } }
+                  - $ref: "#/components/schemas/Page"
         "400": *error
         "401": *error
         "403": *error
@@ -109,6 +112,7 @@ paths:
               required: [items]
               properties:
                 items: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/NewLink" } }
+                altcha: { $ref: "#/components/schemas/SolvedChallenge" }
             example: { items: [{ long_url: "https://example.com/a" }, { long_url: "ftp://example.com/refused" }] }
       responses:
         "200": { $ref: "#/components/responses/LinksOrErrors" }
@@ -133,11 +137,15 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [items]
+                required: [items, next_cursor]
                 properties:
                   items:
                     type: array
-                    items: { type: object, properties: { tag: { type: string }, links: { type: integer } } }
+                    items:
+                      type: object
+                      required: [tag, links]
+                      properties: { tag: { type: string }, links: { type: integer } }
+                  next_cursor: { type: "null" }
         "401": *error
         "403": *error
         "503": *error
@@ -163,7 +171,7 @@ paths:
                 properties:
                   alias: { type: string }
                   available: { type: boolean }
-                  error: { type: [string, "null"] }
+                  error: { oneOf: [{ $ref: "#/components/schemas/ErrorCode" }, { type: "null" }] }
                   message: { type: [string, "null"] }
         "401": *error
         "403": *error
@@ -177,8 +185,8 @@ paths:
       summary: Import links from a file
       description: |
         The body is the file, of up to 4 GiB, and its format is told from its content. A row fails alone. An error
-        that ends the import also has the report so far, with the file's `headers`. docs/import-export.md has the
-        formats and the rules.
+        that ends the import also has the report so far, with the file's `headers`. docs/reference/import-export.md
+        has the formats and the rules.
       parameters:
         - { name: dry_run, in: query, description: Change nothing., schema: { type: boolean } }
         - name: on_conflict
@@ -206,6 +214,7 @@ paths:
         required: true
         content:
           "*/*":
+            schema: { type: string, format: binary }
             example: "url,code\nhttps://example.com/menu,menu\n"
       responses:
         "200":
@@ -247,6 +256,11 @@ paths:
                     properties:
                       state: { enum: [running, done, failed] }
                       progress: { type: number, minimum: 0, maximum: 1 }
+                  - oneOf:
+                      - { required: [state], properties: { state: { enum: [running, done] } } }
+                      - allOf:
+                          - { required: [state], properties: { state: { const: failed } } }
+                          - $ref: "#/components/schemas/Error"
         "401": *error
         "403": *error
         "404": *error
@@ -267,8 +281,8 @@ paths:
         "200":
           description: It is streamed. If the store fails midway, the connection is cut.
           content:
-            text/csv: {}
-            application/jsonl: {}
+            text/csv: { schema: { type: string } }
+            application/jsonl: { schema: { type: string } }
         "400": *error
         "401": *error
         "403": *error
@@ -416,11 +430,10 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required: [items, next_cursor]
-                properties:
-                  items: { type: array, items: { $ref: "#/components/schemas/Click" } }
-                  next_cursor: { type: [string, "null"] }
+                allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Click" } } }
+                  - $ref: "#/components/schemas/Page"
             text/csv:
               schema:
                 type: string
@@ -487,7 +500,7 @@ paths:
               schema:
                 allOf:
                   - $ref: "#/components/schemas/Period"
-                  - required: [items]
+                  - required: [items, next_cursor]
                     properties:
                       items:
                         type: array
@@ -498,6 +511,7 @@ paths:
                               properties:
                                 status: { $ref: "#/components/schemas/Status" }
                                 clicks: { type: integer, description: In the period. }
+                      next_cursor: { type: "null" }
         "400": *error
         "401": *error
         "403": *error
@@ -560,7 +574,7 @@ paths:
               schema:
                 allOf:
                   - $ref: "#/components/schemas/Period"
-                  - required: [visits, items]
+                  - required: [visits, items, next_cursor]
                     properties:
                       visits: { type: integer, description: "To all unknown codes, listed or not." }
                       items:
@@ -570,6 +584,7 @@ paths:
                           properties:
                             code: { type: string }
                             visits: { type: integer }
+                      next_cursor: { type: "null" }
         "400": *error
         "401": *error
         "403": *error
@@ -622,8 +637,8 @@ paths:
         "200":
           description: The image.
           content:
-            image/svg+xml: {}
-            image/png: {}
+            image/svg+xml: { schema: { type: string } }
+            image/png: { schema: { type: string, format: binary } }
         "400": *error
         "401": *error
         "403": *error
@@ -647,8 +662,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/AuditEntry" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -674,8 +690,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/AuditEntry" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -744,7 +761,7 @@ paths:
                   signed_in: { type: boolean }
                   needs_setup: { type: boolean, description: Whether no user is an admin yet. }
                   anonymous: { type: boolean, description: Whether anyone may create links. }
-                  oidc: { type: [object, "null"], properties: { name: { type: string } } }
+                  oidc: { type: [object, "null"], required: [name], properties: { name: { type: string } } }
 
   /api/v1/setup:
     post:
@@ -839,8 +856,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Key" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/Key" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -872,7 +890,12 @@ paths:
           description: "The key, with `key` this once."
           content:
             application/json:
-              schema: { $ref: "#/components/schemas/Key" }
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Key"
+                  - required: [key]
+                    properties:
+                      key: { type: string }
         "400": *error
         "401": *error
         "403": *error
@@ -912,8 +935,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/User" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/User" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -1001,8 +1025,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Invitation" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/Invitation" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -1021,14 +1046,20 @@ paths:
               required: [email]
               properties:
                 email: { type: string }
-                role: { enum: [owner, editor, viewer], default: editor }
+                role: { $ref: "#/components/schemas/MemberRole", default: editor }
             example: { email: cy@example.com, role: viewer }
       responses:
         "201":
           description: "The invitation, with `url` and `token` this once."
           content:
             application/json:
-              schema: { $ref: "#/components/schemas/Invitation" }
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Invitation"
+                  - required: [token, url]
+                    properties:
+                      token: { type: string }
+                      url: { type: string }
         "400": *error
         "401": *error
         "403": *error
@@ -1075,7 +1106,12 @@ paths:
           description: The user who joined.
           content:
             application/json:
-              schema: { $ref: "#/components/schemas/User" }
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/User"
+                  - required: [workspace]
+                    properties:
+                      workspace: { type: string, description: The one that they joined. }
         "400": *error
         "401": *error
         "404": *error
@@ -1095,7 +1131,7 @@ paths:
         "200":
           description: A form.
           content:
-            text/html: {}
+            text/html: { schema: { type: string } }
     post:
       operationId: joinByForm
       x-needs: none
@@ -1105,7 +1141,7 @@ paths:
         "200":
           description: A page that says so, with the session's cookie.
           content:
-            text/html: {}
+            text/html: { schema: { type: string } }
 
   /app/oidc/start:
     get:
@@ -1140,7 +1176,7 @@ paths:
           description: As ALTCHA's widget takes it. It holds for ten minutes and one call.
           content:
             application/json:
-              schema: { type: object, required: [algorithm, challenge, maxnumber, salt, signature] }
+              schema: { $ref: "#/components/schemas/Challenge" }
 
   /api/v1/reports:
     post:
@@ -1180,8 +1216,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Report" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/Report" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -1229,7 +1266,7 @@ paths:
         "200":
           description: A form.
           content:
-            text/html: {}
+            text/html: { schema: { type: string } }
     post:
       operationId: reportByForm
       x-needs: none
@@ -1239,7 +1276,7 @@ paths:
         "200":
           description: A page that says so.
           content:
-            text/html: {}
+            text/html: { schema: { type: string } }
 
   /api/v1/rules:
     get:
@@ -1256,8 +1293,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/HostRule" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/HostRule" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -1308,7 +1346,7 @@ paths:
       x-needs: administer
       summary: Ban a link, a creator's links or a host
       description: |
-        Give one of `short_url`, `creator` and `host`. docs/safety.md says what each does.
+        Give one of `short_url`, `creator` and `host`. docs/reference/safety.md says what each does.
       requestBody:
         required: true
         content:
@@ -1348,8 +1386,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Workspace" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/Workspace" } } }
         "400": *error
         "401": *error
     post:
@@ -1436,8 +1475,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Domain" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/Domain" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -1559,8 +1599,9 @@ paths:
             application/json:
               schema:
                 allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Webhook" } } }
                   - $ref: "#/components/schemas/Page"
-                  - properties: { items: { items: { $ref: "#/components/schemas/Webhook" } } }
         "400": *error
         "401": *error
         "403": *error
@@ -1569,7 +1610,7 @@ paths:
       x-needs: manage
       summary: Add a webhook
       description: |
-        docs/webhooks.md has what it is sent.
+        docs/reference/webhooks.md has what it is sent.
       requestBody:
         required: true
         content:
@@ -1586,7 +1627,12 @@ paths:
           description: "The webhook, with `secret` this once."
           content:
             application/json:
-              schema: { $ref: "#/components/schemas/Webhook" }
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Webhook"
+                  - required: [secret]
+                    properties:
+                      secret: { type: string }
         "400": *error
         "401": *error
         "403": *error
@@ -1605,7 +1651,15 @@ paths:
           description: The webhook.
           content:
             application/json:
-              schema: { $ref: "#/components/schemas/Webhook" }
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Webhook"
+                  - required: [waiting, failed_attempts, last_error, retry_at]
+                    properties:
+                      waiting: { type: integer, description: Deliveries in its queue. }
+                      failed_attempts: { type: integer, description: Of the first delivery. }
+                      last_error: { type: [string, "null"] }
+                      retry_at: { type: [string, "null"], format: date-time }
         "401": *error
         "403": *error
         "404": *error
@@ -1655,8 +1709,29 @@ paths:
                 - $ref: "#/components/schemas/NewLink"
                 - properties:
                     idempotency_key: { type: [string, "null"], maxLength: 255 }
+                    altcha: { $ref: "#/components/schemas/SolvedChallenge" }
             example: { long_url: "https://example.com/orders/7", idempotency_key: order-7 }
-      responses: *created
+      responses:
+        "200":
+          description: An earlier link, by `reuse_existing`.
+          content: &linkWithCode
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Link"
+                  - { required: [code], properties: { code: { type: string } } }
+        "201":
+          description: The link is on disk, and redirects.
+          headers:
+            Idempotent-Replayed: { $ref: "#/components/headers/Idempotent-Replayed" }
+          content: *linkWithCode
+        "400": *error
+        "401": *error
+        "403": *error
+        "409": *error
+        "413": *error
+        "422": *error
+        "503": *error
 
   /shorten:
     post:
@@ -1674,6 +1749,7 @@ paths:
                 - required: [url]
                   properties:
                     url: { $ref: "#/components/schemas/Target" }
+                    altcha: { $ref: "#/components/schemas/SolvedChallenge" }
             example: { url: "https://example.com/article" }
       responses: *created
 
@@ -1835,6 +1911,11 @@ components:
         only that there is one is compared.
       schema: { type: string, maxLength: 255 }
 
+  headers:
+    Idempotent-Replayed:
+      description: Present if an earlier request with the same key created it.
+      schema: { const: "true" }
+
   responses:
     Link:
       description: The link.
@@ -1844,9 +1925,7 @@ components:
     Created:
       description: The link is on disk, and redirects.
       headers:
-        Idempotent-Replayed:
-          description: Present if an earlier request with the same key created it.
-          schema: { const: "true" }
+        Idempotent-Replayed: { $ref: "#/components/headers/Idempotent-Replayed" }
       content: *link
     Reused:
       description: An earlier link, by `reuse_existing`.
@@ -1885,17 +1964,40 @@ components:
   schemas:
     Target:
       type: string
-      description: An absolute URL. docs/links.md has the rules.
+      description: An absolute URL. docs/reference/links.md has the rules.
     Status:
       enum: [active, scheduled, disabled, expired, exhausted, quarantined, banned, deleted]
+    Metadata:
+      type: [object, "null"]
+      additionalProperties: true
+      description: Anything, up to 8 KiB. Numbers come back with the digits that they were sent with.
+    Rule:
+      type: object
+      required: [if, long_url]
+      properties:
+        long_url: { $ref: "#/components/schemas/Target" }
+        if:
+          type: object
+          properties:
+            countries: &strings { type: array, items: { type: string } }
+            devices: *strings
+            systems: *strings
+            languages: *strings
+            from: { type: string, format: date-time }
+            until: { type: string, format: date-time }
+    Variant:
+      type: object
+      required: [long_url]
+      properties:
+        long_url: { $ref: "#/components/schemas/Target" }
+        weight: { type: integer, minimum: 0, maximum: 1000000, default: 1 }
     Details:
       type: object
+      description: What a create or an edit can set.
       properties:
         title: { type: [string, "null"], maxLength: 1024 }
         tags: { type: [array, "null"], maxItems: 32, items: { type: string, minLength: 1, maxLength: 64 } }
-        metadata:
-          type: [object, "null"]
-          description: Anything, up to 8 KiB. Numbers come back with the digits that they were sent with.
+        metadata: { $ref: "#/components/schemas/Metadata" }
         expires_at:
           type: [string, "null"]
           format: date-time
@@ -1906,29 +2008,8 @@ components:
         password: { type: [string, "null"], minLength: 1, writeOnly: true }
         forward_query: { type: [boolean, "null"] }
         forward_path: { type: [boolean, "null"] }
-        rules:
-          type: [array, "null"]
-          maxItems: 100
-          items:
-            required: [if, long_url]
-            properties:
-              long_url: { $ref: "#/components/schemas/Target" }
-              if:
-                properties:
-                  countries: &strings { type: array, items: { type: string } }
-                  devices: *strings
-                  systems: *strings
-                  languages: *strings
-                  from: { type: string, format: date-time }
-                  until: { type: string, format: date-time }
-        split:
-          type: [array, "null"]
-          maxItems: 100
-          items:
-            required: [long_url]
-            properties:
-              long_url: { $ref: "#/components/schemas/Target" }
-              weight: { type: integer, minimum: 0, maximum: 1000000, default: 1 }
+        rules: { type: [array, "null"], maxItems: 100, items: { $ref: "#/components/schemas/Rule" } }
+        split: { type: [array, "null"], maxItems: 100, items: { $ref: "#/components/schemas/Variant" } }
     CreateOptions:
       allOf:
         - $ref: "#/components/schemas/Details"
@@ -1963,13 +2044,29 @@ components:
     Link:
       allOf:
         - $ref: "#/components/schemas/LinkName"
-        - $ref: "#/components/schemas/Details"
         - required: [workspace, status, tags, metadata, redirect_type, expires_at, created_at, updated_at, clicks,
             bot_clicks, scan_status, has_password, starts_at, max_clicks, clicks_left, forward_query, forward_path,
             rules, split]
           properties:
             workspace: { type: string }
             status: { $ref: "#/components/schemas/Status" }
+            tags: *strings
+            metadata: { $ref: "#/components/schemas/Metadata" }
+            redirect_type: { enum: [301, 302, 307, 308] }
+            starts_at: { type: [string, "null"], format: date-time }
+            expires_at: { type: [string, "null"], format: date-time }
+            max_clicks: { type: [integer, "null"], minimum: 1 }
+            forward_query: { type: boolean }
+            forward_path: { type: boolean }
+            rules: { type: array, items: { $ref: "#/components/schemas/Rule" } }
+            split:
+              type: array
+              items:
+                type: object
+                required: [long_url, weight]
+                properties:
+                  long_url: { $ref: "#/components/schemas/Target" }
+                  weight: { type: integer }
             created_at: { type: string, format: date-time }
             updated_at: { type: string, format: date-time }
             clicks: { type: [integer, "null"], description: Of all time. Null only while the click store cannot be read. }
@@ -1985,7 +2082,7 @@ components:
         to: { type: string, format: date-time, description: The first moment that is not included. }
     Breakdown:
       type: array
-      description: Largest first. docs/analytics.md explains the values.
+      description: Largest first. docs/reference/analytics.md explains the values.
       items:
         required: [value, clicks]
         properties:
@@ -2035,18 +2132,20 @@ components:
         weight: { type: integer, description: "How many clicks it stands for: 1, unless it was sampled or shed." }
     Page:
       type: object
-      required: [items, next_cursor]
+      description: What a list has beside its `items`.
+      required: [next_cursor]
       properties:
-        items: { type: array }
         next_cursor: { type: [string, "null"], description: Null on the last page. }
     Role:
-      enum: [owner, editor, viewer, creator, null]
+      enum: [owner, editor, viewer, creator]
+    MemberRole:
+      enum: [owner, editor, viewer]
     Caller:
       type: object
       required: [workspace, role, is_admin, domain, user]
       properties:
         workspace: { type: [string, "null"] }
-        role: { $ref: "#/components/schemas/Role" }
+        role: { oneOf: [{ $ref: "#/components/schemas/Role" }, { type: "null" }] }
         is_admin: { type: boolean }
         domain: { type: [string, "null"], description: The one that the key is limited to. }
         user: { oneOf: [{ $ref: "#/components/schemas/User" }, { type: "null" }] }
@@ -2054,11 +2153,11 @@ components:
       type: object
       required: [expires_at]
       properties:
-        token: { type: string }
+        token: { type: string, description: Left out when the session is set as a cookie. }
         expires_at: { type: string, format: date-time }
     Key:
       type: object
-      required: [id, created_at, name, role, prefix, workspace, domain, expires_at]
+      required: [id, created_at, name, role, prefix, workspace, domain, expires_at, user_id, yourls]
       properties:
         id: { type: integer }
         created_at: { type: string, format: date-time }
@@ -2070,7 +2169,6 @@ components:
         expires_at: { type: [string, "null"], format: date-time }
         user_id: { type: [integer, "null"], description: "Who made it, or made the key that did." }
         yourls: { type: boolean }
-        key: { type: string }
     ImportReport:
       type: object
       required: [created, updated, unchanged, failed, errors, notes, domains, format, headers, columns, preview]
@@ -2092,17 +2190,31 @@ components:
           description: How many links went from each of the file's hosts to which domain.
           items:
             type: object
+            required: [from, to, rows]
             properties: { from: { type: [string, "null"] }, to: { type: string }, rows: { type: integer } }
         format: { type: [string, "null"], description: "What the file was read as, for people." }
         headers: { type: array, items: { type: string } }
-        columns: { type: object, description: The header that each field was taken from. }
+        columns:
+          type: object
+          additionalProperties: { type: string }
+          description: The header that each field was taken from.
         preview:
           type: array
           description: The first 20 links.
           items:
             type: object
             required: [row, outcome, short_code, long_url, title, tags, created_at, expires_at, clicks, status]
-            properties: { outcome: { enum: [created, updated, unchanged] } }
+            properties:
+              row: { type: integer }
+              outcome: { enum: [created, updated, unchanged] }
+              short_code: { type: string }
+              long_url: { type: string }
+              title: { type: [string, "null"] }
+              tags: *strings
+              created_at: { type: string, format: date-time }
+              expires_at: { type: [string, "null"], format: date-time }
+              clicks: { type: integer }
+              status: { $ref: "#/components/schemas/Status" }
     UserFields:
       type: object
       properties:
@@ -2111,14 +2223,22 @@ components:
         password: { type: string, minLength: 8, writeOnly: true }
         subject: { type: [string, "null"], description: The `sub` of their JWTs. }
         is_admin: { type: boolean }
-        role: { $ref: "#/components/schemas/Role", description: In the workspace. Null is no member. }
+        role:
+          description: In the workspace. Null is no member.
+          oneOf: [{ $ref: "#/components/schemas/MemberRole" }, { type: "null" }]
     User:
-      allOf:
-        - $ref: "#/components/schemas/UserFields"
-        - required: [id, created_at, email, name, subject, is_admin, role]
-          properties:
-            id: { type: integer }
-            created_at: { type: string, format: date-time }
+      type: object
+      required: [id, created_at, email, name, subject, is_admin, role]
+      properties:
+        id: { type: integer }
+        created_at: { type: string, format: date-time }
+        email: { type: [string, "null"] }
+        name: { type: [string, "null"] }
+        subject: { type: [string, "null"], description: The `sub` of their JWTs. }
+        is_admin: { type: boolean }
+        role:
+          description: In the workspace. Null is no member.
+          oneOf: [{ $ref: "#/components/schemas/MemberRole" }, { type: "null" }]
     Invitation:
       type: object
       required: [id, created_at, email, role, expires_at]
@@ -2126,19 +2246,29 @@ components:
         id: { type: integer }
         created_at: { type: string, format: date-time }
         email: { type: string }
-        role: { $ref: "#/components/schemas/Role" }
+        role: { $ref: "#/components/schemas/MemberRole" }
         expires_at: { type: string, format: date-time }
-        token: { type: string }
-        url: { type: string }
     Workspace:
       type: object
-      required: [id, created_at, name, role]
+      required: [id, created_at, name, role, is_trusted]
       properties:
         id: { type: integer }
         created_at: { type: string, format: date-time }
         name: { type: string }
         role: { $ref: "#/components/schemas/Role", description: The caller's. }
         is_trusted: { type: boolean, description: Its callers are free of create limits and quarantine. }
+    Challenge:
+      type: object
+      required: [algorithm, challenge, maxnumber, salt, signature]
+      properties:
+        algorithm: { const: SHA-256 }
+        challenge: { type: string, description: "The hash, in hex, of `salt` followed by the number to find." }
+        maxnumber: { type: integer, description: The number to find is no greater. }
+        salt: { type: string }
+        signature: { type: string }
+    SolvedChallenge:
+      type: string
+      description: A solved challenge, for a create that was refused with `CHALLENGE_REQUIRED`.
     HostRule:
       type: object
       required: [id, created_at, pattern, list, reason, is_ban]
@@ -2165,25 +2295,30 @@ components:
             creator: { type: integer, description: "A user's or a key's id, 0 if anonymous, or 1 for the admin key." }
     DomainSettings:
       type: object
-      description: docs/domains.md explains them.
+      description: docs/reference/domains.md explains them.
       properties:
         root_url: { type: [string, "null"] }
         not_found_url: { type: [string, "null"] }
         expired_url: { type: [string, "null"] }
         alias_policy: { enum: [open, owners, none, null] }
     Domain:
-      allOf:
-        - $ref: "#/components/schemas/DomainSettings"
-        - required: [host, is_default, verified, verification, created_at]
-          properties:
-            host: { type: string }
-            is_default: { type: boolean }
-            verified: { type: boolean }
-            created_at: { type: string, format: date-time }
-            verification:
-              type: [object, "null"]
-              description: The DNS record that would verify it.
-              properties: { type: { const: TXT }, name: { type: string }, value: { type: string } }
+      type: object
+      required: [host, is_default, verified, root_url, not_found_url, expired_url, alias_policy, created_at,
+        verification]
+      properties:
+        host: { type: string }
+        is_default: { type: boolean }
+        verified: { type: boolean }
+        root_url: { type: [string, "null"] }
+        not_found_url: { type: [string, "null"] }
+        expired_url: { type: [string, "null"] }
+        alias_policy: { enum: [open, owners, none] }
+        created_at: { type: string, format: date-time }
+        verification:
+          type: [object, "null"]
+          description: The DNS record that would verify it.
+          required: [type, name, value]
+          properties: { type: { const: TXT }, name: { type: string }, value: { type: string } }
     Event:
       enum: [link.created, link.updated, link.deleted, link.restored, link.erased, clicks]
     Webhook:
@@ -2194,11 +2329,6 @@ components:
         created_at: { type: string, format: date-time }
         url: { type: string }
         events: { type: array, items: { $ref: "#/components/schemas/Event" } }
-        secret: { type: string }
-        waiting: { type: integer, description: "Deliveries in its queue. This and the rest come only with one webhook." }
-        failed_attempts: { type: integer, description: Of the first delivery. }
-        last_error: { type: [string, "null"] }
-        retry_at: { type: [string, "null"], format: date-time }
     AuditEntry:
       type: object
       required: [id, time, action, actor, link, record_id, before, after]
@@ -2216,27 +2346,31 @@ components:
           description: The link as it is now.
           oneOf: [{ $ref: "#/components/schemas/LinkName" }, { type: "null" }]
         record_id: { type: [integer, "null"], description: "The id of the key, user or the like." }
-        before: { type: [object, "null"], description: The fields that changed. Secret and personal ones are `(hidden)`. }
-        after: { type: [object, "null"] }
+        before:
+          type: [object, "null"]
+          additionalProperties: true
+          description: The fields that changed. Secret and personal ones are `(hidden)`.
+        after: { type: [object, "null"], additionalProperties: true }
     Error:
       type: object
       required: [error, message]
       properties:
-        error:
-          description: |
-            | Status | Codes |
-            |---|---|
-            | 400 | `INVALID_URL`, `INVALID_ALIAS`, `INVALID_REQUEST` (also with 408, 417 and 505) |
-            | 401 | `UNAUTHORIZED` |
-            | 403 | `FORBIDDEN`, `RESERVED_ALIAS`, `URL_BLOCKED`, `CHALLENGE_REQUIRED` |
-            | 404, 405 | `NOT_FOUND`, `METHOD_NOT_ALLOWED` |
-            | 409, 410 | `ALIAS_TAKEN`, `CONFLICT`; `GONE` |
-            | 413 | `TOO_LARGE` (with 431 for a request's head) |
-            | 422 | `IDEMPOTENCY_MISMATCH` |
-            | 429 | `RATE_LIMITED`, with `Retry-After` |
-            | 500 | `INTERNAL`, which is a bug |
-            | 503 | `UNAVAILABLE`, with `Retry-After` |
-          enum: [INVALID_URL, INVALID_ALIAS, INVALID_REQUEST, UNAUTHORIZED, FORBIDDEN, RESERVED_ALIAS, NOT_FOUND,
-            METHOD_NOT_ALLOWED, ALIAS_TAKEN, CONFLICT, GONE, TOO_LARGE, IDEMPOTENCY_MISMATCH, RATE_LIMITED, INTERNAL,
-            UNAVAILABLE]
+        error: { $ref: "#/components/schemas/ErrorCode" }
         message: { type: string, description: What is wrong and what to do. Its wording may change. }
+    ErrorCode:
+      description: |
+        | Status | Codes |
+        |---|---|
+        | 400 | `INVALID_URL`, `INVALID_ALIAS`, `INVALID_REQUEST` (also with 408, 417 and 505) |
+        | 401 | `UNAUTHORIZED` |
+        | 403 | `FORBIDDEN`, `RESERVED_ALIAS`, `URL_BLOCKED`, `CHALLENGE_REQUIRED` |
+        | 404, 405 | `NOT_FOUND`, `METHOD_NOT_ALLOWED` |
+        | 409, 410 | `ALIAS_TAKEN`, `CONFLICT`; `GONE` |
+        | 413 | `TOO_LARGE` (with 431 for a request's head) |
+        | 422 | `IDEMPOTENCY_MISMATCH` |
+        | 429 | `RATE_LIMITED`, with `Retry-After` |
+        | 500 | `INTERNAL`, which is a bug |
+        | 503 | `UNAVAILABLE`, with `Retry-After` |
+      enum: [INVALID_URL, INVALID_ALIAS, INVALID_REQUEST, UNAUTHORIZED, FORBIDDEN, RESERVED_ALIAS, URL_BLOCKED,
+        CHALLENGE_REQUIRED, NOT_FOUND, METHOD_NOT_ALLOWED, ALIAS_TAKEN, CONFLICT, GONE, TOO_LARGE,
+        IDEMPOTENCY_MISMATCH, RATE_LIMITED, INTERNAL, UNAVAILABLE]

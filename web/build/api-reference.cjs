@@ -113,7 +113,7 @@ function apiReference(file) {
   const sectionOf = (call) => sections.find(([, pattern]) => pattern.test(call.path))[0];
   return {
     introduction: document.info.description,
-    errors: document.components.schemas.Error.properties.error.description,
+    errors: document.components.schemas.ErrorCode.description,
     sections: [...new Set(calls.map(sectionOf))].map((title) => ({
       title,
       calls: calls.filter((call) => sectionOf(call) === title),

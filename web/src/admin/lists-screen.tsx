@@ -1,24 +1,17 @@
 import { Ban, Trash2 } from "lucide-preact";
 import { apiUrl, post, remove } from "../api/client";
-import type { Stored } from "../api/types";
+import type { HostRule } from "../api/types";
 import { usePages } from "../api/use-pages";
 import { AddButton, RecordsPage } from "../settings/records-page";
 import { day } from "../text/dates";
 import { Badge } from "../ui/badge";
 import { IconButton } from "../ui/button";
-import { type Choices, SelectField, TextField, verbatim } from "../ui/fields";
+import { type Choices, chosen, SelectField, TextField, verbatim } from "../ui/fields";
 import { confirm, FormDialog, type Values } from "../ui/form";
 import { Row } from "../ui/paged";
 import { Empty } from "../ui/states";
 
-interface HostRule extends Stored {
-  pattern: string;
-  list: "block" | "allow";
-  reason: string | null;
-  is_ban: boolean;
-}
-
-const lists: Choices = [
+const lists: Choices<HostRule["list"]> = [
   ["block", "Block: its links stop, and new ones are refused"],
   ["allow", "Allow: an exception to a wider block"],
 ];
@@ -31,7 +24,11 @@ function RuleBadge({ rule }: { rule: HostRule }) {
 export function ListsScreen() {
   const pages = usePages<HostRule>(apiUrl("rules"));
   const save = ({ pattern = "", list, reason }: Values) =>
-    post(apiUrl("rules"), { pattern: pattern.trim(), list, reason: reason || undefined }).then(pages.reload);
+    post<"addRule">(apiUrl("rules"), {
+      pattern: pattern.trim(),
+      list: chosen(lists, list),
+      reason: reason || undefined,
+    }).then(pages.reload);
   const add = (
     <FormDialog title="Add a rule" submit="Add" onSubmit={save}>
       <TextField

@@ -1,6 +1,6 @@
 import { Ban, Globe, ShieldCheck, UserX } from "lucide-preact";
 import { apiUrl, patch, post } from "../api/client";
-import type { LinkName, Status, Stored } from "../api/types";
+import type { Body, Report } from "../api/types";
 import { usePages } from "../api/use-pages";
 import { RecordsPage } from "../settings/records-page";
 import { changeQuery, usePlace } from "../shell/router";
@@ -17,30 +17,23 @@ import { Empty } from "../ui/states";
 import { Ago } from "../ui/time";
 import { attempt, toast } from "../ui/toast";
 
-interface Report extends Stored, LinkName {
-  source: string;
-  reason: string;
-  resolution: string | null;
-  destinations: string[];
-  status: Status;
-  workspace: string;
-  creator: number;
-}
+type Resolution = Body<"resolveReport">["resolution"];
 
 /** Lower ids stand for anonymous callers and the admin key. */
 const firstCreator = 2;
 
 const hostOf = (url: string) => /^https?:\/\/([^/:?#]+)/.exec(url)?.[1];
 
-async function ban(what: object) {
-  const { banned } = await post<{ banned?: number }>(apiUrl("bans"), what);
+async function ban(what: Body<"ban">) {
+  const { banned } = await post<"ban">(apiUrl("bans"), what);
   toast(banned === undefined ? "Banned the host." : `Banned ${plural(banned, "link")}.`);
 }
 
 function Verdicts({ report, onResolved }: { report: Report; onResolved(): void }) {
-  const resolve = (resolution: string) => patch(apiUrl(`reports/${report.id}`), { resolution }).then(onResolved);
-  const decide = (resolution: string) => () => attempt(resolve(resolution), capitalised(resolution));
-  const banWider = (title: string, message: string, what: object) => () =>
+  const resolve = (resolution: Resolution) =>
+    patch<"resolveReport">(apiUrl(`reports/${report.id}`), { resolution }).then(onResolved);
+  const decide = (resolution: Resolution) => () => attempt(resolve(resolution), capitalised(resolution));
+  const banWider = (title: string, message: string, what: Body<"ban">) => () =>
     confirm({ title, message, submit: "Ban" }, () => ban(what).then(() => resolve("banned")));
   const hosts = [...new Set(report.destinations.map(hostOf))].filter((host) => host !== undefined);
   const wider = [

@@ -14,7 +14,7 @@ import { Empty } from "../ui/states";
 
 function EditUser({ user, onSaved }: { user: User; onSaved(): void }) {
   const save = ({ name, email, password, is_admin }: Values) =>
-    patch(apiUrl(`users/${user.id}`), {
+    patch<"editUser">(apiUrl(`users/${user.id}`), {
       name: name || null,
       email: email || null,
       password: password || undefined,

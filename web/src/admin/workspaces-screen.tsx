@@ -21,7 +21,7 @@ function WorkspaceRow({ workspace, onChanged }: { workspace: Workspace; onChange
   const message = "Its links stop for good, and its clicks, domains and keys go. This cannot be undone.";
   const trust = {
     ...(is_trusted ? { label: "Stop trusting", icon: ShieldOff } : { label: "Trust", icon: ShieldCheck }),
-    run: () => attempt(patch(url, { is_trusted: !is_trusted }).then(onChanged)),
+    run: () => attempt(patch<"editWorkspace">(url, { is_trusted: !is_trusted }).then(onChanged)),
   };
   const erase = () =>
     confirm({ title: `Erase ${name}?`, message, submit: "Erase", phrase: name }, () => remove(url).then(onChanged));
@@ -62,7 +62,11 @@ export function WorkspacesScreen() {
     reload();
   };
   const create = (
-    <FormDialog title="Create a workspace" submit="Create" onSubmit={(values) => post(url, values).then(onChanged)}>
+    <FormDialog
+      title="Create a workspace"
+      submit="Create"
+      onSubmit={({ name = "" }) => post<"createWorkspace">(url, { name }).then(onChanged)}
+    >
       <TextField
         label="Name"
         hint="Lower-case letters, digits, - and _."

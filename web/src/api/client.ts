@@ -1,17 +1,21 @@
+import type { Answer, Body, ErrorAnswer, ErrorCode, LinkName, Operation } from "./types";
+
 export type Query = Record<string, string | number | boolean | null | undefined>;
 
-/** A call that failed. `code` is the API's, or `NETWORK` if nothing answered. */
+/** One of the API's error codes, or `NETWORK` if nothing answered. */
+export type FailureCode = ErrorCode | "NETWORK";
+
+/** A call that failed. */
 export class ApiError extends Error {
   constructor(
-    readonly code: string,
+    readonly code: FailureCode,
     message: string,
-    readonly body: Record<string, unknown> = {},
   ) {
     super(message);
   }
 }
 
-export const hasCode = (failure: unknown, code: string): failure is ApiError =>
+export const hasCode = (failure: unknown, code: FailureCode): failure is ApiError =>
   failure instanceof ApiError && failure.code === code;
 
 export const asError = (failure: unknown) => (failure instanceof Error ? failure : new Error(String(failure)));
@@ -35,7 +39,7 @@ export function searchOf(query: Query) {
 export const apiUrl = (path: string, query: Query = {}) =>
   new URL(`../api/v1/${path}${searchOf({ workspace, ...query })}`, document.baseURI).href;
 
-export const linkUrl = (link: { short_code: string; domain: string }, rest = "", query: Query = {}) =>
+export const linkUrl = (link: Pick<LinkName, "short_code" | "domain">, rest = "", query: Query = {}) =>
   apiUrl(`urls/${encodeURIComponent(link.short_code)}${rest}`, { domain: link.domain, ...query });
 
 export async function call<T>(url: string, init: RequestInit = {}): Promise<T> {
@@ -47,17 +51,23 @@ export async function call<T>(url: string, init: RequestInit = {}): Promise<T> {
   const body = await response.json().catch(() => null);
   if (response.ok && body !== null) return body;
   if (response.status === 401) dispatchEvent(new Event(signedOutEvent));
+  const refusal: Partial<ErrorAnswer> | null = body;
   throw new ApiError(
-    body?.error ?? "UNAVAILABLE",
-    body?.message ?? `The server's answer (${response.status}) cannot be read. Try again in a moment.`,
-    body ?? {},
+    refusal?.error ?? "UNAVAILABLE",
+    refusal?.message ?? `The server's answer (${response.status}) cannot be read. Try again in a moment.`,
   );
 }
 
+/** The caller names the operation, as in `post<"createKey">(url, body)`, which types the body and the answer. */
 const sender =
   (method: string) =>
-  <T = unknown>(url: string, body?: object, init: RequestInit = {}) =>
-    call<T>(url, { method, body: JSON.stringify(body), headers: { "Content-Type": "application/json" }, ...init });
+  <Name extends Operation = never>(url: string, body?: Body<Name>, init: RequestInit = {}) =>
+    call<Answer<Name>>(url, {
+      method,
+      body: JSON.stringify(body),
+      headers: { "Content-Type": "application/json" },
+      ...init,
+    });
 
 export const post = sender("POST");
 export const patch = sender("PATCH");

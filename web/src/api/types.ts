@@ -1,142 +1,56 @@
-// What the app reads of the schemas in openapi.yaml.
+// Short names for the types that `scripts/web check` generates from openapi.yaml. The server's build runs without
+// the generated file, so only types may be imported from it.
 
-export const statuses = [
-  "active",
-  "scheduled",
-  "disabled",
-  "expired",
-  "exhausted",
-  "quarantined",
-  "banned",
-  "deleted",
-] as const;
-export type Status = (typeof statuses)[number];
+import type { components, operations } from "../../generated/openapi";
 
-export interface Page<T> {
-  items: T[];
-  next_cursor: string | null;
-}
+type Schemas = components["schemas"];
 
-export interface Site {
-  base_url: string;
-  version: string;
-  signed_in: boolean;
-  needs_setup: boolean;
-  anonymous: boolean;
-  oidc: { name: string } | null;
-}
+type JsonOf<Message> = Message extends { content: { "application/json": infer Json } } ? Json : never;
 
-export interface LinkName {
-  short_code: string;
-  short_url: string;
-  long_url: string;
-  domain: string;
-  title: string | null;
-}
+/** An `operationId` in openapi.yaml. */
+export type Operation = keyof operations;
 
-export interface Conditions {
-  countries?: string[];
-  devices?: string[];
-  systems?: string[];
-  languages?: string[];
-  from?: string;
-  until?: string;
-}
+/** The JSON that an operation takes, or `undefined` if it takes no body. */
+export type Body<Name extends Operation> = operations[Name] extends { requestBody: infer Request }
+  ? JsonOf<Request>
+  : undefined;
 
-export interface Link extends LinkName {
-  status: Status;
-  tags: string[];
-  redirect_type: number;
-  created_at: string;
-  starts_at: string | null;
-  expires_at: string | null;
-  clicks: number | null;
-  max_clicks: number | null;
-  clicks_left: number | null;
-  scan_status: string;
-  has_password: boolean;
-  forward_query: boolean;
-  forward_path: boolean;
-  rules: { if: Conditions; long_url: string }[];
-  split: { long_url: string; weight: number }[];
-}
+type Responses<Name extends Operation> = operations[Name]["responses"];
 
-export interface Tag {
-  tag: string;
-  links: number;
-}
+/** The JSON that an operation answers with, by default when it has done its work. */
+export type Answer<Name extends Operation, HttpStatus extends number = 200 | 201> = JsonOf<
+  Responses<Name>[HttpStatus & keyof Responses<Name>]
+>;
 
-export interface Share {
-  value: string;
-  clicks: number;
-}
+export type Page<Item> = Schemas["Page"] & { items: Item[] };
 
-export type Trait = "countries" | "referrers" | "devices" | "browsers" | "systems" | "sources" | "variants";
-export type Interval = "minute" | "hour" | "day" | "month";
+export type AuditEntry = Schemas["AuditEntry"];
+export type Caller = Schemas["Caller"];
+export type Challenge = Schemas["Challenge"];
+export type Conditions = Schemas["Rule"]["if"];
+export type Domain = Schemas["Domain"];
+export type ErrorAnswer = Schemas["Error"];
+export type ErrorCode = Schemas["ErrorCode"];
+export type HostRule = Schemas["HostRule"];
+export type ImportReport = Schemas["ImportReport"];
+export type Interval = Stats["interval"];
+export type Invitation = Schemas["Invitation"];
+export type Key = Schemas["Key"];
+export type Link = Schemas["Link"];
+export type LinkName = Schemas["LinkName"];
+export type MemberRole = Schemas["MemberRole"];
+export type Report = Schemas["Report"];
+export type Share = Schemas["Breakdown"][number];
+export type Site = Answer<"getSite">;
+export type Stats = Schemas["Stats"];
+export type Status = Schemas["Status"];
+export type User = Schemas["User"];
+export type Webhook = Schemas["Webhook"];
+export type WebhookEvent = Schemas["Event"];
+export type Workspace = Schemas["Workspace"];
 
-export interface Stats extends Record<Trait, Share[]> {
-  from: string;
-  to: string;
-  interval: Interval;
-  clicks: number;
-  bot_clicks: number;
-  unique_visitors: number;
-  series: { start: string; clicks: number }[];
-}
+/** A click from the live stream also names its link. A stored one does not. */
+export type Click = Schemas["Click"] & Partial<LinkName>;
 
-export interface Click extends Partial<LinkName> {
-  time: string;
-  country: string;
-  referrer: string;
-  browser: string;
-  system: string;
-  bot: boolean;
-}
-
-export type Role = "owner" | "editor" | "viewer";
-
-export interface Stored {
-  id: number;
-  created_at: string;
-}
-
-export interface User extends Stored {
-  email: string | null;
-  name: string | null;
-  subject: string | null;
-  is_admin: boolean;
-  role: Role | null;
-}
-
-export interface Caller {
-  workspace: string | null;
-  role: Role | null;
-  is_admin: boolean;
-  user: User;
-}
-
-export interface Workspace extends Stored {
-  name: string;
-  is_trusted?: boolean;
-}
-
-export interface Domain {
-  host: string;
-  is_default: boolean;
-  verified: boolean;
-  verification: { type: string; name: string; value: string } | null;
-  root_url: string | null;
-  not_found_url: string | null;
-  expired_url: string | null;
-  alias_policy: string | null;
-}
-
-export interface AuditEntry {
-  id: number;
-  time: string;
-  action: string;
-  actor: { kind: string; name: string | null };
-  link: LinkName | null;
-  before: Record<string, unknown> | null;
-  after: Record<string, unknown> | null;
-}
+/** A field of `Stats` that breaks the clicks down, such as `countries`. */
+export type Trait = { [Name in keyof Stats]: Stats[Name] extends Share[] ? Name : never }[keyof Stats];

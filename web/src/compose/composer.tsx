@@ -6,6 +6,7 @@ import { changeQuery, linkHref, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
 import { recall, remember } from "../state/preferences";
 import { useAction } from "../state/use-action";
+import { withScheme } from "../text/urls";
 import { Button } from "../ui/button";
 import { Problem } from "../ui/states";
 import { Created } from "./created";
@@ -32,7 +33,8 @@ export function Composer({ onCreated }: { onCreated(): void }) {
   const { run, busy, error } = useAction(async (event: Event) => {
     event.preventDefault();
     const name = { domain: draft.domain, custom_alias: draft.alias.trim() || undefined };
-    setCreated(await post<Link>(apiUrl("urls"), { ...changedFields(blankDraft, draft), ...name }));
+    const long_url = withScheme(draft.url);
+    setCreated(await post<"createLink">(apiUrl("urls"), { ...changedFields(blankDraft, draft), ...name, long_url }));
     setDraft({ ...blankDraft, domain: draft.domain });
     setUnfolded(false);
     remember(lastDomain, draft.domain);

@@ -1,4 +1,4 @@
-import type { Conditions, Link } from "../api/types";
+import type { Body, Conditions, Link } from "../api/types";
 import { withScheme } from "../text/urls";
 
 export interface RuleDraft {
@@ -77,7 +77,12 @@ export const nextKey = (items: { key: number }[]) => Math.max(-1, ...items.map((
 const withoutBlanks = (conditions: Conditions) =>
   Object.fromEntries(Object.entries(conditions).filter(([, value]) => value?.length > 0));
 
-const fieldsOf = (draft: Draft): Record<string, unknown> => ({
+/** What both a create and an edit take. */
+type LinkFields = Omit<Body<"editLink">, "status">;
+
+const redirectTypes: Link["redirect_type"][] = [301, 302, 307, 308];
+
+const fieldsOf = (draft: Draft): LinkFields => ({
   long_url: withScheme(draft.url),
   title: draft.title.trim() || null,
   tags: draft.tags,
@@ -85,7 +90,7 @@ const fieldsOf = (draft: Draft): Record<string, unknown> => ({
   expires_at: draft.expiresAt || null,
   max_clicks: draft.maxClicks ? Number(draft.maxClicks) : null,
   password: draft.password || (draft.keepsPassword ? undefined : null),
-  redirect_type: draft.redirectType ? Number(draft.redirectType) : null,
+  redirect_type: redirectTypes.find((type) => String(type) === draft.redirectType) ?? null,
   forward_query: draft.forwardQuery ? draft.forwardQuery === "true" : null,
   forward_path: draft.forwardPath,
   rules: draft.rules.map((rule) => ({ if: withoutBlanks(rule.conditions), long_url: withScheme(rule.url) })),
@@ -95,7 +100,10 @@ const fieldsOf = (draft: Draft): Record<string, unknown> => ({
 /** Only what was touched is sent, so that an edit leaves a teammate's changes and the server's defaults alone. */
 export function changedFields(before: Draft, after: Draft) {
   const old = fieldsOf(before);
-  return Object.fromEntries(
-    Object.entries(fieldsOf(after)).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])),
-  );
+  const fields = fieldsOf(after);
+  let name: keyof LinkFields;
+  for (name in fields) {
+    if (JSON.stringify(fields[name]) === JSON.stringify(old[name])) delete fields[name];
+  }
+  return fields;
 }

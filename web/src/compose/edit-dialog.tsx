@@ -14,7 +14,7 @@ export function EditDialog({ link, onSaved }: { link: Link; onSaved(link: Link):
   const save = async () => {
     const fields = changedFields(draftOf(link), draft);
     if (Object.keys(fields).length === 0) return;
-    onSaved(await patch<Link>(linkUrl(link), fields));
+    onSaved(await patch<"editLink">(linkUrl(link), fields));
     toast("Saved");
   };
   return (

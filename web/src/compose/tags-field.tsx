@@ -1,10 +1,10 @@
 import { apiUrl } from "../api/client";
-import type { Page, Tag } from "../api/types";
+import type { Answer } from "../api/types";
 import { useGet } from "../api/use-load";
 import { ChipsField } from "../ui/chips-field";
 
 export function useTags() {
-  const { data, reload } = useGet<Page<Tag>>(apiUrl("tags"));
+  const { data, reload } = useGet<Answer<"listTags">>(apiUrl("tags"));
   return { names: data?.items.map(({ tag }) => tag) ?? [], reload };
 }
 

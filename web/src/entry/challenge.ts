@@ -1,12 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { hexToBytes, utf8ToBytes } from "@noble/hashes/utils";
-
-export interface Challenge {
-  challenge: string;
-  maxnumber: number;
-  salt: string;
-  signature: string;
-}
+import type { Challenge } from "../api/types";
 
 // A message, unlike a timer, is not slowed down in a tab that is out of sight.
 const letThePageDraw = () =>

@@ -11,7 +11,7 @@ import { Gate } from "./gate";
 import { useChallenge } from "./use-challenge";
 
 const createLink = (long_url: string, altcha?: string) =>
-  post<Link>(apiUrl("urls", { workspace: null }), { long_url, altcha }, { credentials: "omit" });
+  post<"createLink">(apiUrl("urls", { workspace: null }), { long_url, altcha }, { credentials: "omit" });
 
 export function PublicForm() {
   const [url, setUrl] = useState("");

@@ -15,7 +15,8 @@ export function Setup({ onSignedIn }: EntryProps) {
       </Gate>
     );
   }
-  const create = (values: Values) => post(apiUrl("setup"), { ...values, token }).then(onSignedIn);
+  const create = ({ name, email = "", password = "" }: Values) =>
+    post<"setUp">(apiUrl("setup"), { name, email, password, token }).then(onSignedIn);
   return (
     <Gate title="Welcome to Linnet" about="Create the first admin. You can invite others afterwards.">
       <Form submit="Create the admin" onSubmit={create}>

@@ -8,8 +8,10 @@ import { useChallenge } from "./use-challenge";
 
 export function SignIn({ site, onSignedIn }: EntryProps) {
   const { solving, attempt } = useChallenge("RATE_LIMITED");
-  const signIn = async (values: Values) => {
-    await attempt((altcha) => post(apiUrl("sessions", { workspace: null }), { ...values, cookie: true, altcha }));
+  const signIn = async ({ email = "", password = "" }: Values) => {
+    await attempt((altcha) =>
+      post<"signIn">(apiUrl("sessions", { workspace: null }), { email, password, cookie: true, altcha }),
+    );
     onSignedIn();
   };
   return (

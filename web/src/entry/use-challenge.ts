@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { apiUrl, call, hasCode } from "../api/client";
-import type { Challenge } from "./challenge";
+import type { Challenge, ErrorCode } from "../api/types";
 
 async function solveNewChallenge() {
   const { solve } = await import("./challenge");
@@ -8,7 +8,7 @@ async function solveNewChallenge() {
 }
 
 /** `attempt` makes a call. If that is refused with the code `refusal`, it makes it once more, with a solved challenge. */
-export function useChallenge(refusal: string) {
+export function useChallenge(refusal: ErrorCode) {
   const [solving, setSolving] = useState(false);
   async function attempt<T>(send: (altcha?: string) => Promise<T>) {
     try {

@@ -1,6 +1,6 @@
 import { ArchiveRestore, Pause, Pencil, Play, QrCode, Trash2 } from "lucide-preact";
 import { asError, linkUrl, patch, post, remove } from "../api/client";
-import type { Link } from "../api/types";
+import type { Body, Link, LinkName } from "../api/types";
 import { EditDialog } from "../compose/edit-dialog";
 import { QrDialog } from "../qr/qr-code";
 import { plural } from "../text/numbers";
@@ -8,7 +8,7 @@ import { openDialog } from "../ui/dialog";
 import type { MenuItem } from "../ui/menu";
 import { toast } from "../ui/toast";
 
-export const keyOf = (link: { domain: string; short_code: string }) => `${link.domain}/${link.short_code}`;
+export const keyOf = (link: Pick<LinkName, "domain" | "short_code">) => `${link.domain}/${link.short_code}`;
 
 export const isDeleted = (link: Link) => link.status === "deleted";
 export const canEnable = (link: Link) => link.status === "disabled";
@@ -51,9 +51,10 @@ export function linkActions(onChanged: (links: Link[]) => void) {
       undo: undo && changed.length > 0 ? () => undo(changed) : undefined,
     });
   };
-  const edit = (fields: (link: Link) => object) => (link: Link) => patch<Link>(linkUrl(link), fields(link));
+  const edit = (fields: (link: Link) => Body<"editLink">) => (link: Link) =>
+    patch<"editLink">(linkUrl(link), fields(link));
   const deleteOne = (link: Link) => remove(linkUrl(link)).then((): Link => ({ ...link, status: "deleted" }));
-  const restore = (links: Link[]) => apply(links, "Restored", (link) => post<Link>(linkUrl(link, "/restore")));
+  const restore = (links: Link[]) => apply(links, "Restored", (link) => post<"restoreLink">(linkUrl(link, "/restore")));
   return {
     restore,
     delete: (links: Link[]) => apply(links, "Deleted", deleteOne, restore),

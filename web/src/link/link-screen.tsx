@@ -23,7 +23,7 @@ function Absent({ load, restoreUrl }: { load: Load<Link>; restoreUrl: string }) 
   }
   if (!hasCode(load.error, "GONE")) return <Loaded load={load}>{() => null}</Loaded>;
   const restore = can.edit && (
-    <Button icon={ArchiveRestore} onClick={() => attempt(post(restoreUrl).then(load.reload))}>
+    <Button icon={ArchiveRestore} onClick={() => attempt(post<"restoreLink">(restoreUrl).then(load.reload))}>
       Restore
     </Button>
   );

@@ -1,11 +1,10 @@
 import { Search } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { statuses } from "../api/types";
 import { changeQuery, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
 import { useSettled } from "../state/use-settled";
 import { useShortcuts } from "../state/use-window-event";
-import { statusName } from "../ui/badge";
+import { statusNames } from "../ui/badge";
 import { type Choices, plainChoices, Select, verbatim } from "../ui/fields";
 
 function SearchBox() {
@@ -76,12 +75,7 @@ export function Filters({ tags }: { tags: string[] }) {
     <div class="filters">
       <SearchBox />
       <ScopeFilters tags={tags} />
-      <Filter
-        name="status"
-        label="Status"
-        none="Any status"
-        choices={statuses.map((status) => [status, statusName(status)])}
-      />
+      <Filter name="status" label="Status" none="Any status" choices={Object.entries(statusNames)} />
       <Filter name="sort" label="Order" none="Newest first" choices={orders} />
     </div>
   );

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { apiUrl, post } from "../api/client";
-import type { Link } from "../api/types";
+import type { Answer, Link } from "../api/types";
 import { useLoad } from "../api/use-load";
 import { keyOf } from "../link/link-actions";
 import { timeZone } from "../text/dates";
 import { plural } from "../text/numbers";
 
-type Trend = number[] | null;
+type Trend = Answer<"getTrends">["items"][number];
 
 const mostPerCall = 100;
 
@@ -16,11 +16,7 @@ export function useTrends(links: Link[]): ReadonlyMap<string, Trend> {
   const missing = links.filter((link) => link.clicks && !known.has(keyOf(link))).slice(0, mostPerCall);
   useLoad(missing.map(keyOf).join(" ") || null, async (signal) => {
     const names = missing.map(({ short_code, domain }) => ({ code: short_code, domain }));
-    const { items } = await post<{ items: Trend[] }>(
-      apiUrl("stats/trends", { tz: timeZone }),
-      { links: names },
-      { signal },
-    );
+    const { items } = await post<"getTrends">(apiUrl("stats/trends", { tz: timeZone }), { links: names }, { signal });
     for (const [at, link] of missing.entries()) known.set(keyOf(link), items[at] ?? null);
   });
   return known;

@@ -9,14 +9,14 @@ export function AccountScreen() {
   const { me, site, reload } = useSession();
   const { email, name } = me.user;
   const rename = async (values: Values) => {
-    await patch(apiUrl("me"), { name: values.name?.trim() || null });
+    await patch<"editCaller">(apiUrl("me"), { name: values.name?.trim() || null });
     reload();
     toast("Saved");
   };
-  const changePassword = async (values: Values, form: HTMLFormElement) => {
-    await patch(apiUrl("me"), values);
+  const changePassword = async ({ current_password, password = "" }: Values, form: HTMLFormElement) => {
+    await patch<"editCaller">(apiUrl("me"), { current_password, password });
     // The change ended every session, this one too.
-    await post(apiUrl("sessions", { workspace: null }), { email, password: values.password, cookie: true });
+    await post<"signIn">(apiUrl("sessions", { workspace: null }), { email: email ?? "", password, cookie: true });
     form.reset();
     toast("Your password is changed, and you are signed out everywhere else.");
   };

@@ -1,6 +1,6 @@
 import { Globe, Trash2 } from "lucide-preact";
 import { apiUrl, patch, post, remove } from "../api/client";
-import type { Domain } from "../api/types";
+import type { Body, Domain } from "../api/types";
 import { usePages } from "../api/use-pages";
 import { useSession } from "../shell/session";
 import { useAction } from "../state/use-action";
@@ -9,7 +9,7 @@ import { Badge } from "../ui/badge";
 import { Button, IconButton } from "../ui/button";
 import { Copyable } from "../ui/copy";
 import { openDialog } from "../ui/dialog";
-import { type Choices, SelectField, TextField, verbatim } from "../ui/fields";
+import { type Choices, chosen, SelectField, TextField, verbatim } from "../ui/fields";
 import { confirm, FormDialog, type Values } from "../ui/form";
 import { Monogram } from "../ui/monogram";
 import { Row } from "../ui/paged";
@@ -33,7 +33,7 @@ const destinations = [
   { name: "expired_url", label: "Expired links", hint: "Also for links that are used up." },
 ] as const;
 
-const aliasPolicies: Choices = [
+const aliasPolicies: Choices<Domain["alias_policy"]> = [
   ["open", "Anybody who may create links"],
   ["owners", "Owners"],
   ["none", "Only admins"],
@@ -41,8 +41,9 @@ const aliasPolicies: Choices = [
 
 function EditDomain({ domain, onChanged }: DomainProps) {
   const save = (values: Values) => {
-    const urls = destinations.map(({ name }) => [name, withScheme(values[name] ?? "") || null]);
-    return patch(urlOf(domain), { ...values, ...Object.fromEntries(urls) }).then(onChanged);
+    const settings: Body<"editDomain"> = { alias_policy: chosen(aliasPolicies, values.alias_policy) };
+    for (const { name } of destinations) settings[name] = withScheme(values[name] ?? "") || null;
+    return patch<"editDomain">(urlOf(domain), settings).then(onChanged);
   };
   return (
     <FormDialog title={domain.host} submit="Save" onSubmit={save}>
@@ -67,7 +68,7 @@ function EditDomain({ domain, onChanged }: DomainProps) {
 }
 
 function Verification({ domain, onChanged }: DomainProps) {
-  const { run, busy, error } = useAction(() => post(urlOf(domain, "/verify")).then(onChanged));
+  const { run, busy, error } = useAction(() => post<"verifyDomain">(urlOf(domain, "/verify")).then(onChanged));
   return (
     <div class="inset stack">
       <p>To prove that it is yours, add this TXT record to its DNS. That can take a while to spread.</p>
@@ -135,7 +136,7 @@ export function DomainsScreen() {
       title="Add a domain"
       submit="Add"
       onSubmit={({ host = "" }) =>
-        post(apiUrl("domains"), { host: host.trim().replace(/^https?:\/\/|\/$/g, "") }).then(onChanged)
+        post<"addDomain">(apiUrl("domains"), { host: host.trim().replace(/^https?:\/\/|\/$/g, "") }).then(onChanged)
       }
     >
       <TextField

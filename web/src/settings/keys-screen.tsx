@@ -1,7 +1,7 @@
 import { KeyRound } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { apiUrl, post, remove } from "../api/client";
-import type { Stored } from "../api/types";
+import type { Key } from "../api/types";
 import { usePages } from "../api/use-pages";
 import { href } from "../shell/router";
 import { useSession } from "../shell/session";
@@ -9,7 +9,16 @@ import { day } from "../text/dates";
 import { capitalised } from "../text/names";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Checkbox, type Choices, MomentField, plainChoices, SelectField, TextField, verbatim } from "../ui/fields";
+import {
+  Checkbox,
+  type Choices,
+  chosen,
+  MomentField,
+  plainChoices,
+  SelectField,
+  TextField,
+  verbatim,
+} from "../ui/fields";
 import { confirm, FormDialog, type Values } from "../ui/form";
 import { Row } from "../ui/paged";
 import { Empty } from "../ui/states";
@@ -17,28 +26,21 @@ import { AddButton, RecordsPage } from "./records-page";
 import { memberRoles } from "./roles";
 import { SecretDialog } from "./secret-dialog";
 
-interface Key extends Stored {
-  name: string;
-  role: string;
-  prefix: string;
-  domain: string | null;
-  expires_at: string | null;
-  yourls?: boolean;
-  key: string;
-}
-
 function NewKey({ onCreated }: { onCreated(): void }) {
   const { can, domains } = useSession();
   const [expiry, setExpiry] = useState("");
   const [yourls, setYourls] = useState(false);
-  const roles: Choices = [
+  const roles: Choices<Key["role"]> = [
     ...memberRoles,
     ["creator", "Creator (only makes links)"],
     ...(can.administer ? [["admin", "Admin"] as const] : []),
   ];
-  const create = async ({ name, role, domain, token }: Values) => {
-    const fields = { name, role, domain: domain || null, expires_at: expiry || null };
-    const { key } = await post<Key>(apiUrl("keys"), yourls ? { ...fields, yourls, token: token || undefined } : fields);
+  const create = async ({ name = "", role, domain, token }: Values) => {
+    const fields = { name, role: chosen(roles, role), domain: domain || null, expires_at: expiry || null };
+    const { key } = await post<"createKey">(
+      apiUrl("keys"),
+      yourls ? { ...fields, yourls, token: token || undefined } : fields,
+    );
     onCreated();
     return <SecretDialog title="Your new key" about="Send it as “Authorization: Bearer …”." secret={key} />;
   };

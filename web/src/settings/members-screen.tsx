@@ -1,12 +1,12 @@
 import { UserMinus, Users } from "lucide-preact";
 import { apiUrl, patch, post, remove } from "../api/client";
-import type { Stored, User } from "../api/types";
+import type { Body, Invitation, User } from "../api/types";
 import { type Pages, usePages } from "../api/use-pages";
 import { useSession } from "../shell/session";
 import { day } from "../text/dates";
 import { capitalised, userName } from "../text/names";
 import { Button, IconButton } from "../ui/button";
-import { Select, SelectField, TextField } from "../ui/fields";
+import { chosen, Select, SelectField, TextField } from "../ui/fields";
 import { confirm, FormDialog, type Values } from "../ui/form";
 import { Card } from "../ui/page";
 import { Paged, Row } from "../ui/paged";
@@ -17,16 +17,10 @@ import { memberRoles, rolesExplained } from "./roles";
 import { SecretDialog } from "./secret-dialog";
 import { UserRow } from "./user-row";
 
-interface Invitation extends Stored {
-  email: string;
-  role: string;
-  expires_at: string;
-  url: string;
-}
-
 function Invite({ onInvited }: { onInvited(): void }) {
   const invite = async (values: Values) => {
-    const { email, url } = await post<Invitation>(apiUrl("invitations"), values);
+    const fields = { email: values.email ?? "", role: chosen(memberRoles, values.role) };
+    const { email, url } = await post<"invite">(apiUrl("invitations"), fields);
     onInvited();
     return (
       <SecretDialog
@@ -66,8 +60,8 @@ export function MembersScreen() {
   const session = useSession();
   const members = usePages<User>(apiUrl("users"));
   const invitations = usePages<Invitation>(apiUrl("invitations"));
-  const setRole = async (user: User, role: string | null) => {
-    await patch(apiUrl(`users/${user.id}`), { role }).finally(members.reload);
+  const setRole = async (user: User, role: Body<"editUser">["role"]) => {
+    await patch<"editUser">(apiUrl(`users/${user.id}`), { role }).finally(members.reload);
     if (user.id === session.me.user.id) session.reload();
   };
   const drop = (user: User) =>
@@ -98,7 +92,7 @@ export function MembersScreen() {
             aria-label={`Role of ${userName(user)}`}
             choices={memberRoles}
             value={user.role ?? ""}
-            onChoose={(role) => attempt(setRole(user, role), "Saved")}
+            onChoose={(role) => attempt(setRole(user, chosen(memberRoles, role)), "Saved")}
           />
           <IconButton icon={UserMinus} label={`Remove ${userName(user)}`} onClick={() => drop(user)} />
         </UserRow>

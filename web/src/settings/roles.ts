@@ -1,6 +1,7 @@
+import type { MemberRole } from "../api/types";
 import type { Choices } from "../ui/fields";
 
-export const memberRoles: Choices = [
+export const memberRoles: Choices<MemberRole> = [
   ["editor", "Editor"],
   ["viewer", "Viewer"],
   ["owner", "Owner"],

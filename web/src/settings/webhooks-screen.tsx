@@ -1,6 +1,6 @@
 import { Trash2, Webhook as WebhookIcon } from "lucide-preact";
 import { apiUrl, post, remove } from "../api/client";
-import type { Stored } from "../api/types";
+import type { Answer, Webhook, WebhookEvent } from "../api/types";
 import { useGet } from "../api/use-load";
 import { usePages } from "../api/use-pages";
 import { moment } from "../text/dates";
@@ -15,25 +15,23 @@ import { Empty } from "../ui/states";
 import { AddButton, RecordsPage } from "./records-page";
 import { SecretDialog } from "./secret-dialog";
 
-interface Webhook extends Stored {
-  url: string;
-  events: string[];
-  secret: string;
-}
-
-interface Queue {
-  waiting: number;
-  last_error: string | null;
-  retry_at: string | null;
-}
-
-const events = ["link.created", "link.updated", "link.deleted", "link.restored", "link.erased", "clicks"];
+const events: WebhookEvent[] = [
+  "link.created",
+  "link.updated",
+  "link.deleted",
+  "link.restored",
+  "link.erased",
+  "clicks",
+];
 
 function NewWebhook({ onAdded }: { onAdded(): void }) {
   const add = async (values: Values) => {
     const chosen = events.filter((event) => values[event]);
     if (chosen.length === 0) throw new Error("Choose at least one event.");
-    const { secret } = await post<Webhook>(apiUrl("webhooks"), { url: withScheme(values.url ?? ""), events: chosen });
+    const { secret } = await post<"addWebhook">(apiUrl("webhooks"), {
+      url: withScheme(values.url ?? ""),
+      events: chosen,
+    });
     onAdded();
     return (
       <SecretDialog
@@ -65,14 +63,14 @@ function NewWebhook({ onAdded }: { onAdded(): void }) {
   );
 }
 
-function QueueBadge({ queue }: { queue: Queue }) {
+function QueueBadge({ queue }: { queue: Answer<"getWebhook"> }) {
   if (queue.waiting === 0) return <Badge tone="good">Up to date</Badge>;
   return <Badge tone={queue.last_error ? "bad" : "info"}>{count(queue.waiting)} waiting</Badge>;
 }
 
 function WebhookRow({ webhook, onRemoved }: { webhook: Webhook; onRemoved(): void }) {
   const url = apiUrl(`webhooks/${webhook.id}`);
-  const queue = useGet<Queue>(url).data;
+  const queue = useGet<Answer<"getWebhook">>(url).data;
   const drop = () =>
     confirm(
       {

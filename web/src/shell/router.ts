@@ -1,4 +1,5 @@
 import { type Query, searchOf } from "../api/client";
+import type { LinkName } from "../api/types";
 import { createStore } from "../state/store";
 
 const base = new URL(document.baseURI);
@@ -16,7 +17,7 @@ export const usePlace = place.use;
 export const href = (path: string, query: Query = {}) =>
   base.pathname + path + searchOf({ workspace: place.get().query.workspace, ...query });
 
-export const linkHref = (link: { short_code: string; domain: string }) =>
+export const linkHref = (link: Pick<LinkName, "short_code" | "domain">) =>
   href(`links/${encodeURIComponent(link.short_code)}`, { domain: link.domain });
 
 let lastList: string | undefined;

@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { apiUrl, call, callInWorkspace } from "../api/client";
-import type { Caller, Domain, Site, Workspace } from "../api/types";
+import type { Caller, Domain, Site, User, Workspace } from "../api/types";
 import { fetchAll } from "../api/use-pages";
 import { recall, remember } from "../state/preferences";
 import { changeQuery } from "./router";
@@ -10,7 +10,7 @@ export type Right = "known" | "read" | "edit" | "manage" | "administer";
 
 export interface Session {
   site: Site;
-  me: Caller;
+  me: Caller & { user: User };
   workspaces: Workspace[];
   /** Those that can have links. */
   domains: Domain[];
@@ -42,10 +42,11 @@ export async function loadSession() {
   const workspaces = await fetchAll<Workspace>(apiUrl("workspaces", { workspace: null, limit: 1000 }));
   openWorkspace(workspaces);
   const me = await call<Caller>(apiUrl("me"));
+  if (!me.user) throw new Error("The app needs a user's session, but its calls arrive with an API key.");
   const can = rightsOf(me);
   const domains = can.read ? await fetchAll<Domain>(apiUrl("domains", { limit: 1000 })) : [];
   return {
-    me,
+    me: { ...me, user: me.user },
     can,
     workspaces,
     domains: domains.filter(({ verified }) => verified).sort((a, b) => Number(b.is_default) - Number(a.is_default)),

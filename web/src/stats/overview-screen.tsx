@@ -1,7 +1,7 @@
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { apiUrl, type Query } from "../api/client";
-import type { LinkName, Stats } from "../api/types";
+import type { Answer, LinkName, Stats } from "../api/types";
 import { useTags } from "../compose/tags-field";
 import { keyOf } from "../link/link-actions";
 import { ScopeFilters } from "../list/filters";
@@ -23,10 +23,7 @@ import { useLive } from "./use-live";
 const limit = 50;
 
 function TopLinks({ scope, round }: { scope: Query; round: number }) {
-  const top = useFigures<{ items: (LinkName & { clicks: number })[] }>(
-    (period) => apiUrl("stats/top", { ...scope, ...period, limit }),
-    round,
-  );
+  const top = useFigures<Answer<"topLinks">>((period) => apiUrl("stats/top", { ...scope, ...period, limit }), round);
   const label = (link: LinkName) => (
     <a href={linkHref(link)}>
       {shortName(link)} <span class="soft">{link.title}</span>
@@ -50,7 +47,7 @@ function MissedCodes({ hosts, round }: { hosts: string[]; round: number }) {
   const { can } = useSession();
   const [chosen, setChosen] = useState("");
   const domain = hosts.includes(chosen) ? chosen : hosts[0];
-  const missed = useFigures<{ items: { code: string; visits: number }[] }>(
+  const missed = useFigures<Answer<"missedCodes">>(
     (period) => apiUrl("stats/missed", { domain, ...period, limit }),
     round,
   );

@@ -1,3 +1,5 @@
+import type { User } from "../api/types";
+
 const regions = new Intl.DisplayNames("en", { type: "region" });
 
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -8,5 +10,4 @@ export const countryName = (code: string) => (isCountry(code) ? (regions.of(code
 
 export const referrerName = (host: string) => (host === "direct" ? "Direct" : host);
 
-export const userName = (user: { name: string | null; email: string | null; subject: string | null }) =>
-  user.name || user.email || user.subject || "Unnamed";
+export const userName = (user: User) => user.name || user.email || user.subject || "Unnamed";

@@ -1,3 +1,5 @@
+import type { LinkName } from "../api/types";
+
 /** Adds the `https://` that people leave out. `example.com:8080` has a port, while `tel:8080` has a scheme. */
 export function withScheme(typed: string) {
   const text = typed.trim();
@@ -19,4 +21,4 @@ export function decoded(text: string) {
 }
 
 /** A short URL as it is read aloud: no scheme, and an alias in its own script. */
-export const shortName = (link: { short_url: string }) => decoded(link.short_url.replace(/^https?:\/\//, ""));
+export const shortName = (link: Pick<LinkName, "short_url">) => decoded(link.short_url.replace(/^https?:\/\//, ""));

@@ -1,6 +1,6 @@
 import { FileText, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { ApiError } from "../api/client";
+import type { ImportReport } from "../api/types";
 import { useLoad } from "../api/use-load";
 import { href } from "../shell/router";
 import { useAction } from "../state/use-action";
@@ -9,14 +9,13 @@ import { plural } from "../text/numbers";
 import { Badge } from "../ui/badge";
 import { Button, IconButton } from "../ui/button";
 import { Problem } from "../ui/states";
-import { type ImportReport, runImport, usualSettings } from "./import-job";
+import { ImportError, runImport, usualSettings } from "./import-job";
 import { ColumnMap, ImportOptions } from "./import-options";
 import { Preview, RowErrors, Totals } from "./import-report";
 
 const sizeOf = ({ size }: File) => (size < 1e6 ? `${Math.ceil(size / 1e3)} kB` : `${(size / 1e6).toFixed(1)} MB`);
 
-const headersIn = (error: Error | undefined) =>
-  error instanceof ApiError && Array.isArray(error.body.headers) ? (error.body.headers as string[]) : [];
+const headersIn = (error: Error | undefined) => (error instanceof ImportError ? error.headers : []);
 
 /** Each change of a setting is tried in a dry run, so that the preview is always what the import would do. */
 export function ImportFlow({ file, onClose }: { file: File; onClose(): void }) {

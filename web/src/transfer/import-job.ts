@@ -1,5 +1,5 @@
-import { ApiError, apiUrl, call, hasCode } from "../api/client";
-import type { Status } from "../api/types";
+import { ApiError, apiUrl, call, type FailureCode, hasCode } from "../api/client";
+import type { Answer, ErrorAnswer, ImportReport } from "../api/types";
 
 export interface ImportSettings {
   on_conflict: string;
@@ -23,40 +23,18 @@ export const usualSettings: ImportSettings = {
   columns: {},
 };
 
-export interface PreviewRow {
-  row: number;
-  outcome: "created" | "updated" | "unchanged";
-  short_code: string;
-  long_url: string;
-  title: string | null;
-  tags: string[];
-  clicks: number | null;
-  status: Status;
-}
+/** An import that the server gave up. It has the file's headers, so that the user can choose other columns. */
+export class ImportError extends ApiError {
+  readonly headers: string[];
 
-export interface ImportReport {
-  format: string;
-  created: number;
-  updated: number;
-  unchanged: number;
-  failed: number;
-  errors: { row: number; message: string }[];
-  notes: string[];
-  domains: { from: string | null; to: string; rows: number }[];
-  headers: string[];
-  columns: Record<string, string>;
-  preview: PreviewRow[];
-}
-
-interface Job extends ImportReport {
-  state: "running" | "done" | "failed";
-  progress: number;
-  error: string;
-  message: string;
+  constructor({ error, message, headers }: ErrorAnswer & ImportReport) {
+    super(error, message);
+    this.headers = headers;
+  }
 }
 
 // The import goes on whether or not a question about it gets through. Behind a load balancer, only one node knows it.
-const passingFailures = ["NETWORK", "UNAVAILABLE", "NOT_FOUND"];
+const passingFailures: FailureCode[] = ["NETWORK", "UNAVAILABLE", "NOT_FOUND"];
 const mostMissedPolls = 40;
 
 async function follow(id: string, onProgress: (done: number) => void): Promise<ImportReport> {
@@ -64,12 +42,12 @@ async function follow(id: string, onProgress: (done: number) => void): Promise<I
   let missed = 0;
   for (let wait = 100; ; wait = Math.min(wait * 2, 1000)) {
     await new Promise((resume) => setTimeout(resume, wait));
-    const job = await call<Job>(url).catch((failure) => {
+    const job = await call<Answer<"getImport">>(url).catch((failure) => {
       if (!passingFailures.some((code) => hasCode(failure, code)) || ++missed > mostMissedPolls) throw failure;
     });
     if (!job) continue;
     missed = 0;
-    if (job.state === "failed") throw new ApiError(job.error, job.message, { ...job });
+    if (job.state === "failed") throw new ImportError(job);
     if (job.state === "done") return job;
     onProgress(job.progress);
   }
@@ -91,6 +69,6 @@ export async function runImport(
     columns: Object.keys(columns).length > 0 && JSON.stringify(columns),
   });
   const headers = { Prefer: "respond-async", "Content-Type": "application/octet-stream" };
-  const { id } = await call<{ id: string }>(url, { method: "POST", body: file, headers });
+  const { id } = await call<Answer<"importLinks", 202>>(url, { method: "POST", body: file, headers });
   return follow(id, onProgress);
 }

@@ -1,9 +1,10 @@
+import type { ImportReport } from "../api/types";
 import { useSession } from "../shell/session";
 import { timeZone } from "../text/dates";
 import { plural } from "../text/numbers";
 import { Checkbox, type Choices, plainChoices, SelectField } from "../ui/fields";
 import { Card } from "../ui/page";
-import type { ImportReport, ImportSettings } from "./import-job";
+import type { ImportSettings } from "./import-job";
 
 interface Editor {
   settings: ImportSettings;
@@ -29,7 +30,7 @@ export function ColumnMap({
   change,
   headers,
   found,
-}: Editor & { headers: string[]; found: Record<string, string> }) {
+}: Editor & { headers: string[]; found: ImportReport["columns"] }) {
   const columns = { ...found, ...settings.columns };
   const choices: Choices = [["", "Not in the file"], ...plainChoices([...new Set(headers)].filter(Boolean))];
   return (

@@ -1,9 +1,9 @@
+import type { ImportReport } from "../api/types";
 import { count, plural } from "../text/numbers";
 import { bare } from "../text/urls";
 import { Badge, StatusBadge } from "../ui/badge";
 import { Card } from "../ui/page";
 import { Table } from "../ui/table";
-import type { ImportReport, PreviewRow } from "./import-job";
 
 export function Totals({ report, done }: { report: ImportReport; done: boolean }) {
   const totals = {
@@ -60,7 +60,7 @@ const outcomes = {
   unchanged: ["Already here", undefined],
 } as const;
 
-function cellsOf(link: PreviewRow) {
+function cellsOf(link: ImportReport["preview"][number]) {
   const [outcome, tone] = outcomes[link.outcome];
   return [
     link.row,
@@ -70,7 +70,7 @@ function cellsOf(link: PreviewRow) {
       <p class="clip soft">{bare(link.long_url)}</p>
     </div>,
     link.tags.join(", "),
-    count(link.clicks ?? 0),
+    count(link.clicks),
     <span key="outcome" class="tags">
       <Badge tone={tone}>{outcome}</Badge>
       {link.status !== "active" && <StatusBadge status={link.status} />}

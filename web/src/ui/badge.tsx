@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact";
 import type { Status } from "../api/types";
-import { capitalised } from "../text/names";
 
 type Tone = "good" | "warn" | "bad" | "info";
 
@@ -17,8 +16,17 @@ const tones: Partial<Record<Status, Tone>> = {
   banned: "bad",
 };
 
-export const statusName = (status: Status) => (status === "exhausted" ? "Used up" : capitalised(status));
+export const statusNames: Record<Status, string> = {
+  active: "Active",
+  scheduled: "Scheduled",
+  disabled: "Disabled",
+  expired: "Expired",
+  exhausted: "Used up",
+  quarantined: "Quarantined",
+  banned: "Banned",
+  deleted: "Deleted",
+};
 
 export function StatusBadge({ status }: { status: Status }) {
-  return <Badge tone={tones[status]}>{statusName(status)}</Badge>;
+  return <Badge tone={tones[status]}>{statusNames[status]}</Badge>;
 }

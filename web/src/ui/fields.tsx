@@ -69,7 +69,11 @@ export function MomentField({ value, onMoment, ...field }: Labelled & { value: s
   );
 }
 
-export type Choices = readonly (readonly [value: string, label: string])[];
+export type Choices<Value extends string = string> = readonly (readonly [value: Value, label: string])[];
+
+/** A form gives every value as text. This finds the choice that the text stands for, with its narrower type. */
+export const chosen = <Value extends string>(choices: Choices<Value>, text: string | undefined) =>
+  choices.find(([value]) => value === text)?.[0];
 
 export const plainChoices = (values: readonly string[]): Choices => values.map((value) => [value, value]);
 

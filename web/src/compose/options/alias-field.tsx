@@ -1,20 +1,16 @@
 import { apiUrl } from "../../api/client";
+import type { Answer } from "../../api/types";
 import { useGet } from "../../api/use-load";
 import { useSession } from "../../shell/session";
 import { useSettled } from "../../state/use-settled";
 import { plainChoices, SelectField, TextField, verbatim } from "../../ui/fields";
 import type { DraftProps } from "../draft";
 
-interface Verdict {
-  available: boolean;
-  message: string | null;
-}
-
 export function AliasField({ draft, change }: DraftProps) {
   const { domains } = useSession();
   const alias = draft.alias.trim();
   const settled = useSettled(alias);
-  const check = useGet<Verdict>(
+  const check = useGet<Answer<"checkAlias">>(
     settled ? apiUrl(`aliases/${encodeURIComponent(settled)}`, { domain: draft.domain }) : null,
   );
   const answered = alias !== "" && alias === settled && !check.stale;
