@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "backends/sqlite/connection.hpp"
-#include "links/code_format.hpp"
+#include "links/codes/code_format.hpp"
 
 namespace {
 

@@ -17,9 +17,9 @@
 #include <fstream>
 #include <span>
 
-#include "base/file.hpp"
-#include "base/text.hpp"
-#include "http/channel.hpp"
+#include "base/system/file.hpp"
+#include "base/text/text.hpp"
+#include "http/loop/channel.hpp"
 
 namespace {
 

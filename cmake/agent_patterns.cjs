@@ -1,6 +1,6 @@
 // Usage: agent_patterns.cjs NODE_MODULES SIGNS OUTPUT
 // Merges our signs of a bot with two public lists. Each line of the output is a kind, a tab and an RE2 expression.
-// SIGNS is src/clicks/agent_signs.txt, which explains the kinds and their order.
+// SIGNS is src/clicks/enrich/agent_signs.txt, which explains the kinds and their order.
 
 const fs = require("node:fs");
 const path = require("node:path");

@@ -3,8 +3,10 @@
 # Its include path holds a link to that folder alone, so a library can include the headers of only
 # those libraries that it links to.
 function(linnet_library name)
-  cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE;EMBED" ${ARGN})
-  add_library(linnet_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(arg "" "" "PUBLIC;PRIVATE;EMBED" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(linnet_${name} STATIC ${sources})
   target_link_libraries(linnet_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})

@@ -16,7 +16,7 @@ function(linnet_run_node script)
 endfunction()
 
 # The patterns that tell a bot's user agent from a person's.
-set(agent_signs ${PROJECT_SOURCE_DIR}/src/clicks/agent_signs.txt)
+set(agent_signs ${PROJECT_SOURCE_DIR}/src/clicks/enrich/agent_signs.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${agent_signs})
 set(AGENT_PATTERNS ${PROJECT_BINARY_DIR}/agent_patterns.txt)
 linnet_run_node(agent_patterns.cjs ${npm_root}/node_modules ${agent_signs} ${AGENT_PATTERNS})

@@ -8,7 +8,7 @@ Result<std::unique_ptr<Accounts>> Accounts::open(AccountStore& store) {
   auto accounts = std::make_unique<Accounts>(store);
   const auto stored = store.load().wait();
   if (!stored) return stored.error();
-  if (const Result<> adopted = accounts->adopt(nullptr, *stored); !adopted) return adopted.error();
+  if (const Result<> installed = accounts->install(nullptr, *stored); !installed) return installed.error();
   return accounts;
 }
 
@@ -24,35 +24,12 @@ Future<Result<>> Accounts::revise(Caller caller, Instant now, std::function<Resu
     if (const Result<> done = work(revision); !done || revision.empty()) co_return done;
     const Result<bool> committed = co_await store_.commit(revision.changes(), revision.entries());
     if (!committed) co_return committed.error();
-    if (*committed) co_return adopt(before.get(), revision.changes());
+    if (*committed) co_return install(before.get(), revision.changes());
     if (version_ != before->version()) continue;
     const Result<> reloaded = co_await reload();
     if (!reloaded) co_return reloaded;
     if (version_ == before->version())
       co_return unavailable("The store has gone back in time. Try again shortly.");
-  }
-}
-
-Future<Result<>> Accounts::catch_up() {
-  std::unique_lock lock(mutex_);
-  auto caught_up = waiting_.emplace_back().future();
-  const bool is_first = !std::exchange(is_catching_up_, true);
-  lock.unlock();
-  if (is_first) serve_waiters().detach();
-  return caught_up;
-}
-
-Future<Done> Accounts::serve_waiters() {
-  while (true) {
-    std::vector<Promise<Result<>>> round;
-    {
-      const std::scoped_lock lock(mutex_);
-      round.swap(waiting_);
-      is_catching_up_ = !round.empty();
-    }
-    if (round.empty()) co_return Done{};
-    const Result<> reached = co_await catching(reach_newest());
-    for (auto& promise : round) promise.set(reached);
   }
 }
 
@@ -69,10 +46,10 @@ Future<Result<>> Accounts::reach(std::uint64_t version) {
 Future<Result<>> Accounts::reload() {
   const auto stored = co_await store_.load();
   if (!stored) co_return stored.error();
-  co_return adopt(nullptr, *stored);
+  co_return install(nullptr, *stored);
 }
 
-Result<> Accounts::adopt(const Directory* earlier, const StoredAccounts& changes) {
+Result<> Accounts::install(const Directory* earlier, const StoredAccounts& changes) {
   auto made = Directory::build(earlier, changes);
   if (!made) return made.error();
   const std::scoped_lock lock(mutex_);

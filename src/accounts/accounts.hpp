@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "accounts/directory.hpp"
+#include "base/async/single_flight.hpp"
 
 namespace linnet {
 
@@ -37,7 +38,7 @@ class Accounts {
 
   /// Settles once the directory has every change that any node had made before this call. Those who ask
   /// meanwhile share the next read.
-  Future<Result<>> catch_up();
+  Future<Result<>> catch_up() { return catching_up_.run(); }
   /// Settles once the directory is of this version, or a later one.
   Future<Result<>> reach(std::uint64_t version);
 
@@ -48,15 +49,14 @@ class Accounts {
  private:
   Future<Result<>> reload();
   Future<Result<>> reach_newest();
-  Future<Done> serve_waiters();
-  Result<> adopt(const Directory* earlier, const StoredAccounts& changes);
+
+  Result<> install(const Directory* earlier, const StoredAccounts& changes);
 
   AccountStore& store_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Directory> directory_;
   std::atomic<std::uint64_t> version_ = 0;
-  std::vector<Promise<Result<>>> waiting_;
-  bool is_catching_up_ = false;
+  SingleFlight<> catching_up_{[this] { return reach_newest(); }};
 };
 
 }  // namespace linnet

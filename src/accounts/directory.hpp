@@ -6,8 +6,8 @@
 #include <memory>
 #include <tuple>
 
-#include "accounts/account_store.hpp"
-#include "links/host_lists.hpp"
+#include "accounts/store/account_store.hpp"
+#include "links/targets/host_lists.hpp"
 
 namespace linnet {
 

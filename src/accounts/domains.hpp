@@ -3,7 +3,7 @@
 // The rules for custom domains.
 
 #include "accounts/revision.hpp"
-#include "links/target_url.hpp"
+#include "links/targets/target_url.hpp"
 
 namespace linnet {
 

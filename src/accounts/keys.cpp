@@ -1,8 +1,8 @@
 #include "accounts/keys.hpp"
 
-#include "base/crypto.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet {
 

@@ -1,10 +1,10 @@
 #include "accounts/people.hpp"
 
 #include "accounts/domains.hpp"
-#include "accounts/oidc.hpp"
-#include "base/crypto.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "accounts/identity/oidc.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "accounts/records.hpp"
-#include "base/json.hpp"
-#include "base/json_writer.hpp"
-#include "base/time_text.hpp"
+#include "base/json/json.hpp"
+#include "base/json/json_writer.hpp"
+#include "base/text/time_text.hpp"
 
 namespace linnet {
 

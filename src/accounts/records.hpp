@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/clock.hpp"
-#include "links/caller.hpp"
+#include "base/system/clock.hpp"
+#include "links/model/caller.hpp"
 
 namespace linnet {
 

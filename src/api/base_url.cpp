@@ -1,7 +1,7 @@
 #include "api/base_url.hpp"
 
-#include "base/unicode.hpp"
-#include "links/reserved_codes.hpp"
+#include "base/text/unicode.hpp"
+#include "links/codes/reserved_codes.hpp"
 
 namespace linnet::api {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "http/request.hpp"
-#include "links/web_url.hpp"
+#include "links/targets/web_url.hpp"
 
 namespace linnet::api {
 

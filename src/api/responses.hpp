@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/clock.hpp"
-#include "base/json_writer.hpp"
+#include "base/json/json_writer.hpp"
 #include "base/result.hpp"
+#include "base/system/clock.hpp"
 #include "http/response.hpp"
 
 namespace linnet::api {

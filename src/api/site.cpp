@@ -1,7 +1,7 @@
 #include "api/site.hpp"
 
 #include "api/responses.hpp"
-#include "links/reserved_codes.hpp"
+#include "links/codes/reserved_codes.hpp"
 
 namespace linnet::api {
 namespace {

@@ -5,9 +5,9 @@
 #include "api/base_url.hpp"
 #include "api/native/native_api.hpp"
 #include "api/node_role.hpp"
-#include "api/pages/service_pages.hpp"
-#include "api/pages/tls_pages.hpp"
-#include "api/pages/visitor_routes.hpp"
+#include "api/visitor/service_pages.hpp"
+#include "api/visitor/tls_pages.hpp"
+#include "api/visitor/visitor_routes.hpp"
 #include "http/handler.hpp"
 
 namespace linnet::api {

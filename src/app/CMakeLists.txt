@@ -1,9 +1,4 @@
 linnet_library(app
-  SOURCES backends.cpp backup.cpp backup_file.cpp click_stream.cpp
-    data_directory.cpp feed_bookmark.cpp machine.cpp
-    move.cpp node.cpp offline_key.cpp safeguards.cpp service_settings.cpp
-    setting_sources.cpp
-    setting_table.cpp settings.cpp settings_file.cpp
   PUBLIC linnet_api linnet_clickhouse linnet_kafka linnet_redis linnet_region linnet_resolve linnet_shards
          linnet_telemetry
   PRIVATE linnet_cdn linnet_google linnet_sqlite tomlplusplus::tomlplusplus)

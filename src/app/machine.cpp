@@ -10,9 +10,9 @@
 #include <csignal>
 #include <filesystem>
 
-#include "base/cores.hpp"
-#include "base/file.hpp"
-#include "base/text.hpp"
+#include "base/system/cores.hpp"
+#include "base/system/file.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet {
 namespace {

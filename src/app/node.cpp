@@ -4,58 +4,58 @@
 
 #include "api/foreign/foreign_routes.hpp"
 #include "api/native/accounts/account_routes.hpp"
-#include "api/native/click_routes.hpp"
-#include "api/native/create_routes.hpp"
-#include "api/native/link_routes.hpp"
-#include "api/native/live_routes.hpp"
+#include "api/native/links/create_routes.hpp"
+#include "api/native/links/link_routes.hpp"
+#include "api/native/links/qr_routes.hpp"
 #include "api/native/moderation/moderation_routes.hpp"
-#include "api/native/qr_routes.hpp"
 #include "api/native/region_routes.hpp"
 #include "api/native/server_routes.hpp"
-#include "api/native/stats_routes.hpp"
-#include "api/native/transfer_routes.hpp"
+#include "api/native/stats/click_routes.hpp"
+#include "api/native/stats/live_routes.hpp"
+#include "api/native/stats/stats_routes.hpp"
+#include "api/native/transfer/transfer_routes.hpp"
 #include "api/native/webhook_parts.hpp"
 #include "api/site.hpp"
-#include "app/backends.hpp"
-#include "app/safeguards.hpp"
-#include "backends/region/home_desk.hpp"
-#include "base/periodic.hpp"
-#include "http/certificates.hpp"
-#include "http/client.hpp"
+#include "app/wiring/backends.hpp"
+#include "app/wiring/safeguards.hpp"
+#include "backends/region/rpc_server.hpp"
+#include "base/async/periodic.hpp"
+#include "http/client/client.hpp"
 #include "http/server.hpp"
+#include "http/tls/certificates.hpp"
 #include "telemetry/telemetry.hpp"
 #include "telemetry/top_links.hpp"
 
 namespace linnet {
 namespace {
 
-struct Doors {
+struct Listeners {
   /// Null without TLS.
   std::unique_ptr<http::Certificates> certificates;
   /// The plain one comes first.
-  std::vector<http::Entrance> of_site;
-  std::vector<http::Entrance> of_metrics;
+  std::vector<http::Binding> of_site;
+  std::vector<http::Binding> of_metrics;
 };
 
-Result<Doors> open_doors(const Settings& settings, const Log& log, Metrics& metrics) {
-  Doors doors;
+Result<Listeners> open_listeners(const Settings& settings, const Log& log, Metrics& metrics) {
+  Listeners listeners;
   auto plain = http::Listener::open(settings.listen);
   if (!plain) return plain.error();
-  doors.of_site.push_back({std::move(*plain)});
+  listeners.of_site.push_back({std::move(*plain)});
   if (settings.tls_listen) {
     auto certificates = http::Certificates::open(settings.certificates, log, metrics);
     if (!certificates) return certificates.error();
-    doors.certificates = std::move(*certificates);
+    listeners.certificates = std::move(*certificates);
     auto secure = http::Listener::open(*settings.tls_listen, "tls.listen");
     if (!secure) return secure.error();
-    doors.of_site.push_back({std::move(*secure), doors.certificates.get()});
+    listeners.of_site.push_back({std::move(*secure), listeners.certificates.get()});
   }
   if (settings.metrics_listen) {
     auto listener = http::Listener::open(*settings.metrics_listen, "metrics.listen");
     if (!listener) return listener.error();
-    doors.of_metrics.push_back({std::move(*listener)});
+    listeners.of_metrics.push_back({std::move(*listener)});
   }
-  return doors;
+  return listeners;
 }
 
 /// All that can fail to open.
@@ -69,7 +69,7 @@ struct Resources {
   std::unique_ptr<Accounts> accounts;
   FeedPosition feed_position;
   SafetyFiles safety_files;
-  Doors doors;
+  Listeners listeners;
 };
 
 Result<Resources> open_resources(const Settings& settings, const Log& log) {
@@ -77,8 +77,8 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   if (!directory) return directory.error();
   auto metrics = std::make_unique<Metrics>();
   auto bugs = std::make_unique<BugLog>(log, *metrics);
-  auto doors = open_doors(settings, log, *metrics);
-  if (!doors) return doors.error();
+  auto listeners = open_listeners(settings, log, *metrics);
+  if (!listeners) return listeners.error();
   auto safety_files = SafetyFiles::open(settings.safety, log);
   if (!safety_files) return safety_files.error();
 
@@ -94,7 +94,7 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
 
   return Resources{std::move(metrics),       std::move(bugs),       std::move(*directory), std::move(clock),
                    std::move(*backends),     std::move(*admin_key), std::move(*accounts),  *feed_position,
-                   std::move(*safety_files), std::move(*doors)};
+                   std::move(*safety_files), std::move(*listeners)};
 }
 
 CacheOptions cache_options(const Settings& settings) {
@@ -110,7 +110,7 @@ ClickOptions click_options(const Settings& settings, const Backends& backends) {
   options.is_leader = backends.stream ? [] { return false; } : backends.leadership();
   if (backends.cluster)
     options.relay = std::bind_front(&postgres::Coordination::relay, backends.cluster.get());
-  if (region::HomeLine* const line = backends.clicks_home.get(); line != nullptr && !backends.stream)
+  if (region::RpcClient* const line = backends.clicks_home.get(); line != nullptr && !backends.stream)
     options.fold = [line](const Shipment& shipment) {
       return line->call<std::uint64_t>(region::Call::fold, shipment);
     };
@@ -174,7 +174,7 @@ class WiredNode final : public Node {
         metrics_(*resources_.metrics),
         store_(backends_.links()),
         accounts_(*resources_.accounts),
-        endpoint_(resources_.doors.of_site.front().listener.endpoint()),
+        endpoint_(resources_.listeners.of_site.front().listener.endpoint()),
         base_url_(choose_base_url(settings, endpoint_, log)),
         tls_pages_(accounts_, base_url_.url().host.text(), settings.acme_webroot),
         telemetry_(settings.telemetry,
@@ -200,14 +200,14 @@ class WiredNode final : public Node {
               top_links_.observe(batch);
             },
             clock_, log, metrics_),
-        links_(store_, link_policy(settings.links, accounts_, safeguards_.vetter, base_url_.url()),
+        links_(store_, link_policy(settings.links, accounts_, safeguards_.safety, base_url_.url()),
                link_caches(), passwords_, clock_, metrics_),
         archiver_("archiver", std::chrono::minutes(10),
                   Periodic::only_while(backends_.leadership(), [this] { return links_.archive_some(); })),
         safety_jobs_(settings.safety, safeguards_, backends_, accounts_, links_, base_url_.url(), clock_, log,
                      metrics_),
         imports_(links_, backends_.clicks(), settings.data_directory, backends_.stream == nullptr),
-        api_(make_routes(settings), authenticator_, accounts_, safeguards_.vetter, safeguards_.limiter,
+        api_(make_routes(settings), authenticator_, accounts_, safeguards_.safety, safeguards_.limiter,
              {settings.allows_anonymous, settings.cors_origins, backends_.cluster != nullptr}, base_url_,
              clock_, settings.server.threads) {
     metrics_.gauge("linnet_build_info", "The running version.", "version=\"" LINNET_VERSION "\"").set(1);
@@ -227,13 +227,13 @@ class WiredNode final : public Node {
            countries_, settings.redirects, settings.codes.letter_case, clock_, metrics_},
           pages_, tls_pages_, api_));
     };
-    Doors& doors = resources_.doors;
-    if (doors.certificates) secure_endpoint_ = doors.of_site.back().listener.endpoint();
-    server_.emplace(std::move(doors.of_site), settings.server, make_site, log, metrics_);
-    if (!doors.of_metrics.empty()) {
-      log.info("Metrics are at http://{}/metrics.", doors.of_metrics.front().listener.endpoint().text());
+    Listeners& listeners = resources_.listeners;
+    if (listeners.certificates) secure_endpoint_ = listeners.of_site.back().listener.endpoint();
+    server_.emplace(std::move(listeners.of_site), settings.server, make_site, log, metrics_);
+    if (!listeners.of_metrics.empty()) {
+      log.info("Metrics are at http://{}/metrics.", listeners.of_metrics.front().listener.endpoint().text());
       const auto make_metrics_site = [&] { return api::make_metrics_site(metrics_, pages_); };
-      metrics_server_.emplace(std::move(doors.of_metrics), http::ServerOptions(), make_metrics_site, log,
+      metrics_server_.emplace(std::move(listeners.of_metrics), http::ServerOptions(), make_metrics_site, log,
                               metrics_);
     }
   }

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "app/settings.hpp"
+#include "app/settings/settings.hpp"
 
 namespace linnet {
 

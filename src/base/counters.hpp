@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "base/clock.hpp"
-#include "base/future.hpp"
+#include "base/async/future.hpp"
 #include "base/result.hpp"
+#include "base/system/clock.hpp"
 
 namespace linnet {
 

@@ -75,3 +75,31 @@ class [[nodiscard]] Result : public tl::expected<T, Error> {
 };
 
 }  // namespace linnet
+
+// The one way to pass an error up. Each takes an expression that gives a Result, and returns its error if it
+// has one. The CO_ forms are for coroutines.
+//
+//   TRY(check_name(name));
+//   CO_TRY_ASSIGN(const Link link, co_await finder.get(call, name));
+//
+// The _ASSIGN forms move the value into their first argument: a declaration with no comma in it, or a
+// variable. They are several statements, so they need braces after an `if` or a `for`.
+#define TRY(...) LINNET_TRY(return, __VA_ARGS__)
+#define CO_TRY(...) LINNET_TRY(co_return, __VA_ARGS__)
+#define TRY_ASSIGN(target, ...) LINNET_TRY_ASSIGN(return, LINNET_RESULT_NAME(__LINE__), target, __VA_ARGS__)
+#define CO_TRY_ASSIGN(target, ...) \
+  LINNET_TRY_ASSIGN(co_return, LINNET_RESULT_NAME(__LINE__), target, __VA_ARGS__)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a keyword or a declaration cannot stand in brackets.
+#define LINNET_TRY(leave, ...)                     \
+  do {                                             \
+    const auto linnet_tried = (__VA_ARGS__);       \
+    if (!linnet_tried) leave linnet_tried.error(); \
+  } while (false)
+#define LINNET_TRY_ASSIGN(leave, result, target, ...) \
+  auto result = (__VA_ARGS__);                        \
+  if (!result) leave std::move(result.error());       \
+  target = std::move(*result)
+// NOLINTEND(bugprone-macro-parentheses)
+#define LINNET_RESULT_NAME(line) LINNET_JOIN(linnet_result_, line)
+#define LINNET_JOIN(start, end) start##end

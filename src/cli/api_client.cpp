@@ -1,9 +1,9 @@
 #include "cli/api_client.hpp"
 
-#include "app/data_directory.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
-#include "http/client.hpp"
+#include "app/data/data_directory.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
+#include "http/client/client.hpp"
 
 namespace linnet::cli {
 namespace {

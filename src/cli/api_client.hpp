@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "app/settings.hpp"
-#include "base/json.hpp"
-#include "http/client.hpp"
+#include "app/settings/settings.hpp"
+#include "base/json/json.hpp"
+#include "http/client/client.hpp"
 
 namespace linnet::cli {
 

@@ -4,15 +4,15 @@
 
 #include <CLI/CLI.hpp>
 
-#include "base/unicode.hpp"
-#include "cli/account_commands.hpp"
-#include "cli/backup_commands.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/command_tree.hpp"
-#include "cli/link_commands.hpp"
-#include "cli/move_command.hpp"
-#include "cli/serve_command.hpp"
-#include "cli/stats_command.hpp"
-#include "cli/transfer_commands.hpp"
+#include "cli/commands/account_commands.hpp"
+#include "cli/commands/backup_commands.hpp"
+#include "cli/commands/link_commands.hpp"
+#include "cli/commands/move_command.hpp"
+#include "cli/commands/serve_command.hpp"
+#include "cli/commands/stats_command.hpp"
+#include "cli/commands/transfer_commands.hpp"
 
 namespace linnet::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "app/settings.hpp"
-#include "cli/terminal.hpp"
+#include "app/settings/settings.hpp"
+#include "cli/output/terminal.hpp"
 
 namespace linnet::cli {
 

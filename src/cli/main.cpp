@@ -4,7 +4,7 @@
 #include <exception>
 #include <tuple>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "cli/command_line.hpp"
 
 int main(int argc, char** argv) try {

@@ -1,11 +1,11 @@
 #include "cli/peer_links.hpp"
 
 #include <unordered_set>
-#include "base/crypto.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/api_client.hpp"
-#include "http/client.hpp"
+#include "http/client/client.hpp"
 
 namespace linnet::cli {
 namespace {

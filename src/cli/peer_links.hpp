@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
-#include "base/json.hpp"
-#include "cli/progress.hpp"
+#include "base/json/json.hpp"
+#include "cli/output/progress.hpp"
 
 namespace linnet::cli {
 

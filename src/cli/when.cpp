@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "base/text.hpp"
-#include "base/time_text.hpp"
-#include "base/unicode.hpp"
+#include "base/text/text.hpp"
+#include "base/text/time_text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::cli {
 

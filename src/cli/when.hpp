@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "base/clock.hpp"
 #include "base/result.hpp"
+#include "base/system/clock.hpp"
 
 namespace linnet::cli {
 

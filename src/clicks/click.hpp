@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string>
 
-#include "base/clock.hpp"
+#include "base/system/clock.hpp"
 #include "clicks/labels.hpp"
-#include "links/ids.hpp"
+#include "links/model/ids.hpp"
 
 namespace linnet {
 
@@ -46,10 +46,10 @@ struct BasicClick {
 
 using Click = BasicClick<Label>;
 /// A click that needs no Labels.
-using SpeltClick = BasicClick<std::string>;
+using DecodedClick = BasicClick<std::string>;
 
-inline SpeltClick spell(const Click& click, const Labels& labels) {
-  SpeltClick spelt{click.link, click.at, click.weight, click.visitor, click.is_bot};
+inline DecodedClick decode_click(const Click& click, const Labels& labels) {
+  DecodedClick spelt{click.link, click.at, click.weight, click.visitor, click.is_bot};
   for (const Trait trait : all_traits) spelt.traits[trait] = labels.text(click.traits[trait]);
   return spelt;
 }

@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "base/compression.hpp"
-#include "base/varint.hpp"
+#include "base/bytes/compression.hpp"
+#include "base/bytes/varint.hpp"
 
 namespace linnet {
 namespace {
@@ -124,7 +124,8 @@ bool read_rows(std::string_view encoded, ClickBatch& batch) {
     click.is_bot = packed % 2 == 1;
   }
   read_traits(in, batch.labels, clicks);
-  for (Crowd& crowd : read_links_and_times(in, batch.crowds)) crowd.visitors = VisitorSketch::read(in);
+  for (SketchRow& sketch : read_links_and_times(in, batch.sketches))
+    sketch.visitors = VisitorSketch::read(in);
   for (std::size_t left = in.read_count(); left > 0; --left) {
     batch.misses.push_back({static_cast<DomainId>(in.read()), Day(std::chrono::days(in.read())),
                             std::string(in.read_text()), in.read()});
@@ -134,15 +135,15 @@ bool read_rows(std::string_view encoded, ClickBatch& batch) {
 
 }  // namespace
 
-std::string encode_rows(const Labels& labels, std::span<const Click> clicks, std::span<const Crowd> crowds,
-                        std::span<const Miss> misses) {
+std::string encode_rows(const Labels& labels, std::span<const Click> clicks,
+                        std::span<const SketchRow> sketches, std::span<const Miss> misses) {
   VarintWriter out;
   out.write(format_version);
   write_links_and_times(out, clicks);
   for (const Click& click : clicks) out.write(click.weight * 2 + (click.is_bot ? 1 : 0));
   write_traits(out, labels, clicks);
-  write_links_and_times(out, crowds);
-  for (const Crowd& crowd : crowds) crowd.visitors.write(out);
+  write_links_and_times(out, sketches);
+  for (const SketchRow& sketch : sketches) sketch.visitors.write(out);
   out.write(misses.size());
   for (const Miss& miss : misses) {
     out.write(static_cast<std::uint64_t>(miss.domain));
@@ -163,17 +164,17 @@ std::uint64_t ClickBatch::weight() const {
 
 void ClickBatch::clear_rows() {
   clicks.clear();
-  crowds.clear();
+  sketches.clear();
   misses.clear();
 }
 
-std::string ClickBatch::encode() const { return encode_rows(labels, clicks, crowds, misses); }
+std::string ClickBatch::encode() const { return encode_rows(labels, clicks, sketches, misses); }
 
 Result<> ClickBatch::append(std::string_view encoded) {
-  const std::array sizes{clicks.size(), crowds.size(), misses.size()};
+  const std::array sizes{clicks.size(), sketches.size(), misses.size()};
   if (read_rows(encoded, *this)) return Done{};
   clicks.resize(sizes[0]);
-  crowds.resize(sizes[1]);
+  sketches.resize(sizes[1]);
   misses.resize(sizes[2]);
   return unavailable("A batch of clicks is damaged, or is from a newer version.");
 }

@@ -7,12 +7,12 @@
 
 #include "base/result.hpp"
 #include "clicks/click.hpp"
-#include "clicks/visitor_sketch.hpp"
+#include "clicks/stats/visitor_sketch.hpp"
 
 namespace linnet {
 
 /// Visitors whose clicks were merged into rows that cannot name them all.
-struct Crowd {
+struct SketchRow {
   LinkRef link;
   Instant at;
   VisitorSketch visitors;
@@ -28,14 +28,14 @@ struct Miss {
   bool operator==(const Miss&) const = default;
 };
 
-/// Clicks as they travel and as they are stored, raw or rolled up. docs/storage.md has the format.
+/// Clicks as they travel and as they are stored, raw or rolled up. docs/reference/storage.md has the format.
 struct ClickBatch {
   Labels labels;
   std::vector<Click> clicks;
-  std::vector<Crowd> crowds;
+  std::vector<SketchRow> sketches;
   std::vector<Miss> misses;
 
-  [[nodiscard]] bool empty() const { return clicks.empty() && crowds.empty() && misses.empty(); }
+  [[nodiscard]] bool empty() const { return clicks.empty() && sketches.empty() && misses.empty(); }
   /// The visits that its clicks stand for, bots' included.
   [[nodiscard]] std::uint64_t weight() const;
   /// Keeps the labels.
@@ -47,7 +47,7 @@ struct ClickBatch {
 };
 
 /// Some of a batch's rows, with only the labels that they use.
-std::string encode_rows(const Labels& labels, std::span<const Click> clicks, std::span<const Crowd> crowds,
-                        std::span<const Miss> misses = {});
+std::string encode_rows(const Labels& labels, std::span<const Click> clicks,
+                        std::span<const SketchRow> sketches, std::span<const Miss> misses = {});
 
 }  // namespace linnet

@@ -1,9 +1,9 @@
 #include "clicks/click_events.hpp"
 
-#include "base/json.hpp"
-#include "base/json_writer.hpp"
-#include "base/text.hpp"
-#include "base/time_text.hpp"
+#include "base/json/json.hpp"
+#include "base/json/json_writer.hpp"
+#include "base/text/text.hpp"
+#include "base/text/time_text.hpp"
 
 namespace linnet {
 namespace {
@@ -70,9 +70,9 @@ void for_each_event(const ClickBatch& batch, std::uint64_t run, std::uint64_t se
     use(event);
     ++event.id.item;
   }
-  for (const Crowd& crowd : batch.crowds) {
-    event.click = {crowd.link, crowd.at, 0};
-    event.crowd = crowd.visitors.sample();
+  for (const SketchRow& sketch : batch.sketches) {
+    event.click = {sketch.link, sketch.at, 0};
+    event.sketch = sketch.visitors.sample();
     use(event);
     ++event.id.item;
   }
@@ -89,9 +89,9 @@ std::string write_message(const ClickEvent& event) {
   out.name("weight").count(click.weight).name("bot").boolean(click.is_bot);
   out.name("visitor").count(static_cast<std::uint32_t>(click.visitor));
   for (const Trait trait : all_traits) out.name(trait_names[trait]).string_or_null(click.traits[trait]);
-  if (!event.crowd.hashes.empty()) {
-    out.name("crowd_is_sample").boolean(event.crowd.is_estimate).name("crowd").begin_array();
-    for (const Visitor visitor : event.crowd.hashes) out.count(static_cast<std::uint32_t>(visitor));
+  if (!event.sketch.hashes.empty()) {
+    out.name("crowd_is_sample").boolean(event.sketch.is_estimate).name("crowd").begin_array();
+    for (const Visitor visitor : event.sketch.hashes) out.count(static_cast<std::uint32_t>(visitor));
     out.end_array();
   }
   return out.end_object().take();
@@ -113,10 +113,10 @@ Result<> read_message(std::string_view message, const UseEvent& use) {
                     static_cast<Visitor>(members.number("visitor", most_32)),
                     members.truth("bot")}};
   for (const Trait trait : all_traits) event.click.traits[trait] = members.text(trait_names[trait]);
-  if (const Json::Array* const crowd = (*json)["crowd"].array()) {
-    event.crowd.is_estimate = members.truth("crowd_is_sample");
-    for (const Json& hash : *crowd)
-      event.crowd.hashes.push_back(static_cast<Visitor>(members.number("crowd", hash, most_32)));
+  if (const Json::Array* const sketch = (*json)["crowd"].array()) {
+    event.sketch.is_estimate = members.truth("crowd_is_sample");
+    for (const Json& hash : *sketch)
+      event.sketch.hashes.push_back(static_cast<Visitor>(members.number("crowd", hash, most_32)));
   }
   if (!members.wrong.empty()) return invalid("\"{}\" is missing, or is not valid.", members.wrong);
   use(event);

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "clicks/click_batch.hpp"
-#include "clicks/outbox.hpp"
+#include "clicks/store/outbox.hpp"
 
 namespace linnet {
 
@@ -17,11 +17,11 @@ struct EventId {
   bool operator==(const EventId&) const = default;
 };
 
-/// One row of a batch, on its own: a click, or else a crowd, whose click has no weight.
+/// One row of a batch, on its own: a click, or else a sketch, whose click has no weight.
 struct ClickEvent {
   EventId id;
   BasicClick<std::string_view> click;
-  VisitorSketch::Sample crowd;
+  VisitorSketch::Sample sketch;
 };
 
 /// The event's texts end with the call.
@@ -29,7 +29,7 @@ using UseEvent = std::function<void(const ClickEvent&)>;
 
 void for_each_event(const ClickBatch& batch, std::uint64_t run, std::uint64_t sequence, const UseEvent& use);
 
-/// An event as a message of the topic. docs/clicks-at-scale.md has the format.
+/// An event as a message of the topic. docs/reference/click-events.md has the format.
 std::string write_message(const ClickEvent& event);
 /// Takes any bytes, and calls `use` if they are a message.
 Result<> read_message(std::string_view message, const UseEvent& use);

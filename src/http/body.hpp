@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "base/budget.hpp"
-#include "base/future.hpp"
+#include "base/async/budget.hpp"
+#include "base/async/future.hpp"
 #include "base/result.hpp"
 
 namespace linnet::http {

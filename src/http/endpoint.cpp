@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::http {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/file.hpp"
-#include "base/ip_address.hpp"
 #include "base/result.hpp"
+#include "base/system/file.hpp"
+#include "base/system/ip_address.hpp"
 
 namespace linnet::http {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "base/future.hpp"
+#include "base/async/future.hpp"
 #include "http/request.hpp"
 #include "http/response.hpp"
 

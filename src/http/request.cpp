@@ -1,6 +1,6 @@
 #include "http/request.hpp"
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::http {
 

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/clock.hpp"
-#include "base/ip_address.hpp"
+#include "base/system/clock.hpp"
+#include "base/system/ip_address.hpp"
 #include "http/body.hpp"
 #include "http/request_head.hpp"
 

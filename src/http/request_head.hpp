@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::http {
 

@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "http/body.hpp"
-#include "http/output_buffer.hpp"
+#include "http/loop/output_buffer.hpp"
 #include "http/request_head.hpp"
 
 namespace linnet::http {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <span>
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::http {
 

@@ -3,20 +3,20 @@
 #include <memory>
 #include <vector>
 
-#include "base/log.hpp"
-#include "base/metrics.hpp"
+#include "base/observe/log.hpp"
+#include "base/observe/metrics.hpp"
 #include "http/endpoint.hpp"
 #include "http/handler.hpp"
 #include "http/server_options.hpp"
 
 namespace linnet::http {
 
-struct Crew;
+struct WorkerGroup;
 class Worker;
 
 class Certificates;
 
-struct Entrance {
+struct Binding {
   Listener listener;
   /// Null for plain HTTP/1.1. With them it is HTTPS, and offers HTTP/2 as well.
   const Certificates* certificates = nullptr;
@@ -25,14 +25,14 @@ struct Entrance {
 /// An HTTP server with one event loop for each thread. It serves from construction to destruction.
 class Server {
  public:
-  Server(std::vector<Entrance> entrances, const ServerOptions& options, const HandlerFactory& make_handler,
+  Server(std::vector<Binding> bindings, const ServerOptions& options, const HandlerFactory& make_handler,
          const Log& log, Metrics& metrics);
   /// Stops listening, and blocks until the requests in flight are answered and their handlers are done.
   ~Server();
 
  private:
-  std::vector<Entrance> entrances_;
-  std::unique_ptr<Crew> crew_;
+  std::vector<Binding> bindings_;
+  std::unique_ptr<WorkerGroup> group_;
   std::vector<std::unique_ptr<Worker>> workers_;
 };
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <functional>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::http {
 namespace {

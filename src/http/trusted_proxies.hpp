@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/ip_address.hpp"
 #include "base/result.hpp"
+#include "base/system/ip_address.hpp"
 #include "http/request_head.hpp"
 
 namespace linnet::http {

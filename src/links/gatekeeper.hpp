@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/future.hpp"
-#include "base/ip_address.hpp"
-#include "links/caller.hpp"
-#include "links/link.hpp"
+#include "base/async/future.hpp"
+#include "base/system/ip_address.hpp"
+#include "links/model/caller.hpp"
+#include "links/model/link.hpp"
 
 namespace linnet {
 
@@ -19,13 +19,13 @@ struct Origin {
 };
 
 /// A link that is to be created, or to be given new destinations.
-struct Petition {
+struct SafetyCheck {
   std::vector<std::string> destinations;
   /// Empty unless the caller chose a code on the default domain.
   std::string alias;
 };
 
-struct Ruling {
+struct Verdict {
   /// Active, held or quarantined.
   LinkState state = LinkState::active;
   /// For moderators. Empty unless it is quarantined.
@@ -36,11 +36,11 @@ constexpr bool is_moderated(LinkState state) {
   return state != LinkState::active && state != LinkState::disabled;
 }
 
-/// A ruling never makes a link freer. A clean scan would enable a held link, so a disabled one goes to a
+/// A verdict never makes a link freer. A clean scan would enable a held link, so a disabled one goes to a
 /// moderator instead.
-inline LinkState under(const Ruling& ruling, LinkState state) {
-  if (ruling.state == LinkState::active || state == LinkState::banned) return state;
-  return state == LinkState::active || state == LinkState::held ? ruling.state : LinkState::quarantined;
+inline LinkState under(const Verdict& verdict, LinkState state) {
+  if (verdict.state == LinkState::active || state == LinkState::banned) return state;
+  return state == LinkState::active || state == LinkState::held ? verdict.state : LinkState::quarantined;
 }
 
 /// Decides which links may be made. Any thread may call.
@@ -50,9 +50,9 @@ class Gatekeeper {
 
   virtual ~Gatekeeper() = default;
 
-  /// Answers each petition in order, or refuses them all.
-  virtual Future<Result<std::vector<Result<Ruling>>>> vet(Act act, Caller caller, Origin origin,
-                                                          std::vector<Petition> petitions) = 0;
+  /// Answers each check in order, or refuses them all.
+  virtual Future<Result<std::vector<Result<Verdict>>>> check(Act act, Caller caller, Origin origin,
+                                                             std::vector<SafetyCheck> checks) = 0;
 
   /// Hears of a link whose state has just been set. With a reason, it joins the moderation queue.
   virtual Future<Done> note(Link link, std::string reason) = 0;

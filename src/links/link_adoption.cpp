@@ -2,19 +2,19 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "base/crypto.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
-#include "links/alias.hpp"
-#include "links/link_cycles.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
+#include "links/codes/alias.hpp"
 #include "links/link_service.hpp"
+#include "links/targets/link_cycles.hpp"
 
 namespace linnet {
 namespace {
 
-using Outcome = Adopted::Outcome;
+using Outcome = Imported::Outcome;
 
-LinkState state_for(const Newcomer& item, const Link& link, bool is_admin) {
+LinkState state_for(const ImportedLink& item, const Link& link, bool is_admin) {
   const LinkState state = link.lifecycle.state;
   if (is_moderated(state)) return state;
   if (is_admin && item.status == LinkStatus::banned) return LinkState::banned;
@@ -75,7 +75,7 @@ EarlierClicks merged(const EarlierClicks& had, EarlierClicks given) {
 /// One call to `adopt`.
 class LinkService::Adoption {
  public:
-  Adoption(LinkService& service, const AdoptCall& call)
+  Adoption(LinkService& service, const ImportCall& call)
       : service_(service), call_(call), now_(service.now()), targets_(service.policy_.targets) {
     targets_.max_length = TargetPolicy::greatest_max_length;
     if (!call.origin.trusts_targets) return;
@@ -85,38 +85,39 @@ class LinkService::Adoption {
       if (std::ranges::count(targets_.schemes, scheme) == 0) targets_.schemes.push_back(scheme);
     };
     for (const char* const scheme : {"http", "https", "ftp"}) allow(scheme);
-    for (const Newcomer& item : call.items)
+    for (const ImportedLink& item : call.items)
       allow(trusted_scheme(trim(item.details.target.value_or(""))).value_or("http"));
   }
 
-  Future<Result<std::vector<Result<Adopted>>>> run() {
+  Future<Result<std::vector<Result<Imported>>>> run() {
     slots_.reserve(call_.items.size());
-    for (const Newcomer& item : call_.items) slots_.push_back(draft(item));
+    for (const ImportedLink& item : call_.items) slots_.push_back(draft(item));
     Result<> outcome = co_await find_holders();
     if (outcome) {
       for (std::size_t i = 0; i < slots_.size(); ++i) decide(i);
       outcome = co_await refuse_others_stems();
     }
     if (outcome && call_.origin.trusts_targets) outcome = co_await refuse_cycles();
-    if (outcome) outcome = co_await vet();
+    if (outcome) outcome = co_await check();
     if (outcome && !call_.origin.is_rehearsal) outcome = co_await create();
     if (outcome && !call_.origin.is_rehearsal) outcome = co_await update();
     if (!outcome) co_return outcome.error();
 
-    std::vector<Result<Adopted>> answers;
+    std::vector<Result<Imported>> answers;
     answers.reserve(slots_.size());
     for (Result<Slot>& slot : slots_) {
       const std::optional<std::size_t> twin = slot ? slot->twin : std::nullopt;
       if (twin && !answers[*twin]) slot = answers[*twin].error();
       if (slot) remember(slot->link);
-      answers.push_back(slot ? Result<Adopted>(Adopted{slot->outcome, std::move(slot->link)}) : slot.error());
+      answers.push_back(slot ? Result<Imported>(Imported{slot->outcome, std::move(slot->link)})
+                             : slot.error());
     }
     co_return answers;
   }
 
  private:
   struct Slot {
-    const Newcomer* item;
+    const ImportedLink* item;
     CheckedDetails details;
     /// As it is to be.
     Link link;
@@ -124,7 +125,7 @@ class LinkService::Adoption {
     std::optional<Link> holder;
     std::optional<std::size_t> twin;
     Outcome outcome = Outcome::created;
-    Ruling ruling;
+    Verdict verdict;
 
     [[nodiscard]] bool leads_somewhere_new() const {
       return outcome != Outcome::unchanged && (!holder || holder->destinations() != link.destinations());
@@ -135,13 +136,13 @@ class LinkService::Adoption {
   [[nodiscard]] LinkKey key_of(const Link& link) const { return link.key(scheme().format.letter_case); }
 
   [[nodiscard]] Result<Link> applied(const Slot& slot, Link link) const {
-    const Newcomer& item = *slot.item;
+    const ImportedLink& item = *slot.item;
     if (const Result<> fits = slot.details.apply_to(link); !fits) return fits.error();
     if (item.earlier) link.options.earlier = merged(link.options.earlier, *item.earlier);
     if (const std::uint64_t most = link.options.max_clicks; item.clicks_left)
       link.set_clicks_spent(std::max(link.clicks_spent, most - std::min(most, *item.clicks_left)));
     link.lifecycle.is_deleted = link.lifecycle.is_deleted || item.status == LinkStatus::deleted;
-    link.lifecycle.state = under(slot.ruling, state_for(item, link, call_.caller.is_admin));
+    link.lifecycle.state = under(slot.verdict, state_for(item, link, call_.caller.is_admin));
     // The end of a quarantine would open it. No password has this hash.
     if (item.had_password && link.options.password_hash.empty() &&
         link.lifecycle.state != LinkState::disabled)
@@ -161,7 +162,7 @@ class LinkService::Adoption {
     return Code::trusted(digits.substr(digits.size() - length));
   }
 
-  [[nodiscard]] Result<Slot> draft(const Newcomer& item) const {
+  [[nodiscard]] Result<Slot> draft(const ImportedLink& item) const {
     auto details = CheckedDetails::check(
         item.details, targets_, call_.origin.trusts_targets ? std::span<const WebUrl>() : call_.own_bases);
     if (!details) return details.error();
@@ -305,26 +306,26 @@ class LinkService::Adoption {
     co_return Done{};
   }
 
-  Future<Result<>> vet() {
+  Future<Result<>> check() {
     std::vector<Result<Slot>*> open;
-    std::vector<Petition> petitions;
+    std::vector<SafetyCheck> checks;
     for (Result<Slot>& slot : slots_) {
       if (!slot || !slot->leads_somewhere_new()) continue;
       open.push_back(&slot);
       const bool chose_code = !slot->holder && slot->item->code && slot->link.domain == default_domain;
-      petitions.push_back({slot->link.destinations(), chose_code ? slot->link.code.text() : ""});
+      checks.push_back({slot->link.destinations(), chose_code ? slot->link.code.text() : ""});
     }
     Gatekeeper* const gatekeeper = service_.policy_.gatekeeper;
     if (gatekeeper == nullptr || open.empty()) co_return Done{};
-    auto rulings =
-        co_await gatekeeper->vet(Gatekeeper::Act::import, call_.caller, call_.origin, std::move(petitions));
-    if (!rulings) co_return rulings.error();
+    auto verdicts =
+        co_await gatekeeper->check(Gatekeeper::Act::import, call_.caller, call_.origin, std::move(checks));
+    if (!verdicts) co_return verdicts.error();
     for (std::size_t i = 0; i < open.size(); ++i) {
       Result<Slot>& slot = *open[i];
-      if (Result<Ruling>& ruling = (*rulings)[i]; !ruling) {
-        slot = ruling.error();
-      } else if (ruling->state != LinkState::active) {
-        slot->ruling = std::move(*ruling);
+      if (Result<Verdict>& verdict = (*verdicts)[i]; !verdict) {
+        slot = verdict.error();
+      } else if (verdict->state != LinkState::active) {
+        slot->verdict = std::move(*verdict);
         slot->link.lifecycle.state = LinkState::active;
         slot->link = applied(*slot, slot->link).value();
       }
@@ -340,7 +341,7 @@ class LinkService::Adoption {
       if (!slot || slot->outcome != Outcome::created) continue;
       open.push_back(&slot);
       drafts.emplace_back(NewLink{std::move(slot->link), true});
-      reasons.push_back(slot->ruling.reason);
+      reasons.push_back(slot->verdict.reason);
     }
     CreateCall creation{.caller = call_.caller, .items = std::vector<CreateCall::Item>(open.size())};
     auto answers = co_await service_.store_drafts(std::move(drafts), creation, now_);
@@ -380,8 +381,8 @@ class LinkService::Adoption {
     };
     Result<Link> edited = co_await service_.change(call_.caller, std::move(name), std::move(edit));
     if (!edited && edited.error().code == ErrorCode::unavailable) co_return edited.error();
-    if (edited && !slot.ruling.reason.empty())
-      co_await service_.policy_.gatekeeper->note(*edited, slot.ruling.reason);
+    if (edited && !slot.verdict.reason.empty())
+      co_await service_.policy_.gatekeeper->note(*edited, slot.verdict.reason);
     if (edited)
       slot.link = std::move(*edited);
     else
@@ -390,14 +391,14 @@ class LinkService::Adoption {
   }
 
   LinkService& service_;
-  const AdoptCall& call_;
+  const ImportCall& call_;
   Instant now_;
   TargetPolicy targets_;
   std::vector<Result<Slot>> slots_;
   absl::flat_hash_map<LinkKey, std::size_t> places_;
 };
 
-Future<Result<std::vector<Result<Adopted>>>> LinkService::adopt(const AdoptCall& call) {
+Future<Result<std::vector<Result<Imported>>>> LinkService::adopt(const ImportCall& call) {
   Adoption adoption(*this, call);
   co_return co_await adoption.run();
 }

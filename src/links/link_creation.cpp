@@ -1,11 +1,11 @@
 // The part of LinkService that creates links.
 
-#include "base/text.hpp"
-#include "base/time_text.hpp"
-#include "base/unicode.hpp"
-#include "links/alias.hpp"
+#include "base/text/text.hpp"
+#include "base/text/time_text.hpp"
+#include "base/text/unicode.hpp"
+#include "links/codes/alias.hpp"
+#include "links/codes/reserved_codes.hpp"
 #include "links/link_service.hpp"
-#include "links/reserved_codes.hpp"
 
 namespace linnet {
 namespace {
@@ -53,7 +53,7 @@ Future<Result<std::vector<Result<Created>>>> LinkService::create(CreateCall call
   drafts.reserve(call.items.size());
   for (const CreateCall::Item& item : call.items)
     drafts.push_back(item.request ? draft(*item.request, call, now) : item.request.error());
-  const auto reasons = co_await vet(drafts, call);
+  const auto reasons = co_await check(drafts, call);
   if (!reasons) co_return reasons.error();
   const Result<> hashed = co_await hash_passwords(drafts, std::move(passwords));
   if (!hashed) co_return hashed.error();
@@ -69,11 +69,11 @@ Future<Result<>> LinkService::try_alias(Caller caller, LinkName alias) {
   const Result<Code> code = check_alias(alias.code, alias.domain, caller);
   if (!code) co_return code.error();
   if (policy_.gatekeeper != nullptr && alias.domain == default_domain) {
-    std::vector<Petition> petitions{{.alias = code->text()}};
-    const auto vetting = policy_.gatekeeper->vet(Gatekeeper::Act::create, caller, {.is_rehearsal = true},
-                                                 std::move(petitions));
-    const auto rulings = co_await vetting;
-    if (rulings && !rulings->front()) co_return rulings->front().error();
+    std::vector<SafetyCheck> checks{{.alias = code->text()}};
+    const auto checking =
+        policy_.gatekeeper->check(Gatekeeper::Act::create, caller, {.is_rehearsal = true}, std::move(checks));
+    const auto verdicts = co_await checking;
+    if (verdicts && !verdicts->front()) co_return verdicts->front().error();
   }
   const LinkKey key = key_of(alias).value_or(LinkKey{});
   if (const std::optional<LinkKey> stem = stem_of(key)) {
@@ -89,29 +89,28 @@ Future<Result<>> LinkService::try_alias(Caller caller, LinkName alias) {
   co_return found->front() ? alias_taken(alias.domain, *code) : Result<>();
 }
 
-Future<Result<std::vector<std::string>>> LinkService::vet(std::vector<Result<NewLink>>& drafts,
-                                                          const CreateCall& call) const {
+Future<Result<std::vector<std::string>>> LinkService::check(std::vector<Result<NewLink>>& drafts,
+                                                            const CreateCall& call) const {
   std::vector<std::string> reasons(drafts.size());
-  std::vector<Petition> petitions;
+  std::vector<SafetyCheck> checks;
   for (const Result<NewLink>& one : drafts) {
     if (one)
-      petitions.push_back({one->link.destinations(), one->has_alias && one->link.domain == default_domain
-                                                         ? one->link.code.text()
-                                                         : ""});
+      checks.push_back({one->link.destinations(),
+                        one->has_alias && one->link.domain == default_domain ? one->link.code.text() : ""});
   }
-  if (policy_.gatekeeper == nullptr || petitions.empty()) co_return reasons;
+  if (policy_.gatekeeper == nullptr || checks.empty()) co_return reasons;
   const Span span("targets.check");
-  auto rulings = co_await policy_.gatekeeper->vet(Gatekeeper::Act::create, call.caller, call.origin,
-                                                  std::move(petitions));
-  if (!rulings) co_return rulings.error();
-  auto next = rulings->begin();
+  auto verdicts = co_await policy_.gatekeeper->check(Gatekeeper::Act::create, call.caller, call.origin,
+                                                     std::move(checks));
+  if (!verdicts) co_return verdicts.error();
+  auto next = verdicts->begin();
   for (std::size_t i = 0; i < drafts.size(); ++i) {
     if (!drafts[i]) continue;
-    if (Result<Ruling>& ruling = *next++) {
-      drafts[i]->link.lifecycle.state = ruling->state;
-      reasons[i] = std::move(ruling->reason);
+    if (Result<Verdict>& verdict = *next++) {
+      drafts[i]->link.lifecycle.state = verdict->state;
+      reasons[i] = std::move(verdict->reason);
     } else {
-      drafts[i] = ruling.error();
+      drafts[i] = verdict.error();
     }
   }
   co_return reasons;

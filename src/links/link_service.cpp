@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet {
 namespace {
@@ -100,15 +100,15 @@ Future<Result<Link>> LinkService::edit(LinkName name, EditCall call) {
   }
   const auto details = CheckedDetails::check(std::move(call.details), policy_.targets, call.own_bases);
   if (!details) co_return details.error();
-  std::vector<Petition> petitions{{details->destinations()}};
-  Ruling ruling;
-  if (policy_.gatekeeper != nullptr && !petitions.front().destinations.empty()) {
-    const auto vetting =
-        policy_.gatekeeper->vet(Gatekeeper::Act::edit, call.caller, Origin(), std::move(petitions));
-    const auto rulings = co_await vetting;
-    const Result<Ruling> given = rulings ? rulings->front() : rulings.error();
+  std::vector<SafetyCheck> checks{{details->destinations()}};
+  Verdict verdict;
+  if (policy_.gatekeeper != nullptr && !checks.front().destinations.empty()) {
+    const auto checking =
+        policy_.gatekeeper->check(Gatekeeper::Act::edit, call.caller, Origin(), std::move(checks));
+    const auto verdicts = co_await checking;
+    const Result<Verdict> given = verdicts ? verdicts->front() : verdicts.error();
     if (!given) co_return given.error();
-    ruling = *given;
+    verdict = *given;
   }
 
   LinkState before{};
@@ -119,14 +119,14 @@ Future<Result<Link>> LinkService::edit(LinkName name, EditCall call) {
     if (state != link.lifecycle.state && !call.caller.is_admin &&
         (is_moderated(state) || is_moderated(link.lifecycle.state)))
       return forbidden("Only an admin can set or lift a quarantine or a ban.");
-    link.lifecycle.state = under(ruling, state);
+    link.lifecycle.state = under(verdict, state);
     if (const auto applied = details->apply_to(link); !applied) return applied.error();
     return link;
   };
   Result<Link> edited = co_await change(call.caller, std::move(name), std::move(apply));
-  if (ruling.state == LinkState::held) ruling.reason = "Its new destinations could not be scanned at once.";
+  if (verdict.state == LinkState::held) verdict.reason = "Its new destinations could not be scanned at once.";
   if (edited && policy_.gatekeeper != nullptr && edited->lifecycle.state != before)
-    co_await policy_.gatekeeper->note(*edited, ruling.reason);
+    co_await policy_.gatekeeper->note(*edited, verdict.reason);
   co_return edited;
 }
 

@@ -7,16 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "base/clock.hpp"
-#include "base/future.hpp"
-#include "base/metrics.hpp"
-#include "base/passwords.hpp"
-#include "links/caller.hpp"
-#include "links/code_generator.hpp"
+#include "base/async/future.hpp"
+#include "base/crypto/passwords.hpp"
+#include "base/observe/metrics.hpp"
+#include "base/system/clock.hpp"
+#include "links/codes/code_generator.hpp"
 #include "links/gatekeeper.hpp"
-#include "links/link_copies.hpp"
-#include "links/link_details.hpp"
-#include "links/link_store.hpp"
+#include "links/model/caller.hpp"
+#include "links/model/link_details.hpp"
+#include "links/store/link_copies.hpp"
+#include "links/store/link_store.hpp"
 
 namespace linnet {
 
@@ -67,7 +67,7 @@ struct LinkName {
 };
 
 /// A link as another shortener had it. What is absent, that one did not say.
-struct Newcomer {
+struct ImportedLink {
   DomainId domain = default_domain;
   /// Without one it gets a code that follows from what it is, so that it comes only once.
   std::optional<std::string> code;
@@ -81,9 +81,9 @@ struct Newcomer {
 };
 
 /// The hashes of the codes that earlier calls of one import have had, and of their targets.
-using AdoptedCodes = absl::flat_hash_map<std::uint64_t, std::uint32_t>;
+using ImportedCodes = absl::flat_hash_map<std::uint64_t, std::uint32_t>;
 
-struct AdoptCall {
+struct ImportCall {
   Caller caller{};
   std::vector<WebUrl> own_bases;
   Origin origin;
@@ -91,12 +91,12 @@ struct AdoptCall {
   bool updates = false;
   /// The link that a URL names, if it is a short URL of this service.
   std::function<std::optional<LinkName>(const WebUrl&)> own_link;
-  std::vector<Newcomer> items;
+  std::vector<ImportedLink> items;
   /// For when the store cannot tell that a code came twice. The call adds to it. It may be null.
-  AdoptedCodes* earlier_codes = nullptr;
+  ImportedCodes* earlier_codes = nullptr;
 };
 
-struct Adopted {
+struct Imported {
   enum class Outcome : std::uint8_t { created, updated, unchanged };
 
   Outcome outcome;
@@ -142,7 +142,7 @@ class LinkService {
 
   /// Takes in links that were made elsewhere. Answers each in order. Only an outage fails the whole call,
   /// which must outlive the answer.
-  Future<Result<std::vector<Result<Adopted>>>> adopt(const AdoptCall& call);
+  Future<Result<std::vector<Result<Imported>>>> adopt(const ImportCall& call);
   /// For when a link's clicks are erased.
   Future<Result<Link>> forget_earlier_clicks(Caller caller, LinkName name);
 
@@ -172,8 +172,8 @@ class LinkService {
   [[nodiscard]] Result<NewLink> draft(const LinkRequest& request, const CreateCall& call, Instant now) const;
   [[nodiscard]] Future<Done> announce(const std::vector<std::optional<Created>>& outcomes) const;
   /// Gives each draft its state and the reason for that, or puts a refusal in its place.
-  Future<Result<std::vector<std::string>>> vet(std::vector<Result<NewLink>>& drafts,
-                                               const CreateCall& call) const;
+  Future<Result<std::vector<std::string>>> check(std::vector<Result<NewLink>>& drafts,
+                                                 const CreateCall& call) const;
   [[nodiscard]] Future<Done> report_quarantined(const std::vector<Result<Created>>& answers,
                                                 const std::vector<std::string>& reasons) const;
   Future<Result<std::vector<Result<Created>>>> store_drafts(std::vector<Result<NewLink>> drafts,

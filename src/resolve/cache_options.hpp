@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "base/clock.hpp"
+#include "base/system/clock.hpp"
 
 namespace linnet {
 

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "base/gate.hpp"
-#include "base/log.hpp"
-#include "base/metrics.hpp"
-#include "links/link_store.hpp"
+#include "base/async/gate.hpp"
+#include "base/observe/log.hpp"
+#include "base/observe/metrics.hpp"
+#include "links/store/link_store.hpp"
 #include "resolve/bloom_filter.hpp"
 
 namespace linnet {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "links/link.hpp"
+#include "links/model/link.hpp"
 
 namespace linnet {
 

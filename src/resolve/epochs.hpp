@@ -6,7 +6,7 @@
 #include <memory>
 #include <mutex>
 
-#include "base/metrics.hpp"
+#include "base/observe/metrics.hpp"
 
 namespace linnet {
 

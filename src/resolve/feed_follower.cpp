@@ -18,29 +18,26 @@ FeedFollower::FeedFollower(LinkStore& store, FeedPosition position, Apply apply,
 void FeedFollower::measure_lag() { lag_.set(std::chrono::steady_clock::now() - caught_up_at_); }
 
 Future<Result<FeedLack>> FeedFollower::catch_up() {
-  auto caught_up = waiting_.emplace_back().future();
   // The reads are for all who wait, and so are part of no one's trace.
   const TraceScope scope(nullptr);
-  if (!is_reading_) serve_waiters().detach();
-  return caught_up;
+  return reading_.run();
 }
 
-Future<Done> FeedFollower::serve_waiters() {
+Future<Result<FeedLack>> FeedFollower::read_for_waiters() {
   const Gate::Pass pass = gate_.enter();
-  is_reading_ = true;
-  while (!waiting_.empty()) {
-    std::vector<Promise<Result<FeedLack>>> round = std::exchange(waiting_, {});
-    Result<FeedLack> outcome = unavailable("The server is stopping.");
-    const FeedPosition before = position_;
-    const SteadyTime start = std::chrono::steady_clock::now();
-    if (pass) outcome = co_await catching(read_to_end());
-    if (outcome == FeedLack::nothing) caught_up_at_ = start;
-    for (auto& promise : round) promise.set(outcome);
-    // So a scan costs the store a bounded number of reads a second, however fast it answers.
-    if (pass && round.size() > 1 && busy_interval_.count() > 0)
-      co_await sleep_on(thread_, busy_interval_ * (position_ == before ? 2 : 1));
-  }
-  is_reading_ = false;
+  if (!pass) co_return unavailable("The server is stopping.");
+  position_before_ = position_;
+  const SteadyTime start = std::chrono::steady_clock::now();
+  const Result<FeedLack> lack = co_await read_to_end();
+  if (lack == FeedLack::nothing) caught_up_at_ = start;
+  co_return lack;
+}
+
+/// So a scan for unknown codes costs the store a bounded number of reads a second, however fast it answers.
+Future<Done> FeedFollower::pause_if_busy(std::size_t answered) {
+  if (answered <= 1 || busy_interval_ == Milliseconds(0)) co_return Done{};
+  const Gate::Pass pass = gate_.enter();
+  if (pass) co_await sleep_on(thread_, busy_interval_ * (position_ == position_before_ ? 2 : 1));
   co_return Done{};
 }
 

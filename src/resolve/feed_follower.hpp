@@ -3,10 +3,11 @@
 #include <functional>
 #include <vector>
 
-#include "base/gate.hpp"
-#include "base/metrics.hpp"
-#include "base/thread_pool.hpp"
-#include "links/link_store.hpp"
+#include "base/async/gate.hpp"
+#include "base/async/single_flight.hpp"
+#include "base/async/thread_pool.hpp"
+#include "base/observe/metrics.hpp"
+#include "links/store/link_store.hpp"
 
 namespace linnet {
 
@@ -27,7 +28,8 @@ class FeedFollower {
   void measure_lag();
 
  private:
-  Future<Done> serve_waiters();
+  Future<Result<FeedLack>> read_for_waiters();
+  Future<Done> pause_if_busy(std::size_t answered);
   Future<Result<FeedLack>> read_to_end();
 
   LinkStore& store_;
@@ -40,9 +42,10 @@ class FeedFollower {
   Meter& gaps_;
   Meter& lag_;
   SteadyTime caught_up_at_ = std::chrono::steady_clock::now();
-  /// A read that is under way may have begun before these asked, so they share the next one.
-  std::vector<Promise<Result<FeedLack>>> waiting_;
-  bool is_reading_ = false;
+  /// Where the last read started.
+  FeedPosition position_before_;
+  SingleFlight<FeedLack> reading_{[this] { return read_for_waiters(); },
+                                  [this](std::size_t answered) { return pause_if_busy(answered); }};
 };
 
 }  // namespace linnet

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet {
 namespace {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "base/memory.hpp"
+#include "base/system/memory.hpp"
 #include "resolve/cache_entry.hpp"
 #include "resolve/epochs.hpp"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/gate.hpp"
-#include "base/metrics.hpp"
-#include "base/thread_pool.hpp"
-#include "links/link_copies.hpp"
+#include "base/async/gate.hpp"
+#include "base/async/thread_pool.hpp"
+#include "base/observe/metrics.hpp"
+#include "links/store/link_copies.hpp"
 #include "resolve/recent_edits.hpp"
 #include "resolve/replica_lag.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "links/link_store.hpp"
+#include "links/store/link_store.hpp"
 
 namespace linnet {
 

@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "base/gate.hpp"
-#include "base/metrics.hpp"
-#include "links/link_copies.hpp"
+#include "base/async/gate.hpp"
+#include "base/observe/metrics.hpp"
+#include "links/store/link_copies.hpp"
 
 namespace linnet {
 

@@ -6,7 +6,7 @@ namespace {
 constexpr Seconds negative_lifetime{30};
 constexpr std::size_t max_negative_entries = 50'000;
 /// Past this many different codes waiting for a stalled store, the next is refused at once.
-constexpr std::size_t max_flights = 20'000;
+constexpr std::size_t max_loads = 20'000;
 
 constexpr auto first_visit_bounds = std::to_array<std::chrono::microseconds>(
     {Milliseconds(10), Milliseconds(100), Seconds(1), Seconds(10), Seconds(60), Seconds(600), Seconds(3600)});
@@ -139,33 +139,33 @@ bool Resolver::is_known_absent(const LinkKey& key) {
 }
 
 Future<Resolver::Answer> Resolver::load(const LinkKey& key) {
-  if (flights_.size() >= max_flights && !flights_.contains(key)) {
+  if (loads_.size() >= max_loads && !loads_.contains(key)) {
     store_failures_.add();
     return ready<Answer>(unavailable("The link store is not keeping up."));
   }
-  const auto [flight, is_new] = flights_.try_emplace(key);
-  auto answer = flight->second.waiting.emplace_back().future();
-  if (is_new) fly(key).detach();
+  const auto [under_way, is_new] = loads_.try_emplace(key);
+  auto answer = under_way->second.waiting.emplace_back().future();
+  if (is_new) load_for_all(key).detach();
   return answer;
 }
 
-Future<Done> Resolver::fly(LinkKey key) {
+Future<Done> Resolver::load_for_all(LinkKey key) {
   const Answer answer = co_await catching(read_and_remember(key));
   if (!answer) store_failures_.add();
-  auto landed = flights_.extract(key);
-  for (Promise<Answer>& promise : landed.mapped().waiting) promise.set(answer);
+  auto finished = loads_.extract(key);
+  for (Promise<Answer>& promise : finished.mapped().waiting) promise.set(answer);
   co_return Done{};
 }
 
 Future<Resolver::Answer> Resolver::read_and_remember(const LinkKey& key) {
   while (true) {
     const std::uint64_t gaps = feed_gaps_;
-    flights_.at(key).least_version = 0;
+    loads_.at(key).least_version = 0;
     std::vector<LinkKey> keys{key};
     const auto found = co_await tiers_.find(std::move(keys), LinkTiers::Reader::visitor);
     if (!found) co_return found.error();
     const std::optional<Link>& link = found->front();
-    if (gaps == feed_gaps_ && (link ? link->version : 0) >= flights_.at(key).least_version)
+    if (gaps == feed_gaps_ && (link ? link->version : 0) >= loads_.at(key).least_version)
       co_return remember(key, link);
   }
 }
@@ -226,8 +226,8 @@ void Resolver::apply(const Change& change) {
       entry != nullptr && entry->version() < change.version) {
     cache_.erase(key.domain, key.code);
   }
-  if (const auto flight = flights_.find(key); flight != flights_.end()) {
-    flight->second.least_version = std::max(flight->second.least_version, change.version);
+  if (const auto under_way = loads_.find(key); under_way != loads_.end()) {
+    under_way->second.least_version = std::max(under_way->second.least_version, change.version);
   }
 }
 

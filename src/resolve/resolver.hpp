@@ -6,9 +6,9 @@
 #include <random>
 #include <vector>
 
-#include "base/clock.hpp"
-#include "base/gate.hpp"
-#include "base/thread_pool.hpp"
+#include "base/async/gate.hpp"
+#include "base/async/thread_pool.hpp"
+#include "base/system/clock.hpp"
 #include "resolve/cache_options.hpp"
 #include "resolve/code_filter.hpp"
 #include "resolve/feed_follower.hpp"
@@ -82,7 +82,7 @@ class Resolver {
 
  private:
   /// One read of the store, and all who wait for it.
-  struct Flight {
+  struct Load {
     std::vector<Promise<Answer>> waiting;
     /// A result below this version was overtaken by a change, and is read again.
     std::uint32_t least_version = 0;
@@ -98,7 +98,7 @@ class Resolver {
   Future<Answer> find_without_feed(const std::vector<LinkKey>& keys);
   [[nodiscard]] bool is_known_absent(const LinkKey& key);
   Future<Answer> load(const LinkKey& key);
-  Future<Done> fly(LinkKey key);
+  Future<Done> load_for_all(LinkKey key);
   Future<Answer> read_and_remember(const LinkKey& key);
   Future<Done> refresh(LinkKey key);
   std::optional<Destination> remember(const LinkKey& key, const std::optional<Link>& link);
@@ -126,7 +126,7 @@ class Resolver {
   CodeFilter filter_;
   LinkTiers tiers_;
   FeedFollower feed_;
-  absl::flat_hash_map<LinkKey, Flight> flights_;
+  absl::flat_hash_map<LinkKey, Load> loads_;
   absl::flat_hash_map<LinkKey, Instant> absent_until_;
   Instant started_at_ = clock_.now();
   /// Some that were resolved lately, so that one which is read again is seldom counted again.

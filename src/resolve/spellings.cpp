@@ -1,8 +1,8 @@
 #include "resolve/spellings.hpp"
 
-#include "base/text.hpp"
-#include "base/unicode.hpp"
-#include "links/stems.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
+#include "links/codes/stems.hpp"
 
 namespace linnet {
 namespace {

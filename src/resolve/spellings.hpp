@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "links/code.hpp"
+#include "links/codes/code.hpp"
 
 namespace linnet {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "base/log.hpp"
-#include "base/periodic.hpp"
+#include "base/async/periodic.hpp"
+#include "base/observe/log.hpp"
 #include "telemetry/report_queue.hpp"
 
 namespace linnet {

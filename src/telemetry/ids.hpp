@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/clock.hpp"
+#include "base/system/clock.hpp"
 
 namespace linnet {
 

@@ -3,40 +3,12 @@
 #include "telemetry/otlp.hpp"
 
 #include <fmt/core.h>
+#include <protozero/pbf_writer.hpp>
 
 namespace linnet {
 namespace {
 
-class Message {
- public:
-  Message& number(unsigned field, std::uint64_t value) {
-    varint(field << 3);
-    varint(value);
-    return *this;
-  }
-  Message& fixed64(unsigned field, std::uint64_t value) {
-    varint((field << 3) | 1);
-    for (int shift = 0; shift < 64; shift += 8) bytes_ += static_cast<char>(value >> shift);
-    return *this;
-  }
-  Message& text(unsigned field, std::string_view value) {
-    varint((field << 3) | 2);
-    varint(value.size());
-    bytes_ += value;
-    return *this;
-  }
-  Message& part(unsigned field, const Message& value) { return text(field, value.bytes_); }
-
-  std::string take() { return std::move(bytes_); }
-
- private:
-  void varint(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
-    bytes_ += static_cast<char>(value);
-  }
-
-  std::string bytes_;
-};
+using protozero::pbf_writer;
 
 namespace key_value {
 constexpr unsigned key = 1;
@@ -72,16 +44,21 @@ constexpr unsigned version = 2;
 constexpr unsigned spans = 2;
 }  // namespace envelope
 
-Message attribute(std::string_view key, std::string_view value) {
-  return Message()
-      .text(key_value::key, key)
-      .part(key_value::value, Message().text(key_value::string_value, value));
+void add_text(pbf_writer& message, unsigned field, std::string_view text) {
+  message.add_string(field, text.data(), text.size());
 }
 
-Message attribute(std::string_view key, int value) {
-  return Message()
-      .text(key_value::key, key)
-      .part(key_value::value, Message().number(key_value::int_value, value));
+void add_attribute(pbf_writer& message, unsigned field, std::string_view key, std::string_view value) {
+  pbf_writer attribute(message, field);
+  add_text(attribute, key_value::key, key);
+  pbf_writer any_value(attribute, key_value::value);
+  add_text(any_value, key_value::string_value, value);
+}
+
+void add_attribute(pbf_writer& message, unsigned field, std::string_view key, int value) {
+  pbf_writer attribute(message, field);
+  add_text(attribute, key_value::key, key);
+  pbf_writer(attribute, key_value::value).add_int64(key_value::int_value, value);
 }
 
 std::string big_endian(std::uint64_t value) {
@@ -94,37 +71,44 @@ class SpanWriter {
  public:
   explicit SpanWriter(IdSource& ids) : ids_(ids) {}
 
-  void write(const RequestReport& report, Message& scope) {
+  void write(const RequestReport& report, pbf_writer& scope) {
     const TraceId trace = report.trace_id.value_or(TraceId{});
     trace_ = big_endian(trace.high) + big_endian(trace.low);
     const std::string_view route = report.notes.route;
     const std::string name = fmt::format("{}{}{}", report.method == "_OTHER" ? "HTTP" : report.method,
                                          route.empty() ? "" : " ", route);
     const std::uint64_t root = ids_.next() | 1;
-    Message request = start(root, report.parent_span,
-                            {name, report.has_failed() ? Span::failed : "", report.start, report.end});
-    request.number(span::kind, span::kind_server)
-        .part(span::attributes, attribute("http.request.method", report.method))
-        .part(span::attributes, attribute("http.response.status_code", report.status))
-        .part(span::attributes, attribute("url.scheme", report.is_secure ? "https" : "http"))
-        .part(span::attributes, attribute("linnet.service", name_of(report.notes.service)))
-        .part(span::attributes, attribute("linnet.request_id", report.request_id));
-    if (!route.empty()) request.part(span::attributes, attribute("http.route", route));
-    scope.part(envelope::spans, request);
-    for (const SpanRecord& step : report.notes.spans)
-      scope.part(envelope::spans, start(ids_.next() | 1, root, step).number(span::kind, span::kind_internal));
+    {
+      pbf_writer request(scope, envelope::spans);
+      describe(request, root, report.parent_span,
+               {name, report.has_failed() ? Span::failed : "", report.start, report.end});
+      request.add_uint32(span::kind, span::kind_server);
+      add_attribute(request, span::attributes, "http.request.method", report.method);
+      add_attribute(request, span::attributes, "http.response.status_code", report.status);
+      add_attribute(request, span::attributes, "url.scheme", report.is_secure ? "https" : "http");
+      add_attribute(request, span::attributes, "linnet.service", name_of(report.notes.service));
+      add_attribute(request, span::attributes, "linnet.request_id", report.request_id);
+      if (!route.empty()) add_attribute(request, span::attributes, "http.route", route);
+    }
+    for (const SpanRecord& record : report.notes.spans) {
+      pbf_writer step(scope, envelope::spans);
+      describe(step, ids_.next() | 1, root, record);
+      step.add_uint32(span::kind, span::kind_internal);
+    }
   }
 
  private:
-  Message start(std::uint64_t id, std::uint64_t parent, const SpanRecord& record) {
-    Message message;
-    message.text(span::trace_id, trace_).text(span::span_id, big_endian(id)).text(span::name, record.name);
-    message.fixed64(span::start_time, unix_time(record.start)).fixed64(span::end_time, unix_time(record.end));
-    if (parent != 0) message.text(span::parent_span_id, big_endian(parent));
-    if (!record.outcome.empty()) message.part(span::attributes, attribute("linnet.outcome", record.outcome));
+  /// Writes the fields that every span has.
+  void describe(pbf_writer& message, std::uint64_t id, std::uint64_t parent, const SpanRecord& record) const {
+    add_text(message, span::trace_id, trace_);
+    add_text(message, span::span_id, big_endian(id));
+    add_text(message, span::name, record.name);
+    message.add_fixed64(span::start_time, unix_time(record.start));
+    message.add_fixed64(span::end_time, unix_time(record.end));
+    if (parent != 0) add_text(message, span::parent_span_id, big_endian(parent));
+    if (!record.outcome.empty()) add_attribute(message, span::attributes, "linnet.outcome", record.outcome);
     if (record.outcome == Span::failed)
-      message.part(span::status, Message().number(span::status_code, span::code_error));
-    return message;
+      pbf_writer(message, span::status).add_uint32(span::status_code, span::code_error);
   }
 
   [[nodiscard]] std::uint64_t unix_time(SteadyTime time) const {
@@ -140,20 +124,27 @@ class SpanWriter {
 }  // namespace
 
 std::string encode_traces(std::span<const RequestReport> reports, const TraceSource& source, IdSource& ids) {
-  Message resource;
-  resource.part(envelope::attributes, attribute("service.name", "linnet"))
-      .part(envelope::attributes, attribute("service.version", source.version))
-      .part(envelope::attributes, attribute("service.instance.id", source.instance))
-      .part(envelope::attributes, attribute("linnet.role", source.role));
-  Message scope;
-  scope.part(envelope::scope,
-             Message().text(envelope::name, "linnet").text(envelope::version, source.version));
-  SpanWriter writer(ids);
-  for (const RequestReport& report : reports) writer.write(report, scope);
-  return Message()
-      .part(envelope::resource_spans,
-            Message().part(envelope::resource, resource).part(envelope::scope_spans, scope))
-      .take();
+  std::string bytes;
+  {
+    pbf_writer request(bytes);
+    pbf_writer resource_spans(request, envelope::resource_spans);
+    {
+      pbf_writer resource(resource_spans, envelope::resource);
+      add_attribute(resource, envelope::attributes, "service.name", "linnet");
+      add_attribute(resource, envelope::attributes, "service.version", source.version);
+      add_attribute(resource, envelope::attributes, "service.instance.id", source.instance);
+      add_attribute(resource, envelope::attributes, "linnet.role", source.role);
+    }
+    pbf_writer scope_spans(resource_spans, envelope::scope_spans);
+    {
+      pbf_writer scope(scope_spans, envelope::scope);
+      add_text(scope, envelope::name, "linnet");
+      add_text(scope, envelope::version, source.version);
+    }
+    SpanWriter writer(ids);
+    for (const RequestReport& report : reports) writer.write(report, scope_spans);
+  }
+  return bytes;
 }
 
 }  // namespace linnet

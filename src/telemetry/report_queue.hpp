@@ -3,7 +3,7 @@
 #include <deque>
 #include <mutex>
 
-#include "base/metrics.hpp"
+#include "base/observe/metrics.hpp"
 #include "telemetry/request_report.hpp"
 
 namespace linnet {

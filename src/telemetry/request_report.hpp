@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "base/trace.hpp"
+#include "base/observe/trace.hpp"
 #include "telemetry/ids.hpp"
 
 namespace linnet {

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "accounts/accounts.hpp"
-#include "base/metrics.hpp"
-#include "base/periodic.hpp"
+#include "base/async/periodic.hpp"
+#include "base/observe/metrics.hpp"
 #include "clicks/click_batch.hpp"
-#include "clicks/stats_service.hpp"
+#include "clicks/stats/stats_service.hpp"
 
 namespace linnet {
 

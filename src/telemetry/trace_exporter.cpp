@@ -1,6 +1,6 @@
 #include "telemetry/trace_exporter.hpp"
 
-#include "http/client.hpp"
+#include "http/client/client.hpp"
 
 namespace linnet {
 namespace {

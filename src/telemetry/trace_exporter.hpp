@@ -3,8 +3,8 @@
 #include <atomic>
 #include <optional>
 
-#include "base/breaker.hpp"
-#include "base/periodic.hpp"
+#include "base/async/breaker.hpp"
+#include "base/async/periodic.hpp"
 #include "telemetry/options.hpp"
 #include "telemetry/otlp.hpp"
 #include "telemetry/report_queue.hpp"

@@ -1,6 +1,6 @@
 #include "transfer/click_history.hpp"
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::transfer {
 
@@ -30,7 +30,7 @@ std::optional<Instant> ClickHistory::time_of(const LoggedClick& click) {
   return std::min(*time, now_);
 }
 
-void ClickHistory::prepare(Newcomer& link) const {
+void ClickHistory::prepare(ImportedLink& link) const {
   const auto tally = tallies_.find(link.code.value_or(""));
   // A log that has more is partly that of an earlier link with the same code.
   if (tally == tallies_.end() || !link.earlier || link.earlier->clicks < tally->second.count) return;
@@ -38,7 +38,7 @@ void ClickHistory::prepare(Newcomer& link) const {
                   tally->second.first_row};
 }
 
-void ClickHistory::note(const Newcomer& link, const Link& stored) {
+void ClickHistory::note(const ImportedLink& link, const Link& stored) {
   const auto tally = tallies_.find(link.code.value_or(""));
   const EarlierClicks& earlier = stored.options.earlier;
   if (tally != tallies_.end() && earlier.logged == tally->second.count &&

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include "clicks/agent_rules.hpp"
 #include "clicks/click_batch.hpp"
-#include "clicks/click_store.hpp"
-#include "clicks/enricher.hpp"
+#include "clicks/enrich/agent_rules.hpp"
+#include "clicks/enrich/enricher.hpp"
+#include "clicks/store/click_store.hpp"
+#include "transfer/formats/yourls_dump.hpp"
 #include "transfer/import_order.hpp"
-#include "transfer/yourls_dump.hpp"
 
 namespace linnet::transfer {
 
@@ -18,9 +18,9 @@ class ClickHistory {
   ClickHistory(const Cursor& dump, const Calendar& calendar, Instant now);
 
   /// Takes the clicks that the log has out of a link's earlier ones.
-  void prepare(Newcomer& link) const;
+  void prepare(ImportedLink& link) const;
   /// Hears what came of that link.
-  void note(const Newcomer& link, const Link& stored);
+  void note(const ImportedLink& link, const Link& stored);
 
   /// Gives the click store some of the log, which counts each row once however often it is given. False at
   /// the end.

@@ -3,8 +3,8 @@
 #include <unicode/ucnv.h>
 #include <array>
 #include <vector>
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::transfer {
 namespace {

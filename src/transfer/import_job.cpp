@@ -1,7 +1,7 @@
 #include "transfer/import_job.hpp"
 
-#include "base/text.hpp"
-#include "clicks/stats_service.hpp"
+#include "base/text/text.hpp"
+#include "clicks/stats/stats_service.hpp"
 #include "transfer/encoding.hpp"
 
 namespace linnet::transfer {
@@ -90,7 +90,7 @@ const ImportOrder::Place& ImportJob::place_of(const std::string& host) {
   return known != places_.end() ? known->second : places_.emplace(host, order_.place_of(host)).first->second;
 }
 
-void ImportJob::add_row(const Row& row, std::vector<Newcomer>& links, std::vector<Source>& sources) {
+void ImportJob::add_row(const Row& row, std::vector<ImportedLink>& links, std::vector<Source>& sources) {
   auto arrivals =
       row.cells ? read_row(*row.cells, report_.layout, order_, std::bind_front(&ImportJob::date_order, this))
                 : row.cells.error();
@@ -111,10 +111,10 @@ void ImportJob::add_row(const Row& row, std::vector<Newcomer>& links, std::vecto
   }
 }
 
-Future<Result<>> ImportJob::discount(std::vector<Newcomer>& links) {
+Future<Result<>> ImportJob::discount(std::vector<ImportedLink>& links) {
   std::vector<LinkName> names;
   names.reserve(links.size());
-  for (const Newcomer& link : links) names.push_back({link.domain, link.code.value_or("")});
+  for (const ImportedLink& link : links) names.push_back({link.domain, link.code.value_or("")});
   const auto found = co_await links_.look_up(order_.call.caller, std::move(names));
   if (!found) co_return found.error();
   std::vector<const Link*> stored;
@@ -147,7 +147,7 @@ Future<Result<bool>> ImportJob::step() {
   }
 
   places_.clear();
-  AdoptCall call = order_.call;
+  ImportCall call = order_.call;
   if (call.updates || call.origin.is_rehearsal) call.earlier_codes = &earlier_codes_;
   std::vector<Source> sources;
   for (std::size_t rows = 0, bytes = 0;
@@ -171,17 +171,17 @@ Future<Result<bool>> ImportJob::step() {
   co_return true;
 }
 
-void ImportJob::record(const Source& source, const Newcomer& link, Result<Adopted> answer) {
+void ImportJob::record(const Source& source, const ImportedLink& link, Result<Imported> answer) {
   if (!answer) {
     fail(source.row, answer.error());
     return;
   }
   switch (answer->outcome) {
-    case Adopted::Outcome::created: ++report_.created; break;
-    case Adopted::Outcome::updated: ++report_.updated; break;
-    case Adopted::Outcome::unchanged: ++report_.unchanged; break;
+    case Imported::Outcome::created: ++report_.created; break;
+    case Imported::Outcome::updated: ++report_.updated; break;
+    case Imported::Outcome::unchanged: ++report_.unchanged; break;
   }
-  if (link.had_password && answer->outcome == Adopted::Outcome::created) ++locked_;
+  if (link.had_password && answer->outcome == Imported::Outcome::created) ++locked_;
   if (history_) history_->note(link, answer->link);
   if (report_.domains.size() < most_hosts || report_.domains.contains(source.hosts))
     ++report_.domains[source.hosts];

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "transfer/cells/row_meaning.hpp"
 #include "transfer/click_history.hpp"
-#include "transfer/row_meaning.hpp"
 
 namespace linnet::transfer {
 
@@ -28,10 +28,10 @@ class ImportJob {
 
   DateOrder date_order();
   const ImportOrder::Place& place_of(const std::string& host);
-  void add_row(const Row& row, std::vector<Newcomer>& links, std::vector<Source>& sources);
+  void add_row(const Row& row, std::vector<ImportedLink>& links, std::vector<Source>& sources);
   /// Leaves in Linnet's own totals only what was not counted here.
-  Future<Result<>> discount(std::vector<Newcomer>& links);
-  void record(const Source& source, const Newcomer& link, Result<Adopted> answer);
+  Future<Result<>> discount(std::vector<ImportedLink>& links);
+  void record(const Source& source, const ImportedLink& link, Result<Imported> answer);
   void fail(std::uint64_t row, Error error);
   void finish();
 
@@ -45,7 +45,7 @@ class ImportJob {
   std::unique_ptr<ClickHistory> history_;
   std::optional<DateOrder> date_order_;
   std::map<std::string, ImportOrder::Place> places_;
-  AdoptedCodes earlier_codes_;
+  ImportedCodes earlier_codes_;
   std::uint64_t locked_ = 0;
   ImportReport report_;
 };

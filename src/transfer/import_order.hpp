@@ -1,7 +1,7 @@
 #pragma once
 
 #include "links/link_service.hpp"
-#include "transfer/dates.hpp"
+#include "transfer/cells/dates.hpp"
 #include "transfer/row.hpp"
 
 namespace linnet::transfer {
@@ -9,7 +9,7 @@ namespace linnet::transfer {
 /// Who wants a file imported, and how. Its functions may be called from any thread.
 struct ImportOrder {
   /// With no items.
-  AdoptCall call;
+  ImportCall call;
   Calendar calendar;
   DateOrder date_order = DateOrder::unknown;
   ColumnMap columns;
@@ -36,7 +36,7 @@ struct ImportReport {
   std::uint64_t unchanged = 0;
   std::uint64_t failed = 0;
   std::vector<std::pair<std::uint64_t, Error>> errors;
-  std::vector<std::pair<std::uint64_t, Adopted>> preview;
+  std::vector<std::pair<std::uint64_t, Imported>> preview;
   /// How many links went from each host to which.
   std::map<std::pair<std::string, std::string>, std::uint64_t> domains;
   std::vector<std::string> notes;

@@ -1,11 +1,11 @@
 #include "transfer/imports.hpp"
 
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 #include "transfer/import_job.hpp"
 
 namespace linnet::transfer {
 
-Result<Imports::Berth> Imports::reserve(WorkspaceId workspace) {
+Result<Imports::Reservation> Imports::reserve(WorkspaceId workspace) {
   constexpr long most_at_once = 4;
   const std::scoped_lock lock(mutex_);
   std::erase_if(claims_, [](const auto& claim) { return claim.second.expired(); });
@@ -18,10 +18,10 @@ Result<Imports::Berth> Imports::reserve(WorkspaceId workspace) {
   std::shared_ptr<void> claim = claims_[workspace].lock();
   if (!claim) claim = std::make_shared<Done>();
   claims_[workspace] = claim;
-  return Berth{std::move(*file), std::move(claim)};
+  return Reservation{std::move(*file), std::move(claim)};
 }
 
-Imports::Started Imports::start(ImportOrder order, Berth berth) {
+Imports::Started Imports::start(ImportOrder order, Reservation reservation) {
   constexpr std::size_t most_remembered = 50;
   const auto entry = std::make_shared<Entry>(Entry{to_hex(random_bytes(12)), order.call.caller});
   std::unique_lock lock(mutex_);
@@ -32,15 +32,15 @@ Imports::Started Imports::start(ImportOrder order, Berth berth) {
   entries_.push_back(entry);
   Executor* const thread = thread_ ? &*thread_ : &thread_.emplace("import", 1, Priority::low);
   lock.unlock();
-  return {entry->id, run(std::move(order), std::move(berth), entry, thread)};
+  return {entry->id, run(std::move(order), std::move(reservation), entry, thread)};
 }
 
-Future<ImportReport> Imports::run(ImportOrder order, Berth berth, std::shared_ptr<Entry> entry,
+Future<ImportReport> Imports::run(ImportOrder order, Reservation reservation, std::shared_ptr<Entry> entry,
                                   Executor* thread) {
   const Gate::Pass pass = gate_.enter();
   co_await MoveTo(*thread);
   ImportJob job(std::move(order), links_, clicks_, takes_history_);
-  Result<> outcome = job.open(berth.file);
+  Result<> outcome = job.open(reservation.file);
   for (bool has_more = true; outcome && has_more;) {
     Result<bool> stepped =
         unavailable("The server is stopping. Run the import again, and it will add the rest.");

@@ -2,9 +2,9 @@
 
 #include <atomic>
 #include <mutex>
-#include "base/gate.hpp"
-#include "base/thread_pool.hpp"
-#include "clicks/click_store.hpp"
+#include "base/async/gate.hpp"
+#include "base/async/thread_pool.hpp"
+#include "clicks/store/click_store.hpp"
 #include "transfer/import_order.hpp"
 
 namespace linnet::transfer {
@@ -22,17 +22,17 @@ class Imports {
   }
 
   /// One of the few places that a workspace has for imports, from before its file arrives.
-  struct Berth {
+  struct Reservation {
     Spool file;
     std::shared_ptr<void> claim;
   };
-  Result<Berth> reserve(WorkspaceId workspace);
+  Result<Reservation> reserve(WorkspaceId workspace);
 
   struct Started {
     std::string id;
     Future<ImportReport> report;
   };
-  Started start(ImportOrder order, Berth berth);
+  Started start(ImportOrder order, Reservation reservation);
 
   /// As it stands now. Nothing if this node has none such for the workspace. A key that is limited to a
   /// domain sees only its own.
@@ -48,7 +48,8 @@ class Imports {
     ImportReport report;
   };
 
-  Future<ImportReport> run(ImportOrder order, Berth berth, std::shared_ptr<Entry> entry, Executor* thread);
+  Future<ImportReport> run(ImportOrder order, Reservation reservation, std::shared_ptr<Entry> entry,
+                           Executor* thread);
 
   LinkService& links_;
   ClickStore& clicks_;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <cerrno>
 #include <cstdlib>
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::transfer {
 namespace {

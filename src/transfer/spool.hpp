@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include "base/file.hpp"
 #include "base/result.hpp"
+#include "base/system/file.hpp"
 
 namespace linnet::transfer {
 

@@ -1,6 +1,6 @@
 #include "webhooks/dispatcher.hpp"
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 #include "webhooks/webhook_rules.hpp"
 
 namespace linnet {
@@ -56,7 +56,7 @@ void Dispatcher::observe(const ClickBatch& batch) {
     for (const RecordId webhook : listeners[click.link.workspace]) {
       ClickPile& pile = piles_[webhook];
       if (pile.clicks.size() < largest_pile) {
-        pile.clicks.push_back(spell(click, batch.labels));
+        pile.clicks.push_back(decode_click(click, batch.labels));
       } else {
         pile.skipped += click.weight;
       }
@@ -129,7 +129,7 @@ Future<Result<>> Dispatcher::queue_clicks(RecordId webhook) {
     if (auto held = piles_.extract(webhook)) pile = std::move(held.mapped());
   }
   std::uint64_t count = pile.skipped;
-  for (const SpeltClick& click : pile.clicks) count += click.weight;
+  for (const DecodedClick& click : pile.clicks) count += click.weight;
   if (count == 0) co_return Done{};
 
   auto bodies = co_await parts_.describe_clicks(std::move(pile));

@@ -6,19 +6,19 @@
 #include <functional>
 
 #include "accounts/accounts.hpp"
-#include "base/gate.hpp"
-#include "base/log.hpp"
-#include "base/metrics.hpp"
-#include "base/thread_pool.hpp"
+#include "base/async/gate.hpp"
+#include "base/async/thread_pool.hpp"
+#include "base/observe/log.hpp"
+#include "base/observe/metrics.hpp"
 #include "clicks/click_batch.hpp"
-#include "links/link_store.hpp"
-#include "webhooks/delivery_queue.hpp"
+#include "links/store/link_store.hpp"
+#include "webhooks/store/delivery_queue.hpp"
 
 namespace linnet {
 
 /// Clicks that wait to become deliveries.
 struct ClickPile {
-  std::vector<SpeltClick> clicks;
+  std::vector<DecodedClick> clicks;
   /// Those that there was no room for.
   std::uint64_t skipped = 0;
 };

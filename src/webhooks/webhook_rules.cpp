@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include "base/crypto.hpp"
-#include "base/unicode.hpp"
-#include "links/web_url.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/unicode.hpp"
+#include "links/targets/web_url.hpp"
 
 namespace linnet {
 namespace {

@@ -30,8 +30,8 @@ class ClickStoreContract : public testing::TestWithParam<std::unique_ptr<ClickSt
     return must(store->totals({link.id})).front().clicks;
   }
 
-  std::vector<SpeltClick> every_page(RawQuery query, const std::function<void()>& between_pages = [] {}) {
-    std::vector<SpeltClick> all;
+  std::vector<DecodedClick> every_page(RawQuery query, const std::function<void()>& between_pages = [] {}) {
+    std::vector<DecodedClick> all;
     do {
       auto page = must(store->raw_clicks(query));
       EXPECT_TRUE(page.items.size() == query.limit || page.next_cursor.empty());
@@ -98,7 +98,7 @@ TEST_P(ClickStoreContract, PagesGiveEveryClickOnceNewestFirst) {
 
   const auto whole = must(store->raw_clicks({one, all_time, "", 5000})).items;
   ASSERT_EQ(whole.size(), 2700);
-  EXPECT_TRUE(std::ranges::is_sorted(whole, std::greater(), &SpeltClick::at));
+  EXPECT_TRUE(std::ranges::is_sorted(whole, std::greater(), &DecodedClick::at));
   EXPECT_EQ(every_page({one, all_time, "", 270}, [&] { must(store->tidy({}, now)); }), whole);
   EXPECT_EQ(every_page({one, {midnight - Milliseconds(1), midnight + Milliseconds(1)}, "", 5}).size(), 24);
   EXPECT_EQ(must(store->raw_clicks({one, all_time, "9999999999999.4000000000", 1})).items.front(),
@@ -162,9 +162,9 @@ TEST_P(ClickStoreContract, EstimatesVisitorsExactlyAsASketchDoes) {
   ClickBatch batch = clicks_on(one, 3000, now);
   VisitorSketch all;
   for (const std::size_t size : {100, 4100}) {
-    VisitorSketch& crowd = batch.crowds.emplace_back(one, now).visitors;
-    for (std::size_t i = 0; i < size; ++i) crowd.add(static_cast<Visitor>(random()));
-    all.merge(crowd);
+    VisitorSketch& sketch = batch.sketches.emplace_back(one, now).visitors;
+    for (std::size_t i = 0; i < size; ++i) sketch.add(static_cast<Visitor>(random()));
+    all.merge(sketch);
   }
   for (const Click& click : batch.clicks) all.add(click.visitor);
   batch.clicks.front().weight = 10'000;

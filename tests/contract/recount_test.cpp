@@ -7,9 +7,9 @@
 #include <random>
 #include <set>
 
-#include "base/time_text.hpp"
-#include "clicks/batch_builder.hpp"
-#include "clicks/calendar.hpp"
+#include "base/text/time_text.hpp"
+#include "clicks/capture/batch_builder.hpp"
+#include "clicks/stats/calendar.hpp"
 #include "support/clickhouse.hpp"
 #include "support/clicks.hpp"
 

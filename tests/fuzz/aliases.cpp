@@ -1,11 +1,11 @@
 // Aliases, and the paths that lead to them.
 
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 #include "fuzz/fuzzers.hpp"
-#include "links/alias.hpp"
-#include "links/counter_codes.hpp"
-#include "links/stems.hpp"
+#include "links/codes/alias.hpp"
+#include "links/codes/counter_codes.hpp"
+#include "links/codes/stems.hpp"
 #include "resolve/spellings.hpp"
 
 namespace linnet::fuzz {

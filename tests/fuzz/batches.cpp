@@ -2,7 +2,7 @@
 
 #include "backends/redis/entries.hpp"
 #include "backends/region/wire.hpp"
-#include "base/compression.hpp"
+#include "base/bytes/compression.hpp"
 #include "clicks/click_events.hpp"
 #include "fuzz/fuzzers.hpp"
 
@@ -20,7 +20,7 @@ void read_batch(std::string_view input) {
   const std::string encoded = batch.encode();
   ClickBatch again;
   require(again.append(encoded) && again.encode() == encoded, "a batch is stored as it was read");
-  for (const Crowd& crowd : batch.crowds) std::ignore = crowd.visitors.count();
+  for (const SketchRow& sketch : batch.sketches) std::ignore = sketch.visitors.count();
   for_each_event(batch, 1, 1, [](const ClickEvent& event) { std::ignore = write_message(event); });
 }
 

@@ -2,9 +2,9 @@
 
 #include "fuzz/fuzzers.hpp"
 #include "support/scratch.hpp"
+#include "transfer/cells/row_meaning.hpp"
 #include "transfer/encoding.hpp"
-#include "transfer/row_meaning.hpp"
-#include "transfer/yourls_dump.hpp"
+#include "transfer/formats/yourls_dump.hpp"
 
 namespace linnet::fuzz {
 namespace {

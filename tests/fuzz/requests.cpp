@@ -1,12 +1,12 @@
 // A request's head, its framing, the fields that have a grammar, and JSON.
 
-#include "base/json.hpp"
-#include "base/time_text.hpp"
-#include "base/unicode.hpp"
+#include "base/json/json.hpp"
+#include "base/text/time_text.hpp"
+#include "base/text/unicode.hpp"
 #include "fuzz/fuzzers.hpp"
-#include "http/body_decoder.hpp"
+#include "http/h1/body_decoder.hpp"
 #include "http/trusted_proxies.hpp"
-#include "links/rules.hpp"
+#include "links/model/rules.hpp"
 #include "telemetry/ids.hpp"
 
 namespace linnet::fuzz {

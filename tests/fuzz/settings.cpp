@@ -1,6 +1,6 @@
 // The settings' file, and with each line as an assignment, every setting's own grammar.
 
-#include "app/settings.hpp"
+#include "app/settings/settings.hpp"
 
 #include "fuzz/fuzzers.hpp"
 #include "support/scratch.hpp"

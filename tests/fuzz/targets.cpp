@@ -1,10 +1,10 @@
 // Targets, and the patterns that block them.
 
 #include "backends/google/threat_sources.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 #include "fuzz/fuzzers.hpp"
-#include "links/host_lists.hpp"
+#include "links/targets/host_lists.hpp"
 
 namespace linnet::fuzz {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/sqlite/stores.hpp"
-#include "links/counter_codes.hpp"
+#include "links/codes/counter_codes.hpp"
 #include "support/scratch.hpp"
 
 namespace linnet::test {

@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "backends/postgres/connection.hpp"
+#include "backends/postgres/client/connection.hpp"
 #include "backends/shards/stores.hpp"
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 #include "support/scratch.hpp"
 
 namespace linnet::test {

@@ -8,13 +8,13 @@
 #include <string>
 #include <thread>
 
-#include "base/bugs.hpp"
-#include "base/clock.hpp"
-#include "base/future.hpp"
-#include "base/log.hpp"
-#include "base/metrics.hpp"
+#include "base/async/future.hpp"
+#include "base/observe/bugs.hpp"
+#include "base/observe/log.hpp"
+#include "base/observe/metrics.hpp"
 #include "base/result.hpp"
-#include "base/text.hpp"
+#include "base/system/clock.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::test {
 

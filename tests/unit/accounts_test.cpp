@@ -2,8 +2,8 @@
 
 #include "accounts/accounts.hpp"
 #include "accounts/people.hpp"
-#include "base/passwords.hpp"
-#include "base/thread_pool.hpp"
+#include "base/async/thread_pool.hpp"
+#include "base/crypto/passwords.hpp"
 #include "support/links.hpp"
 #include "webhooks/webhook_rules.hpp"
 

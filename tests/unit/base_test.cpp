@@ -1,12 +1,12 @@
 #include <gtest/gtest.h>
 
-#include "base/budget.hpp"
-#include "base/file.hpp"
-#include "base/json.hpp"
-#include "base/periodic.hpp"
-#include "base/thread_pool.hpp"
-#include "base/time_text.hpp"
-#include "base/unicode.hpp"
+#include "base/async/budget.hpp"
+#include "base/async/periodic.hpp"
+#include "base/async/thread_pool.hpp"
+#include "base/json/json.hpp"
+#include "base/system/file.hpp"
+#include "base/text/time_text.hpp"
+#include "base/text/unicode.hpp"
 #include "support/scratch.hpp"
 
 namespace linnet::test {

@@ -1,4 +1,4 @@
-#include "clicks/batch_builder.hpp"
+#include "clicks/capture/batch_builder.hpp"
 
 #include <gtest/gtest.h>
 
@@ -21,13 +21,14 @@ class Flood : public testing::Test {
 TEST_F(Flood, OfUserAgentsCostsNamesButPassesNoBotAsAPerson) {
   for (int i = 0; i < 5000; ++i) builder.add({link_ref(1), now, {}, std::to_string(i)});
   builder.add({link_ref(1), now, {}, "Mediapartners-Google"});
-  const SpeltClick last = spell(builder.batch().clicks.back(), builder.batch().labels);
+  const DecodedClick last = decode_click(builder.batch().clicks.back(), builder.batch().labels);
   EXPECT_EQ(last.traits[Trait::browser], other_values);
   EXPECT_TRUE(last.is_bot);
 
   builder.start_batch();
   builder.add({link_ref(1), now, {}, "Firefox/130.0"});
-  EXPECT_EQ(spell(builder.batch().clicks.back(), builder.batch().labels).traits[Trait::browser], "Firefox");
+  EXPECT_EQ(decode_click(builder.batch().clicks.back(), builder.batch().labels).traits[Trait::browser],
+            "Firefox");
 }
 
 TEST_F(Flood, OfReferrersIsForgotten) {

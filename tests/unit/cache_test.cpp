@@ -3,7 +3,7 @@
 #include <map>
 #include <random>
 
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 #include "resolve/bloom_filter.hpp"
 #include "resolve/link_cache.hpp"
 #include "resolve/redirect_policy.hpp"

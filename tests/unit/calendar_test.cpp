@@ -1,8 +1,8 @@
-#include "clicks/calendar.hpp"
+#include "clicks/stats/calendar.hpp"
 
 #include <gtest/gtest.h>
 
-#include "base/time_text.hpp"
+#include "base/text/time_text.hpp"
 #include "support/scratch.hpp"
 
 namespace linnet::test {

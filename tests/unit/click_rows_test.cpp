@@ -5,19 +5,19 @@
 #include <random>
 
 #include "backends/sqlite/connection.hpp"
-#include "base/compression.hpp"
-#include "clicks/link_ranking.hpp"
-#include "clicks/roll_up.hpp"
-#include "clicks/sampler.hpp"
+#include "base/bytes/compression.hpp"
+#include "clicks/capture/sampler.hpp"
+#include "clicks/stats/link_ranking.hpp"
+#include "clicks/stats/roll_up.hpp"
 #include "support/clicks.hpp"
 
 namespace linnet::test {
 namespace {
 
-std::vector<SpeltClick> spelt(const ClickBatch& batch) {
-  std::vector<SpeltClick> clicks;
+std::vector<DecodedClick> spelt(const ClickBatch& batch) {
+  std::vector<DecodedClick> clicks;
   clicks.reserve(batch.clicks.size());
-  for (const Click& click : batch.clicks) clicks.push_back(spell(click, batch.labels));
+  for (const Click& click : batch.clicks) clicks.push_back(decode_click(click, batch.labels));
   return clicks;
 }
 
@@ -31,7 +31,7 @@ ClickBatch random_batch(std::mt19937_64& random) {
     for (const Trait trait : all_traits)
       click.traits[trait] = batch.labels.of(std::string(random() % 150, 'x'));
   }
-  batch.crowds.emplace_back(link_ref(1)).visitors.add(Visitor{7});
+  batch.sketches.emplace_back(link_ref(1)).visitors.add(Visitor{7});
   batch.misses.push_back({default_domain, Day(Days(20'000)), "café", 3});
   return batch;
 }
@@ -47,7 +47,7 @@ TEST(ClickBatch, ComesBackAsItWasOrNotAtAll) {
   must(read.append(bytes));
   EXPECT_EQ(spelt(read), spelt(batch));
   EXPECT_EQ(read.misses, batch.misses);
-  EXPECT_EQ(read.crowds.at(0).visitors.count(), 1);
+  EXPECT_EQ(read.sketches.at(0).visitors.count(), 1);
 }
 
 TEST(ClickBatch, DamageUnderASoundChecksumIsRefusedOrHarmless) {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "clicks/click_pipeline.hpp"
+#include "clicks/capture/click_pipeline.hpp"
 #include "support/clicks.hpp"
 
 namespace linnet::test {
@@ -145,7 +145,7 @@ TEST_F(Clicks, TheSamePeopleAreNewVisitorsOnTheNextDay) {
   record(recorder, 10);
   EXPECT_TRUE(pipeline->stop());
   std::set<Visitor> hashes;
-  for (const SpeltClick& click : must(store->raw_clicks({link_ref(256), all_time})).items)
+  for (const DecodedClick& click : must(store->raw_clicks({link_ref(256), all_time})).items)
     hashes.insert(click.visitor);
   EXPECT_EQ(hashes.size(), 10);
 }

@@ -3,9 +3,9 @@
 #include <random>
 #include <set>
 
-#include "links/counter_codes.hpp"
-#include "links/reserved_codes.hpp"
-#include "links/stems.hpp"
+#include "links/codes/counter_codes.hpp"
+#include "links/codes/reserved_codes.hpp"
+#include "links/codes/stems.hpp"
 #include "support/scratch.hpp"
 
 namespace linnet::test {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "http/body_decoder.hpp"
+#include "http/h1/body_decoder.hpp"
 #include "http/response.hpp"
 #include "support/scratch.hpp"
 

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <sys/eventfd.h>
 
-#include "http/client.hpp"
-#include "http/pacer.hpp"
+#include "http/client/client.hpp"
+#include "http/loop/pacer.hpp"
 #include "http/server.hpp"
 #include "support/scratch.hpp"
 
@@ -59,11 +59,10 @@ class HttpServer : public testing::Test {
                     const std::string& body = "") {
     Listener listener = must(Listener::open(must(Endpoint::parse("localhost:0"))));
     const std::string url = "http://" + listener.endpoint().text() + path;
-    std::vector<Entrance> entrances;
-    entrances.push_back({std::move(listener)});
+    std::vector<Binding> bindings;
+    bindings.push_back({std::move(listener)});
     const Server server(
-        std::move(entrances), options, [] { return std::make_unique<Probe>(); }, scratch.log,
-        scratch.metrics);
+        std::move(bindings), options, [] { return std::make_unique<Probe>(); }, scratch.log, scratch.metrics);
     return fetch({body.empty() ? "GET" : "POST", url, fields, body});
   }
 

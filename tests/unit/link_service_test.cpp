@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "links/reserved_codes.hpp"
+#include "links/codes/reserved_codes.hpp"
 #include "support/faulty_store.hpp"
 #include "support/links.hpp"
 

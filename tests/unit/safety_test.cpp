@@ -2,10 +2,10 @@
 
 #include "backends/google/threat_sources.hpp"
 #include "backends/sqlite/schema.hpp"
-#include "base/json.hpp"
-#include "links/host_lists.hpp"
-#include "safety/challenge.hpp"
-#include "safety/rate_table.hpp"
+#include "base/json/json.hpp"
+#include "links/targets/host_lists.hpp"
+#include "safety/limits/challenge.hpp"
+#include "safety/limits/rate_table.hpp"
 #include "support/links.hpp"
 
 namespace linnet::test {

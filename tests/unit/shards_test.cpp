@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "backends/postgres/holdings.hpp"
-#include "backends/region/home_desk.hpp"
+#include "backends/region/rpc_server.hpp"
 #include "backends/region/wire.hpp"
 #include "backends/shards/reshard.hpp"
 #include "support/links.hpp"

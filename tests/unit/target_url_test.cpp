@@ -1,4 +1,4 @@
-#include "links/target_url.hpp"
+#include "links/targets/target_url.hpp"
 
 #include <gtest/gtest.h>
 

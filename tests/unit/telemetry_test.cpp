@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "base/thread_pool.hpp"
+#include "base/async/thread_pool.hpp"
 #include "telemetry/ids.hpp"
 #include "telemetry/top_links.hpp"
 

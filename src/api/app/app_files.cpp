@@ -2,7 +2,7 @@
 
 #include "api/app/bundle.hpp"
 #include "api/responses.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::api {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "accounts/accounts.hpp"
 #include "api/native/api_call.hpp"
-#include "clicks/stats_service.hpp"
+#include "clicks/stats/stats_service.hpp"
 #include "links/link_service.hpp"
 
 namespace linnet::api {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "links/ids.hpp"
+#include "links/model/ids.hpp"
 
 namespace linnet::api {
 

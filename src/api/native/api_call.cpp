@@ -1,7 +1,7 @@
 #include "api/native/api_call.hpp"
 
 #include "accounts/domains.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::api {
 

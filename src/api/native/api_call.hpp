@@ -6,17 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "accounts/authenticator.hpp"
 #include "accounts/directory.hpp"
-#include "base/json_fields.hpp"
+#include "accounts/identity/authenticator.hpp"
+#include "base/json/json_fields.hpp"
 #include "http/request.hpp"
 #include "http/response.hpp"
 #include "http/router.hpp"
-#include "links/ids.hpp"
-#include "links/web_url.hpp"
+#include "links/model/ids.hpp"
+#include "links/targets/web_url.hpp"
 
 namespace linnet {
-class Vetter;
+class SafetyChecker;
 }
 
 namespace linnet::api {
@@ -41,7 +41,7 @@ struct ApiCall {
   /// Checks the credentials and the right, and sets the caller.
   std::function<Future<Result<>>(ApiCall&)> admit;
   /// For the checks that go with a call, and for what it adds to a link as the API shows it.
-  Vetter* vetter = nullptr;
+  SafetyChecker* safety = nullptr;
   /// The base URL's own, whatever host the call came by.
   std::string_view base_host;
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "api/native/link_json.hpp"
-#include "clicks/stats_service.hpp"
+#include "api/native/links/link_json.hpp"
+#include "clicks/stats/stats_service.hpp"
 
 namespace linnet::api {
 

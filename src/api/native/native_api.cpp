@@ -4,7 +4,7 @@
 #include "api/app/app_files.hpp"
 #include "api/native/cookies.hpp"
 #include "api/responses.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::api {
 namespace {
@@ -67,13 +67,13 @@ Error lacking(Right right, const Caller& caller) {
 
 }  // namespace
 
-NativeApi::NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, Vetter& vetter,
+NativeApi::NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, SafetyChecker& safety,
                      Limiter& limiter, AccessPolicy policy, const BaseUrl& base_url, const Clock& clock,
                      std::size_t threads)
     : routes_(std::move(routes)),
       authenticator_(authenticator),
       accounts_(accounts),
-      vetter_(vetter),
+      safety_(safety),
       limiter_(limiter),
       policy_(std::move(policy)),
       base_url_(base_url),
@@ -115,7 +115,7 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
   std::vector<WebUrl> bases = base_url_.bases_for(request);
   ApiCall call{std::move(request), {}, std::move(bases), std::move(match.arguments)};
   if (parameters) call.parameters = std::move(*parameters);
-  call.vetter = &vetter_;
+  call.safety = &safety_;
   call.base_host = base_url_.url().host.text();
   call.right = route.right;
   call.admit = std::bind_front(&NativeApi::admit_call, this);

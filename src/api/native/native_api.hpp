@@ -1,10 +1,10 @@
 #pragma once
 
-#include "accounts/authenticator.hpp"
+#include "accounts/identity/authenticator.hpp"
 #include "api/base_url.hpp"
 #include "api/native/api_call.hpp"
-#include "base/thread_pool.hpp"
-#include "safety/vetter.hpp"
+#include "base/async/thread_pool.hpp"
+#include "safety/checks/safety_checker.hpp"
 
 namespace linnet::api {
 
@@ -21,8 +21,9 @@ struct AccessPolicy {
 /// on threads of its own, so that no call, however large, holds up a redirect. Any thread may call.
 class NativeApi {
  public:
-  NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, Vetter& vetter, Limiter& limiter,
-            AccessPolicy policy, const BaseUrl& base_url, const Clock& clock, std::size_t threads);
+  NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, SafetyChecker& safety,
+            Limiter& limiter, AccessPolicy policy, const BaseUrl& base_url, const Clock& clock,
+            std::size_t threads);
 
   Future<http::Response> answer(http::Request request);
 
@@ -38,7 +39,7 @@ class NativeApi {
   Routes routes_;
   Authenticator& authenticator_;
   Accounts& accounts_;
-  Vetter& vetter_;
+  SafetyChecker& safety_;
   Limiter& limiter_;
   AccessPolicy policy_;
   const BaseUrl& base_url_;

@@ -5,7 +5,7 @@
 namespace linnet::api {
 
 /// Where nodes of other regions have their writes made. It is no part of the public API.
-struct RegionDesk {
+struct RegionRpc {
   std::string_view path;
   std::size_t max_body_bytes;
   /// Every node works it out from the store.
@@ -13,6 +13,6 @@ struct RegionDesk {
   std::function<Future<Result<std::string>>(std::string body)> answer;
 };
 
-void add_region_routes(Routes& routes, RegionDesk desk);
+void add_region_routes(Routes& routes, RegionRpc rpc);
 
 }  // namespace linnet::api

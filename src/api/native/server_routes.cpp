@@ -1,7 +1,7 @@
 #include "api/native/server_routes.hpp"
 
-#include "api/pages/service_pages.hpp"
 #include "api/responses.hpp"
+#include "api/visitor/service_pages.hpp"
 
 namespace linnet::api {
 namespace {

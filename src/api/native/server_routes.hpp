@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/native/api_call.hpp"
-#include "base/metrics.hpp"
+#include "base/observe/metrics.hpp"
 
 namespace linnet::api {
 

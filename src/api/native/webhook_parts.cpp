@@ -1,8 +1,8 @@
 #include "api/native/webhook_parts.hpp"
 
 #include "api/native/audit_json.hpp"
-#include "api/native/click_json.hpp"
-#include "http/client.hpp"
+#include "api/native/stats/click_json.hpp"
+#include "http/client/client.hpp"
 #include "webhooks/webhook_rules.hpp"
 
 namespace linnet::api {
@@ -31,20 +31,20 @@ WebhookParts::Bodies describe_clicks(const Accounts* accounts, StatsService* sta
   constexpr std::size_t clicks_in_body = 1000;
   std::vector<LinkId> ids;
   ids.reserve(pile.clicks.size());
-  for (const SpeltClick& click : pile.clicks) ids.push_back(click.link.id);
+  for (const DecodedClick& click : pile.clicks) ids.push_back(click.link.id);
   const auto links = co_await stats->links_with(std::move(ids));
   if (!links) co_return links.error();
   const auto directory = accounts->directory();
   const Names names{*directory, base};
 
   std::vector<std::string> bodies;
-  for (std::span<const SpeltClick> rest = pile.clicks; !rest.empty() || bodies.empty();) {
+  for (std::span<const DecodedClick> rest = pile.clicks; !rest.empty() || bodies.empty();) {
     const auto part = rest.first(std::min(rest.size(), clicks_in_body));
     rest = rest.subspan(part.size());
     JsonWriter out;
     begin_event(out, clicks_event, part.empty() ? SystemClock().now() : part.back().at).begin_object();
     out.name("skipped").count(std::exchange(pile.skipped, 0)).name("items").begin_array();
-    for (const SpeltClick& click : part) {
+    for (const DecodedClick& click : part) {
       const auto link = links->find(click.link.id);
       if (link == links->end()) continue;
       out.begin_object()

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clicks/stats_service.hpp"
-#include "links/web_url.hpp"
+#include "clicks/stats/stats_service.hpp"
+#include "links/targets/web_url.hpp"
 #include "webhooks/dispatcher.hpp"
 
 namespace linnet::api {

@@ -1,7 +1,7 @@
 #include "api/shlink/exchange.hpp"
 
 #include "api/responses.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::api::shlink {
 namespace {

@@ -3,7 +3,7 @@
 // What all of Shlink's calls share.
 
 #include "api/foreign/survey.hpp"
-#include "api/native/link_json.hpp"
+#include "api/native/links/link_json.hpp"
 
 namespace linnet::api::shlink {
 

@@ -1,7 +1,7 @@
 #include "api/native/streams.hpp"
 #include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet::api::shlink {
 namespace {

@@ -1,6 +1,6 @@
 #include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::api::shlink {
 namespace {

@@ -1,8 +1,8 @@
 #include "accounts/domains.hpp"
-#include "api/native/click_routes.hpp"
+#include "api/native/stats/click_routes.hpp"
 #include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::api::shlink {
 namespace {
@@ -47,7 +47,7 @@ class VisitList {
     for (std::size_t read = 0; read < most_visits && period_.from < period_.to; read += at_once) {
       auto page = co_await exchange_.core.clicks.raw_clicks(query);
       if (!page) co_return page.error();
-      for (const SpeltClick& click : page->items)
+      for (const DecodedClick& click : page->items)
         add({click.at, click.is_bot, click.traits[Trait::referrer], click.traits[Trait::country], url},
             click.weight);
       query.cursor = std::move(page->next_cursor);

@@ -2,7 +2,7 @@
 
 #include <openssl/evp.h>
 #include "accounts/keys.hpp"
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet::api::yourls {
 namespace {

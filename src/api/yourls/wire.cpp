@@ -1,8 +1,8 @@
 #include "api/yourls/wire.hpp"
 
 #include "api/native/streams.hpp"
-#include "base/json_writer.hpp"
-#include "base/unicode.hpp"
+#include "base/json/json_writer.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::api::yourls {
 namespace {

@@ -1,10 +1,10 @@
 #include "api/foreign/survey.hpp"
-#include "api/native/link_json.hpp"
+#include "api/native/links/link_json.hpp"
 #include "api/responses.hpp"
 #include "api/yourls/signatures.hpp"
 #include "api/yourls/wire.hpp"
-#include "base/crypto.hpp"
-#include "base/unicode.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::api::yourls {
 namespace {

@@ -1,9 +1,9 @@
 #include "backends/cdn/purges.hpp"
 
 #include "accounts/domains.hpp"
-#include "base/json.hpp"
-#include "base/json_writer.hpp"
-#include "http/client.hpp"
+#include "base/json/json.hpp"
+#include "base/json/json_writer.hpp"
+#include "http/client/client.hpp"
 
 namespace linnet::cdn {
 namespace {

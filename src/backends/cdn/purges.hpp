@@ -1,6 +1,6 @@
 #pragma once
 
-#include "safety/purger.hpp"
+#include "safety/jobs/purger.hpp"
 #include "safety/safety_options.hpp"
 
 namespace linnet::cdn {

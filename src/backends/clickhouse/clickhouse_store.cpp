@@ -144,7 +144,7 @@ Future<Result<std::vector<Share<LinkId>>>> ClickHouseStore::top(Scope scope, Per
   });
 }
 
-Future<Result<Page<SpeltClick>>> ClickHouseStore::raw_clicks(RawQuery query) {
+Future<Result<Page<DecodedClick>>> ClickHouseStore::raw_clicks(RawQuery query) {
   return ask([this, query = std::move(query)] { return read_raw_clicks(client_, query); });
 }
 

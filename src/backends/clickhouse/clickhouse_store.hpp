@@ -1,9 +1,9 @@
 #pragma once
 
 #include "backends/clickhouse/client.hpp"
-#include "base/periodic.hpp"
+#include "base/async/periodic.hpp"
 #include "clicks/click_events.hpp"
-#include "clicks/segment_store.hpp"
+#include "clicks/store/segment_store.hpp"
 
 namespace linnet::clickhouse {
 
@@ -30,7 +30,7 @@ class ClickHouseStore final : public ClickStore {
   Future<Result<>> erase(std::vector<LinkId> links, Instant now) override;
   Future<Result<Stats>> stats(StatsQuery query) override;
   Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit) override;
-  Future<Result<Page<SpeltClick>>> raw_clicks(RawQuery query) override;
+  Future<Result<Page<DecodedClick>>> raw_clicks(RawQuery query) override;
 
   Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) override {
     return near_->agree_on_key(day, proposal);

@@ -1,11 +1,11 @@
 #include "backends/clickhouse/client.hpp"
 
-#include "base/compression.hpp"
-#include "base/crypto.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/bytes/compression.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 #include "embedded/clickhouse_1_sql.hpp"
-#include "http/client.hpp"
+#include "http/client/client.hpp"
 
 namespace linnet::clickhouse {
 namespace {

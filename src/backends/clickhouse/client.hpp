@@ -6,7 +6,7 @@
 
 #include "backends/clickhouse/row_binary.hpp"
 #include "backends/clickhouse/url.hpp"
-#include "base/breaker.hpp"
+#include "base/async/breaker.hpp"
 
 namespace linnet::clickhouse {
 

@@ -11,9 +11,9 @@ void Intake::add(const ClickEvent& event) {
   out_.write(click.link.workspace, click.link.id, click.link.domain, click.at, event.id.run,
              event.id.sequence, event.id.item, click.weight, click.is_bot, click.visitor);
   for (const Trait trait : all_traits) out_.write(click.traits[trait]);
-  out_.write_size(event.crowd.hashes.size());
-  for (const Visitor visitor : event.crowd.hashes) out_.write(visitor);
-  out_.write(event.crowd.is_estimate);
+  out_.write_size(event.sketch.hashes.size());
+  for (const Visitor visitor : event.sketch.hashes) out_.write(visitor);
+  out_.write(event.sketch.is_estimate);
   rows_.push_back({click.link.id, click.at, click.weight, out_.bytes.size()});
 }
 

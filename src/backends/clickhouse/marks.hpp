@@ -4,7 +4,7 @@
 #include <set>
 
 #include "backends/clickhouse/client.hpp"
-#include "clicks/retention.hpp"
+#include "clicks/stats/retention.hpp"
 
 namespace linnet::clickhouse {
 

@@ -18,7 +18,7 @@ bool is_all_there(Client& client, std::uint64_t segment, const ClickBatch& batch
       "{}",
       values.time(day), values.time(day + std::chrono::days(1)), values.number(segment));
   RowReader row = client.run(sql, values, Pace::slow);
-  return row.read<std::uint64_t>() == batch.clicks.size() + batch.crowds.size() &&
+  return row.read<std::uint64_t>() == batch.clicks.size() + batch.sketches.size() &&
          row.read<std::uint64_t>() == batch.weight();
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backends/clickhouse/client.hpp"
-#include "base/progress.hpp"
-#include "clicks/segment_store.hpp"
+#include "base/observe/progress.hpp"
+#include "clicks/store/segment_store.hpp"
 
 namespace linnet::clickhouse {
 

@@ -3,11 +3,11 @@
 #include <fmt/ranges.h>
 
 #include "backends/clickhouse/sources.hpp"
-#include "base/crypto.hpp"
-#include "base/text.hpp"
-#include "clicks/counts.hpp"
-#include "clicks/raw_cursor.hpp"
-#include "clicks/visitor_sketch.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
+#include "clicks/stats/counts.hpp"
+#include "clicks/stats/raw_cursor.hpp"
+#include "clicks/stats/visitor_sketch.hpp"
 
 namespace linnet::clickhouse {
 namespace {
@@ -138,11 +138,11 @@ std::vector<Share<LinkId>> read_top(Client& client, const Scope& scope, Period p
   return top;
 }
 
-Result<Page<SpeltClick>> read_raw_clicks(Client& client, const RawQuery& query) {
+Result<Page<DecodedClick>> read_raw_clicks(Client& client, const RawQuery& query) {
   const auto cursor = RawCursor::parse(query.cursor);
   if (!cursor) return cursor.error();
   const Marks marks = Marks::read(client);
-  Page<SpeltClick> page;
+  Page<DecodedClick> page;
   if (marks.days.empty()) return page;
 
   const Period period{std::max<Instant>(query.period.from, marks.horizons.front()),
@@ -161,8 +161,8 @@ Result<Page<SpeltClick>> read_raw_clicks(Client& client, const RawQuery& query) 
                                         during({part}, values), fmt::join(trait_names.values, " DESC, "),
                                         values.number(query.limit + 1), values.number(skipped));
     for (RowReader rows = client.run(sql, values); rows.has_more();) {
-      SpeltClick click{query.link, rows.read<Instant>(), rows.read<std::uint64_t>(), rows.read<Visitor>(),
-                       rows.read<std::uint8_t>() != 0};
+      DecodedClick click{query.link, rows.read<Instant>(), rows.read<std::uint64_t>(), rows.read<Visitor>(),
+                         rows.read<std::uint8_t>() != 0};
       for (const Trait trait : all_traits) click.traits[trait] = rows.read<std::string>();
       page.items.push_back(std::move(click));
     }
@@ -175,7 +175,7 @@ Result<Page<SpeltClick>> read_raw_clicks(Client& client, const RawQuery& query) 
   page.items.resize(query.limit);
   const Instant last = page.items.back().at;
   page.next_cursor = RawCursor{last, (last == cursor->at ? given_at_last : 0) +
-                                         std::ranges::count(page.items, last, &SpeltClick::at)}
+                                         std::ranges::count(page.items, last, &DecodedClick::at)}
                          .text();
   return page;
 }

@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-#include "base/clock.hpp"
+#include "base/system/clock.hpp"
 
 namespace linnet::clickhouse {
 

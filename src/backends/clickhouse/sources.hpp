@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backends/clickhouse/marks.hpp"
-#include "clicks/stats.hpp"
+#include "clicks/stats/stats.hpp"
 
 namespace linnet::clickhouse {
 

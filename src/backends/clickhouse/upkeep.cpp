@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "backends/clickhouse/sources.hpp"
-#include "clicks/roll_up.hpp"
+#include "clicks/stats/roll_up.hpp"
 
 namespace linnet::clickhouse {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <functional>
 #include "backends/clickhouse/client.hpp"
-#include "clicks/segment_store.hpp"
+#include "clicks/store/segment_store.hpp"
 
 namespace linnet::clickhouse {
 

@@ -1,6 +1,6 @@
 #include "backends/clickhouse/url.hpp"
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::clickhouse {
 

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <optional>
 
-#include "base/clock.hpp"
-#include "http/client.hpp"
+#include "base/system/clock.hpp"
+#include "http/client/client.hpp"
 
 namespace linnet::google {
 

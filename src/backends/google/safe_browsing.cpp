@@ -3,11 +3,11 @@
 
 #include "backends/google/google_call.hpp"
 #include "backends/google/threat_sources.hpp"
-#include "base/crypto.hpp"
-#include "base/text.hpp"
-#include "base/varint.hpp"
-#include "links/host_lists.hpp"
-#include "safety/reputation.hpp"
+#include "base/bytes/varint.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
+#include "links/targets/host_lists.hpp"
+#include "safety/checks/reputation.hpp"
 
 namespace linnet::google {
 namespace {
@@ -65,7 +65,7 @@ void add_full_hash(const Field& full_hash, Threats& threats) {
     if (field.tag == 1) hash = field.bytes;
     if (field.tag == 2 && threat.empty()) threat = threat_in(field);
   }
-  if (!threat.empty()) threats.emplace(hash, Finding{Verdict::unsafe, std::string(threat)});
+  if (!threat.empty()) threats.emplace(hash, Finding{ScanResult::unsafe, std::string(threat)});
 }
 
 class SafeBrowsing {

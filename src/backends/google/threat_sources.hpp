@@ -1,7 +1,7 @@
 #pragma once
 
+#include "safety/checks/threats.hpp"
 #include "safety/safety_options.hpp"
-#include "safety/threats.hpp"
 
 namespace linnet::google {
 

@@ -1,10 +1,10 @@
 #include "backends/google/google_call.hpp"
 #include "backends/google/threat_sources.hpp"
-#include "base/crypto.hpp"
-#include "base/json.hpp"
-#include "base/text.hpp"
-#include "base/time_text.hpp"
-#include "base/unicode.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/json/json.hpp"
+#include "base/text/text.hpp"
+#include "base/text/time_text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::google {
 namespace {
@@ -40,7 +40,7 @@ class WebRisk {
     const Result<Json> answer = Json::parse(reply->body);
     if (!answer || answer->object() == nullptr) return unavailable("its answer cannot be read");
 
-    Finding finding{reply->status == 200 ? Verdict::clean : Verdict::failed};
+    Finding finding{reply->status == 200 ? ScanResult::clean : ScanResult::failed};
     Seconds span = lifetime;
     const Json& threat = (*answer)["threat"];
     if (const Json::Array* const types = threat["threatTypes"].array(); types != nullptr && !types->empty()) {
@@ -48,7 +48,7 @@ class WebRisk {
       if (const auto time = expiry == nullptr ? std::nullopt : parse_rfc3339(*expiry))
         span =
             std::clamp(std::chrono::floor<Seconds>(*time - SystemClock().now()), Seconds(0), longest_verdict);
-      finding = {Verdict::unsafe,
+      finding = {ScanResult::unsafe,
                  types->front().string() == nullptr ? "" : printable(*types->front().string()),
                  std::chrono::steady_clock::now() + span};
     }

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "backends/kafka/librdkafka.hpp"
-#include "base/bugs.hpp"
+#include "base/observe/bugs.hpp"
 
 namespace linnet::kafka {
 namespace {

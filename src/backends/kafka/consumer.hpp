@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "backends/kafka/handle.hpp"
-#include "base/metrics.hpp"
+#include "base/observe/metrics.hpp"
 #include "clicks/click_events.hpp"
 
 namespace linnet::kafka {

@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "backends/kafka/librdkafka.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace linnet::kafka {
 namespace {

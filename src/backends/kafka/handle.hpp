@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/log.hpp"
+#include "base/observe/log.hpp"
 #include "base/result.hpp"
 
 struct rd_kafka_s;

@@ -2,7 +2,7 @@
 
 #include <librdkafka/rdkafka.h>
 
-#include "base/shared_library.hpp"
+#include "base/system/shared_library.hpp"
 
 namespace linnet::kafka {
 

@@ -1,7 +1,7 @@
 #include "backends/postgres/coordination.hpp"
 
-#include "backends/postgres/columns.hpp"
-#include "backends/postgres/pool.hpp"
+#include "backends/postgres/client/columns.hpp"
+#include "backends/postgres/client/pool.hpp"
 
 namespace linnet::postgres {
 namespace {

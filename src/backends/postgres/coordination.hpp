@@ -3,8 +3,8 @@
 #include <atomic>
 
 #include "backends/postgres/stores.hpp"
-#include "base/periodic.hpp"
-#include "clicks/live_feed.hpp"
+#include "base/async/periodic.hpp"
+#include "clicks/capture/live_feed.hpp"
 
 namespace linnet::postgres {
 

@@ -1,6 +1,6 @@
 #include "backends/postgres/holdings.hpp"
 
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet::postgres {
 namespace {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "backends/postgres/connection.hpp"
+#include "backends/postgres/client/connection.hpp"
 #include "backends/postgres/slot_map.hpp"
 #include "backends/postgres/stores.hpp"
 

@@ -1,9 +1,9 @@
 #include "backends/postgres/move_in.hpp"
 
-#include "backends/postgres/link_table.hpp"
+#include "backends/postgres/links/link_table.hpp"
 #include "backends/postgres/schema.hpp"
-#include "backends/sql/audit_table.hpp"
-#include "backends/sql/code_scheme.hpp"
+#include "backends/sql/links/audit_table.hpp"
+#include "backends/sql/links/code_scheme.hpp"
 
 namespace linnet::postgres {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/postgres/connection.hpp"
-#include "base/progress.hpp"
+#include "backends/postgres/client/connection.hpp"
+#include "base/observe/progress.hpp"
 
 namespace linnet::postgres {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "backends/postgres/connection.hpp"
+#include "backends/postgres/client/connection.hpp"
 
 namespace linnet::postgres {
 

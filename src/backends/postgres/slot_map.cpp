@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet::postgres {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "links/code.hpp"
+#include "links/codes/code.hpp"
 
 namespace linnet::postgres {
 

@@ -1,6 +1,6 @@
 #include "backends/redis/address.hpp"
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::redis {
 namespace {

@@ -1,7 +1,7 @@
 #include "backends/redis/client.hpp"
 
-#include "base/crypto.hpp"
-#include "base/text.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::redis {
 namespace {
@@ -24,7 +24,7 @@ Address address_of(std::string_view host, std::int64_t port, const Address& tell
 Future<Replies> Client::send(const Address& address, std::span<const Command* const> commands) {
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<Server>& server = servers_[address];
-  if (!server) server = std::make_unique<Server>(address, dialling_);
+  if (!server) server = std::make_unique<Server>(address, options_);
   return server->send(commands);
 }
 
@@ -38,7 +38,7 @@ Future<Result<std::map<std::uint16_t, Address>>> Client::find_owners() {
     const std::scoped_lock lock(mutex_);
     if (is_cluster_) known.assign(masters_.begin(), masters_.end());
   }
-  known.insert(known.end(), dialling_.url.seeds.begin(), dialling_.url.seeds.end());
+  known.insert(known.end(), options_.url.seeds.begin(), options_.url.seeds.end());
 
   const Command slots{"CLUSTER", "SLOTS"};
   std::map<std::uint16_t, Address> owners;
@@ -105,46 +105,48 @@ Future<Result<std::string>> Client::survey() {
   co_return to_hex(digest(all));
 }
 
-std::map<Address, Client::Trip> Client::plan(std::span<const Errand> errands,
-                                             std::span<const KeyedCommand> commands) {
+std::map<Address, Client::Pipeline> Client::plan(std::span<const PendingCommand> pending,
+                                                 std::span<const KeyedCommand> commands) {
   static const Command asking{"ASKING"};
-  std::map<Address, Trip> trips;
+  std::map<Address, Pipeline> pipelines;
   const std::scoped_lock lock(mutex_);
-  for (const Errand& errand : errands) {
-    const KeyedCommand& keyed = commands[errand.index];
-    Trip& trip = trips[errand.asked ? *errand.asked : std::prev(owners_.upper_bound(keyed.slot))->second];
-    trip.errands.push_back(errand);
-    if (errand.asked) trip.commands.push_back(&asking);
-    trip.commands.push_back(&keyed.command);
+  for (const PendingCommand& waiting : pending) {
+    const KeyedCommand& keyed = commands[waiting.index];
+    Pipeline& pipeline =
+        pipelines[waiting.asked ? *waiting.asked : std::prev(owners_.upper_bound(keyed.slot))->second];
+    pipeline.pending.push_back(waiting);
+    if (waiting.asked) pipeline.commands.push_back(&asking);
+    pipeline.commands.push_back(&keyed.command);
   }
-  return trips;
+  return pipelines;
 }
 
-std::optional<Client::Errand> Client::follow(std::string_view error, const Address& from, std::size_t index) {
+std::optional<Client::PendingCommand> Client::follow(std::string_view error, const Address& from,
+                                                     std::size_t index) {
   const std::vector<std::string_view> words = split(error, ' ');
   if (words.size() != 3 || (words[0] != "MOVED" && words[0] != "ASK")) return std::nullopt;
   const std::size_t colon = words[2].rfind(':');
   const Address to =
       address_of(words[2].substr(0, colon), parse_integer<int>(words[2].substr(colon + 1)).value_or(0), from);
-  if (words[0] == "ASK") return Errand{index, to};
+  if (words[0] == "ASK") return PendingCommand{index, to};
 
   const auto slot = parse_integer<std::uint16_t>(words[1]).value_or(0);
   const std::scoped_lock lock(mutex_);
   const auto next = static_cast<std::uint16_t>(slot + 1);
   owners_.try_emplace(next, std::prev(owners_.upper_bound(next))->second);
   owners_[slot] = to;
-  if (!masters_.contains(to)) ++dialling_.era;
-  return Errand{index};
+  if (!masters_.contains(to)) ++options_.era;
+  return PendingCommand{index};
 }
 
-Result<> Client::sort_out(std::vector<Reply> replies, const Address& from, const Trip& trip,
-                          std::vector<Reply>& answers, std::vector<Errand>& again) {
+Result<> Client::sort_out(std::vector<Reply> replies, const Address& from, const Pipeline& pipeline,
+                          std::vector<Reply>& answers, std::vector<PendingCommand>& again) {
   std::size_t place = 0;
-  for (const Errand& errand : trip.errands) {
-    place += errand.asked ? 2 : 1;
-    const Reply& reply = answers[errand.index] = std::move(replies[place - 1]);
+  for (const PendingCommand& waiting : pipeline.pending) {
+    place += waiting.asked ? 2 : 1;
+    const Reply& reply = answers[waiting.index] = std::move(replies[place - 1]);
     if (!reply.is_error) continue;
-    const std::optional<Errand> next = follow(reply.text, from, errand.index);
+    const std::optional<PendingCommand> next = follow(reply.text, from, waiting.index);
     if (!next) return unavailable("{}", reply.text);
     again.push_back(*next);
   }
@@ -154,22 +156,22 @@ Result<> Client::sort_out(std::vector<Reply> replies, const Address& from, const
 Future<Replies> Client::run(std::vector<KeyedCommand> commands) {
   constexpr int most_rounds = 4;
   std::vector<Reply> answers(commands.size());
-  std::vector<Errand> errands(commands.size());
-  for (std::size_t i = 0; i < errands.size(); ++i) errands[i].index = i;
+  std::vector<PendingCommand> pending(commands.size());
+  for (std::size_t i = 0; i < pending.size(); ++i) pending[i].index = i;
 
-  for (int round = 0; !errands.empty(); ++round) {
+  for (int round = 0; !pending.empty(); ++round) {
     if (round == most_rounds) co_return unavailable("its Cluster keeps sending a command on");
-    const std::map<Address, Trip> trips = plan(std::exchange(errands, {}), commands);
+    const std::map<Address, Pipeline> pipelines = plan(std::exchange(pending, {}), commands);
     std::vector<Future<Replies>> coming;
-    coming.reserve(trips.size());
-    for (const auto& [address, trip] : trips) coming.push_back(send(address, trip.commands));
+    coming.reserve(pipelines.size());
+    for (const auto& [address, pipeline] : pipelines) coming.push_back(send(address, pipeline.commands));
 
     auto next = coming.begin();
-    for (const auto& [address, trip] : trips) {
+    for (const auto& [address, pipeline] : pipelines) {
       const Future<Replies>& sent = *next++;
       Replies replies = co_await sent;
       const Result<> sorted =
-          replies ? sort_out(std::move(*replies), address, trip, answers, errands) : replies.error();
+          replies ? sort_out(std::move(*replies), address, pipeline, answers, pending) : replies.error();
       if (!sorted) co_return sorted.error();
     }
   }

@@ -16,9 +16,9 @@ struct KeyedCommand {
 /// Sends each command to the server that has its keys, in a Cluster or not. Any thread may call.
 class Client {
  public:
-  Client(Url url, TlsContext tls) : dialling_{std::move(url), std::move(tls)} {}
+  Client(Url url, TlsContext tls) : options_{std::move(url), std::move(tls)} {}
 
-  [[nodiscard]] std::uint64_t era() const { return dialling_.era; }
+  [[nodiscard]] std::uint64_t era() const { return options_.era; }
 
   /// Learns which servers have the keys. It must come before anything else, and one may run at a time. The
   /// answer changes whenever any of them may have lost writes: by a restart, or by a fail-over.
@@ -31,12 +31,12 @@ class Client {
 
  private:
   /// Where a command goes next. With no address, to its slot's owner.
-  struct Errand {
+  struct PendingCommand {
     std::size_t index;
     std::optional<Address> asked;
   };
-  struct Trip {
-    std::vector<Errand> errands;
+  struct Pipeline {
+    std::vector<PendingCommand> pending;
     std::vector<const Command*> commands;
   };
 
@@ -44,14 +44,15 @@ class Client {
   Future<Result<std::string>> identify(Address address);
   Future<Replies> send(const Address& address, std::span<const Command* const> commands);
   Future<Replies> send_one(const Address& address, const Command& command);
-  std::map<Address, Trip> plan(std::span<const Errand> errands, std::span<const KeyedCommand> commands);
+  std::map<Address, Pipeline> plan(std::span<const PendingCommand> pending,
+                                   std::span<const KeyedCommand> commands);
   /// Puts each reply among the answers, and notes the commands that must go elsewhere.
-  Result<> sort_out(std::vector<Reply> replies, const Address& from, const Trip& trip,
-                    std::vector<Reply>& answers, std::vector<Errand>& again);
+  Result<> sort_out(std::vector<Reply> replies, const Address& from, const Pipeline& pipeline,
+                    std::vector<Reply>& answers, std::vector<PendingCommand>& again);
   /// Nothing if the error is no redirection.
-  std::optional<Errand> follow(std::string_view error, const Address& from, std::size_t index);
+  std::optional<PendingCommand> follow(std::string_view error, const Address& from, std::size_t index);
 
-  Dialling dialling_;
+  ConnectionOptions options_;
   std::mutex mutex_;
   /// Each server owns the slots from its key up to the next.
   std::map<std::uint16_t, Address> owners_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "links/link_bytes.hpp"
+#include "links/model/link_bytes.hpp"
 
 namespace linnet::redis {
 namespace {

@@ -1,9 +1,9 @@
-// Links as Redis holds them. docs/storage.md has the format.
+// Links as Redis holds them. docs/reference/storage.md has the format.
 
 #pragma once
 
 #include "backends/redis/client.hpp"
-#include "links/link_store.hpp"
+#include "links/store/link_store.hpp"
 
 namespace linnet::redis {
 

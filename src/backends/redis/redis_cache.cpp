@@ -1,9 +1,9 @@
 #include "backends/redis/redis_cache.hpp"
 
 #include "backends/redis/entries.hpp"
-#include "base/breaker.hpp"
-#include "base/periodic.hpp"
-#include "base/text.hpp"
+#include "base/async/breaker.hpp"
+#include "base/async/periodic.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::redis {
 namespace {

@@ -3,10 +3,10 @@
 #include <functional>
 
 #include "backends/redis/address.hpp"
-#include "base/clock.hpp"
-#include "base/log.hpp"
-#include "base/metrics.hpp"
-#include "links/link_copies.hpp"
+#include "base/observe/log.hpp"
+#include "base/observe/metrics.hpp"
+#include "base/system/clock.hpp"
+#include "links/store/link_copies.hpp"
 
 namespace linnet::redis {
 

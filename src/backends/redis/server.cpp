@@ -3,7 +3,7 @@
 #include <hiredis/hiredis.h>
 #include <algorithm>
 
-#include "base/ip_address.hpp"
+#include "base/system/ip_address.hpp"
 
 namespace linnet::redis {
 namespace {
@@ -56,7 +56,7 @@ void Server::flush() {
   }
 
   stream_.reset();
-  ++dialling_.era;
+  ++options_.era;
   lock.lock();
   queued_bytes_.clear();
   for (Request& request : std::exchange(queued_, {})) requests.push_back(std::move(request));
@@ -66,15 +66,15 @@ void Server::flush() {
 }
 
 Result<> Server::connect() {
-  const Url& url = dialling_.url;
+  const Url& url = options_.url;
   // A Cluster may name its servers by address, though their certificate is for the name that was given.
   const std::string& first_name = url.seeds.front().host;
   const bool takes_first_name = IpAddress::parse(address_.host) && !IpAddress::parse(first_name);
-  auto opened = Stream::open(address_, dialling_.tls, takes_first_name ? first_name : address_.host);
+  auto opened = Stream::open(address_, options_.tls, takes_first_name ? first_name : address_.host);
   if (!opened) return opened.error();
   stream_ = std::move(*opened);
   reader_.reset(redisReaderCreate());
-  ++dialling_.era;
+  ++options_.era;
 
   std::vector<Command> greeting;
   if (!url.password.empty())

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backends/redis/stream.hpp"
-#include "base/thread_pool.hpp"
+#include "base/async/thread_pool.hpp"
 
 struct redisReader;
 
@@ -24,7 +24,7 @@ struct Reply {
 using Replies = Result<std::vector<Reply>>;
 
 /// What a client's servers share.
-struct Dialling {
+struct ConnectionOptions {
   Url url;
   TlsContext tls;
   /// Rises whenever the data behind a connection may have become another's: when one opens, or is lost.
@@ -35,8 +35,8 @@ struct Dialling {
 /// Any thread may call.
 class Server {
  public:
-  Server(Address address, Dialling& dialling)
-      : address_(std::move(address)), dialling_(dialling), thread_("redis", 1) {}
+  Server(Address address, ConnectionOptions& options)
+      : address_(std::move(address)), options_(options), thread_("redis", 1) {}
 
   /// No other command comes between them. A command that Redis refuses has an error for its reply.
   Future<Replies> send(std::span<const Command* const> commands);
@@ -55,7 +55,7 @@ class Server {
   Replies exchange(std::string_view bytes, std::size_t count);
 
   Address address_;
-  Dialling& dialling_;
+  ConnectionOptions& options_;
   std::mutex mutex_;
   std::string queued_bytes_;
   std::vector<Request> queued_;

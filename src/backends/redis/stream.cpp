@@ -6,7 +6,7 @@
 #include <openssl/ssl.h>
 #include <sys/socket.h>
 
-#include "base/ip_address.hpp"
+#include "base/system/ip_address.hpp"
 
 namespace linnet::redis {
 

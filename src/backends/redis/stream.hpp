@@ -4,7 +4,7 @@
 #include <span>
 
 #include "backends/redis/address.hpp"
-#include "base/file.hpp"
+#include "base/system/file.hpp"
 
 struct ssl_ctx_st;
 struct ssl_st;

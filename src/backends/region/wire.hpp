@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "clicks/outbox.hpp"
-#include "links/link_bytes.hpp"
-#include "links/link_store.hpp"
+#include "clicks/store/outbox.hpp"
+#include "links/model/link_bytes.hpp"
+#include "links/store/link_store.hpp"
 
 namespace linnet::region {
 

@@ -1,7 +1,7 @@
 #include "backends/shards/audit_relay.hpp"
 
-#include "backends/sql/audit_table.hpp"
-#include "backends/sql/link_erasure.hpp"
+#include "backends/sql/links/audit_table.hpp"
+#include "backends/sql/links/link_erasure.hpp"
 
 namespace linnet::postgres {
 namespace {

@@ -1,7 +1,7 @@
 #include "backends/shards/claims.hpp"
 
-#include "backends/postgres/answer_table.hpp"
-#include "backends/sql/list_cursor.hpp"
+#include "backends/postgres/links/answer_table.hpp"
+#include "backends/sql/links/list_cursor.hpp"
 
 namespace linnet::postgres {
 namespace {

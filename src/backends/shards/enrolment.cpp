@@ -1,7 +1,7 @@
 #include "backends/shards/enrolment.hpp"
 
 #include "backends/postgres/schema.hpp"
-#include "backends/sql/code_scheme.hpp"
+#include "backends/sql/links/code_scheme.hpp"
 
 namespace linnet::postgres {
 namespace {

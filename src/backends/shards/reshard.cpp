@@ -5,8 +5,8 @@
 #include "backends/postgres/schema.hpp"
 #include "backends/shards/enrolment.hpp"
 #include "backends/shards/slot_transfer.hpp"
-#include "backends/sql/code_scheme.hpp"
-#include "base/crypto.hpp"
+#include "backends/sql/links/code_scheme.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet::postgres {
 namespace {

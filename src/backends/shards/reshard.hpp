@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/postgres/stores.hpp"
-#include "base/progress.hpp"
+#include "base/observe/progress.hpp"
 
 namespace linnet::postgres {
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "backends/postgres/link_table.hpp"
+#include "backends/postgres/links/link_table.hpp"
 
 namespace linnet::postgres {
 

@@ -1,6 +1,6 @@
 #include "backends/shards/shard_set.hpp"
 
-#include "backends/postgres/pool.hpp"
+#include "backends/postgres/client/pool.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -83,28 +83,19 @@ Future<Done> ShardSet::find_footing() {
   co_return Done{};
 }
 
-/// One that is under way may have begun too early, so callers share the next.
-Future<Result<>> ShardSet::mend() {
+Future<Result<>> ShardSet::refresh_map() {
   co_await MoveTo(thread_);
-  const Future<Result<>> mended = menders_.emplace_back().future();
-  if (!is_mending_) serve_menders().detach();
-  co_return co_await mended;
+  co_return co_await refreshing_.run();
 }
 
-Future<Done> ShardSet::serve_menders() {
-  is_mending_ = true;
-  while (!menders_.empty()) {
-    std::vector<Promise<Result<>>> round = std::exchange(menders_, {});
-    Result<> outcome = co_await catching(mend_once());
-    // A shard may have been added between the reads.
-    if (outcome && !knows_every_holder()) outcome = co_await catching(mend_once());
-    for (auto& promise : round) promise.set(outcome);
-  }
-  is_mending_ = false;
+Future<Result<>> ShardSet::refresh_until_complete() {
+  CO_TRY(co_await refresh_map_once());
+  // A shard may have been added between the reads.
+  if (!knows_every_holder()) CO_TRY(co_await refresh_map_once());
   co_return Done{};
 }
 
-Future<Result<>> ShardSet::mend_once() {
+Future<Result<>> ShardSet::refresh_map_once() {
   const auto registered = co_await at_home().database().read(list_registrations);
   for (const Registration& one : registered.value_or(std::vector<Registration>())) {
     if (at(one.number) == nullptr && !open(one)) break;

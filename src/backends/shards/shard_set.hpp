@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include "backends/postgres/shard.hpp"
+#include "backends/postgres/links/shard.hpp"
 #include "backends/postgres/stores.hpp"
+#include "base/async/single_flight.hpp"
 
 namespace linnet::postgres {
 
@@ -30,7 +31,7 @@ class ShardSet {
 
   /// Opens new shards, learns what each database knows of the map, and tells those that are behind. So any
   /// node finishes a hand-over that its resharder left half done. Fails if the home database does.
-  Future<Result<>> mend();
+  Future<Result<>> refresh_map();
 
   /// Runs `work` on every one of these at once.
   template <class T>
@@ -57,8 +58,8 @@ class ShardSet {
 
   /// A caller with no executor would otherwise go on inside a database's own threads.
   Future<Done> find_footing();
-  Future<Done> serve_menders();
-  Future<Result<>> mend_once();
+  Future<Result<>> refresh_until_complete();
+  Future<Result<>> refresh_map_once();
   void open(ShardNumber number, std::unique_ptr<sql::Database> database,
             const std::vector<std::string>& replica_urls, FeedMark first_mark);
   Result<> open(const Registration& registration);
@@ -74,8 +75,7 @@ class ShardSet {
 
   // These are the thread's.
   std::vector<std::unique_ptr<Shard>> owned_;
-  std::vector<Promise<Result<>>> menders_;
-  bool is_mending_ = false;
+  SingleFlight<> refreshing_{[this] { return refresh_until_complete(); }};
   ThreadPool thread_;
 };
 
@@ -121,7 +121,7 @@ Future<Result<T>> ShardSet::on_holder(Slot slot, Work<T> work) {
       Result<T> answer = co_await work(*shard);
       if (!is_misrouted(answer)) co_return answer;
     }
-    std::ignore = co_await mend();
+    std::ignore = co_await refresh_map();
   }
   co_return still_moving();
 }
@@ -135,7 +135,7 @@ Future<std::vector<Result<T>>> ShardSet::on_holders(Work<T> work) {
     std::vector<Result<T>> answers = co_await on_each<T>(std::move(shards), work);
     // Each shard has compared itself with the map as it was at some moment in between.
     if (map() == before && std::ranges::none_of(answers, is_misrouted<T>)) co_return answers;
-    std::ignore = co_await mend();
+    std::ignore = co_await refresh_map();
   }
   co_return std::vector<Result<T>>(1, still_moving());
 }
@@ -144,7 +144,7 @@ template <class T>
 Future<std::vector<Result<T>>> ShardSet::on_holders_of(std::vector<Slot> slots, GroupWork<T> work) {
   std::vector<Result<T>> answers(slots.size(), misrouted());
   for (int attempt = 0; std::ranges::any_of(answers, is_misrouted<T>); ++attempt) {
-    if (attempt > 0) std::ignore = co_await mend();
+    if (attempt > 0) std::ignore = co_await refresh_map();
     const std::shared_ptr<const SlotMap> now = map();
     std::map<Shard*, std::vector<std::size_t>> groups;
     std::vector<Shard*> shards;

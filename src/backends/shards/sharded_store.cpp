@@ -1,10 +1,10 @@
 #include "backends/shards/sharded_store.hpp"
 
-#include "backends/postgres/link_list.hpp"
+#include "backends/postgres/links/link_list.hpp"
 #include "backends/shards/audit_relay.hpp"
 #include "backends/shards/claims.hpp"
 #include "backends/shards/spread_create.hpp"
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -121,8 +121,8 @@ Future<Result<ErasureStep>> ShardedStore::erase(ErasureQuery query, Actor actor)
   std::erase_if(step.links, [&](const Link& link) { return link.id > step.past.value_or(last_id); });
   std::ranges::sort(step.links, {}, &Link::id);
   if (step.past) co_return step;
-  const Result<> mended = co_await shards_->mend();
-  if (!mended) co_return mended.error();
+  const Result<> refreshed = co_await shards_->refresh_map();
+  if (!refreshed) co_return refreshed.error();
   if (shards_->all().size() == 1) co_return step;
 
   // The last step, which clears what is recorded besides links, comes after the audit log has heard of them
@@ -180,8 +180,8 @@ Future<Result<Page<LinkKey>>> ShardedStore::scan_keys(std::string cursor, std::s
     page->next_cursor = fmt::format("{}:{}", number, page->next_cursor);
     co_return page;
   }
-  const Result<> mended = co_await shards_->mend();
-  if (!mended) co_return mended.error();
+  const Result<> refreshed = co_await shards_->refresh_map();
+  if (!refreshed) co_return refreshed.error();
   if (shards_->all().size() > number + 1U) page->next_cursor = fmt::format("{}:", number + 1);
   co_return page;
 }
@@ -217,7 +217,7 @@ Future<Result<FeedPage>> ShardedStore::read_feed(FeedPosition after, std::size_t
   }
   // Slots have gone to a shard whose feed was not among these.
   if (static_cast<std::size_t>(shards_->map()->holders().back()) >= pages.size()) {
-    std::ignore = co_await shards_->mend();
+    std::ignore = co_await shards_->refresh_map();
     if (shards_->knows_every_holder()) {
       merged.has_more = true;
     } else {

@@ -1,6 +1,6 @@
 #include "backends/shards/slot_rows.hpp"
 
-#include "backends/sql/archive.hpp"
+#include "backends/sql/links/archive.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -85,7 +85,7 @@ LinksById read_links(Connection& connection, std::span<const LinkId> ids) {
   static const std::string sql =
       fmt::format("SELECT {} FROM links WHERE id = ANY (ARRAY(SELECT * FROM {{}}))", sql::link_columns);
   for (Query rows(as_rows(ids).run(connection, sql)); rows.next();) {
-    Link link = thaw(connection, read_link(rows));
+    Link link = unarchive(connection, read_link(rows));
     const LinkId id = link.id;
     links.emplace(id, std::move(link));
   }

@@ -5,8 +5,8 @@
 
 #include <map>
 
-#include "backends/postgres/link_table.hpp"
-#include "backends/sql/stem_table.hpp"
+#include "backends/postgres/links/link_table.hpp"
+#include "backends/sql/links/stem_table.hpp"
 
 namespace linnet::postgres {
 

@@ -106,7 +106,7 @@ class Transfer {
       });
       if (part.links.empty()) continue;
       seen_ += part.links.size();
-      is_clean = mend_and_catch_up(std::move(part)) && is_clean;
+      is_clean = copy_and_catch_up(std::move(part)) && is_clean;
       progress_(step, seen_, std::max(seen_, total_));
     }
     for (Walk<AnswerKey> walk; !walk.is_over;) {
@@ -114,19 +114,19 @@ class Transfer {
         return Part{{}, read_answers(connection, next_answers(connection, slots_, walk))};
       });
       if (part.answers.empty()) continue;
-      is_clean = mend_and_catch_up(std::move(part)) && is_clean;
+      is_clean = copy_and_catch_up(std::move(part)) && is_clean;
     }
     for (Walk<std::string> walk; !walk.is_over;) {
       Part part = from_.read([&](Connection& connection) {
         return Part{.stems = sql::read_stem_claims(connection, next_stems(connection, slots_, walk))};
       });
-      if (!part.empty()) is_clean = mend_and_catch_up(std::move(part)) && is_clean;
+      if (!part.empty()) is_clean = copy_and_catch_up(std::move(part)) && is_clean;
     }
     return is_clean;
   }
 
-  bool mend_and_catch_up(Part part) {
-    mend(part);
+  bool copy_and_catch_up(Part part) {
+    copy_differences(part);
     // Either database may drop these at any moment.
     const Instant lapsing = SystemClock().now() - CreateBatch::key_lifetime + std::chrono::minutes(10);
     std::erase_if(part.answers, [&](const auto& entry) { return entry.second.oldest < lapsing; });
@@ -135,7 +135,7 @@ class Transfer {
   }
 
   /// Leaves in the part what it had to write.
-  void mend(Part& part) {
+  void copy_differences(Part& part) {
     const Part there = copy_of(part);
     drop_equals(part, there);
     if (part.empty()) return;
@@ -175,7 +175,7 @@ class Transfer {
       for (const auto& entry : part.links) suspects.links.erase(entry.first);
       for (const auto& entry : part.answers) suspects.answers.erase(entry.first);
       for (const auto& entry : part.stems) suspects.stems.erase(entry.first);
-      mend(part);
+      copy_differences(part);
       has_more = part.touches == touches_at_once;
       touches_to_drop_ += part.touches;
       last_touch_ = part.last_touch;
@@ -195,7 +195,7 @@ class Transfer {
     from_.write([&](Connection& connection) {
       for (bool has_more = true; has_more;) {
         Part part = read_touched(connection, last_touch_);
-        mend(part);
+        copy_differences(part);
         has_more = part.touches == touches_at_once;
         last_touch_ = part.last_touch;
       }

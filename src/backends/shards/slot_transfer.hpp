@@ -3,7 +3,7 @@
 #include <map>
 
 #include "backends/shards/session.hpp"
-#include "base/progress.hpp"
+#include "base/observe/progress.hpp"
 
 namespace linnet::postgres {
 

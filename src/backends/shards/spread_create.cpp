@@ -3,7 +3,7 @@
 #include <set>
 
 #include "backends/shards/claims.hpp"
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -45,7 +45,7 @@ Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> li
 }
 
 /// A password's hash is salted, so no link is like one that has it.
-bool seeks_stand_in(const NewLink& wanted) {
+bool asks_for_reuse(const NewLink& wanted) {
   return wanted.reuse_existing && wanted.link.options.password_hash.empty();
 }
 
@@ -59,7 +59,7 @@ class SpreadCreate {
     Claims proposals(outcomes_.size());
     for (std::size_t i = 0; i < proposals.size(); ++i) {
       const std::optional<NewLink>& wanted = batch_.items[i].new_link;
-      if (wanted && !seeks_stand_in(*wanted) && !should_go_elsewhere(*wanted))
+      if (wanted && !asks_for_reuse(*wanted) && !should_go_elsewhere(*wanted))
         proposals[i] = Created{wanted->link};
     }
     Result<> done = co_await settle(std::move(proposals));
@@ -187,7 +187,7 @@ class SpreadCreate {
     std::map<std::string, std::vector<std::size_t>> by_target;
     for (std::size_t i = 0; i < outcomes_.size(); ++i) {
       const std::optional<NewLink>& wanted = batch_.items[i].new_link;
-      if (outcomes_[i] || !wanted || !seeks_stand_in(*wanted)) continue;
+      if (outcomes_[i] || !wanted || !asks_for_reuse(*wanted)) continue;
       const Link& link = wanted->link;
       by_target[digest(fmt::format("{} {} {}", static_cast<unsigned>(link.workspace),
                                    static_cast<unsigned>(link.domain), link.target.text()))]
@@ -232,7 +232,7 @@ class SpreadCreate {
       if (!found) co_return found.error();
       if (std::optional<Link>& earlier = *found) co_return Created{std::move(*earlier), true};
       // Nobody else could be given it, so it needs no turn.
-      if (!can_stand_in(wanted.link, wanted)) co_return Created{wanted.link};
+      if (!can_be_reused(wanted.link, wanted)) co_return Created{wanted.link};
 
       const Result<bool> has_turn = co_await swap_claim(shards_, turn, *last, wanted.link);
       if (!has_turn) co_return has_turn.error();
@@ -260,7 +260,7 @@ class SpreadCreate {
   }
 
   Future<Result<std::optional<Link>>> find_earliest(const NewLink& wanted) {
-    const ShardSet::Work<std::optional<Link>> ask = [&](Shard& shard) { return shard.stand_in(wanted); };
+    const ShardSet::Work<std::optional<Link>> ask = [&](Shard& shard) { return shard.reusable(wanted); };
     auto found = all_of(co_await shards_.on_holders(ask));
     if (!found) co_return found.error();
     std::optional<Link> earliest;

@@ -1,12 +1,12 @@
 #include "backends/shards/stores.hpp"
 
-#include "backends/postgres/pool.hpp"
+#include "backends/postgres/client/pool.hpp"
 #include "backends/postgres/schema.hpp"
 #include "backends/shards/audit_relay.hpp"
 #include "backends/shards/enrolment.hpp"
 #include "backends/shards/reshard.hpp"
 #include "backends/shards/sharded_store.hpp"
-#include "backends/sql/code_scheme.hpp"
+#include "backends/sql/links/code_scheme.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -110,7 +110,7 @@ Result<SharedStores> open_main_stores(const StoreOptions& options, const std::op
   auto owned =
       std::make_unique<ShardSet>(options, std::move(database), *scheme, state->identity, log, metrics);
   ShardSet& shards = *owned;
-  if (const Result<> mended = shards.mend().wait(); !mended) return mended.error();
+  if (const Result<> refreshed = shards.refresh_map().wait(); !refreshed) return refreshed.error();
   SharedStores stores{{std::make_unique<ShardedStore>(std::move(owned)), make_ordered_accounts(shards),
                        make_delivery_queue(shared), make_moderation_store(shared)}};
   std::size_t replicas = options.replica_urls.size();

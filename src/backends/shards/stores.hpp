@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backends/postgres/stores.hpp"
-#include "base/periodic.hpp"
-#include "links/link_copies.hpp"
+#include "base/async/periodic.hpp"
+#include "links/store/link_copies.hpp"
 
 namespace linnet::postgres {
 

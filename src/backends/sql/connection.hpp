@@ -10,7 +10,7 @@
 #include <string_view>
 #include <variant>
 
-#include "base/clock.hpp"
+#include "base/system/clock.hpp"
 
 namespace linnet::sql {
 

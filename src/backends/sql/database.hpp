@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "backends/sql/connection.hpp"
-#include "base/breaker.hpp"
-#include "base/future.hpp"
-#include "base/thread_pool.hpp"
+#include "base/async/breaker.hpp"
+#include "base/async/future.hpp"
+#include "base/async/thread_pool.hpp"
 
 namespace linnet::sql {
 

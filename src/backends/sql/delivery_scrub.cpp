@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "base/json.hpp"
+#include "base/json/json.hpp"
 
 namespace linnet::sql {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backends/sql/connection.hpp"
-#include "links/ids.hpp"
+#include "links/model/ids.hpp"
 
 namespace linnet::sql {
 

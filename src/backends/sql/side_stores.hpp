@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include "accounts/account_store.hpp"
+#include "accounts/store/account_store.hpp"
 #include "backends/sql/clicks/totals.hpp"
 #include "backends/sql/database.hpp"
-#include "clicks/segment_store.hpp"
-#include "links/link_store.hpp"
-#include "safety/moderation_store.hpp"
-#include "webhooks/delivery_queue.hpp"
+#include "clicks/store/segment_store.hpp"
+#include "links/store/link_store.hpp"
+#include "safety/store/moderation_store.hpp"
+#include "webhooks/store/delivery_queue.hpp"
 
 namespace linnet::sql {
 

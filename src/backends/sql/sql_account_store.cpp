@@ -1,5 +1,5 @@
-#include "backends/sql/audit_table.hpp"
 #include "backends/sql/delivery_scrub.hpp"
+#include "backends/sql/links/audit_table.hpp"
 #include "backends/sql/side_stores.hpp"
 
 namespace linnet::sql {

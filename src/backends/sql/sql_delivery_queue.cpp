@@ -1,5 +1,5 @@
 #include "backends/sql/side_stores.hpp"
-#include "base/crypto.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet::sql {
 namespace {

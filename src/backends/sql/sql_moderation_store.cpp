@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "backends/sql/audit_table.hpp"
+#include "backends/sql/links/audit_table.hpp"
 #include "backends/sql/row_lists.hpp"
 #include "backends/sql/side_stores.hpp"
 
@@ -8,7 +8,7 @@ namespace linnet::sql {
 namespace {
 
 Scan read_scan(Query& row) {
-  Scan scan{row.read<LinkId>(), row.read<std::uint64_t>(), row.read<Verdict>()};
+  Scan scan{row.read<LinkId>(), row.read<std::uint64_t>(), row.read<ScanResult>()};
   if (!row.skip_null()) scan.recheck_at = row.read<Instant>();
   return scan;
 }

@@ -4,7 +4,7 @@
 
 #include <system_error>
 
-#include "base/thread_pool.hpp"
+#include "base/async/thread_pool.hpp"
 
 namespace linnet::sqlite {
 namespace {

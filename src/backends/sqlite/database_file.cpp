@@ -59,7 +59,7 @@ Result<std::unique_ptr<SegmentStore>> open_click_store(const std::string& path, 
       {.name = "click", .path = path, .schema = clicks_schema(), .writer_priority = Priority::low}, log,
       metrics);
   if (!database) return database.error();
-  return sql::make_click_store(std::move(*database), sql::Adding::to_gains, log);
+  return sql::make_click_store(std::move(*database), sql::Adding::to_deltas, log);
 }
 
 }  // namespace linnet::sqlite

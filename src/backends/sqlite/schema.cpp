@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "base/file.hpp"
+#include "base/system/file.hpp"
 #include "embedded/clicks_1_sql.hpp"
 #include "embedded/clicks_2_sql.hpp"
 #include "embedded/clicks_3_sql.hpp"

@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "backends/sql/code_scheme.hpp"
-#include "backends/sqlite/raw_copy.hpp"
-#include "links/counter_codes.hpp"
+#include "backends/sql/links/code_scheme.hpp"
+#include "backends/sqlite/salvage/raw_copy.hpp"
+#include "links/codes/counter_codes.hpp"
 
 namespace linnet::sqlite {
 namespace {

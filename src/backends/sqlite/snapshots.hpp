@@ -3,7 +3,7 @@
 // Copies of the embedded databases, for backups. Everything here blocks.
 
 #include "backends/sqlite/schema.hpp"
-#include "base/file.hpp"
+#include "base/system/file.hpp"
 
 namespace linnet::sqlite {
 

@@ -4,10 +4,10 @@
 
 #include "accounts/accounts.hpp"
 #include "accounts/revision.hpp"
-#include "api/native/link_json.hpp"
-#include "api/native/link_routes.hpp"
+#include "api/native/links/link_json.hpp"
+#include "api/native/links/link_routes.hpp"
 #include "api/responses.hpp"
-#include "base/json_fields.hpp"
+#include "base/json/json_fields.hpp"
 
 namespace linnet::api {
 

@@ -3,14 +3,14 @@
 // The calls about accounts. The arguments must outlive the routes.
 
 #include "accounts/accounts.hpp"
-#include "accounts/first_run.hpp"
-#include "accounts/oidc.hpp"
+#include "accounts/identity/first_run.hpp"
+#include "accounts/identity/oidc.hpp"
 #include "api/native/api_call.hpp"
-#include "base/passwords.hpp"
-#include "clicks/stats_service.hpp"
+#include "base/crypto/passwords.hpp"
+#include "clicks/stats/stats_service.hpp"
 #include "links/link_service.hpp"
-#include "safety/dns.hpp"
-#include "webhooks/delivery_queue.hpp"
+#include "safety/checks/dns.hpp"
+#include "webhooks/store/delivery_queue.hpp"
 
 namespace linnet::api {
 

@@ -9,17 +9,17 @@ namespace {
 Future<Result<>> vet_destinations(Gatekeeper& gatekeeper, Caller caller,
                                   std::vector<std::string> destinations) {
   if (destinations.empty()) co_return Done{};
-  std::vector<Petition> petitions{{std::move(destinations)}};
-  const auto vetting = gatekeeper.vet(Gatekeeper::Act::edit, caller, Origin(), std::move(petitions));
-  const auto rulings = co_await vetting;
-  const Result<Ruling> ruling = rulings ? rulings->front() : rulings.error();
-  if (!ruling) co_return ruling.error();
-  if (ruling->state == LinkState::held)
+  std::vector<SafetyCheck> checks{{std::move(destinations)}};
+  const auto checking = gatekeeper.check(Gatekeeper::Act::edit, caller, Origin(), std::move(checks));
+  const auto verdicts = co_await checking;
+  const Result<Verdict> verdict = verdicts ? verdicts->front() : verdicts.error();
+  if (!verdict) co_return verdict.error();
+  if (verdict->state == LinkState::held)
     co_return unavailable("The destination cannot be scanned just now. Try again shortly.");
-  if (ruling->state == LinkState::active) co_return Done{};
+  if (verdict->state == LinkState::active) co_return Done{};
   co_return make_error(ErrorCode::url_blocked,
                        "A destination was refused. {} An admin can put its host on the allow list.",
-                       ruling->reason);
+                       verdict->reason);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "api/native/accounts/account_calls.hpp"
 #include "api/native/accounts/account_routes.hpp"
 #include "api/native/accounts/user_json.hpp"
-#include "api/pages/notice.hpp"
+#include "api/visitor/notice.hpp"
 
 namespace linnet::api {
 namespace {

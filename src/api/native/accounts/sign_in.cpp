@@ -1,7 +1,7 @@
 #include "api/native/accounts/sign_in.hpp"
 
-#include "base/crypto.hpp"
-#include "safety/vetter.hpp"
+#include "base/crypto/crypto.hpp"
+#include "safety/checks/safety_checker.hpp"
 
 namespace linnet::api {
 namespace {
@@ -46,7 +46,7 @@ Future<Result<const User*>> check_sign_in(Passwords& passwords, const ApiCall& c
   if (user != nullptr)
     guess.known_device =
         call.caller.id == CallerId{user->id} ? call.credentials.token : known_device(call, *user);
-  guess.has_solved_challenge = co_await call.vetter->challenges().redeem(std::move(given.proof), call.now);
+  guess.has_solved_challenge = co_await call.safety->challenges().redeem(std::move(given.proof), call.now);
 
   Result<bool> is_right = co_await passwords.check(guess);
   if (!is_right && is_right.error().code == ErrorCode::rate_limited && passwords.needs_challenge(guess))

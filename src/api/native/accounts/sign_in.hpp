@@ -8,7 +8,7 @@
 
 #include "accounts/people.hpp"
 #include "api/native/cookies.hpp"
-#include "base/passwords.hpp"
+#include "base/crypto/passwords.hpp"
 
 namespace linnet::api {
 

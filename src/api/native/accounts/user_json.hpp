@@ -3,7 +3,7 @@
 #include "accounts/people.hpp"
 #include "api/native/accounts/account_calls.hpp"
 #include "api/native/accounts/sign_in.hpp"
-#include "base/passwords.hpp"
+#include "base/crypto/passwords.hpp"
 
 namespace linnet::api {
 

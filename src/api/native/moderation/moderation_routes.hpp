@@ -2,9 +2,9 @@
 
 #include "accounts/accounts.hpp"
 #include "api/native/api_call.hpp"
-#include "safety/bans.hpp"
-#include "safety/challenge.hpp"
-#include "safety/limiter.hpp"
+#include "safety/jobs/bans.hpp"
+#include "safety/limits/challenge.hpp"
+#include "safety/limits/limiter.hpp"
 
 namespace linnet::api {
 

@@ -1,7 +1,7 @@
 #include "accounts/keys.hpp"
 #include "api/native/accounts/account_calls.hpp"
 #include "api/native/moderation/moderation_routes.hpp"
-#include "api/pages/notice.hpp"
+#include "api/visitor/notice.hpp"
 #include "resolve/spellings.hpp"
 
 namespace linnet::api {

@@ -1,7 +1,7 @@
 #include "backends/sql/clicks/fold.hpp"
 
 #include "backends/sql/clicks/misses.hpp"
-#include "clicks/roll_up.hpp"
+#include "clicks/stats/roll_up.hpp"
 
 namespace linnet::sql {
 namespace {
@@ -21,7 +21,7 @@ void drop_erased(Connection& connection, ClickBatch& batch) {
     return erasure != erased_at.end() && row.at <= erasure->second;
   };
   std::erase_if(batch.clicks, is_erased);
-  std::erase_if(batch.crowds, is_erased);
+  std::erase_if(batch.sketches, is_erased);
 }
 
 /// Takes out the rows that are of other days.
@@ -67,10 +67,10 @@ std::uint64_t fold_shipment(const Segments& segments, const Totals& totals, cons
   totals.add(batch.clicks);
   while (!batch.clicks.empty()) {
     const Day day = day_of(batch.clicks.front().at);
-    RollUp::Rows later{take_other_days(batch.clicks, day), take_other_days(batch.crowds, day)};
+    RollUp::Rows later{take_other_days(batch.clicks, day), take_other_days(batch.sketches, day)};
     segments.write(batch, Grain::raw);
     batch.clicks = std::move(later.clicks);
-    batch.crowds = std::move(later.crowds);
+    batch.sketches = std::move(later.sketches);
   }
   return count;
 }

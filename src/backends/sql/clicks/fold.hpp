@@ -2,7 +2,7 @@
 
 #include "backends/sql/clicks/segments.hpp"
 #include "backends/sql/clicks/totals.hpp"
-#include "clicks/outbox.hpp"
+#include "clicks/store/outbox.hpp"
 
 namespace linnet::sql {
 

@@ -6,7 +6,7 @@
 
 #include "backends/sql/connection.hpp"
 #include "clicks/click_batch.hpp"
-#include "clicks/stats.hpp"
+#include "clicks/stats/stats.hpp"
 
 namespace linnet::sql {
 

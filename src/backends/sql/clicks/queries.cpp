@@ -2,14 +2,14 @@
 
 #include <tuple>
 
-#include "clicks/link_ranking.hpp"
-#include "clicks/raw_cursor.hpp"
-#include "clicks/tally.hpp"
+#include "clicks/stats/link_ranking.hpp"
+#include "clicks/stats/raw_cursor.hpp"
+#include "clicks/stats/tally.hpp"
 
 namespace linnet::sql {
 namespace {
 
-/// Calls `use` with each click and crowd of a segment that is in the scope and the period.
+/// Calls `use` with each click and sketch of a segment that is in the scope and the period.
 template <class Use>
 void scan(const Segments& segments, const Segment& segment, const Scope& scope, const Period& period,
           ClickBatch& scratch, const Use& use) {
@@ -23,7 +23,7 @@ void scan(const Segments& segments, const Segment& segment, const Scope& scope, 
     scratch.clear_rows();
     segments.load(block, scratch);
     offer(scratch.clicks);
-    offer(scratch.crowds);
+    offer(scratch.sketches);
   }
 }
 
@@ -48,8 +48,8 @@ std::vector<LinkId> load_overviews(const Segments& segments, const Segment& segm
 }
 
 /// Clicks of one millisecond go by what they hold, which no merging of segments changes.
-bool is_newer(const SpeltClick& a, const SpeltClick& b) {
-  const auto order = [](const SpeltClick& click) {
+bool is_newer(const DecodedClick& a, const DecodedClick& b) {
+  const auto order = [](const DecodedClick& click) {
     return std::tie(click.at, click.visitor, click.weight, click.is_bot, click.traits.values);
   };
   return order(a) > order(b);
@@ -57,8 +57,8 @@ bool is_newer(const SpeltClick& a, const SpeltClick& b) {
 
 /// At least the `count` newest of the link's clicks in the period, in order, and with all that share their
 /// times.
-std::vector<SpeltClick> newest_clicks(const Segments& segments, const LinkRef& link, Period period,
-                                      std::size_t count) {
+std::vector<DecodedClick> newest_clicks(const Segments& segments, const LinkRef& link, Period period,
+                                        std::size_t count) {
   std::vector<Segment> raw = segments.during(period);
   std::erase_if(raw, [](const Segment& segment) { return segment.grain != Grain::raw; });
   std::ranges::sort(raw, std::greater(), &Segment::latest);
@@ -83,9 +83,9 @@ std::vector<SpeltClick> newest_clicks(const Segments& segments, const LinkRef& l
       period.from = oldest_needed->at;
     }
   }
-  std::vector<SpeltClick> clicks;
+  std::vector<DecodedClick> clicks;
   for (const Click& click : found.clicks) {
-    if (period.contains(click.at)) clicks.push_back(spell(click, found.labels));
+    if (period.contains(click.at)) clicks.push_back(decode_click(click, found.labels));
   }
   std::ranges::sort(clicks, is_newer);
   return clicks;
@@ -106,7 +106,7 @@ Stats read_stats(const Segments& segments, const StatsQuery& query) {
     batch.clear_rows();
     const std::vector<LinkId> answered = load_overviews(segments, segment, query.scope, batch);
     std::ranges::for_each(batch.clicks, add);
-    std::ranges::for_each(batch.crowds, add);
+    std::ranges::for_each(batch.sketches, add);
     if (!query.scope.links) continue;
     std::vector<LinkId> rest;
     std::ranges::set_difference(*query.scope.links, answered, std::back_inserter(rest));
@@ -143,10 +143,10 @@ std::vector<Share<LinkId>> read_top(const Segments& segments, const Scope& scope
   return ranking.top(limit, scope.links);
 }
 
-Result<Page<SpeltClick>> read_raw_clicks(const Segments& segments, const RawQuery& query) {
+Result<Page<DecodedClick>> read_raw_clicks(const Segments& segments, const RawQuery& query) {
   const auto cursor = RawCursor::parse(query.cursor);
   if (!cursor) return cursor.error();
-  std::vector<SpeltClick> clicks;
+  std::vector<DecodedClick> clicks;
   if (query.period.contains(cursor->at))
     clicks = newest_clicks(segments, query.link, {cursor->at, cursor->at + Milliseconds(1)}, 1);
   const std::size_t first = std::min(cursor->given, clicks.size());
@@ -154,12 +154,12 @@ Result<Page<SpeltClick>> read_raw_clicks(const Segments& segments, const RawQuer
     std::ranges::move(newest_clicks(segments, query.link, older, query.limit + 1),
                       std::back_inserter(clicks));
 
-  Page<SpeltClick> page;
+  Page<DecodedClick> page;
   if (clicks.size() > first + query.limit) {
     clicks.resize(first + query.limit);
     const Instant last = clicks.back().at;
     page.next_cursor =
-        RawCursor{last, static_cast<std::size_t>(std::ranges::count(clicks, last, &SpeltClick::at))}.text();
+        RawCursor{last, static_cast<std::size_t>(std::ranges::count(clicks, last, &DecodedClick::at))}.text();
   }
   std::ranges::move(std::span(clicks).subspan(first), std::back_inserter(page.items));
   return page;

@@ -3,7 +3,7 @@
 // ClickStore's questions, each inside a transaction.
 
 #include "backends/sql/clicks/segments.hpp"
-#include "links/page.hpp"
+#include "links/model/page.hpp"
 
 namespace linnet::sql {
 
@@ -12,6 +12,6 @@ Stats read_stats(const Segments& segments, const StatsQuery& query);
 std::vector<Share<LinkId>> read_top(const Segments& segments, const Scope& scope, const Period& period,
                                     std::size_t limit);
 
-Result<Page<SpeltClick>> read_raw_clicks(const Segments& segments, const RawQuery& query);
+Result<Page<DecodedClick>> read_raw_clicks(const Segments& segments, const RawQuery& query);
 
 }  // namespace linnet::sql

@@ -2,15 +2,15 @@
 
 #include <limits>
 
-#include "base/thread_pool.hpp"
-#include "clicks/overviews.hpp"
+#include "base/async/thread_pool.hpp"
+#include "clicks/stats/overviews.hpp"
 
 namespace linnet::sql {
 namespace {
 
 /// A link's stats read at least one block of each segment, and each block repeats its labels.
 constexpr std::size_t clicks_in_block = 1024;
-constexpr std::size_t crowds_in_block = 64;
+constexpr std::size_t sketches_in_block = 64;
 
 struct NewBlock {
   LinkId first_link;
@@ -37,8 +37,8 @@ std::vector<NewBlock> cut_into_blocks(const ClickBatch& batch) {
   auto blocks = cut_into_blocks<Click>(batch.clicks, clicks_in_block,
                                        [&](auto clicks) { return encode_rows(batch.labels, clicks, {}); });
   std::ranges::move(
-      cut_into_blocks<Crowd>(batch.crowds, crowds_in_block,
-                             [&](auto crowds) { return encode_rows(batch.labels, {}, crowds); }),
+      cut_into_blocks<SketchRow>(batch.sketches, sketches_in_block,
+                                 [&](auto sketches) { return encode_rows(batch.labels, {}, sketches); }),
       std::back_inserter(blocks));
   return blocks;
 }

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "backends/sql/connection.hpp"
-#include "base/log.hpp"
+#include "base/observe/log.hpp"
 #include "clicks/click_batch.hpp"
-#include "clicks/stats.hpp"
+#include "clicks/stats/stats.hpp"
 
 namespace linnet::sql {
 

@@ -88,7 +88,7 @@ class SqlClickStore final : public SegmentStore {
     });
   }
 
-  Future<Result<Page<SpeltClick>>> raw_clicks(RawQuery query) override {
+  Future<Result<Page<DecodedClick>>> raw_clicks(RawQuery query) override {
     return database_->scan([this, query = std::move(query)](Connection& connection) {
       return read_raw_clicks(segments(connection), query);
     });

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "base/varint.hpp"
-#include "clicks/roll_up.hpp"
+#include "base/bytes/varint.hpp"
+#include "clicks/stats/roll_up.hpp"
 
 namespace linnet::sql {
 namespace {
@@ -103,10 +103,10 @@ std::vector<ClickTotals> read_blocks(Connection& connection, std::span<const Lin
   return all;
 }
 
-void add_to_blocks(Connection& connection, std::span<const LinkTotals> gains) {
+void add_to_blocks(Connection& connection, std::span<const LinkTotals> deltas) {
   with_totals(
-      connection, gains, Intent::change, [](const LinkTotals& gain) { return gain.link; },
-      [](const LinkTotals& gain, ClickTotals& stored) { stored.add(gain.totals); });
+      connection, deltas, Intent::change, [](const LinkTotals& delta) { return delta.link; },
+      [](const LinkTotals& delta, ClickTotals& stored) { stored.add(delta.totals); });
 }
 
 void write_blocks(Connection& connection, std::span<const LinkTotals> totals) {

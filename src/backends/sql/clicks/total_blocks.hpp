@@ -6,12 +6,12 @@
 #include <span>
 
 #include "backends/sql/connection.hpp"
-#include "clicks/segment_store.hpp"
+#include "clicks/store/segment_store.hpp"
 
 namespace linnet::sql {
 
 std::vector<ClickTotals> read_blocks(Connection& connection, std::span<const LinkId> links);
-void add_to_blocks(Connection& connection, std::span<const LinkTotals> gains);
+void add_to_blocks(Connection& connection, std::span<const LinkTotals> deltas);
 void write_blocks(Connection& connection, std::span<const LinkTotals> totals);
 /// SegmentStore::totals_from.
 std::vector<LinkTotals> list_blocks(Connection& connection, LinkId first);

@@ -4,34 +4,34 @@
 #include <set>
 
 #include "backends/sql/clicks/total_blocks.hpp"
-#include "base/varint.hpp"
-#include "clicks/roll_up.hpp"
+#include "base/bytes/varint.hpp"
+#include "clicks/stats/roll_up.hpp"
 
 namespace linnet::sql {
 namespace {
 
 constexpr std::uint64_t links_in_region = 16'384;
 /// A row of this size still fits in one page.
-constexpr std::size_t most_gain_bytes = 4000;
+constexpr std::size_t most_delta_bytes = 4000;
 
 std::uint64_t region_of(LinkId link) { return static_cast<std::uint64_t>(link) / links_in_region; }
 
-void encode_gain(const LinkTotals& gain, VarintWriter& out) {
-  out.write(static_cast<std::uint64_t>(gain.link) % links_in_region);
-  out.write(gain.totals.clicks);
-  out.write(gain.totals.bot_clicks);
+void encode_delta(const LinkTotals& delta, VarintWriter& out) {
+  out.write(static_cast<std::uint64_t>(delta.link) % links_in_region);
+  out.write(delta.totals.clicks);
+  out.write(delta.totals.bot_clicks);
 }
 
 /// What follows any damage is left out.
-std::vector<LinkTotals> decode_gains(std::uint64_t region, std::string_view bytes) {
-  std::vector<LinkTotals> gains;
+std::vector<LinkTotals> decode_deltas(std::uint64_t region, std::string_view bytes) {
+  std::vector<LinkTotals> deltas;
   for (VarintReader in(bytes); !in.at_end();) {
-    const LinkTotals gain{LinkId{region * links_in_region + in.read_below(links_in_region)},
-                          {in.read(), in.read()}};
+    const LinkTotals delta{LinkId{region * links_in_region + in.read_below(links_in_region)},
+                           {in.read(), in.read()}};
     if (in.failed()) break;
-    gains.push_back(gain);
+    deltas.push_back(delta);
   }
-  return gains;
+  return deltas;
 }
 
 std::vector<LinkTotals> sum_by_link(std::span<const Click> clicks) {
@@ -52,8 +52,8 @@ std::vector<ClickTotals> Totals::read(std::span<const LinkId> links) const {
   for (std::size_t i = 0; i < links.size(); ++i) wanted.emplace(links[i], &all[i]);
   for (auto next = wanted.begin(); next != wanted.end();) {
     const std::uint64_t region = region_of(next->first);
-    for (const auto& [link, gain] : decode_gains(region, stored_gains(region))) {
-      for (auto [one, end] = wanted.equal_range(link); one != end; ++one) one->second->add(gain);
+    for (const auto& [link, delta] : decode_deltas(region, stored_deltas(region))) {
+      for (auto [one, end] = wanted.equal_range(link); one != end; ++one) one->second->add(delta);
     }
     while (next != wanted.end() && region_of(next->first) == region) ++next;
   }
@@ -61,17 +61,17 @@ std::vector<ClickTotals> Totals::read(std::span<const LinkId> links) const {
 }
 
 void Totals::add(std::span<const Click> clicks) const {
-  const std::vector<LinkTotals> gains = sum_by_link(clicks);
-  if (adding_ == Adding::to_blocks) return add_to_blocks(connection_, gains);
+  const std::vector<LinkTotals> deltas = sum_by_link(clicks);
+  if (adding_ == Adding::to_blocks) return add_to_blocks(connection_, deltas);
   VarintWriter row;
-  for (std::span<const LinkTotals> rest = gains; !rest.empty(); row.clear()) {
+  for (std::span<const LinkTotals> rest = deltas; !rest.empty(); row.clear()) {
     const std::uint64_t region = region_of(rest.front().link);
     const auto its = take_while(rest, [&](const LinkTotals& one) { return region_of(one.link) == region; });
-    const std::string earlier = stored_gains(region);
+    const std::string earlier = stored_deltas(region);
     // The new ones go first, so that damage to the row cannot hide them.
-    for (const LinkTotals& gain : its) encode_gain(gain, row);
+    for (const LinkTotals& delta : its) encode_delta(delta, row);
     row.write_bytes(earlier);
-    if (row.bytes().size() > most_gain_bytes) {
+    if (row.bytes().size() > most_delta_bytes) {
       settle(region, row.bytes());
     } else {
       connection_.execute(
@@ -82,10 +82,10 @@ void Totals::add(std::span<const Click> clicks) const {
 }
 
 void Totals::set(std::span<const LinkTotals> totals) const {
-  if (adding_ == Adding::to_gains) {
+  if (adding_ == Adding::to_deltas) {
     std::set<std::uint64_t> regions;
     for (const LinkTotals& one : totals) regions.insert(region_of(one.link));
-    for (const std::uint64_t region : regions) settle(region, stored_gains(region));
+    for (const std::uint64_t region : regions) settle(region, stored_deltas(region));
   }
   write_blocks(connection_, totals);
 }
@@ -100,16 +100,16 @@ void Totals::clear(std::span<const LinkId> links) const {
 void Totals::settle_all() const {
   if (adding_ == Adding::to_blocks) return;
   while (const auto region = connection_.single<std::uint64_t>("SELECT min(region) FROM total_gains"))
-    settle(*region, stored_gains(*region));
+    settle(*region, stored_deltas(*region));
 }
 
-std::string Totals::stored_gains(std::uint64_t region) const {
+std::string Totals::stored_deltas(std::uint64_t region) const {
   return connection_.single<std::string>("SELECT gains FROM total_gains WHERE region = ?", region)
       .value_or("");
 }
 
-void Totals::settle(std::uint64_t region, std::string_view gains) const {
-  std::vector<LinkTotals> decoded = decode_gains(region, gains);
+void Totals::settle(std::uint64_t region, std::string_view deltas) const {
+  std::vector<LinkTotals> decoded = decode_deltas(region, deltas);
   std::ranges::sort(decoded, {}, &LinkTotals::link);
   add_to_blocks(connection_, decoded);
   connection_.execute("DELETE FROM total_gains WHERE region = ?", region);

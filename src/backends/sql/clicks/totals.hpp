@@ -3,7 +3,7 @@
 #include <span>
 
 #include "backends/sql/connection.hpp"
-#include "clicks/segment_store.hpp"
+#include "clicks/store/segment_store.hpp"
 
 namespace linnet::sql {
 
@@ -12,7 +12,7 @@ enum class Adding : std::uint8_t {
   to_blocks,
   /// In a large store, a fold's clicks are spread over most blocks. So they gather in total_gains, with a row
   /// for 64 blocks, which are rewritten only when that row is full.
-  to_gains,
+  to_deltas,
 };
 
 /// Each link's clicks of all time. Everything here runs inside a transaction.
@@ -29,8 +29,8 @@ class Totals {
   void settle_all() const;
 
  private:
-  [[nodiscard]] std::string stored_gains(std::uint64_t region) const;
-  void settle(std::uint64_t region, std::string_view gains) const;
+  [[nodiscard]] std::string stored_deltas(std::uint64_t region) const;
+  void settle(std::uint64_t region, std::string_view deltas) const;
 
   Connection& connection_;
   Adding adding_;

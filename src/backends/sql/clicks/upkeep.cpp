@@ -1,7 +1,7 @@
 #include "backends/sql/clicks/upkeep.hpp"
 
-#include "clicks/roll_up.hpp"
-#include "clicks/visitor_keys.hpp"
+#include "clicks/enrich/visitor_keys.hpp"
+#include "clicks/stats/roll_up.hpp"
 
 namespace linnet::sql {
 namespace {
@@ -129,13 +129,13 @@ bool erase_step(const Segments& segments) {
     const bool is_readable = std::ranges::all_of(
         segments.blocks(segment, links), [&](const Block& block) { return segments.load(block, batch); });
     if (is_readable && std::ranges::none_of(batch.clicks, is_its) &&
-        std::ranges::none_of(batch.crowds, is_its))
+        std::ranges::none_of(batch.sketches, is_its))
       continue;
 
     batch.clear_rows();
     segments.take(segment, batch, is_erased);
     std::erase_if(batch.clicks, is_its);
-    std::erase_if(batch.crowds, is_its);
+    std::erase_if(batch.sketches, is_its);
     segments.write(batch, segment.grain, segment.id);
     break;
   }

@@ -1,0 +1,133 @@
+#include "accounts/identity/oidc.hpp"
+
+#include "accounts/record_json.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
+
+namespace linnet {
+namespace {
+
+std::string escaped(std::string_view text) { return percent_encode(text, is_unreserved); }
+
+Error refusal(std::string_view cause) { return make_error(ErrorCode::unauthorized, "{}. Try again.", cause); }
+
+Result<Json> parsed(const Result<std::string>& body) { return body ? Json::parse(*body) : body.error(); }
+
+bool is_web_url(std::string_view text) {
+  return (text.starts_with("https://") || text.starts_with("http://")) &&
+         std::ranges::all_of(text, is_visible);
+}
+
+/// Some providers spell the truth as a string.
+std::string verified_email(const Json& claims) {
+  const std::string is_verified = claims["email_verified"].text();
+  return is_verified == "true" || is_verified == R"("true")" ? FieldReader{claims}.text("email") : "";
+}
+
+}  // namespace
+
+std::string OidcClient::derive(std::string_view purpose, std::string_view ticket) const {
+  return to_base64url(hmac_sha256(secret_, fmt::format("{} {}", purpose, ticket)));
+}
+
+Result<const OidcClient::Provider*> OidcClient::discover() {
+  if (provider_) return &*provider_;
+  const Error outage =
+      unavailable("The provider does not answer as it should. The server's log has the cause.");
+  if (std::chrono::steady_clock::now() < quiet_until_) return outage;
+  const std::string& issuer = options_.issuer;
+  const std::string url =
+      issuer.substr(0, issuer.find_last_not_of('/') + 1) + "/.well-known/openid-configuration";
+  const Result<Json> document = parsed(fetch_(url));
+  quiet_until_ = std::chrono::steady_clock::now() + Seconds(1);
+  if (!document) {
+    log_.warning("Cannot read {}: {}", url, document.error().message);
+    return outage;
+  }
+  const FieldReader field{*document};
+  Provider found{field.text("authorization_endpoint"), field.text("token_endpoint"),
+                 field.text("userinfo_endpoint")};
+  if (field.text("issuer") != issuer || !is_web_url(found.authorization_url) ||
+      !is_web_url(found.token_url) || !is_web_url(field.text("jwks_uri"))) {
+    log_.warning("{} lacks an endpoint, or its issuer, {}, is not exactly auth.issuer.", url,
+                 quote(field.text("issuer")));
+    return outage;
+  }
+  std::vector<std::string> methods;
+  field("token_endpoint_auth_methods_supported", methods);
+  found.takes_basic =
+      std::ranges::count(methods, "client_secret_basic") >= std::ranges::count(methods, "client_secret_post");
+  found.tokens = std::make_unique<JwtVerifier>(JwtOptions{field.text("jwks_uri"), issuer, options_.client_id},
+                                               fetch_, clock_, log_);
+  return &provider_.emplace(std::move(found));
+}
+
+Future<Result<const OidcClient::Provider*>> OidcClient::provider() {
+  if (options_.client_id.empty())
+    return ready<Result<const Provider*>>(
+        make_error(ErrorCode::not_found, "This server has no single sign-on. Sign in with a password."));
+  return run_on(thread_, [this] { return discover(); });
+}
+
+Future<Result<OidcClient::Departure>> OidcClient::depart(std::string return_url) {
+  const Result<const Provider*> found = co_await provider();
+  if (!found) co_return found.error();
+  const std::string ticket =
+      fmt::format("{}.{}", (clock_.now() + patience).time_since_epoch().count(), random_token());
+  const std::string& url = (*found)->authorization_url;
+  co_return Departure{
+      fmt::format("{}{}response_type=code&scope=openid%20email%20profile&client_id={}&redirect_uri={}"
+                  "&state={}&nonce={}&code_challenge={}&code_challenge_method=S256",
+                  url, contains(url, '?') ? '&' : '?', escaped(options_.client_id), escaped(return_url),
+                  derive("state", ticket), derive("nonce", ticket),
+                  to_base64url(sha256(derive("verifier", ticket)))),
+      ticket};
+}
+
+Result<Json> OidcClient::redeem(const Provider& provider, const Arrival& arrival) const {
+  std::string form =
+      fmt::format("grant_type=authorization_code&code={}&redirect_uri={}&code_verifier={}",
+                  escaped(arrival.code), escaped(arrival.return_url), derive("verifier", arrival.ticket));
+  const std::string id = escaped(options_.client_id);
+  const std::string secret = escaped(options_.client_secret);
+  if (provider.takes_basic && !secret.empty())
+    return parsed(post_(provider.token_url, form, "Basic " + to_base64(id + ':' + secret)));
+  form += "&client_id=" + id;
+  if (!secret.empty()) form += "&client_secret=" + secret;
+  return parsed(post_(provider.token_url, form, ""));
+}
+
+Future<Result<Identity>> OidcClient::arrive(Arrival arrival) {
+  const Result<const Provider*> found = co_await provider();
+  if (!found) co_return found.error();
+  const Provider& provider = **found;
+  if (!secrets_match(arrival.state, derive("state", arrival.ticket)) ||
+      clock_.now().time_since_epoch().count() >= parse_integer<std::int64_t>(cut(arrival.ticket, '.').before))
+    co_return refusal("This sign-in began in another browser, or too long ago");
+
+  const auto redeeming = run_on(thread_, [&] { return redeem(provider, arrival); });
+  const Result<Json> tokens = co_await redeeming;
+  if (!tokens) log_.warning("The provider gave no token for a sign-in: {}", tokens.error().message);
+  const std::string id_token = tokens ? FieldReader{*tokens}.text("id_token") : "";
+  if (!provider.tokens->takes(id_token)) co_return refusal("The provider did not confirm this sign-in");
+  Result<Json> claims = co_await provider.tokens->verify(id_token);
+  if (!claims) co_return claims.error();
+  if (FieldReader{*claims}.text("nonce") != derive("nonce", arrival.ticket))
+    co_return refusal("The provider's token is for another sign-in");
+
+  // A provider may keep the address out of the token, and give it only when asked.
+  const std::string subject = FieldReader{*claims}.text("sub");
+  const std::string access_token = FieldReader{*tokens}.text("access_token");
+  if (verified_email(*claims).empty() && is_web_url(provider.user_url) &&
+      std::ranges::all_of(access_token, is_visible)) {
+    const auto asking =
+        run_on(thread_, [&] { return parsed(post_(provider.user_url, "", "Bearer " + access_token)); });
+    Result<Json> more = co_await asking;
+    if (more && FieldReader{*more}.text("sub") == subject && !verified_email(*more).empty())
+      claims = std::move(more);
+  }
+  co_return Identity{subject, verified_email(*claims), FieldReader{*claims}.text("name")};
+}
+
+}  // namespace linnet

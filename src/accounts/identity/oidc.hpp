@@ -1,0 +1,91 @@
+#pragma once
+
+#include "accounts/identity/jwt_verifier.hpp"
+
+namespace linnet {
+
+struct OidcOptions {
+  std::string issuer;
+  /// Empty if nobody signs in this way.
+  std::string client_id;
+  /// Empty for a public client.
+  std::string client_secret;
+  /// What the sign-in page calls the provider.
+  std::string name;
+  /// Whether somebody who is neither a user nor invited gets a workspace of their own.
+  bool admits_strangers = false;
+};
+
+/// Who the provider says that somebody is.
+struct Identity {
+  std::string subject;
+  /// Empty unless the provider has verified it.
+  std::string email;
+  std::string name;
+};
+
+/// OpenID Connect's authorization code flow, with PKCE. Any thread may call.
+class OidcClient {
+ public:
+  /// Sends a form, with an Authorization field unless that is empty, and gives the answer's body. It may
+  /// block.
+  using Post = std::function<Result<std::string>(const std::string& url, const std::string& form,
+                                                 const std::string& authorization)>;
+
+  /// `secret` is the same on every node.
+  OidcClient(OidcOptions options, std::string secret, JwtVerifier::Fetch fetch, Post post, const Clock& clock,
+             const Log& log)
+      : options_(std::move(options)),
+        secret_(std::move(secret)),
+        fetch_(std::move(fetch)),
+        post_(std::move(post)),
+        clock_(clock),
+        log_(log) {}
+
+  [[nodiscard]] const OidcOptions& options() const { return options_; }
+
+  static constexpr std::chrono::minutes patience{10};
+
+  struct Departure {
+    std::string url;
+    /// For the browser to keep, where no other site can read or set it, and to bring back.
+    std::string ticket;
+  };
+  Future<Result<Departure>> depart(std::string return_url);
+
+  struct Arrival {
+    std::string return_url;
+    std::string ticket;
+    std::string state;
+    std::string code;
+  };
+  Future<Result<Identity>> arrive(Arrival arrival);
+
+ private:
+  struct Provider {
+    std::string authorization_url;
+    std::string token_url;
+    std::string user_url;
+    bool takes_basic = true;
+    std::unique_ptr<JwtVerifier> tokens;
+  };
+
+  /// These two are for the thread.
+  Result<const Provider*> discover();
+  [[nodiscard]] Result<Json> redeem(const Provider& provider, const Arrival& arrival) const;
+  Future<Result<const Provider*>> provider();
+  /// The state, the nonce and PKCE's verifier all follow from the ticket.
+  [[nodiscard]] std::string derive(std::string_view purpose, std::string_view ticket) const;
+
+  OidcOptions options_;
+  std::string secret_;
+  JwtVerifier::Fetch fetch_;
+  Post post_;
+  const Clock& clock_;
+  const Log& log_;
+  std::optional<Provider> provider_;
+  std::chrono::steady_clock::time_point quiet_until_;
+  ThreadPool thread_{"oidc", options_.client_id.empty() ? 0U : 1U};
+};
+
+}  // namespace linnet

@@ -1,0 +1,73 @@
+#include "api/native/links/link_json.hpp"
+
+#include "clicks/stats/stats_service.hpp"
+#include "links/model/link_record.hpp"
+#include "safety/checks/safety_checker.hpp"
+
+namespace linnet::api {
+
+const std::string& Names::host(DomainId domain) const {
+  const auto* const record = directory.find<Domain>(domain);
+  return record == nullptr || record->host.empty() ? base.host.text() : record->host;
+}
+
+std::string Names::short_url(const Link& link) const {
+  const std::string prefix =
+      link.domain == default_domain ? base.text() : base.scheme + "://" + host(link.domain) + '/';
+  return prefix + encode_code(link.code.text());
+}
+
+std::string_view Names::workspace(WorkspaceId id) const {
+  const auto* const record = directory.find<Workspace>(id);
+  return record == nullptr ? std::string_view() : record->name;
+}
+
+void Names::write_link(JsonWriter& out, const Link& link) const {
+  out.name("short_code").string(link.code.text());
+  out.name("short_url").string(short_url(link));
+  out.name("long_url").string(link.target.text());
+  out.name("domain").string(host(link.domain));
+  out.name("title").string_or_null(link.title);
+}
+
+Future<LinkJson> LinkJson::with_totals_of(std::vector<const Link*> links, ClickStore& clicks,
+                                          const ApiCall& call) {
+  LinkJson json(call);
+  if (links.empty()) co_return json;
+  const auto totals = co_await totals_of(links, clicks);
+  const std::vector<std::string_view> scans = co_await call.safety->scan_statuses(links);
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    json.totals_[links[i]->id] = totals ? std::optional((*totals)[i]) : std::nullopt;
+    json.scan_statuses_[links[i]->id] = scans[i];
+  }
+  co_return json;
+}
+
+void LinkJson::begin(JsonWriter& out, const Link& link, Instant as_of) const {
+  const auto fetched = totals_.find(link.id);
+  const std::optional<ClickTotals> totals = fetched == totals_.end() ? ClickTotals() : fetched->second;
+  const std::uint64_t most = link.options.max_clicks;
+  const Names names = Names::of(*call_);
+
+  names.write_link(out.begin_object(), link);
+  out.name("workspace").string(names.workspace(link.workspace));
+  out.name("status").string(name_of(!link.lifecycle.is_deleted && call_->safety->blocks(link)
+                                        ? LinkStatus::banned
+                                        : link.status_at(as_of)));
+  write_link_settings(out, link);
+  out.name("created_at").time(link.created_at);
+  out.name("updated_at").time(link.updated_at);
+  out.name("clicks").raw(totals ? std::to_string(totals->clicks) : "null");
+  out.name("bot_clicks").raw(totals ? std::to_string(totals->bot_clicks) : "null");
+  out.name("clicks_left").raw(most > 0 ? std::to_string(link.clicks_left()) : "null");
+  const auto scan = scan_statuses_.find(link.id);
+  out.name("scan_status")
+      .string(scan == scan_statuses_.end() ? call_->safety->first_scan_status() : scan->second);
+}
+
+void LinkJson::write(JsonWriter& out, const Link& link) const {
+  begin(out, link, call_->now);
+  out.end_object();
+}
+
+}  // namespace linnet::api

@@ -1,0 +1,73 @@
+#include "api/native/stats/stats_parameters.hpp"
+
+#include "base/text/time_text.hpp"
+#include "base/text/unicode.hpp"
+
+namespace linnet::api {
+namespace {
+
+using std::chrono::days;
+
+/// People leave an offset's + unescaped, and it arrives as a space.
+std::string with_plus(std::string_view text) {
+  constexpr std::size_t offset_size = 6;
+  std::string mended(text);
+  if (text.size() >= offset_size && text[text.size() - offset_size] == ' ')
+    mended[text.size() - offset_size] = '+';
+  return mended;
+}
+
+/// A date stands for all of it: its start as "from", and its end as "to".
+Result<Instant> read_time(const ApiCall& call, std::string_view name, const Calendar& calendar,
+                          Instant usual) {
+  const std::string text = with_plus(call.parameter(name));
+  if (text.empty()) return usual;
+  if (text.starts_with("0000")) return invalid("\"{}\" is before the year 1.", name);
+  if (const auto time = parse_rfc3339(text)) return *time;
+  if (const auto date = parse_rfc3339(text + "T00:00:00Z"))
+    return calendar.start_of(day_of(*date) + days(name == "to" ? 1 : 0));
+  return invalid("\"{}\" is {}. Give a date (2030-01-31) or a time with its offset (2030-01-31T12:00:00Z).",
+                 name, quote(call.parameter(name)));
+}
+
+Result<Period> read_period(const ApiCall& call, const Calendar& calendar, Period usual) {
+  const auto from = read_time(call, "from", calendar, usual.from);
+  if (!from) return from.error();
+  const auto to = read_time(call, "to", calendar, usual.to);
+  if (!to) return to.error();
+  if (*from < *to) return Period{*from, *to};
+  return invalid(R"("from" ({}) must be before "to" ({}).)", format_rfc3339(*from), format_rfc3339(*to));
+}
+
+}  // namespace
+
+Result<Calendar> read_calendar(const ApiCall& call) {
+  return Calendar::of_zone(with_plus(call.parameter("tz")));
+}
+
+Result<Timeframe> read_timeframe(const ApiCall& call) {
+  constexpr int usual_days = 30;
+  const auto calendar = read_calendar(call);
+  if (!calendar) return calendar.error();
+  const std::string_view interval_name = call.parameter("interval");
+  const auto interval = interval_name.empty() ? Interval::day : parse_interval(interval_name);
+  if (!interval)
+    return invalid("The interval {} is none of minute, hour, day and month.", quote(interval_name));
+
+  const auto to =
+      read_time(call, "to", *calendar, calendar->start_of(std::min(*interval, Interval::day), call.now, 1));
+  if (!to) return to.error();
+  const Instant from = calendar->start_of(Interval::day, *to - Milliseconds(1), 1 - usual_days);
+  const auto period = read_period(call, *calendar, {from, *to});
+  if (!period) return period.error();
+  return Timeframe{*calendar, *period, *interval};
+}
+
+Result<Period> read_open_period(const ApiCall& call) {
+  const auto calendar = read_calendar(call);
+  if (!calendar) return calendar.error();
+  return read_period(call, *calendar,
+                     {Day(std::chrono::year(0) / 1 / 1), Day(std::chrono::year(10000) / 1 / 1)});
+}
+
+}  // namespace linnet::api

@@ -1,0 +1,151 @@
+#include "api/native/transfer/import_parameters.hpp"
+#include "api/native/transfer/transfer_routes.hpp"
+#include "api/responses.hpp"
+#include "base/text/unicode.hpp"
+
+namespace linnet::api {
+namespace {
+
+using transfer::ImportReport;
+
+void write_layout(JsonWriter& out, const transfer::Layout& layout) {
+  out.name("format").string_or_null(layout.format).name("headers").begin_array();
+  for (const std::string& header : layout.headers) out.string(printable(header));
+  out.end_array().name("columns").begin_object();
+  for (std::size_t i = 0; i < transfer::field_names.size(); ++i) {
+    const auto field = static_cast<transfer::Field>(i);
+    if (const auto& column = layout.columns[field])
+      out.name(name_of(field)).string(printable(layout.headers.at(*column)));
+  }
+  out.end_object();
+}
+
+void write_preview(JsonWriter& out, const ImportReport& report, Instant now) {
+  constexpr auto outcomes = std::to_array<std::string_view>({"created", "updated", "unchanged"});
+  out.name("preview").begin_array();
+  for (const auto& [row, imported] : report.preview) {
+    const Link& link = imported.link;
+    out.begin_object().name("row").count(row).name("outcome").string(
+        outcomes.at(static_cast<std::size_t>(imported.outcome)));
+    out.name("short_code")
+        .string(link.code.text())
+        .name("long_url")
+        .string(link.target.text())
+        .name("title")
+        .string_or_null(link.title);
+    out.name("tags")
+        .strings(link.tags)
+        .name("created_at")
+        .time(link.created_at)
+        .name("expires_at")
+        .time(link.lifecycle.expires_at);
+    out.name("clicks")
+        .count(link.options.earlier.clicks + link.options.earlier.logged)
+        .name("status")
+        .string(name_of(link.status_at(now)))
+        .end_object();
+  }
+  out.end_array();
+}
+
+/// Opens the object.
+JsonWriter& write_import_report(JsonWriter& out, const ImportReport& report, Instant now) {
+  out.begin_object();
+  if (report.outcome && !*report.outcome) write_error_members(out, report.outcome->error());
+  out.name("created")
+      .count(report.created)
+      .name("updated")
+      .count(report.updated)
+      .name("unchanged")
+      .count(report.unchanged);
+  out.name("failed").count(report.failed).name("errors").begin_array();
+  for (const auto& [row, error] : report.errors)
+    write_error_members(out.begin_object().name("row").count(row), error).end_object();
+  out.end_array().name("notes").strings(report.notes).name("domains").begin_array();
+  for (const auto& [hosts, count] : report.domains)
+    out.begin_object()
+        .name("from")
+        .string_or_null(printable(hosts.first))
+        .name("to")
+        .string(hosts.second)
+        .name("rows")
+        .count(count)
+        .end_object();
+  write_layout(out.end_array(), report.layout);
+  write_preview(out, report, now);
+  return out;
+}
+
+Future<Result<>> receive(ApiCall& call, transfer::Spool& file) {
+  const bool is_trusted = call.directory->trusts(call.caller);
+  const std::uint64_t most = is_trusted ? std::uint64_t{4} << 30 : std::uint64_t{64} << 20;
+  for (bool is_over = false; !is_over;) {
+    if (std::max(call.request.head().content_length, file.size()) > most)
+      co_return make_error(
+          ErrorCode::too_large, "The file is over {}. Split it.",
+          is_trusted ? "4 GiB" : "64 MiB, which is the most for a workspace that is not trusted");
+    const auto piece = co_await call.request.body().read_some();
+    if (!piece) co_return piece.error();
+    if (const Result<> kept = file.append(piece->bytes); !kept) co_return kept;
+    is_over = piece->is_last;
+  }
+  co_return co_await call.admit(call);
+}
+
+Answer import_file(transfer::Imports* imports, const Accounts* accounts, ApiCall& call) {
+  const http::RequestHead& head = call.request.head();
+  if (head.field("Content-Type").starts_with("multipart/"))
+    co_return invalid(
+        "The body must be the file itself, and not a form. With curl, use --data-binary @FILE.");
+  auto order = read_import_order(call, *accounts);
+  if (!order) co_return order.error();
+  auto reservation = imports->reserve(call.caller.workspace);
+  if (!reservation) co_return reservation.error();
+  const Result<> received = co_await receive(call, reservation->file);
+  if (!received) co_return received.error();
+
+  const transfer::Imports::Started started = imports->start(std::move(*order), std::move(*reservation));
+  JsonWriter out;
+  if (contains(head.field("Prefer"), "respond-async")) {
+    const std::string_view workspace = call.parameter("workspace");
+    const std::string url =
+        fmt::format("{}{}api/v1/imports/{}{}{}", call.bases.front().origin(), call.bases.front().rest,
+                    started.id, workspace.empty() ? "" : "?workspace=", workspace);
+    http::Response response = json_response(
+        202, out.begin_object().name("id").string(started.id).name("url").string(url).end_object().take());
+    response.add_field("Location", url);
+    co_return response;
+  }
+  const ImportReport report = co_await started.report;
+  const Result<> outcome = report.outcome.value_or(Done{});
+  http::Response response = json_response(outcome ? 200 : status_of(outcome.error().code),
+                                          write_import_report(out, report, call.now).end_object().take());
+  if (!outcome) add_error_fields(response, outcome.error().code, outcome.error().retry_after);
+  co_return response;
+}
+
+Answer poll(const transfer::Imports* imports, const ApiCall& call) {
+  const std::optional<ImportReport> report = imports->find(call.caller, call.arguments.front());
+  if (!report)
+    co_return make_error(
+        ErrorCode::not_found,
+        "This node knows no such import. Only the node that took it does, and only until it restarts.");
+  const std::string_view ending = report->outcome.value_or(Done{}) ? "done" : "failed";
+  JsonWriter out;
+  write_import_report(out, *report, call.now).name("state").string(report->outcome ? ending : "running");
+  co_return json_response(
+      200, out.name("progress").raw(fmt::format("{:.4f}", report->progress)).end_object().take());
+}
+
+}  // namespace
+
+void add_import_routes(Routes& routes, transfer::Imports& imports, const Accounts& accounts) {
+  routes.add(
+      "POST", "/api/v1/import",
+      {Right::edit,
+       {"dry_run", "on_conflict", "tz", "date_order", "trust_targets", "domain", "map_domain", "columns"},
+       std::bind_front(import_file, &imports, &accounts)});
+  routes.add("GET", "/api/v1/imports/{id}", {Right::edit, {}, std::bind_front(poll, &imports)});
+}
+
+}  // namespace linnet::api

@@ -1,0 +1,41 @@
+#pragma once
+
+// What visitors are told about a link that does not redirect them.
+
+#include "accounts/records.hpp"
+#include "api/visitor/notice.hpp"
+#include "api/visitor/visitor_guard.hpp"
+#include "resolve/destination.hpp"
+
+namespace linnet::api {
+
+/// A request that no link of its domain redirects.
+struct Detour {
+  const Domain& domain;
+  /// What was asked for, past the base and not decoded.
+  std::string_view path;
+  const http::RequestHead& head;
+  VisitorGuard& guard;
+};
+
+/// The domain's destination for it, unless the lists block that, or else a page.
+http::Response unknown_response(const Detour& detour);
+/// The same, for a link that is not active.
+http::Response refusal_response(LinkStatus status, const DestinationView& destination, const Detour& detour);
+/// Nothing if the domain has no destination for its root that may be followed.
+std::optional<http::Response> root_response(const Domain& domain, VisitorGuard& guard);
+
+http::Response limited_response(const Error& refusal, const http::RequestHead& head);
+http::Response outage_response(const http::RequestHead& head);
+
+/// `short_path` leads to the link itself.
+http::Response preview_response(const DestinationView& destination, std::string_view short_path,
+                                std::string_view report_url, const http::RequestHead& head);
+
+/// `failure` is why the last try was refused, if there was one. `challenge` is empty unless the next needs
+/// one.
+http::Response password_response(const std::optional<Error>& failure, std::string_view referrer,
+                                 std::string_view challenge, const http::RequestHead& head);
+http::Response button_response(std::string_view referrer, const http::RequestHead& head);
+
+}  // namespace linnet::api

@@ -1,0 +1,49 @@
+#include "app/data/offline_key.hpp"
+
+#include "accounts/accounts.hpp"
+#include "accounts/people.hpp"
+#include "app/data/data_directory.hpp"
+#include "backends/sqlite/stores.hpp"
+
+namespace linnet {
+namespace {
+
+Result<Issued<ApiKey>> issue_in(const DataDirectory& directory, const KeyRequest& request,
+                                const std::string& workspace_name, const Log& log) {
+  Metrics metrics;
+  const auto stores = sqlite::open_main_stores({directory.links_path()}, log, metrics);
+  if (!stores) return stores.error();
+  const auto accounts = Accounts::open(*stores->accounts);
+  if (!accounts) return accounts.error();
+  Caller admin{admin_key_caller, first_workspace, true};
+  if (!workspace_name.empty()) {
+    const auto known = (*accounts)->directory();
+    const auto* const workspace = known->named<Workspace>(workspace_name);
+    if (workspace == nullptr) return invalid("There is no workspace named {}.", quote(workspace_name));
+    admin.workspace = id_of(*workspace);
+  }
+  Result<Issued<ApiKey>> issued;
+  const auto work = [&](Revision& revision) {
+    issued = issue_key(revision, request);
+    return issued ? Result<>() : issued.error();
+  };
+  if (const Result<> stored = (*accounts)->revise(admin, SystemClock().now(), work).wait(); !stored)
+    return stored.error();
+  return issued;
+}
+
+}  // namespace
+
+std::optional<Result<Issued<ApiKey>>> issue_key_offline(const std::string& data_directory,
+                                                        const KeyRequest& request,
+                                                        const std::string& workspace) {
+  if (!file_exists(path_in(data_directory, links_file)) || file_exists(path_in(data_directory, moved_file)))
+    return std::nullopt;
+  const Log log(LogLevel::warning);
+  const auto directory = DataDirectory::claim(data_directory, log);
+  if (directory) return issue_in(*directory, request, workspace, log);
+  if (directory.error().code == ErrorCode::conflict) return std::nullopt;
+  return directory.error();
+}
+
+}  // namespace linnet

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "backends/postgres/links/link_table.hpp"
+#include "backends/sql/links/create_transaction.hpp"
+
+namespace linnet::postgres {
+
+/// LinkStore::create for many callers, inside a transaction, with one round trip to read and the commit's to
+/// write.
+std::vector<Result<sql::Outcomes>> create_together(Connection& connection, const LinkTable& table,
+                                                   std::span<const CreateBatch* const> batches);
+
+/// The earliest link that this database holds and that `can_be_reused`. For a scan.
+Result<std::optional<Link>> find_reusable(Connection& connection, const LinkTable& table,
+                                          const NewLink& wanted);
+
+}  // namespace linnet::postgres

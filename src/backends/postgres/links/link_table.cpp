@@ -1,0 +1,170 @@
+#include "backends/postgres/links/link_table.hpp"
+
+#include <fmt/ranges.h>
+
+#include "backends/sql/links/archive.hpp"
+#include "backends/sql/links/audit_table.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
+
+namespace linnet::postgres {
+namespace {
+
+std::string all_columns() {
+  return fmt::format("{}, code_key, slot, target_hash, starts_at, max_clicks, earlier_clicks, words",
+                     sql::link_columns);
+}
+
+std::string words_of(const Link& link) {
+  return fold_case(fmt::format("{}\n{}\n{}", link.code.text(), link.title, fmt::join(link.tags, "\n")));
+}
+
+template <class T>
+std::optional<T> unless(T value, T usual) {
+  return value == usual ? std::nullopt : std::optional(value);
+}
+
+}  // namespace
+
+std::int64_t target_hash(const Link& link) {
+  return static_cast<std::int64_t>(
+      quick_hash(link.target.text(), static_cast<std::uint64_t>(link.workspace)));
+}
+
+LinkTable::LinkTable(const CodeScheme& scheme, std::uint64_t feed_length, ShardIdentity identity,
+                     std::shared_ptr<KnownSlots> known)
+    : sql::LinkTable(scheme),
+      feed_length_(feed_length),
+      identity_(identity),
+      known_(std::move(known)),
+      held_(fmt::format("get_byte((SELECT held FROM shard WHERE identity = {}), slot::int)",
+                        identity.stored())),
+      // The LIMIT keeps the plan at one probe of the index for each key.
+      find_sql_(fmt::format(R"(
+          SELECT (SELECT max(position) FROM changes), place, {}, found.*
+          FROM {{}} WITH ORDINALITY AS wanted (its_domain, its_code, slot, place) LEFT JOIN LATERAL (
+            SELECT {} FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found ON true)",
+                            held_, sql::link_columns)) {}
+
+FoundLinks LinkTable::find_all(Connection& connection, std::span<const LinkKey> keys) const {
+  FoundLinks found;
+  if (keys.empty()) return found;
+  found.links.resize(keys.size());
+  Columns wanted;
+  // PostgreSQL's text cannot hold a zero, and so no code does.
+  for (const LinkKey& key : keys)
+    wanted.add(key.domain, contains(key.code, '\0') ? std::string_view() : key.code, slot_of(key));
+  for (Query rows(wanted.run(connection, find_sql_)); rows.next();) {
+    found.mark = rows.read<FeedMark>();
+    Result<std::optional<Link>>& link = found.links.at(rows.read<std::size_t>() - 1);
+    if (!rows.read_or(false)) {
+      link = misrouted();
+    } else if (!rows.skip_null()) {
+      link = unarchive(connection, read_link(rows));
+    }
+  }
+  return found;
+}
+
+Result<std::optional<Link>> LinkTable::find_held(Connection& connection, const LinkKey& key) const {
+  return std::move(find_all(connection, {&key, 1}).links.front());
+}
+
+Result<Links> LinkTable::find_all_held(Connection& connection, std::span<const LinkKey> keys) const {
+  Links links;
+  for (Result<std::optional<Link>>& link : find_all(connection, keys).links) {
+    if (!link) return link.error();
+    links.push_back(std::move(*link));
+  }
+  return links;
+}
+
+bool LinkTable::may_have_strays(Connection& connection) const {
+  return connection.single<bool>("SELECT resharder IS NOT NULL FROM shard") == true;
+}
+
+Result<> LinkTable::check_share(Connection& connection) const {
+  const Result<SlotMap> own = SlotsQuery(connection, identity_).read();
+  if (!own) return own.error();
+  const ShardNumber self = identity_.number();
+  return own->mask_of(self) == known_->map()->mask_of(self) ? Result<>() : misrouted();
+}
+
+void LinkTable::write_rows(Connection& connection, std::span<const Link> links,
+                           std::string_view ending) const {
+  Columns rows;
+  for (const Link& link : links) {
+    const LinkKey key = key_of(link.domain, link.code);
+    rows.add_row(sql::LinkValues(link).all(), key.code, slot_of(key), target_hash(link),
+                 unless(link.options.starts_at, LinkOptions::always),
+                 unless<std::uint64_t>(link.options.max_clicks, 0),
+                 unless<std::uint64_t>(link.options.earlier.clicks, 0), words_of(link));
+  }
+  static const std::string target = fmt::format("links ({})", all_columns());
+  rows.insert(connection, target, ending);
+}
+
+void LinkTable::write_with_tags(Connection& connection, std::span<const Link> links) const {
+  write_rows(connection, links);
+  Columns tags;
+  for (const Link& link : links) {
+    for (const std::string& tag : link.tags) tags.add(link.workspace, tag, link.id);
+  }
+  tags.insert(connection, "link_tags (workspace_id, tag, link_id)");
+}
+
+void LinkTable::insert(Connection& connection, std::span<const Link> links) const {
+  if (links.empty()) return;
+  write_with_tags(connection, links);
+  Columns changes;
+  Columns entries;
+  for (const Link& link : links) {
+    changes.add(link.domain, link.version, key_of(link.domain, link.code).code);
+    entries.add(link.workspace, link.creator, link.updated_at, "link.created", link.id, 0, "", "");
+  }
+  entries.insert(connection, fmt::format("audit ({})", sql::audit_columns));
+  add_to_feed(connection, changes, links.size());
+}
+
+void LinkTable::hollow_out(Connection& connection, std::span<const Link> /*links*/,
+                           std::span<const Link> hollow) const {
+  overwrite(connection, hollow);
+}
+
+void LinkTable::overwrite(Connection& connection, std::span<const Link> links) const {
+  static const std::string ending = [] {
+    std::vector<std::string> assignments;
+    const std::string columns = all_columns();
+    for (const std::string_view column : split(columns, ','))
+      assignments.push_back(fmt::format("{0} = excluded.{0}", trim(column)));
+    return fmt::format("ON CONFLICT (id) DO UPDATE SET {}", fmt::join(assignments, ", "));
+  }();
+  write_rows(connection, links, ending);
+}
+
+void LinkTable::replace(Connection& connection, const Link& /*before*/, const Link& after,
+                        bool /*was_archived*/) const {
+  overwrite(connection, {&after, 1});
+}
+
+void LinkTable::add_to_feed(Connection& connection, const Change& change) const {
+  Columns changes;
+  changes.add(change.key.domain, change.version, change.key.code);
+  add_to_feed(connection, changes, 1);
+}
+
+void LinkTable::add_to_feed(Connection& connection, const Columns& changes, std::size_t count) const {
+  changes
+      .run(connection, R"(
+      INSERT INTO changes (position, domain_id, version, code_key)
+      SELECT (SELECT max(position) FROM changes) + place, domain_id, version, code_key
+      FROM {} WITH ORDINALITY AS given (domain_id, version, code_key, place))")
+      ->discard();
+  changes_until_trim_ -= static_cast<std::int64_t>(count);
+  if (changes_until_trim_ > 0) return;
+  changes_until_trim_ = static_cast<std::int64_t>(feed_length_ / 100);
+  connection.execute("DELETE FROM changes WHERE position <= (SELECT max(position) FROM changes) - ?",
+                     feed_length_);
+}
+
+}  // namespace linnet::postgres

@@ -1,0 +1,160 @@
+#include "backends/sql/links/sql_link_store.hpp"
+
+#include <map>
+
+#include "backends/sql/links/archive.hpp"
+#include "backends/sql/links/audit_table.hpp"
+#include "backends/sql/links/link_erasure.hpp"
+#include "backends/sql/links/stem_table.hpp"
+#include "base/text/text.hpp"
+
+namespace linnet::sql {
+
+FeedMark last_mark(Connection& connection) {
+  return connection.single<FeedMark>("SELECT max(position) FROM changes").value_or(FeedMark{});
+}
+
+Result<IdBlock> block_before(std::optional<std::uint64_t> counter, std::uint64_t count) {
+  if (!counter) return unavailable("The link store has lost its counter.");
+  return IdBlock{*counter - count, *counter};
+}
+
+Future<Result<StemHolders>> SqlLinkStore::stem_holders(std::vector<LinkKey> stems) {
+  return database_->scan([this, stems = std::move(stems)](Connection& connection) {
+    return read_stem_holders(connection, *table_, stems);
+  });
+}
+
+Future<Result<std::vector<StemHolder>>> SqlLinkStore::claim_stems(std::vector<Link> links,
+                                                                  Claimant claimant) {
+  return database_->write([this, links = std::move(links), claimant](Connection& connection) {
+    return sql::claim_stems(connection, *table_, links, claimant);
+  });
+}
+
+Future<Result<Links>> SqlLinkStore::find_by_id(std::vector<LinkId> ids) {
+  return database_->scan([ids = std::move(ids)](Connection& connection) {
+    Result<Links> links;
+    for (const LinkId id : ids) links->push_back(link_with_id(connection, id));
+    return links;
+  });
+}
+
+Future<Result<std::vector<LinkId>>> SqlLinkStore::ids_with_tag(WorkspaceId workspace, std::string tag) {
+  return database_->scan([workspace, tag = std::move(tag)](Connection& connection) {
+    Result<std::vector<LinkId>> ids;
+    Query rows = connection.query(
+        "SELECT link_id FROM link_tags WHERE workspace_id = ? AND tag = ? ORDER BY link_id", workspace, tag);
+    while (rows.next()) ids->push_back(rows.read<LinkId>());
+    return ids;
+  });
+}
+
+Future<Result<std::vector<TagCount>>> SqlLinkStore::tags(WorkspaceId workspace,
+                                                         std::optional<DomainId> domain) {
+  return database_->scan([this, workspace, domain](Connection& connection) -> Result<std::vector<TagCount>> {
+    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
+    // Counting all and taking away the few that do not belong is far quicker than a look at each tag's links.
+    Query rows = connection.query(fmt::format(R"(
+        SELECT tag, count(*) FROM link_tags WHERE workspace_id = ?1 GROUP BY tag
+        UNION ALL
+        SELECT tags, -count(*) FROM links
+        WHERE workspace_id = ?1 AND (is_deleted = 1 OR domain_id <> ?2 OR {} = 0) AND tags <> '' GROUP BY tags)",
+                                              table_->held()),
+                                  workspace, domain);
+    std::map<std::string, std::int64_t> counts;
+    while (rows.next()) {
+      const auto lines = rows.read<std::string>();
+      const auto links = rows.read<std::int64_t>();
+      for (const std::string_view tag : split(lines, '\n')) counts[std::string(tag)] += links;
+    }
+    Result<std::vector<TagCount>> tags;
+    for (const auto& [tag, links] : counts) {
+      if (links > 0) tags->push_back({tag, static_cast<std::uint64_t>(links)});
+    }
+    return tags;
+  });
+}
+
+Future<Result<std::optional<Link>>> SqlLinkStore::edit(LinkKey key, Actor actor, Edit edit) {
+  return database_->write([this, key = std::move(key), actor,
+                           edit = std::move(edit)](Connection& connection) -> Result<std::optional<Link>> {
+    const auto found = table_->find_held(connection, key);
+    if (!found) return found.error();
+    const std::optional<Link>& before = *found;
+    if (!before) return std::nullopt;
+    Result<Link> after = edit(*before);
+    if (!after) return after.error();
+    if (*after != *before) {
+      after->version = before->version + 1;
+      table_->update(connection, *before, *after, actor);
+    }
+    return std::move(*after);
+  });
+}
+
+Future<Result<std::optional<Spending>>> SqlLinkStore::spend_click(ClickRequest request) {
+  return database_->write([this, request = std::move(request)](Connection& connection) {
+    return table_->spend_click(connection, request);
+  });
+}
+
+Future<Result<ErasureStep>> SqlLinkStore::erase(ErasureQuery query, Actor actor) {
+  return database_->write([this, query, actor](Connection& connection) -> Result<ErasureStep> {
+    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
+    return erase_links(connection, *table_, query, actor);
+  });
+}
+
+Future<Result<std::size_t>> SqlLinkStore::archive(Instant expired_before) {
+  return database_->write([this, expired_before](Connection& connection) {
+    return Result<std::size_t>(archive_links(connection, *table_, expired_before));
+  });
+}
+
+Future<Result<std::vector<AuditEntry>>> SqlLinkStore::audit(AuditQuery query) {
+  return database_->scan([query](Connection& connection) {
+    return Result<std::vector<AuditEntry>>(read_audit(connection, query));
+  });
+}
+
+Future<Result<std::vector<Link>>> SqlLinkStore::links_after(LinkId past, std::size_t limit) {
+  return database_->scan([this, past, limit](Connection& connection) -> Result<std::vector<Link>> {
+    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
+    std::vector<Link> links;
+    for (Query rows =
+             connection.query(fmt::format("SELECT {} FROM links WHERE id > ? AND {} <> 0 ORDER BY id LIMIT ?",
+                                          link_columns, table_->held()),
+                              past, limit);
+         rows.next();)
+      links.push_back(unarchive(connection, read_link(rows)));
+    return links;
+  });
+}
+
+/// In rising order of id, which is how a disk reads ahead. A cursor is the last id that was given.
+Future<Result<Page<LinkKey>>> SqlLinkStore::scan_keys(std::string cursor, std::size_t limit) {
+  return database_->scan(
+      [this, cursor = std::move(cursor), limit](Connection& connection) -> Result<Page<LinkKey>> {
+        const auto after = parse_integer<std::int64_t>(cursor.empty() ? "0" : cursor);
+        if (!after) return bad_cursor(cursor);
+        Page<LinkKey> page;
+        std::int64_t last = 0;
+        for (Query rows = connection.query(
+                 "SELECT id, domain_id, code FROM links WHERE id > ? ORDER BY id LIMIT ?", after, limit);
+             rows.next();) {
+          last = rows.read<std::int64_t>();
+          const auto domain = rows.read<DomainId>();
+          page.items.push_back(table_->key_of(domain, Code::trusted(rows.read<std::string>())));
+        }
+        if (page.items.size() == limit) page.next_cursor = std::to_string(last);
+        return page;
+      });
+}
+
+Future<Result<FeedPosition>> SqlLinkStore::feed_end() {
+  return database_->read(
+      [](Connection& connection) { return Result<FeedPosition>(FeedPosition(last_mark(connection))); });
+}
+
+}  // namespace linnet::sql

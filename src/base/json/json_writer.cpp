@@ -1,0 +1,81 @@
+#include "base/json/json_writer.hpp"
+
+#include "base/text/time_text.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text/text.hpp"
+
+namespace linnet {
+namespace {
+
+/// How much of the text's start needs no escape.
+std::size_t count_plain(std::string_view text) {
+  std::size_t at = 0;
+  for (; at + ByteBlock::size <= text.size(); at += ByteBlock::size) {
+    const auto bytes = ByteBlock::load(&text[at]);
+    if (ByteBlock::first_set((bytes < 0x20) | (bytes == 0x7f) | (bytes == '"') | (bytes == '\\')) <
+        ByteBlock::size)
+      break;
+  }
+  while (at < text.size() && !is_control(text[at]) && text[at] != '"' && text[at] != '\\') ++at;
+  return at;
+}
+
+}  // namespace
+
+JsonWriter& JsonWriter::name(std::string_view text) {
+  string(text);
+  text_ += ':';
+  after_value_ = false;
+  return *this;
+}
+
+JsonWriter& JsonWriter::string(std::string_view text) {
+  open('"');
+  while (true) {
+    const std::size_t plain = count_plain(text);
+    text_ += text.substr(0, plain);
+    if (plain == text.size()) return close('"');
+    switch (text[plain]) {
+      case '"': text_ += R"(\")"; break;
+      case '\\': text_ += R"(\\)"; break;
+      case '\n': text_ += R"(\n)"; break;
+      case '\t': text_ += R"(\t)"; break;
+      default: text_ += fmt::format("\\u{:04x}", static_cast<int>(text[plain]));
+    }
+    text.remove_prefix(plain + 1);
+  }
+}
+
+JsonWriter& JsonWriter::time(Instant value) {
+  return value == Instant::min() || value == Instant::max() ? null() : string(format_rfc3339(value));
+}
+
+JsonWriter& JsonWriter::strings(const std::vector<std::string>& texts) {
+  begin_array();
+  for (const std::string& text : texts) string(text);
+  return end_array();
+}
+
+JsonWriter& JsonWriter::raw(std::string_view json) {
+  if (after_value_) text_ += ',';
+  text_ += json;
+  after_value_ = true;
+  return *this;
+}
+
+JsonWriter& JsonWriter::open(char bracket) {
+  if (after_value_) text_ += ',';
+  text_ += bracket;
+  after_value_ = false;
+  return *this;
+}
+
+JsonWriter& JsonWriter::close(char bracket) {
+  text_ += bracket;
+  after_value_ = true;
+  return *this;
+}
+
+}  // namespace linnet

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/system/clock.hpp"
+
+namespace linnet {
+
+/// Writes JSON from left to right, and puts in the commas. Strings must be valid UTF-8.
+class JsonWriter {
+ public:
+  JsonWriter() { text_.reserve(usual_size); }
+
+  JsonWriter& begin_object() { return open('{'); }
+  JsonWriter& end_object() { return close('}'); }
+  JsonWriter& begin_array() { return open('['); }
+  JsonWriter& end_array() { return close(']'); }
+
+  /// The name of the member whose value comes next.
+  JsonWriter& name(std::string_view text);
+
+  JsonWriter& string(std::string_view text);
+  /// Null if it is empty.
+  JsonWriter& string_or_null(std::string_view text) { return text.empty() ? null() : string(text); }
+  /// RFC 3339, or null for the first and the last Instant, which stand for no time.
+  JsonWriter& time(Instant value);
+  JsonWriter& strings(const std::vector<std::string>& texts);
+  JsonWriter& number(std::int64_t value) { return raw(std::to_string(value)); }
+  JsonWriter& count(std::uint64_t value) { return raw(std::to_string(value)); }
+  JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
+  JsonWriter& null() { return raw("null"); }
+  /// A value that is JSON already.
+  JsonWriter& raw(std::string_view json);
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  static constexpr std::size_t usual_size = 768;
+
+  JsonWriter& open(char bracket);
+  JsonWriter& close(char bracket);
+
+  std::string text_;
+  bool after_value_ = false;
+};
+
+}  // namespace linnet

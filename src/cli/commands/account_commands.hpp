@@ -1,0 +1,46 @@
+#pragma once
+
+// The commands for keys, users, domains and the like. Each is one call to the API.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cli/api_client.hpp"
+#include "cli/output/terminal.hpp"
+
+namespace linnet::cli {
+
+struct Argument {
+  enum class Kind : std::uint8_t { text, in_path, parameter, secret, time, list, truth, number };
+
+  /// A flag if it starts with dashes, and otherwise required, in its place.
+  std::string name;
+  /// The body's field or the query's parameter. An empty text is sent as null.
+  std::string field;
+  std::string help;
+  Kind kind = Kind::text;
+};
+
+struct AccountCommand {
+  std::string group;
+  /// Empty if the group is the command.
+  std::string name;
+  std::string summary;
+  std::string method;
+  /// Under /api/v1/. {} stands for the argument that is `in_path`.
+  std::string path;
+  std::vector<Argument> arguments;
+  /// For a list, its columns. For anything else, the one field to print, or none for them all.
+  std::vector<std::string> shown;
+};
+
+const std::vector<AccountCommand>& account_commands();
+
+/// By each argument's field.
+using GivenArguments = std::map<std::string, std::string>;
+
+Exit run_account_command(const AccountCommand& command, const GivenArguments& given,
+                         const ClientFlags& flags);
+
+}  // namespace linnet::cli

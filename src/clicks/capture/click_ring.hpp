@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+
+#include "base/observe/metrics.hpp"
+#include "clicks/capture/visit.hpp"
+
+namespace linnet {
+
+/// Carries visits from one producing thread to one consuming thread, with no lock and no allocation.
+class ClickRing {
+ public:
+  static constexpr std::size_t max_text_bytes = 512;
+
+  /// `capacity` is a power of two. Memory is touched only as it is used.
+  explicit ClickRing(std::size_t capacity)
+      : capacity_(capacity), bytes_(std::make_unique_for_overwrite<char[]>(capacity + longest_record)) {}
+
+  /// For the producer. False if the ring is full.
+  [[nodiscard]] bool push(const Visit& visit) {
+    Header header{visit.link, visit.at, visit.address};
+    const std::uint64_t start = written_.load(std::memory_order_relaxed);
+    std::uint64_t end = start + sizeof header;
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      header.sizes[i] = static_cast<std::uint16_t>(std::min((visit.*texts[i]).size(), max_text_bytes));
+      end += header.sizes[i];
+    }
+    if (end - read_.load(std::memory_order_acquire) > capacity_) return false;
+
+    std::memcpy(at(start), &header, sizeof header);
+    char* next = at(start) + sizeof header;
+    for (std::size_t i = 0; i < texts.size(); ++i) next += (visit.*texts[i]).copy(next, header.sizes[i]);
+    written_.store(end, std::memory_order_release);
+    return true;
+  }
+
+  /// For the producer.
+  [[nodiscard]] bool is_filling_up() const {
+    return written_.load(std::memory_order_relaxed) - read_.load(std::memory_order_relaxed) > capacity_ / 16;
+  }
+
+  /// For the consumer. A visit's views end with the call to `use`.
+  template <class Use>
+  void drain(const Use& use) {
+    const std::uint64_t end = written_.load(std::memory_order_acquire);
+    for (std::uint64_t start = read_.load(std::memory_order_relaxed); start < end;) {
+      Header header{};
+      std::memcpy(&header, at(start), sizeof header);
+      Visit visit{header.link, header.at, header.address};
+      std::size_t size = sizeof header;
+      for (std::size_t i = 0; i < texts.size(); ++i) {
+        visit.*texts[i] = {at(start) + size, header.sizes[i]};
+        size += header.sizes[i];
+      }
+      use(visit);
+      start += size;
+    }
+    read_.store(end, std::memory_order_release);
+  }
+
+ private:
+  static constexpr std::array texts{&Visit::user_agent, &Visit::referrer, &Visit::source, &Visit::missed_code,
+                                    &Visit::variant};
+
+  struct Header {
+    LinkRef link;
+    Instant at;
+    IpAddress address;
+    std::array<std::uint16_t, texts.size()> sizes;
+  };
+  static constexpr std::size_t longest_record = sizeof(Header) + texts.size() * max_text_bytes;
+
+  /// A record that starts near the end runs on into spare room, so none is ever in two pieces.
+  [[nodiscard]] char* at(std::uint64_t position) const { return &bytes_[position & (capacity_ - 1)]; }
+
+  std::size_t capacity_;
+  std::unique_ptr<char[]> bytes_;
+  alignas(cache_line) std::atomic<std::uint64_t> written_{0};
+  alignas(cache_line) std::atomic<std::uint64_t> read_{0};
+};
+
+}  // namespace linnet

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clicks/enrich/pattern_set.hpp"
+
+namespace linnet {
+
+/// What a User-Agent field tells. The names hold pieces of it, and so may be any bytes.
+struct Agent {
+  /// As uap-core names them, which is "Other" for one that it does not know.
+  std::string browser;
+  std::string system;
+  /// desktop, mobile, tablet, tv, console, bot or preview. Empty if it is not known.
+  std::string_view device;
+  bool is_bot = false;
+};
+
+/// Who sends a user agent.
+enum class AgentKind : std::uint8_t {
+  person,
+  /// A program that tries a link when a person clicks it, before it hands the link to their browser.
+  probe,
+  preview,
+  bot,
+};
+
+constexpr bool counts_as_bot(AgentKind kind) { return kind == AgentKind::preview || kind == AgentKind::bot; }
+
+/// Reads user agents by the rules of uap-core and agent_signs.txt, which are compiled in. Loading them
+/// takes longer than the rest of the start. Any thread may use it.
+class AgentRules {
+ public:
+  static AgentRules load();
+
+  [[nodiscard]] Agent read(std::string_view user_agent) const;
+  /// A small part of what `read` costs.
+  [[nodiscard]] AgentKind kind_of(std::string_view user_agent) const;
+
+ private:
+  /// A name for each pattern, in which $1 stands for its first group.
+  struct Names {
+    PatternSet patterns;
+    std::vector<std::string> names;
+
+    [[nodiscard]] std::string name_for(std::string_view user_agent) const;
+  };
+
+  struct Signs {
+    /// What is no sign of anything, such as a phone's model.
+    PatternSet ignored;
+    /// The first that matches gives the kind.
+    PatternSet patterns;
+    std::vector<AgentKind> kinds;
+  };
+
+  AgentRules(Names browsers, Names systems, Signs signs)
+      : browsers_(std::move(browsers)), systems_(std::move(systems)), signs_(std::move(signs)) {}
+
+  static Names load_families(std::string_view section, const std::string& name_field);
+  static Signs load_signs();
+
+  Names browsers_;
+  Names systems_;
+  Signs signs_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,93 @@
+#include "clicks/enrich/enricher.hpp"
+
+#include "base/text/unicode.hpp"
+#include "links/targets/web_url.hpp"
+
+namespace linnet {
+namespace {
+
+/// A URL up to where its path starts.
+std::string_view origin_in(std::string_view url) {
+  const std::size_t slashes = url.find('/');
+  return slashes == std::string_view::npos ? url : url.substr(0, url.find('/', slashes + 2));
+}
+
+std::string referrer_label(std::string_view origin) {
+  constexpr std::size_t longest_host = 253;
+  if (origin.empty()) return "direct";
+  // Whatever the scheme, since Android names an app as android-app://com.example.
+  const std::size_t slashes = origin.find("://");
+  const std::string_view authority = slashes == std::string_view::npos ? origin : origin.substr(slashes + 3);
+  if (authority.starts_with('/') || !is_utf8(authority) || has_control_character(authority)) return "";
+  const auto url = WebUrl::parse("https://" + std::string(authority));
+  if (!url || url->host.text().size() > longest_host) return "";
+  // It may be the visitor's own.
+  if (url->host.address()) return "(address)";
+  const std::string host(url->host.without_final_dots());
+  // These two words mean something else here, so a host of that name gets its final dot.
+  return host == "direct" || host == "unknown" ? host + '.' : host;
+}
+
+std::string source_label(std::string_view encoded) { return as_label(form_decode(encoded)); }
+
+Visitor visitor_of(const IpAddress& address, std::uint64_t agent, const SipKey& key) {
+  std::array<unsigned char, sizeof address.bytes + sizeof agent> both{};
+  std::ranges::copy(address.bytes, both.begin());
+  for (std::size_t i = 0; i < sizeof agent; ++i)
+    both[sizeof address.bytes + i] = static_cast<unsigned char>(agent >> (8 * i));
+  return Visitor{std::max(static_cast<std::uint32_t>(siphash(key, both)), 1U)};
+}
+
+}  // namespace
+
+std::string as_label(std::string_view text) {
+  constexpr std::size_t most = 100;
+  return std::string(trim(to_utf8(code_points(printable(trim(text))).substr(0, most))));
+}
+
+Click Enricher::enrich(const Visit& visit, const SipKey& key) {
+  const KnownAgent agent = agent_of(visit.user_agent);
+  Click click{visit.link, visit.at, 1, {}, agent.is_bot};
+  if (!agent.is_bot) click.visitor = visitor_of(visit.address, agent.fingerprint, key);
+  click.traits[Trait::country] = labels_.of(rules_.countries.of(visit.address));
+  click.traits[Trait::referrer] = remembered(referrers_, origin_in(visit.referrer), referrer_label);
+  click.traits[Trait::device] = agent.device;
+  click.traits[Trait::browser] = agent.browser;
+  click.traits[Trait::system] = agent.system;
+  if (!visit.source.empty()) click.traits[Trait::source] = remembered(sources_, visit.source, source_label);
+  if (!visit.variant.empty()) click.traits[Trait::variant] = labels_.of(visit.variant);
+  return click;
+}
+
+void Enricher::start_batch() {
+  constexpr std::size_t most_remembered = 50'000;
+  constexpr std::size_t allowance_of_batch = 500;
+  allowance_ = std::min(allowance_ + allowance_of_batch, most_allowance);
+  if (agents_.size() + referrers_.size() + sources_.size() + labels_.size() < most_remembered) return;
+  agents_.clear();
+  referrers_.clear();
+  sources_.clear();
+  labels_ = Labels();
+}
+
+Enricher::KnownAgent Enricher::agent_of(std::string_view user_agent) {
+  const std::uint64_t hash = quick_hash(user_agent, seed_);
+  if (const auto known = agents_.find(hash); known != agents_.end()) return known->second;
+  if (allowance_ == 0) {
+    const Label other = labels_.of(other_values);
+    return {quick_hash(user_agent), other, other, other, counts_as_bot(rules_.agents->kind_of(user_agent))};
+  }
+  --allowance_;
+  const Agent agent = rules_.agents->read(user_agent);
+  return agents_[hash] = {quick_hash(user_agent), labels_.of(as_label(agent.browser)),
+                          labels_.of(as_label(agent.system)), labels_.of(agent.device), agent.is_bot};
+}
+
+Label Enricher::remembered(absl::flat_hash_map<std::uint64_t, Label>& known, std::string_view text,
+                           std::string (*read)(std::string_view)) {
+  const auto [entry, is_new] = known.try_emplace(quick_hash(text, seed_));
+  if (is_new) entry->second = labels_.of(read(text));
+  return entry->second;
+}
+
+}  // namespace linnet

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "clicks/store/click_store.hpp"
+
+namespace linnet {
+
+/// The keys of the Visitor hashes, one for each day. They are shared through the store, so that a restart
+/// does not make everybody a new visitor, but no click waits for it. For one executor's thread.
+class VisitorKeys {
+ public:
+  /// Clicks are this late at most, after which their day's key is destroyed.
+  static constexpr std::chrono::minutes grace{1};
+
+  explicit VisitorKeys(ClickStore& store) : store_(store) {}
+
+  const SipKey& for_day(Day day) { return entry_for(day).key; }
+
+  /// Forgets past days' keys, and agrees with the store on today's and tomorrow's. Fails if that is down.
+  Future<Result<>> renew(const Clock& clock);
+
+ private:
+  struct Entry {
+    SipKey key = random_sip_key();
+    bool is_agreed = false;
+  };
+
+  Entry& entry_for(Day day) { return entries_[day]; }
+
+  ClickStore& store_;
+  std::map<Day, Entry> entries_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <absl/time/time.h>
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/result.hpp"
+#include "clicks/stats/stats.hpp"
+
+namespace linnet {
+
+enum class Interval : std::uint8_t { minute, hour, day, month };
+
+std::string_view name_of(Interval interval);
+std::optional<Interval> parse_interval(std::string_view name);
+
+/// Cuts time as a zone's clocks do. Any thread may use it.
+class Calendar {
+ public:
+  /// An IANA name, or an offset such as +05:45. Empty is UTC.
+  static Result<Calendar> of_zone(std::string_view name);
+
+  /// The start of the bucket that is `count` after the one that holds `time`.
+  [[nodiscard]] Instant start_of(Interval interval, Instant time, int count = 0) const;
+  /// When a date starts here.
+  [[nodiscard]] Instant start_of(Day date) const;
+  /// The inverse of `local`. Of a time that the clocks show twice, it is the first.
+  [[nodiscard]] Instant from_local(Instant shown) const;
+  /// What the clocks show, as if that were UTC.
+  [[nodiscard]] Instant local(Instant time) const;
+
+  /// The starts of the buckets that a period touches. Nothing if they are more than `most`.
+  [[nodiscard]] std::optional<std::vector<Instant>> buckets(Interval interval, Period period,
+                                                            std::size_t most) const;
+
+ private:
+  explicit Calendar(absl::TimeZone zone) : zone_(zone) {}
+
+  absl::TimeZone zone_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,143 @@
+#include "http/client/client.hpp"
+
+#include <netinet/in.h>
+
+#include <array>
+#include <cstring>
+#include <memory>
+
+#include "base/system/ip_address.hpp"
+#include "http/client/libcurl.hpp"
+
+namespace linnet::http {
+namespace {
+
+using Handle = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
+using FieldList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
+
+struct Transfer {
+  const OutboundRequest& request;
+  CURL* curl;
+  Reply reply;
+  Result<> streaming;
+  bool met_private_address = false;
+  bool was_sent = false;
+};
+
+std::size_t append_to_body(const char* bytes, std::size_t size, std::size_t count, Transfer* transfer) {
+  libcurl().curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &transfer->reply.status);
+  if (transfer->request.download && transfer->reply.status / 100 == 2) {
+    transfer->streaming = transfer->request.download({bytes, size * count});
+    return transfer->streaming ? size * count : 0;
+  }
+  if (transfer->reply.body.size() >= transfer->request.most_reply_bytes) return 0;
+  transfer->reply.body.append(bytes, size * count);
+  return size * count;
+}
+
+std::size_t read_upload(char* bytes, std::size_t size, std::size_t count, Transfer* transfer) {
+  const Result<std::size_t> filled = transfer->request.upload({bytes, size * count});
+  if (!filled) transfer->streaming = filled.error();
+  return filled.value_or(CURL_READFUNC_ABORT);
+}
+
+int check_patience(const Transfer* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+  return transfer->request.is_given_up() ? 1 : 0;
+}
+
+/// libcurl would send it again if a kept connection closed with no reply, though it may have been carried
+/// out.
+int allow_only_once(Transfer* transfer, char*, char*, int, int) {
+  return std::exchange(transfer->was_sent, true) ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
+IpAddress address_in(const curl_sockaddr& peer) {
+  IpAddress address = IpAddress::from_v4(0);
+  const auto* const bytes = reinterpret_cast<const char*>(&peer.addr);
+  if (peer.family == AF_INET6)
+    std::memcpy(address.bytes.data(), bytes + offsetof(sockaddr_in6, sin6_addr), sizeof(in6_addr));
+  if (peer.family == AF_INET) {
+    std::memcpy(&address.bytes[sizeof(in6_addr) - sizeof(in_addr)], bytes + offsetof(sockaddr_in, sin_addr),
+                sizeof(in_addr));
+  }
+  return address;
+}
+
+curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const curl_sockaddr* peer) {
+  if (transfer->request.is_public_only && !address_in(*peer).is_public()) {
+    transfer->met_private_address = true;
+    return CURL_SOCKET_BAD;
+  }
+  return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+}
+
+}  // namespace
+
+Result<Reply> fetch(const OutboundRequest& request) {
+  if (const Result<> ready = load_library<Libcurl>(); !ready) return ready.error();
+  static thread_local Handle kept(nullptr, libcurl().curl_easy_cleanup);
+  Handle own(nullptr, libcurl().curl_easy_cleanup);
+  Handle& handle = request.keeps_connection ? kept : own;
+  if (!handle) handle.reset(libcurl().curl_easy_init());
+  if (!handle) return unavailable("libcurl could not start");
+  // The options point into this call's memory.
+  const Handle in_use(handle.get(), libcurl().curl_easy_reset);
+  FieldList fields(nullptr, libcurl().curl_slist_free_all);
+  for (const std::string& field : request.fields)
+    fields.reset(libcurl().curl_slist_append(fields.release(), field.c_str()));
+
+  Transfer transfer{request, handle.get()};
+  std::array<char, CURL_ERROR_SIZE> cause{};
+  CURL* const curl = handle.get();
+  const auto set = libcurl().curl_easy_setopt;
+  set(curl, CURLOPT_URL, request.url.c_str());
+  set(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  set(curl, CURLOPT_PATH_AS_IS, 1L);
+  set(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+  set(curl, CURLOPT_HTTPHEADER, fields.get());
+  set(curl, CURLOPT_NOSIGNAL, 1L);
+  const bool is_streamed = request.upload || request.download;
+  set(curl, is_streamed ? CURLOPT_LOW_SPEED_TIME : CURLOPT_TIMEOUT,
+      static_cast<long>(request.timeout.count()));
+  set(curl, CURLOPT_LOW_SPEED_LIMIT, is_streamed ? 1L : 0L);
+  if (request.upload) {
+    set(curl, CURLOPT_UPLOAD, 1L);
+    set(curl, CURLOPT_READFUNCTION, read_upload);
+    set(curl, CURLOPT_READDATA, &transfer);
+  }
+  set(curl, CURLOPT_ERRORBUFFER, cause.data());
+  set(curl, CURLOPT_WRITEFUNCTION, append_to_body);
+  set(curl, CURLOPT_WRITEDATA, &transfer);
+  set(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+  set(curl, CURLOPT_OPENSOCKETDATA, &transfer);
+  if (request.goes_direct || request.is_public_only) set(curl, CURLOPT_PROXY, "");
+  if (request.is_given_up) {
+    set(curl, CURLOPT_XFERINFOFUNCTION, check_patience);
+    set(curl, CURLOPT_XFERINFODATA, &transfer);
+    set(curl, CURLOPT_NOPROGRESS, 0L);
+  }
+  if (request.keeps_connection) {
+    set(curl, CURLOPT_PREREQFUNCTION, allow_only_once);
+    set(curl, CURLOPT_PREREQDATA, &transfer);
+    // In seconds, and below the usual time-outs for idle connections.
+    set(curl, CURLOPT_MAXAGE_CONN, 30L);
+  }
+  if (!request.body.empty()) {
+    set(curl, CURLOPT_POSTFIELDS, request.body.data());
+    set(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+  }
+
+  const CURLcode code = libcurl().curl_easy_perform(curl);
+  if (!transfer.streaming) return transfer.streaming.error();
+  if (code != CURLE_OK && code != CURLE_WRITE_ERROR) {
+    if (transfer.met_private_address) return unavailable("The host has a private address");
+    return unavailable("{}", cause[0] != '\0' ? cause.data() : libcurl().curl_easy_strerror(code));
+  }
+  libcurl().curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer.reply.status);
+  curl_off_t wait = 0;
+  libcurl().curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
+  transfer.reply.retry_after = std::chrono::seconds(wait);
+  return std::move(transfer.reply);
+}
+
+}  // namespace linnet::http

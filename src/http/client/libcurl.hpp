@@ -1,0 +1,25 @@
+#pragma once
+
+#include <curl/curl.h>
+
+#include "base/system/shared_library.hpp"
+
+namespace linnet::http {
+
+struct Libcurl : SharedLibrary {
+  Libcurl() : SharedLibrary("libcurl.so.4", "libcurl4") {}
+
+  LINNET_FUNCTION(curl_easy_cleanup);
+  LINNET_FUNCTION(curl_easy_getinfo);
+  LINNET_FUNCTION(curl_easy_init);
+  LINNET_FUNCTION(curl_easy_perform);
+  LINNET_FUNCTION(curl_easy_reset);
+  LINNET_FUNCTION(curl_easy_setopt);
+  LINNET_FUNCTION(curl_easy_strerror);
+  LINNET_FUNCTION(curl_slist_append);
+  LINNET_FUNCTION(curl_slist_free_all);
+};
+
+inline const Libcurl& libcurl() { return functions_of<Libcurl>(); }
+
+}  // namespace linnet::http

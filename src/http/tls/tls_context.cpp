@@ -1,0 +1,167 @@
+#include "http/tls/tls_context.hpp"
+
+#include <openssl/err.h>
+#include <openssl/pem.h>
+#include <openssl/ssl.h>
+#include <openssl/x509v3.h>
+
+#include <ctime>
+#include <stdexcept>
+
+#include "base/system/file.hpp"
+#include "base/text/text.hpp"
+
+namespace linnet::http {
+namespace {
+
+template <class T, auto release>
+using Owned = std::unique_ptr<T, std::integral_constant<decltype(release), release>>;
+
+Owned<BIO, BIO_free> reader_of(const std::string& text) {
+  return Owned<BIO, BIO_free>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
+}
+
+/// OpenSSL would ask the terminal.
+int no_passphrase(char* /*buffer*/, int /*size*/, int /*writes*/, void* /*user*/) { return -1; }
+
+std::string take_openssl_error() {
+  const char* const reason = ERR_reason_error_string(ERR_peek_last_error());
+  ERR_clear_error();
+  return reason != nullptr ? reason : "OpenSSL gives no cause";
+}
+
+/// With these, every connection has forward secrecy, and HTTP/2 allows each.
+SSL_CTX* new_openssl_context() {
+  SSL_CTX* const context = SSL_CTX_new(TLS_server_method());
+  if (context == nullptr) throw std::runtime_error("Cannot set up TLS: " + take_openssl_error());
+  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+  SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM:ECDHE+CHACHA20");
+  SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION);
+  SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
+  SSL_CTX_set_read_ahead(context, 1);
+  // A visitor resumes with a ticket, so the server keeps nothing, and threads share no cache.
+  SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+  SSL_CTX_set_num_tickets(context, 1);
+  return context;
+}
+
+int choose_protocol(SSL* /*session*/, const unsigned char** chosen, unsigned char* size,
+                    const unsigned char* offered, unsigned offered_size, void* /*user*/) {
+  static constexpr std::string_view ours = "\x02h2\x08http/1.1\x08http/1.0";
+  unsigned char* name = nullptr;
+  if (SSL_select_next_proto(&name, size, reinterpret_cast<const unsigned char*>(ours.data()), ours.size(),
+                            offered, offered_size) != OPENSSL_NPN_NEGOTIATED)
+    return SSL_TLSEXT_ERR_ALERT_FATAL;
+  *chosen = name;
+  return SSL_TLSEXT_ERR_OK;
+}
+
+}  // namespace
+
+struct Certificate::Parts {
+  ~Parts() { sk_X509_pop_free(chain, X509_free); }
+
+  Owned<X509, X509_free> leaf;
+  STACK_OF(X509) * chain = sk_X509_new_null();
+  Owned<EVP_PKEY, EVP_PKEY_free> key;
+};
+
+Result<Certificate> Certificate::load(const std::string& chain_file, const std::string& key_file) {
+  const Result<std::string> chain = read_text_file(chain_file);
+  if (!chain) return chain.error();
+  const Result<std::string> key = read_text_file(key_file);
+  if (!key) return key.error();
+
+  const auto parts = std::make_shared<Parts>();
+  const auto reader = reader_of(*chain);
+  const auto next = [&] { return PEM_read_bio_X509(reader.get(), nullptr, no_passphrase, nullptr); };
+  parts->leaf.reset(next());
+  if (parts->leaf) {
+    while (X509* const issuer = next()) sk_X509_push(parts->chain, issuer);
+  }
+  const bool is_whole = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+  parts->key.reset(PEM_read_bio_PrivateKey(reader_of(*key).get(), nullptr, no_passphrase, nullptr));
+  const bool matches =
+      parts->leaf && parts->key && X509_check_private_key(parts->leaf.get(), parts->key.get()) == 1;
+  ERR_clear_error();
+  if (!is_whole) return invalid("A certificate in {} is cut short or damaged.", chain_file);
+  if (!parts->leaf) return invalid("{} has no certificate in PEM form.", chain_file);
+  if (!parts->key) return invalid("{} has no private key in PEM form, or it needs a passphrase.", key_file);
+  if (!matches)
+    return invalid("The key in {} is not that of the first certificate in {}.", key_file, chain_file);
+
+  Certificate certificate(parts);
+  static const Owned<SSL_CTX, SSL_CTX_free> trial(new_openssl_context());
+  if (!certificate.give_to(Owned<SSL, SSL_free>(SSL_new(trial.get())).get()))
+    return invalid("The certificate in {} cannot be used: {}.", chain_file, take_openssl_error());
+  return certificate;
+}
+
+std::vector<std::string> Certificate::names() const {
+  const Owned<GENERAL_NAMES, GENERAL_NAMES_free> all(static_cast<GENERAL_NAMES*>(
+      X509_get_ext_d2i(parts_->leaf.get(), NID_subject_alt_name, nullptr, nullptr)));
+  std::vector<std::string> names;
+  for (int i = 0; i < sk_GENERAL_NAME_num(all.get()); ++i) {
+    int type = 0;
+    const auto* const text =
+        static_cast<ASN1_STRING*>(GENERAL_NAME_get0_value(sk_GENERAL_NAME_value(all.get(), i), &type));
+    if (type == GEN_DNS)
+      names.push_back(to_lower(std::string_view(reinterpret_cast<const char*>(ASN1_STRING_get0_data(text)),
+                                                ASN1_STRING_length(text))));
+  }
+  return names;
+}
+
+Instant Certificate::expires_at() const {
+  std::tm time{};
+  ASN1_TIME_to_tm(X509_get0_notAfter(parts_->leaf.get()), &time);
+  return Instant(Seconds(timegm(&time)));
+}
+
+bool Certificate::give_to(SSL_CTX* context) const {
+  return SSL_CTX_use_cert_and_key(context, parts_->leaf.get(), parts_->key.get(), parts_->chain, 1) == 1;
+}
+
+bool Certificate::give_to(SSL* session) const {
+  return SSL_use_cert_and_key(session, parts_->leaf.get(), parts_->key.get(), parts_->chain, 1) == 1;
+}
+
+TlsContext::TlsContext(std::vector<Certificate> certificates)
+    : certificates_(std::move(certificates)), context_(new_openssl_context()) {
+  for (const Certificate& certificate : certificates_) {
+    for (const std::string& name : certificate.names()) {
+      const Certificate*& best = by_name_[name];
+      if (best == nullptr || best->expires_at() < certificate.expires_at()) best = &certificate;
+    }
+  }
+  SSL_CTX_set_alpn_select_cb(context_, choose_protocol, nullptr);
+  // Giving a session its certificate checks the key each time.
+  if (certificates_.size() == 1 && certificates_.front().give_to(context_)) return;
+  SSL_CTX_set_cert_cb(
+      context_,
+      [](SSL* session, void* self) {
+        const char* const host = SSL_get_servername(session, TLSEXT_NAMETYPE_host_name);
+        return static_cast<int>(
+            static_cast<TlsContext*>(self)->certificate_for(host != nullptr ? host : "").give_to(session));
+      },
+      this);
+}
+
+TlsContext::~TlsContext() { SSL_CTX_free(context_); }
+
+SSL* TlsContext::new_session() const { return SSL_new(context_); }
+
+Instant TlsContext::first_expiry() const {
+  Instant first = by_name_.empty() ? certificates_.front().expires_at() : Instant::max();
+  for (const auto& [name, certificate] : by_name_) first = std::min(first, certificate->expires_at());
+  return first;
+}
+
+const Certificate& TlsContext::certificate_for(std::string_view host) const {
+  const std::string name = to_lower(host.substr(0, host.find_last_not_of('.') + 1));
+  auto found = by_name_.find(name);
+  if (found == by_name_.end()) found = by_name_.find("*." + std::string(cut(name, '.').after));
+  return found == by_name_.end() ? certificates_.front() : *found->second;
+}
+
+}  // namespace linnet::http

@@ -1,0 +1,48 @@
+#pragma once
+
+// A visit falls back from `docs/login` and from `docs.` to `docs`, so whoever has one of the longer names
+// takes visitors from the shorter one. All of them have the stem `docs`. On the default domain, which
+// workspaces share, a stem belongs to the first workspace that uses it.
+
+#include <optional>
+#include <string>
+
+#include "links/model/caller.hpp"
+#include "links/model/link.hpp"
+
+namespace linnet {
+
+/// Whether chat and mail may stick this to the end of a link, so that a visit drops it.
+bool is_stray(char32_t c);
+
+/// The key's first segment, without the strays and the + of a preview at its end. Nothing on a custom domain.
+std::optional<LinkKey> stem_of(const LinkKey& key);
+
+/// Whether it has a stem that is not all of it.
+inline bool extends_its_stem(const LinkKey& key) { return stem_of(key).value_or(key) != key; }
+
+/// Who asks for a stem.
+enum class Claimant : std::uint8_t {
+  /// It yields to a link whose name is the stem.
+  new_link,
+  /// It yields only to an earlier claim. The caller offers the links that share a stem in their order of age.
+  stored_link,
+};
+
+/// The link that has claimed a stem, or else the one whose name it is.
+struct StemHolder {
+  WorkspaceId workspace{};
+  LinkId link{};
+
+  static StemHolder of(const Link& link) { return {link.workspace, link.id}; }
+
+  /// An anonymous caller is a stranger to every link, whatever workspace theirs is kept in.
+  [[nodiscard]] bool admits(WorkspaceId its_workspace, CallerId creator) const {
+    return its_workspace == workspace && creator != anonymous_caller;
+  }
+  [[nodiscard]] bool admits(const Link& other) const {
+    return other.id == link || admits(other.workspace, other.creator);
+  }
+};
+
+}  // namespace linnet

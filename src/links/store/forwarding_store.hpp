@@ -1,0 +1,63 @@
+#pragma once
+
+#include "links/store/link_store.hpp"
+
+namespace linnet {
+
+/// Passes every call on. A base for a store that differs from another in a few.
+class ForwardingStore : public LinkStore {
+ public:
+  explicit ForwardingStore(LinkStore& next) : next_(next) {}
+
+  [[nodiscard]] const CodeScheme& code_scheme() const override { return next_.code_scheme(); }
+  Future<Result<IdBlock>> lease_ids(std::uint64_t count) override { return next_.lease_ids(count); }
+  Future<Result<std::vector<std::optional<Created>>>> create(CreateBatch batch) override {
+    return next_.create(std::move(batch));
+  }
+  Future<Result<Links>> find(std::vector<LinkKey> keys) override { return next_.find(std::move(keys)); }
+  Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override {
+    return next_.find_by_id(std::move(ids));
+  }
+  Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) override {
+    return next_.stem_holders(std::move(stems));
+  }
+  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links, Claimant claimant) override {
+    return next_.claim_stems(std::move(links), claimant);
+  }
+  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
+    return next_.ids_with_tag(workspace, std::move(tag));
+  }
+  Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) override {
+    return next_.tags(workspace, domain);
+  }
+  Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override {
+    return next_.edit(std::move(key), actor, std::move(edit));
+  }
+  Future<Result<std::optional<Spending>>> spend_click(ClickRequest request) override {
+    return next_.spend_click(std::move(request));
+  }
+  Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) override {
+    return next_.erase(query, actor);
+  }
+  Future<Result<std::size_t>> archive(Instant expired_before) override {
+    return next_.archive(expired_before);
+  }
+  Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) override { return next_.audit(query); }
+  Future<Result<Page<Link>>> list(LinkQuery query) override { return next_.list(std::move(query)); }
+  Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) override {
+    return next_.links_after(past, limit);
+  }
+  Future<Result<Page<LinkKey>>> scan_keys(std::string cursor, std::size_t limit) override {
+    return next_.scan_keys(std::move(cursor), limit);
+  }
+  Future<Result<std::string>> lineage() override { return next_.lineage(); }
+  Future<Result<FeedPosition>> feed_end() override { return next_.feed_end(); }
+  Future<Result<FeedPage>> read_feed(FeedPosition after, std::size_t limit) override {
+    return next_.read_feed(std::move(after), limit);
+  }
+
+ private:
+  LinkStore& next_;
+};
+
+}  // namespace linnet

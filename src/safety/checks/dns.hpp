@@ -1,0 +1,49 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/async/breaker.hpp"
+#include "base/async/future.hpp"
+#include "base/async/thread_pool.hpp"
+#include "base/result.hpp"
+#include "base/system/clock.hpp"
+
+namespace linnet {
+
+/// Asks DNS, on threads of its own. Any thread may call.
+class Dns {
+ public:
+  /// Each server is an IP address, with a port or without. With none, the system's are asked.
+  Dns(std::vector<std::string> servers, const Log& log, Metrics& metrics)
+      : servers_(std::move(servers)), breaker_("dns", "DNS", log, metrics) {}
+
+  /// A name's TXT records, which are none if it does not exist. A failure or a time-out is `unavailable`.
+  Future<Result<std::vector<std::string>>> text_records(std::string name);
+
+  /// Those of the hosts that have a private address. It takes a second at most, and passes any that has no
+  /// answer by then.
+  Future<std::set<std::string>> private_hosts(std::set<std::string> hosts);
+
+ private:
+  struct Known {
+    bool is_private;
+    SteadyTime until;
+  };
+
+  void look_up(const std::vector<std::string>& hosts, SteadyTime deadline);
+
+  std::vector<std::string> servers_;
+  Breaker breaker_;
+  std::mutex mutex_;
+  absl::flat_hash_map<std::string, Known> known_;
+  /// Look-ups in a row that got no answer at all.
+  int silences_ = 0;
+  SteadyTime next_probe_;
+  ThreadPool thread_{"dns", 4};
+};
+
+}  // namespace linnet
