@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from services.certificates import Authority
 from services.clickhouse import ClickHouse
+from services.daemon import Daemon
 from services.postgres import Postgres
 
 from harness import Linnet
@@ -20,7 +21,9 @@ pytest.register_assert_rewrite("records")
 
 def pytest_addoption(parser):
     parser.addoption("--linnet", default="build/debug/linnet", help="the binary under test")
-    parser.addoption("--earlier", help="the binary whose data test_upgrade.py opens; by default the same one")
+    parser.addoption(
+        "--earlier", help="the binary whose data the upgrade tests open; by default the same one"
+    )
     parser.addoption("--shards", action="store_true", help="run every test on three shards too")
     parser.addoption("--stall", type=float, help="stop the servers at random, for up to so many seconds")
 
@@ -31,21 +34,34 @@ def pytest_generate_tests(metafunc):
         more = ["clickhouse"] if metafunc.definition.get_closest_marker("clickhouse") else []
         if metafunc.definition.get_closest_marker("shards") or metafunc.config.getoption("--shards"):
             more.append("shards")
-        metafunc.parametrize("store_kind", ["sqlite"] if is_embedded else ["sqlite", "postgres", *more])
+        others = [] if is_embedded else ["postgres", *more]
+        heavy = [pytest.param(kind, marks=pytest.mark.heavy) for kind in others]
+        metafunc.parametrize("store_kind", ["sqlite", *heavy])
+
+
+def pytest_itemcollected(item):
+    if {"shared_postgres", "shared_clickhouse"} & set(item.fixturenames):
+        item.add_marker(pytest.mark.heavy)
 
 
 class Services(ExitStack):
     """Starts servers, each in a folder that another user can reach, and ends them all."""
 
+    def __init__(self, allows_daemons=True):
+        super().__init__()
+        self.allows_daemons = allows_daemons
+
     def start(self, kind, *arguments, **options):
+        if isinstance(kind, type) and issubclass(kind, Daemon) and not self.allows_daemons:
+            pytest.fail(f'Mark this test heavy, since "scripts/test quick" does not install {kind.__name__}.')
         folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="linnet-test-")))
         folder.chmod(0o755)
         return self.enter_context(kind(folder, *arguments, **options))
 
 
 @pytest.fixture
-def services():
-    with Services() as started:
+def services(request):
+    with Services(allows_daemons=request.node.get_closest_marker("heavy") is not None) as started:
         yield started
 
 

@@ -11,7 +11,7 @@ from services.redis import Redis
 
 from harness import TARGET, eventually, get, post_head
 
-pytestmark = pytest.mark.embedded
+pytestmark = [pytest.mark.embedded, pytest.mark.heavy]
 
 
 @pytest.fixture

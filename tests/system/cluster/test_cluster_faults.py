@@ -7,7 +7,7 @@ from services.redis import Redis
 from faults import Load, Proxy
 from harness import TARGET, eventually
 
-pytestmark = pytest.mark.embedded
+pytestmark = [pytest.mark.embedded, pytest.mark.heavy]
 WORKING = [("create", 201), ("hot", 302), ("new", 302), ("unknown", 404)]
 
 

@@ -12,6 +12,8 @@ from services.redis import Redis, form_cluster
 from faults import Proxy
 from harness import TARGET, eventually
 
+pytestmark = pytest.mark.heavy
+
 HITS = 'linnet_lookups_total{layer="redis"}'
 
 

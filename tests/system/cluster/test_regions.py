@@ -10,7 +10,7 @@ from services.redis import Redis
 from faults import Proxy, close
 from harness import TARGET, eventually
 
-pytestmark = pytest.mark.embedded
+pytestmark = [pytest.mark.embedded, pytest.mark.heavy]
 
 ONE_WAY = 0.075
 

@@ -16,7 +16,7 @@ from faults import Load, Proxy
 from harness import TARGET, eventually
 from records.stores import Stores
 
-pytestmark = pytest.mark.embedded
+pytestmark = [pytest.mark.embedded, pytest.mark.heavy]
 
 
 class Store:

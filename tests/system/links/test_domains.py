@@ -162,6 +162,7 @@ def test_a_domain_cannot_be_pointed_at_a_blocked_host(server, acme):
 
 
 @pytest.mark.embedded
+@pytest.mark.heavy
 def test_a_domain_cannot_be_pointed_at_a_host_with_a_private_address(linnet, services):
     resolver = services.start(Dnsmasq, "--host-record=private.example,10.1.2.3")
     acme = add_acme(linnet.serve(LINNET_SAFETY_DNS_CHECK="true", LINNET_SAFETY_DNS_SERVERS=resolver.address))

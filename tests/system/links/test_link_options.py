@@ -207,6 +207,7 @@ def test_the_plus_page_shows_every_target_as_text_and_is_no_click(server):
 
 
 @pytest.mark.parametrize("format", ["png", "svg"])
+@pytest.mark.heavy
 def test_qr_codes_decode_to_the_short_url(linnet, server, format):
     def scan(query):
         image = server.api("GET", f"urls/gr%C3%BC%C3%9Fe/qr?format={format}&{query}").body

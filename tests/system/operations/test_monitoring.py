@@ -60,6 +60,7 @@ def test_prometheus_scrapes_every_series_that_is_asked_for(linnet, services, sha
             assert prometheus.query(selector), selector
 
 
+@pytest.mark.heavy
 def test_every_alert_has_a_test_that_passes_and_an_entry_in_the_runbook():
     tests = RULES.with_name("rules_test.yml")
     subprocess.run(["promtool", "test", "rules", tests], check=True)
@@ -99,6 +100,7 @@ def test_only_ten_links_are_named(server):
     eventually(lambda: top() == {code: str(clicks) for clicks, code in enumerate(codes, 1) if clicks > 2})
 
 
+@pytest.mark.heavy
 def test_each_lag_grows_while_its_source_is_away(linnet, services):
     primary = services.start(Postgres, fsync="off")
     replica, line = services.start(Postgres, primary), services.start(Proxy, primary)

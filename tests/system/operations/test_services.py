@@ -4,11 +4,13 @@ import socket
 import threading
 from contextlib import ExitStack
 
+import pytest
 from services.postgres import Postgres
 
 from harness import eventually
 
 
+@pytest.mark.heavy
 def test_postgres_stops_while_silent_clients_keep_coming(services):
     postgres, has_stopped, clients = services.start(Postgres, fsync="off"), threading.Event(), []
 

@@ -10,7 +10,7 @@ from services.daemon import Daemon, free_port
 from harness import ADMIN_KEY, PATIENCE, ROOT, TARGET, eventually
 from mmdb import database_of
 
-pytestmark = pytest.mark.embedded
+pytestmark = [pytest.mark.embedded, pytest.mark.heavy]
 
 
 def sample(name, replacements):

@@ -36,6 +36,7 @@ class Varnish(Daemon):
         self.process.wait()
 
 
+@pytest.mark.heavy
 def test_varnish_serves_a_cached_redirect_until_the_link_is_deleted(linnet, services):
     port = free_port()
     server = linnet.serve(LINNET_CDN_KIND="http", LINNET_CDN_URLS=f"http://127.0.0.1:{port}")

@@ -6,7 +6,7 @@ from services.dnsmasq import Dnsmasq
 
 from harness import eventually
 
-pytestmark = pytest.mark.embedded
+pytestmark = [pytest.mark.embedded, pytest.mark.heavy]
 RECORDS = [
     "--host-record=public.example,93.184.215.14,2606:2800:21f:cb07::1",
     "--host-record=private.example,10.1.2.3",

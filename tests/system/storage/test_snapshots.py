@@ -68,6 +68,7 @@ def test_the_original_directory_that_is_renamed_back_gives_new_codes(linnet, tmp
 
 
 @pytest.mark.embedded
+@pytest.mark.heavy
 def test_a_copy_of_postgresqls_disk_that_is_put_back_gives_new_codes(linnet, services):
     postgres = services.start(Postgres, fsync="off")
     linnet.use_postgres(postgres, "linnet")

@@ -20,7 +20,7 @@ class Clock:
         if b"__tsan_init" in linnet.binary.read_bytes():
             pytest.skip("libfaketime and ThreadSanitizer both replace the functions that threads wait with")
         libraries = list(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))
-        assert libraries, 'libfaketime is not installed: run "scripts/install-packages test"'
+        assert libraries, 'libfaketime is not installed: run "scripts/install-packages quick"'
         self.file = linnet.home / "clock"
         self.set(0)
         linnet.environment |= {
