@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import pytest
 
+from feature_skips import require, require_none
 from harness import ROOT, TARGET, eventually
 from records.features import SIGNS, features_of, output_of
 from records.filler import CLICKS_IN_OUTBOX, FUTURE, PASSWORD, Records, call, visitor
@@ -23,16 +24,6 @@ MAY_BE_EMPTY = {
     "unread_batches": "It has rows only after a batch of clicks was damaged.",
     "shards": "It has rows only with shards, and then no link is found without them.",
 }
-
-
-def require(earlier, feature):
-    if feature not in features_of(earlier):
-        pytest.skip(f"the earlier binary has no {feature}")
-
-
-def require_none(earlier, feature):
-    if feature in features_of(earlier):
-        pytest.skip(f"the earlier binary has {feature} already")
 
 
 @pytest.fixture

@@ -24,6 +24,9 @@ class Sqlite:
         with closing(sqlite3.connect(self.file, PATIENCE)) as database:
             database.executescript(statements)
 
+    def format(self):
+        return int(self.column("PRAGMA user_version")[0])
+
     @contextmanager
     def taking_no_clicks(self):
         with closing(sqlite3.connect(self.file, PATIENCE)) as database:
@@ -42,6 +45,9 @@ class Postgres:
 
     def execute(self, statements):
         self.column(statements)
+
+    def format(self):
+        return int(self.column("SELECT version FROM linnet_schema")[0])
 
     @contextmanager
     def taking_no_clicks(self):
@@ -70,6 +76,17 @@ class Stores:
         """In each database that has the links' tables."""
         for one in self.links:
             one.execute(statements)
+
+    def formats(self):
+        """How many migrations each database of links has had."""
+        return [one.format() for one in self.links]
+
+    def end_open_transactions(self):
+        """Ends the PostgreSQL sessions that are in one."""
+        self.change(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND xact_start IS NOT NULL AND pid <> pg_backend_pid()"
+        )
 
     def forget_stems(self):
         """Leaves the links as a version without stems stored them."""
