@@ -29,7 +29,7 @@ ErrorKind kind_of(ErrorCode code) {
     case ErrorCode::idempotency_mismatch: return {422, "IDEMPOTENCY_MISMATCH"};
     case ErrorCode::rate_limited: return {429, "RATE_LIMITED"};
     case ErrorCode::unavailable: return {503, "UNAVAILABLE"};
-    case ErrorCode::misrouted:
+
     case ErrorCode::internal: break;
   }
   return {500, "INTERNAL"};

@@ -111,9 +111,7 @@ ClickOptions click_options(const Settings& settings, const Backends& backends) {
   if (backends.cluster)
     options.relay = std::bind_front(&postgres::Coordination::relay, backends.cluster.get());
   if (region::RpcClient* const line = backends.clicks_home.get(); line != nullptr && !backends.stream)
-    options.fold = [line](const Shipment& shipment) {
-      return line->call<std::uint64_t>(region::Call::fold, shipment);
-    };
+    options.fold = [line](const Shipment& shipment) { return line->call<std::uint64_t>({.fold = shipment}); };
   return options;
 }
 
@@ -150,9 +148,10 @@ Result<std::string> ask_issuer(const std::string& url, const std::string& form,
 
 Result<std::string> fetch_from_issuer(const std::string& url) { return ask_issuer(url, "", ""); }
 
-LinkPolicy link_policy(LinkPolicy policy, const Accounts& accounts, Gatekeeper& gatekeeper,
+LinkPolicy link_policy(LinkPolicy policy, const Accounts& accounts, SafetyChecker& gatekeeper,
                        const WebUrl& base) {
   policy.gatekeeper = &gatekeeper;
+  policy.block_test = std::bind_front(&SafetyChecker::block_test, &gatekeeper);
   policy.targets.is_custom_domain = [&accounts, &base](const Host& host) {
     return accounts.directory()->domain_serving(host.without_final_dots(), base.host.text()) != nullptr;
   };
@@ -172,7 +171,7 @@ class WiredNode final : public Node {
         clock_(*resources_.clock),
         backends_(resources_.backends),
         metrics_(*resources_.metrics),
-        store_(backends_.links()),
+        store_(*backends_.stores.links),
         accounts_(*resources_.accounts),
         endpoint_(resources_.listeners.of_site.front().listener.endpoint()),
         base_url_(choose_base_url(settings, endpoint_, log)),
@@ -187,9 +186,9 @@ class WiredNode final : public Node {
         oidc_(settings.oidc, backends_.secret_for("sign-ins"), fetch_from_issuer, ask_issuer, clock_, log),
         first_run_(backends_.secret_for("first run")),
         authenticator_(resources_.admin_key, accounts_, jwts_, clock_),
-        resolver_(store_, resources_.feed_position, cache_options(settings), clock_, log, metrics_,
-                  {backends_.copies(), std::bind_front(&Accounts::reach, &accounts_)}),
-        stats_(backends_.clicks(), store_),
+        resolver_({store_, store_, store_}, resources_.feed_position, cache_options(settings), clock_, log,
+                  metrics_, {backends_.copies(), std::bind_front(&Accounts::reach, &accounts_)}),
+        stats_(backends_.clicks(), store_, store_),
         webhooks_(accounts_, store_, *backends_.stores.deliveries, webhook_parts(settings), clock_, log,
                   metrics_),
         top_links_(stats_, accounts_, base_url_.url().host.text(), metrics_),
@@ -200,8 +199,9 @@ class WiredNode final : public Node {
               top_links_.observe(batch);
             },
             clock_, log, metrics_),
-        links_(store_, link_policy(settings.links, accounts_, safeguards_.safety, base_url_.url()),
-               link_caches(), passwords_, clock_, metrics_),
+        links_(store_, backends_.writer(),
+               link_policy(settings.links, accounts_, safeguards_.safety, base_url_.url()), link_caches(),
+               passwords_, clock_, metrics_),
         archiver_("archiver", std::chrono::minutes(10),
                   Periodic::only_while(backends_.leadership(), [this] { return links_.archive_some(); })),
         safety_jobs_(settings.safety, safeguards_, backends_, accounts_, links_, base_url_.url(), clock_, log,

@@ -30,8 +30,7 @@ enum class ErrorCode : std::uint8_t {
   idempotency_mismatch,
   rate_limited,
   unavailable,
-  /// A shard was asked for what it does not hold. The store then asks another.
-  misrouted,
+
   internal,
 };
 

@@ -160,8 +160,15 @@ class CommandLine {
     });
   }
 
+  /// A flag whose text is sent as one of a link's fields.
+  void add_text_flag(CLI::App& command, const std::string& flag, const std::string& field,
+                     const std::string& help) {
+    command.add_option_function<std::string>(
+        flag, [this, field](const std::string& text) { link_.texts[field] = text; }, help);
+  }
+
   void add_detail_flags(CLI::App& command) {
-    command.add_option("--title", link_.title, "A title, for lists and search");
+    add_text_flag(command, "--title", "title", "A title, for lists and search");
     command.add_option("--tag", link_.tags, "A tag; may be repeated")->allow_extra_args(false);
     command.add_option("--expires", link_.expires, "A span (12h, 7d), a date, an RFC 3339 time, or never")
         ->type_name("WHEN");

@@ -49,9 +49,9 @@ using Click = BasicClick<Label>;
 using DecodedClick = BasicClick<std::string>;
 
 inline DecodedClick decode_click(const Click& click, const Labels& labels) {
-  DecodedClick spelt{click.link, click.at, click.weight, click.visitor, click.is_bot};
-  for (const Trait trait : all_traits) spelt.traits[trait] = labels.text(click.traits[trait]);
-  return spelt;
+  DecodedClick decoded{click.link, click.at, click.weight, click.visitor, click.is_bot};
+  for (const Trait trait : all_traits) decoded.traits[trait] = labels.text(click.traits[trait]);
+  return decoded;
 }
 
 struct ClickTotals {

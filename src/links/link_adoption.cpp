@@ -85,8 +85,10 @@ class LinkService::Adoption {
       if (std::ranges::count(targets_.schemes, scheme) == 0) targets_.schemes.push_back(scheme);
     };
     for (const char* const scheme : {"http", "https", "ftp"}) allow(scheme);
-    for (const ImportedLink& item : call.items)
-      allow(trusted_scheme(trim(item.details.target.value_or(""))).value_or("http"));
+    for (const ImportedLink& item : call.items) {
+      if (const TargetUrl* const target = item.details.get(&Link::target))
+        allow(trusted_scheme(trim(target->text())).value_or("http"));
+    }
   }
 
   Future<Result<std::vector<Result<Imported>>>> run() {
@@ -164,7 +166,8 @@ class LinkService::Adoption {
 
   [[nodiscard]] Result<Slot> draft(const ImportedLink& item) const {
     auto details = CheckedDetails::check(
-        item.details, targets_, call_.origin.trusts_targets ? std::span<const WebUrl>() : call_.own_bases);
+        item.details, {targets_, call_.origin.trusts_targets ? std::span<const WebUrl>() : call_.own_bases,
+                       service_.policy_.cleared_link()});
     if (!details) return details.error();
     auto code = item.code
                     ? check_imported_code(*item.code, item.domain, call_.caller, scheme().format.letter_case)
@@ -266,21 +269,22 @@ class LinkService::Adoption {
   /// quota.
   Future<Result<>> refuse_others_stems() {
     std::vector<Result<Slot>*> open;
-    std::vector<LinkKey> stems;
+    std::vector<ClaimKey> stems;
     for (Result<Slot>& slot : slots_) {
       if (!slot || slot->outcome != Outcome::created) continue;
       if (std::optional<LinkKey> stem = stem_of(key_of(slot->link))) {
         open.push_back(&slot);
-        stems.push_back(std::move(*stem));
+        stems.push_back(ClaimKey::of_stem(std::move(*stem)));
       }
     }
     if (open.empty()) co_return Done{};
-    const auto holders = co_await service_.store_.stem_holders(std::move(stems));
+    const auto holders = co_await service_.store_.holders(std::move(stems), now_);
     if (!holders) co_return holders.error();
     for (std::size_t i = 0; i < open.size(); ++i) {
       Result<Slot>& slot = *open[i];
-      const std::optional<StemHolder>& holder = (*holders)[i];
-      if (holder && !holder->admits(slot->link)) slot = alias_taken(slot->link.domain, slot->link.code);
+      const std::optional<NameClaim>& holder = (*holders)[i].holder;
+      if (holder && !holder->admits(NameClaim::of(slot->link)))
+        slot = alias_taken(slot->link.domain, slot->link.code);
     }
     co_return Done{};
   }

@@ -25,8 +25,11 @@ constexpr auto is_new = [](const auto& outcome) {
 std::vector<std::string> take_passwords(CreateCall& call) {
   std::vector<std::string> passwords(call.items.size());
   for (std::size_t i = 0; i < passwords.size(); ++i) {
-    if (auto& request = call.items[i].request; request && !request->details.password.value_or("").empty())
-      passwords[i] = std::exchange(request->details.password, std::string(128, '!')).value_or("");
+    Result<LinkRequest>& request = call.items[i].request;
+    const std::string* const typed = request ? request->details.get(&LinkOptions::password_hash) : nullptr;
+    if (typed == nullptr || typed->empty()) continue;
+    passwords[i] = *typed;
+    request->details.set(&LinkOptions::password_hash, std::string(128, '!'));
   }
   return passwords;
 }
@@ -35,7 +38,7 @@ Error no_free_code() {
   return unavailable("Every code that was tried is used. Only links with an alias can be created.");
 }
 
-void write_through(const std::vector<std::optional<Created>>& outcomes, const SharedCache::Fill& fill) {
+void write_through(const Outcomes& outcomes, const SharedCache::Fill& fill) {
   if (!fill) return;
   std::vector<Link> links;
   for (const std::optional<Created>& outcome : outcomes) {
@@ -77,11 +80,10 @@ Future<Result<>> LinkService::try_alias(Caller caller, LinkName alias) {
   }
   const LinkKey key = key_of(alias).value_or(LinkKey{});
   if (const std::optional<LinkKey> stem = stem_of(key)) {
-    std::vector<LinkKey> stems{*stem};
-    const auto holders = co_await store_.stem_holders(std::move(stems));
-    if (!holders) co_return holders.error();
-    const std::optional<StemHolder>& holder = holders->front();
-    if (holder && !holder->admits(caller.workspace, caller.id)) co_return alias_taken(alias.domain, *code);
+    std::vector<ClaimKey> stems{ClaimKey::of_stem(*stem)};
+    CO_TRY_ASSIGN(const ClaimOutcomes outcomes, co_await store_.holders(std::move(stems), clock_.now()));
+    const std::optional<NameClaim>& holder = outcomes.front().holder;
+    if (holder && !holder->admits({caller.workspace, caller.id})) co_return alias_taken(alias.domain, *code);
   }
   std::vector<LinkKey> keys{key};
   const auto found = co_await store_.find(std::move(keys));
@@ -156,7 +158,7 @@ Future<Result<std::vector<Result<Created>>>> LinkService::store_drafts(std::vect
     CreateBatch batch{call.caller.id, call.idempotency_key, now, pending};
     const SharedCache::Fill fill =
         caches_.shared != nullptr ? caches_.shared->start_fill(FeedPosition::newest()) : nullptr;
-    auto outcomes = co_await store_.create(std::move(batch));
+    auto outcomes = co_await writer_.create(std::move(batch));
     if (!outcomes) co_return outcomes.error();
 
     created_.add(std::ranges::count_if(*outcomes, is_new));
@@ -196,7 +198,7 @@ Future<Done> LinkService::withdraw_strays(std::vector<Result<Created>>& answers,
 
 /// A visit that falls back on a shorter code waits for no news. So this node must hear at once of a code that
 /// hides one.
-Future<Done> LinkService::announce(const std::vector<std::optional<Created>>& outcomes) const {
+Future<Done> LinkService::announce(const Outcomes& outcomes) const {
   for (const std::optional<Created>& outcome : outcomes) {
     if (!outcome || !may_hide_another(outcome->link.code.text())) continue;
     const Link& link = outcome->link;
@@ -219,10 +221,11 @@ Link LinkService::blank_link(const Caller& creator, DomainId domain, Code code, 
 }
 
 Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall& call, Instant now) const {
-  if (!request.details.target)
+  if (request.details.get(&Link::target) == nullptr)
     return invalid("\"long_url\" is missing. Give the URL that the link leads to.");
   const TargetPolicy& targets = call.caller.id == anonymous_caller ? anonymous_targets_ : policy_.targets;
-  const auto details = CheckedDetails::check(request.details, targets, call.own_bases);
+  const auto details =
+      CheckedDetails::check(request.details, {targets, call.own_bases, policy_.cleared_link()});
   if (!details) return details.error();
   auto code = request.alias ? check_alias(*request.alias, request.domain, call.caller) : Code::trusted({});
   if (!code) return code.error();
@@ -235,7 +238,7 @@ Result<NewLink> LinkService::draft(const LinkRequest& request, const CreateCall&
   }
   return NewLink{std::move(link), request.alias.has_value(),
                  request.reuse_existing && call.caller.may(Right::known),
-                 request.details.redirect_type.has_value(), !call.caller.may(Right::read)};
+                 request.details.get(&Link::redirect_type) != nullptr, !call.caller.may(Right::read)};
 }
 
 Future<Result<>> LinkService::hash_passwords(std::vector<Result<NewLink>>& drafts,

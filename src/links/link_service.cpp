@@ -32,15 +32,16 @@ TargetPolicy for_anonymous(TargetPolicy policy) {
 
 }  // namespace
 
-LinkService::LinkService(LinkStore& store, LinkPolicy policy, LinkCaches caches, Passwords& passwords,
-                         const Clock& clock, Metrics& metrics)
+LinkService::LinkService(LinkStore& store, LinkWriter& writer, LinkPolicy policy, LinkCaches caches,
+                         Passwords& passwords, const Clock& clock, Metrics& metrics)
     : store_(store),
+      writer_(writer),
       policy_(std::move(policy)),
       anonymous_targets_(for_anonymous(policy_.targets)),
       caches_(std::move(caches)),
       passwords_(passwords),
       clock_(clock),
-      generator_(store),
+      generator_(writer),
       created_(metrics.counter("linnet_links_created_total", "Links created.")),
       made_by_known_(creator_meter(metrics, "known")),
       made_by_anonymous_(creator_meter(metrics, "anonymous")),
@@ -89,16 +90,19 @@ Future<Result<Page<Link>>> LinkService::list(Caller caller, LinkQuery query) {
   query.workspace = caller.workspace;
   query.tag = normalise_tag(query.tag);
   query.now = clock_.now();
+  if (policy_.block_test) query.is_blocked = policy_.block_test();
   return store_.list(std::move(query));
 }
 
 Future<Result<Link>> LinkService::edit(LinkName name, EditCall call) {
-  if (std::string password = call.details.password.value_or(""); !password.empty()) {
-    auto hash = co_await passwords_.hash(std::move(password));
-    if (!hash) co_return hash.error();
-    call.details.password = std::move(*hash);
+  if (const std::string* const password = call.details.get(&LinkOptions::password_hash);
+      password != nullptr && !password->empty()) {
+    CO_TRY_ASSIGN(std::string hash, co_await passwords_.hash(*password));
+    call.details.set(&LinkOptions::password_hash, std::move(hash));
   }
-  const auto details = CheckedDetails::check(std::move(call.details), policy_.targets, call.own_bases);
+  const Link cleared = policy_.cleared_link();
+  const auto details =
+      CheckedDetails::check(std::move(call.details), {policy_.targets, call.own_bases, cleared});
   if (!details) co_return details.error();
   std::vector<SafetyCheck> checks{{details->destinations()}};
   Verdict verdict;
@@ -172,7 +176,7 @@ Future<Result<Link>> LinkService::forget_earlier_clicks(Caller caller, LinkName 
 
 Future<Result<Spending>> LinkService::spend_click(LinkName name, std::string receipt) {
   const ClickRequest request{key_of(name).value_or(LinkKey{}), clock_.now(), std::move(receipt)};
-  auto outcome = co_await store_.spend_click(request);
+  auto outcome = co_await writer_.spend_click(request);
   if (!outcome) co_return outcome.error();
   std::optional<Spending>& spending = *outcome;
   if (!spending) co_return not_found(name.code);
@@ -220,7 +224,7 @@ Future<Result<Link>> LinkService::change(Caller caller, LinkName name, LinkStore
     if (edited && *edited != link) edited->updated_at = actor.at;
     return edited;
   };
-  auto stored = co_await store_.edit(*key, actor, std::move(guarded));
+  auto stored = co_await writer_.edit(*key, actor, std::move(guarded));
   if (!stored) co_return stored.error();
   std::optional<Link>& link = *stored;
   if (!link) co_return not_found(name.code);

@@ -12,10 +12,11 @@
 #include "base/observe/metrics.hpp"
 #include "base/system/clock.hpp"
 #include "links/codes/code_generator.hpp"
+#include "links/codes/stems.hpp"
+#include "links/fields/link_details.hpp"
 #include "links/gatekeeper.hpp"
+#include "links/link_copies.hpp"
 #include "links/model/caller.hpp"
-#include "links/model/link_details.hpp"
-#include "links/store/link_copies.hpp"
 #include "links/store/link_store.hpp"
 
 namespace linnet {
@@ -29,6 +30,12 @@ struct LinkPolicy {
   Gatekeeper* gatekeeper = nullptr;
   /// Whether a custom domain is a workspace's just now. It may be null.
   std::function<bool(WorkspaceId, DomainId)> has_domain;
+  std::function<BlockTest()> block_test;
+
+  /// A link whose every field is cleared.
+  [[nodiscard]] Link cleared_link() const {
+    return {.redirect_type = default_redirect_type, .options = {.forward_query = forwards_query}};
+  }
 };
 
 struct LinkRequest {
@@ -58,12 +65,6 @@ struct EditCall {
   std::vector<WebUrl> own_bases;
   LinkDetails details;
   std::optional<LinkState> state;
-};
-
-/// A link as a caller named it. The code may be any bytes.
-struct LinkName {
-  DomainId domain = default_domain;
-  std::string code;
 };
 
 /// A link as another shortener had it. What is absent, that one did not say.
@@ -115,8 +116,8 @@ struct LinkCaches {
 /// Creates, reads and changes links, with the rules for each. Any thread may call.
 class LinkService {
  public:
-  LinkService(LinkStore& store, LinkPolicy policy, LinkCaches caches, Passwords& passwords,
-              const Clock& clock, Metrics& metrics);
+  LinkService(LinkStore& store, LinkWriter& writer, LinkPolicy policy, LinkCaches caches,
+              Passwords& passwords, const Clock& clock, Metrics& metrics);
 
   [[nodiscard]] const LinkPolicy& policy() const { return policy_; }
   [[nodiscard]] Instant now() const { return clock_.now(); }
@@ -133,7 +134,7 @@ class LinkService {
   Future<Result<std::vector<TagCount>>> tags(Caller caller) {
     return store_.tags(caller.workspace, caller.domain);
   }
-  /// For moderation: LinkStore::links_after.
+  /// For moderation: LinkCatalog::links_after.
   Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) {
     return store_.links_after(past, limit);
   }
@@ -170,7 +171,7 @@ class LinkService {
 
   [[nodiscard]] Link blank_link(const Caller& creator, DomainId domain, Code code, Instant now) const;
   [[nodiscard]] Result<NewLink> draft(const LinkRequest& request, const CreateCall& call, Instant now) const;
-  [[nodiscard]] Future<Done> announce(const std::vector<std::optional<Created>>& outcomes) const;
+  [[nodiscard]] Future<Done> announce(const Outcomes& outcomes) const;
   /// Gives each draft its state and the reason for that, or puts a refusal in its place.
   Future<Result<std::vector<std::string>>> check(std::vector<Result<NewLink>>& drafts,
                                                  const CreateCall& call) const;
@@ -185,6 +186,7 @@ class LinkService {
   [[nodiscard]] std::optional<LinkKey> key_of(const LinkName& name) const;
 
   LinkStore& store_;
+  LinkWriter& writer_;
   LinkPolicy policy_;
   TargetPolicy anonymous_targets_;
   LinkCaches caches_;

@@ -1,8 +1,12 @@
 #include "resolve/code_filter.hpp"
 
+#include "base/crypto/crypto.hpp"
+#include "links/store/link_catalog.hpp"
+
 namespace linnet {
 
-CodeFilter::CodeFilter(LinkStore& store, std::size_t max_bytes, Gate& gate, const Log& log, Metrics& metrics)
+CodeFilter::CodeFilter(LinkCatalog& store, std::size_t max_bytes, Gate& gate, const Log& log,
+                       Metrics& metrics)
     : store_(store),
       max_bytes_(max_bytes),
       gate_(gate),

@@ -2,13 +2,16 @@
 
 #include <optional>
 
+#include "base/async/future.hpp"
 #include "base/async/gate.hpp"
 #include "base/observe/log.hpp"
 #include "base/observe/metrics.hpp"
-#include "links/store/link_store.hpp"
+#include "links/codes/code.hpp"
 #include "resolve/bloom_filter.hpp"
 
 namespace linnet {
+
+class LinkCatalog;
 
 /// Knows which codes the store cannot have, as of the changes that it was told of. It fills itself from
 /// the store in the background. Until then, and past its memory cap, it rules nothing out.
@@ -16,7 +19,7 @@ namespace linnet {
 /// It belongs to the resolver's thread.
 class CodeFilter {
  public:
-  CodeFilter(LinkStore& store, std::size_t max_bytes, Gate& gate, const Log& log, Metrics& metrics);
+  CodeFilter(LinkCatalog& store, std::size_t max_bytes, Gate& gate, const Log& log, Metrics& metrics);
 
   [[nodiscard]] bool rules_out(const LinkKey& key) const;
   [[nodiscard]] bool is_in_use() const { return is_whole_ && filter_; }
@@ -30,7 +33,7 @@ class CodeFilter {
  private:
   [[nodiscard]] std::uint64_t hash_of(const LinkKey& key) const;
 
-  LinkStore& store_;
+  LinkCatalog& store_;
   std::size_t max_bytes_;
   Gate& gate_;
   const Log& log_;

@@ -31,9 +31,8 @@ using Destination = BasicDestination<std::string>;
 using DestinationView = BasicDestination<std::string_view>;
 
 inline Destination destination_of(const Link& link) {
-  return {link.ref(),         link.lifecycle,
-          link.redirect_type, encode_code(link.code.text()),
-          link.target.text(), link.options.behaviour().encode()};
+  return {link.ref(),         link.lifecycle,       link.redirect_type, encode_code(link.code.text()),
+          link.target.text(), link.options.encode()};
 }
 
 }  // namespace linnet

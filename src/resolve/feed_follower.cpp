@@ -1,8 +1,10 @@
 #include "resolve/feed_follower.hpp"
 
+#include "links/store/change_feed.hpp"
+
 namespace linnet {
 
-FeedFollower::FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
+FeedFollower::FeedFollower(ChangeFeed& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
                            ThreadPool& thread, Gate& gate, Metrics& metrics)
     : store_(store),
       position_(std::move(position)),

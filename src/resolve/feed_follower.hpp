@@ -7,9 +7,11 @@
 #include "base/async/single_flight.hpp"
 #include "base/async/thread_pool.hpp"
 #include "base/observe/metrics.hpp"
-#include "links/store/link_store.hpp"
+#include "links/model/change.hpp"
 
 namespace linnet {
+
+class ChangeFeed;
 
 /// Reads the store's change feed, one read at a time, for any number of waiters.
 ///
@@ -19,7 +21,7 @@ class FeedFollower {
   /// The page outlives the answer.
   using Apply = std::function<Future<Result<>>(const FeedPage&)>;
 
-  FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
+  FeedFollower(ChangeFeed& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
                ThreadPool& thread, Gate& gate, Metrics& metrics);
 
   /// Settles once every change that was committed before this call has been applied, but for what it says
@@ -32,7 +34,7 @@ class FeedFollower {
   Future<Done> pause_if_busy(std::size_t answered);
   Future<Result<FeedLack>> read_to_end();
 
-  LinkStore& store_;
+  ChangeFeed& store_;
   FeedPosition position_;
   Apply apply_;
   Milliseconds busy_interval_;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "links/store/link_reader.hpp"
+
 namespace linnet {
 
 Meter& lookup_meter(Metrics& metrics, std::string_view layer) {
@@ -9,7 +11,7 @@ Meter& lookup_meter(Metrics& metrics, std::string_view layer) {
                          fmt::format("layer=\"{}\"", layer));
 }
 
-LinkTiers::LinkTiers(LinkStore& store, const LinkCopies& copies, const FeedPosition& position,
+LinkTiers::LinkTiers(LinkReader& store, const LinkCopies& copies, const FeedPosition& position,
                      ThreadPool& thread, Gate& gate, Metrics& metrics)
     : store_(store),
       shared_cache_(copies.shared),

@@ -3,11 +3,13 @@
 #include "base/async/gate.hpp"
 #include "base/async/thread_pool.hpp"
 #include "base/observe/metrics.hpp"
-#include "links/store/link_copies.hpp"
+#include "links/link_copies.hpp"
 #include "resolve/recent_edits.hpp"
 #include "resolve/replica_lag.hpp"
 
 namespace linnet {
+
+class LinkReader;
 
 /// The copies that spare the store its reads. They must outlive the resolver.
 struct LinkCopies {
@@ -32,7 +34,7 @@ class LinkTiers {
     without_feed,
   };
 
-  LinkTiers(LinkStore& store, const LinkCopies& copies, const FeedPosition& position, ThreadPool& thread,
+  LinkTiers(LinkReader& store, const LinkCopies& copies, const FeedPosition& position, ThreadPool& thread,
             Gate& gate, Metrics& metrics);
 
   /// Each link is as new as the changes that this node has heard of.
@@ -74,7 +76,7 @@ class LinkTiers {
   void take(const Tier& tier, CopiedLinks copied, const FeedPosition& known, Search& search);
   Future<PromptAnswer> ask_patiently(Tier& tier, std::vector<LinkKey> keys);
 
-  LinkStore& store_;
+  LinkReader& store_;
   SharedCache* shared_cache_;
   ThreadPool& thread_;
   Gate& gate_;

@@ -4,7 +4,8 @@
 
 #include <deque>
 
-#include "links/store/link_store.hpp"
+#include "links/model/change.hpp"
+#include "links/model/link.hpp"
 
 namespace linnet {
 

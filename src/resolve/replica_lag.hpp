@@ -4,7 +4,7 @@
 
 #include "base/async/gate.hpp"
 #include "base/observe/metrics.hpp"
-#include "links/store/link_copies.hpp"
+#include "links/link_copies.hpp"
 
 namespace linnet {
 

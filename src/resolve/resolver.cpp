@@ -1,5 +1,7 @@
 #include "resolve/resolver.hpp"
 
+#include "links/store/link_reader.hpp"
+
 namespace linnet {
 namespace {
 
@@ -24,9 +26,9 @@ void Resolver::Reader::fetch_expected() {
   expected_.clear();
 }
 
-Resolver::Resolver(LinkStore& store, const FeedPosition& position, const CacheOptions& options,
+Resolver::Resolver(const ResolverStore& store, const FeedPosition& position, const CacheOptions& options,
                    const Clock& clock, const Log& log, Metrics& metrics, ResolverPeers peers)
-    : store_(store),
+    : store_(store.reader),
       peers_(std::move(peers)),
       options_(options),
       clock_(clock),
@@ -45,11 +47,11 @@ Resolver::Resolver(LinkStore& store, const FeedPosition& position, const CacheOp
       cached_links_(metrics.gauge("linnet_cache_links", "Links in the memory cache.")),
       cached_bytes_(metrics.gauge("linnet_cache_bytes", "Memory that the cache takes.")),
       cache_(options.memory_bytes),
-      filter_(store, options.filter_bytes, gate_, log, metrics),
-      tiers_(store, peers_.copies, position, thread_, gate_, metrics),
+      filter_(store.catalog, options.filter_bytes, gate_, log, metrics),
+      tiers_(store.reader, peers_.copies, position, thread_, gate_, metrics),
       feed_(
-          store, position, [this](const FeedPage& page) { return apply(page); }, options.busy_feed_interval,
-          thread_, gate_, metrics),
+          store.feed, position, [this](const FeedPage& page) { return apply(page); },
+          options.busy_feed_interval, thread_, gate_, metrics),
       chance_(static_cast<std::uint32_t>(random_number())),
       thread_("resolver", 1) {
   thread_.post([this] { tick(); });

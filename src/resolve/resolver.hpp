@@ -17,6 +17,14 @@
 
 namespace linnet {
 
+/// The roles of the store that a resolver reads.
+struct ResolverStore {
+  LinkReader& reader;
+  /// For the keys that fill the Bloom filter.
+  LinkCatalog& catalog;
+  ChangeFeed& feed;
+};
+
 /// What a resolver has besides its store. Each part may be absent.
 struct ResolverPeers {
   LinkCopies copies;
@@ -64,8 +72,8 @@ class Resolver {
   };
 
   /// `position` is the feed's end, read before this call.
-  Resolver(LinkStore& store, const FeedPosition& position, const CacheOptions& options, const Clock& clock,
-           const Log& log, Metrics& metrics, ResolverPeers peers = {});
+  Resolver(const ResolverStore& store, const FeedPosition& position, const CacheOptions& options,
+           const Clock& clock, const Log& log, Metrics& metrics, ResolverPeers peers = {});
   ~Resolver();
 
   /// The link of the first key that has one.
@@ -74,7 +82,7 @@ class Resolver {
   /// Lends its thread as a timer.
   Future<Done> pause(Milliseconds span) { return sleep_on(thread_, span); }
 
-  /// LinkStore::find, through the copies.
+  /// LinkReader::find, through the copies.
   Future<Result<Links>> find(std::vector<LinkKey> keys);
 
   /// Settles once no older version of the link will be served.
@@ -107,7 +115,7 @@ class Resolver {
   void apply(const Change& change);
   void tick();
 
-  LinkStore& store_;
+  LinkReader& store_;
   ResolverPeers peers_;
   CacheOptions options_;
   const Clock& clock_;

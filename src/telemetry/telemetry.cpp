@@ -63,7 +63,7 @@ class Telemetry::WatchedHandler final : public http::Handler {
                   http::Response& response) override {
     if (!site_->answer_now(head, client, response)) return false;
     const Arrival arrival(head, client, ids_.next());
-    const ScanResult verdict = judge(arrival, Service::redirect, response);
+    const Decision verdict = judge(arrival, Service::redirect, response);
     if (verdict.is_logged || verdict.is_traced) [[unlikely]] {
       report(arrival, verdict, known_method(head.method), response,
              {Service::redirect, link_route, {{"cache.memory", "hit", client.heard_at, verdict.end}}});
@@ -86,7 +86,7 @@ class Telemetry::WatchedHandler final : public http::Handler {
       response = site_->refuse(500, http::bug_message);
     }
     Trace::Notes notes = trace->take_notes();
-    const ScanResult verdict = judge(arrival, notes.service, response);
+    const Decision verdict = judge(arrival, notes.service, response);
     if (verdict.is_logged || verdict.is_traced) report(arrival, verdict, method, response, std::move(notes));
     co_return response;
   }
@@ -94,7 +94,7 @@ class Telemetry::WatchedHandler final : public http::Handler {
   http::Response refuse(int status, std::string_view message) override {
     http::Response response = site_->refuse(status, message);
     const Arrival arrival({}, {.heard_at = std::chrono::steady_clock::now()}, ids_.next());
-    const ScanResult verdict = judge(arrival, Service::other, response);
+    const Decision verdict = judge(arrival, Service::other, response);
     if (verdict.is_logged || verdict.is_traced) report(arrival, verdict, known_method(""), response, {});
     return response;
   }
@@ -106,7 +106,7 @@ class Telemetry::WatchedHandler final : public http::Handler {
     Meter* failed;
   };
 
-  struct ScanResult {
+  struct Decision {
     SteadyTime end;
     bool is_logged = false;
     bool is_traced = false;
@@ -118,7 +118,7 @@ class Telemetry::WatchedHandler final : public http::Handler {
   }
 
   /// Also counts the request, and gives the response its id.
-  ScanResult judge(const Arrival& arrival, Service service, http::Response& response) {
+  Decision judge(const Arrival& arrival, Service service, http::Response& response) {
     response.add_field("X-Request-Id", arrival.id());
     const SteadyTime end = std::chrono::steady_clock::now();
     const Meters& meters = meters_[static_cast<std::size_t>(service)];
@@ -145,7 +145,7 @@ class Telemetry::WatchedHandler final : public http::Handler {
     return ++lines_this_second_ <= most_each_second;
   }
 
-  void report(const Arrival& arrival, const ScanResult& verdict, std::string_view method,
+  void report(const Arrival& arrival, const Decision& verdict, std::string_view method,
               const http::Response& response, Trace::Notes notes) {
     RequestReport made{.request_id = std::string(arrival.id()),
                        .method = method,

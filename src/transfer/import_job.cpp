@@ -13,7 +13,7 @@ constexpr std::size_t most_hosts = 1000;
 
 std::size_t size_of(const Cells& cells) {
   std::size_t bytes = 0;
-  for (std::size_t i = 0; i < field_names.size(); ++i) {
+  for (std::size_t i = 0; i < field_names().size(); ++i) {
     if (const auto& cell = cells[static_cast<Field>(i)]) bytes += cell->size();
   }
   return bytes;

@@ -7,11 +7,13 @@
 #include <string>
 #include <vector>
 #include "base/result.hpp"
+#include "links/fields/field_table.hpp"
 #include "transfer/spool.hpp"
 
 namespace linnet::transfer {
 
-/// What a file can say of a link.
+/// What a file can say of a link. A field of links/fields/field_table.hpp that has no name here follows
+/// `split`, and is read as Linnet's own export writes it.
 enum class Field : std::uint8_t {
   long_url,
   short_code,
@@ -37,13 +39,11 @@ enum class Field : std::uint8_t {
   split,
 };
 
-inline constexpr auto field_names = std::to_array<std::string_view>(
-    {"long_url",     "short_code", "short_url",   "more_urls",    "domain",        "title",
-     "tags",         "created_at", "starts_at",   "expires_at",   "status",        "clicks",
-     "bot_clicks",   "max_clicks", "clicks_left", "has_password", "redirect_type", "forward_query",
-     "forward_path", "metadata",   "rules",       "split"});
-
-constexpr std::string_view name_of(Field field) { return field_names.at(static_cast<std::size_t>(field)); }
+/// By Field.
+const std::vector<std::string_view>& field_names();
+inline std::string_view name_of(Field field) { return field_names().at(static_cast<std::size_t>(field)); }
+/// Null for a Field that has a name of its own above.
+const LinkField* further_field(Field field);
 
 /// Has nothing for a field that the file lacks.
 template <class T>
@@ -55,7 +55,7 @@ class ByField {
   }
 
  private:
-  std::array<std::optional<T>, field_names.size()> values_;
+  std::vector<std::optional<T>> values_{field_names().size()};
 };
 
 /// Texts as the file has them, which may be any bytes.

@@ -1,6 +1,7 @@
 #include "webhooks/dispatcher.hpp"
 
 #include "base/text/unicode.hpp"
+#include "links/store/audit_log.hpp"
 #include "webhooks/webhook_rules.hpp"
 
 namespace linnet {
@@ -10,6 +11,12 @@ namespace {
 constexpr std::size_t longest_queue = 5000;
 constexpr std::size_t largest_pile = 50'000;
 
+std::vector<Delivery> deliveries_of(std::vector<std::string> bodies) {
+  std::vector<Delivery> deliveries(bodies.size());
+  for (std::size_t i = 0; i < bodies.size(); ++i) deliveries[i].body = std::move(bodies[i]);
+  return deliveries;
+}
+
 Meter& attempt_meter(Metrics& metrics, std::string_view outcome) {
   return metrics.counter("linnet_webhook_attempts_total",
                          "Attempts to deliver to a webhook, by their outcome.",
@@ -18,10 +25,10 @@ Meter& attempt_meter(Metrics& metrics, std::string_view outcome) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Accounts& accounts, LinkStore& links, DeliveryQueue& queue, WebhookParts parts,
+Dispatcher::Dispatcher(const Accounts& accounts, AuditLog& audit, DeliveryQueue& queue, WebhookParts parts,
                        const Clock& clock, const Log& log, Metrics& metrics)
     : accounts_(accounts),
-      links_(links),
+      audit_(audit),
       queue_(queue),
       parts_(std::move(parts)),
       clock_(clock),
@@ -112,14 +119,24 @@ Future<Done> Dispatcher::serve(const Webhook& webhook) {
 Future<Result<>> Dispatcher::queue_changes(const Webhook& webhook, std::uint64_t mark) {
   const AuditQuery query{
       .workspace = webhook.workspace, .past = mark, .limit = longest_queue, .is_oldest_first = true};
-  auto entries = co_await links_.audit(query);
+  auto entries = co_await audit_.audit(query);
   if (!entries) co_return entries.error();
   if (entries->empty()) co_return Done{};
   mark = entries->back().id;
   std::erase_if(*entries, [&](const AuditEntry& entry) { return !wants(webhook, entry.action); });
-  auto bodies = co_await parts_.describe_changes(std::move(*entries));
-  if (!bodies) co_return bodies.error();
-  co_return co_await queue_.add(webhook.id, std::move(*bodies), mark);
+  CO_TRY_ASSIGN(auto bodies, co_await parts_.describe_changes(*entries));
+  std::vector<Delivery> deliveries = deliveries_of(std::move(bodies));
+  for (std::size_t i = 0; i < deliveries.size(); ++i) deliveries[i].audit_id = (*entries)[i].id;
+  co_return co_await queue_.add(webhook.id, std::move(deliveries), mark);
+}
+
+Future<Result<std::string>> Dispatcher::describe_again(const Webhook& webhook, std::uint64_t audit_id) {
+  const AuditQuery query{
+      .workspace = webhook.workspace, .past = audit_id - 1, .limit = 1, .is_oldest_first = true};
+  CO_TRY_ASSIGN(auto entries, co_await audit_.audit(query));
+  if (entries.empty() || entries.front().id != audit_id) co_return "";
+  CO_TRY_ASSIGN(auto bodies, co_await parts_.describe_changes(std::move(entries)));
+  co_return std::move(bodies.front());
 }
 
 Future<Result<>> Dispatcher::queue_clicks(RecordId webhook) {
@@ -134,7 +151,7 @@ Future<Result<>> Dispatcher::queue_clicks(RecordId webhook) {
 
   auto bodies = co_await parts_.describe_clicks(std::move(pile));
   Result<> added;
-  if (bodies) added = co_await queue_.add(webhook, std::move(*bodies), 0);
+  if (bodies) added = co_await queue_.add(webhook, deliveries_of(std::move(*bodies)), 0);
   if (bodies && added) co_return added;
   const std::scoped_lock lock(piles_mutex_);
   piles_[webhook].skipped += count;
@@ -142,6 +159,13 @@ Future<Result<>> Dispatcher::queue_clicks(RecordId webhook) {
 }
 
 Future<Result<bool>> Dispatcher::attempt(const Webhook& webhook, Delivery delivery) {
+  if (delivery.body.empty()) {
+    CO_TRY_ASSIGN(delivery.body, co_await describe_again(webhook, delivery.audit_id));
+  }
+  if (delivery.body.empty()) {
+    CO_TRY(co_await queue_.remove(delivery.id));
+    co_return true;
+  }
   const auto posting = run_on(senders_, [&]() -> std::optional<Result<>> {
     if (is_stopping_) return std::nullopt;
     return parts_.post(webhook.url, signed_fields(webhook, delivery, clock_.now()), delivery.body);

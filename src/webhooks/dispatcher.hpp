@@ -11,10 +11,12 @@
 #include "base/observe/log.hpp"
 #include "base/observe/metrics.hpp"
 #include "clicks/click_batch.hpp"
-#include "links/store/link_store.hpp"
+#include "links/model/audit.hpp"
 #include "webhooks/store/delivery_queue.hpp"
 
 namespace linnet {
+
+class AuditLog;
 
 /// Clicks that wait to become deliveries.
 struct ClickPile {
@@ -41,7 +43,7 @@ struct WebhookParts {
 /// audit log, so none is lost and no edit waits. Its state belongs to a thread of its own.
 class Dispatcher {
  public:
-  Dispatcher(const Accounts& accounts, LinkStore& links, DeliveryQueue& queue, WebhookParts parts,
+  Dispatcher(const Accounts& accounts, AuditLog& audit, DeliveryQueue& queue, WebhookParts parts,
              const Clock& clock, const Log& log, Metrics& metrics);
   /// Waits for the attempts in flight, and queues the clicks that it holds.
   ~Dispatcher();
@@ -54,12 +56,14 @@ class Dispatcher {
   Future<Done> serve_all(std::vector<Webhook> webhooks);
   Future<Done> serve(const Webhook& webhook);
   Future<Result<>> queue_changes(const Webhook& webhook, std::uint64_t mark);
+  /// The body for a delivery that an erasure has emptied. Empty if a salvage has lost its entry.
+  Future<Result<std::string>> describe_again(const Webhook& webhook, std::uint64_t audit_id);
   Future<Result<>> queue_clicks(RecordId webhook);
   /// True if the next may be sent at once.
   Future<Result<bool>> attempt(const Webhook& webhook, Delivery delivery);
 
   const Accounts& accounts_;
-  LinkStore& links_;
+  AuditLog& audit_;
   DeliveryQueue& queue_;
   WebhookParts parts_;
   const Clock& clock_;

@@ -117,9 +117,10 @@ TEST_P(LinkStoreContract, AStemBelongsToTheFirstWorkspaceThatUsesIt) {
   EXPECT_TRUE(strangers("docs-2/login"));
   for (const char* alias : {"docs/login", "team/x"}) add_link(alias);
 
-  const StemHolders holders = must(store->stem_holders({key("team"), key("free")}));
-  EXPECT_EQ(must(holders[0]).link, deep.id);
-  EXPECT_FALSE(holders[1]);
+  const ClaimOutcomes stems =
+      must(store->holders({ClaimKey::of_stem(key("team")), ClaimKey::of_stem(key("free"))}, Instant()));
+  EXPECT_EQ(must(stems[0].holder).link, deep.id);
+  EXPECT_FALSE(stems[1].holder);
 }
 
 TEST_P(LinkStoreContract, AGeneratedCodeIsNotGivenAboveAnotherWorkspacesPath) {
@@ -136,7 +137,7 @@ TEST_P(LinkStoreContract, ARacedStemGoesToOneWorkspace) {
     drafts.push_back(draft(*store, "https://example.com/", i == 20 ? "raced" : fmt::format("raced/{}", i)));
     drafts.back().link.workspace = WorkspaceId{1 + i % 4};
   }
-  std::vector<Future<Result<std::vector<std::optional<Created>>>>> racing;
+  std::vector<Future<Result<Outcomes>>> racing;
   racing.reserve(drafts.size());
   for (const NewLink& one : drafts) racing.push_back(store->create(batch_of(one)));
 
@@ -177,7 +178,7 @@ TEST_P(LinkStoreContract, ARacedAliasHasOneWinner) {
   drafts.reserve(100);
   for (int i = 0; i < 100; ++i)
     drafts.push_back(draft(*store, fmt::format("https://example.com/{}", i), "raced"));
-  std::vector<Future<Result<std::vector<std::optional<Created>>>>> racing;
+  std::vector<Future<Result<Outcomes>>> racing;
   racing.reserve(drafts.size());
   for (const NewLink& one : drafts) racing.push_back(store->create(batch_of(one)));
 
@@ -274,7 +275,7 @@ TEST_P(LinkStoreContract, CallsThatShareACommitSeeEachOther) {
     same.reuse_existing = true;
     batches.push_back(batch_of(same));
   }
-  std::vector<Future<Result<std::vector<std::optional<Created>>>>> racing;
+  std::vector<Future<Result<Outcomes>>> racing;
   racing.reserve(batches.size());
   for (const CreateBatch& batch : batches) racing.push_back(store->create(batch));
   std::set<LinkId> ids;

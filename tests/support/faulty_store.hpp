@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "links/store/forwarding_store.hpp"
+#include "support/forwarding_store.hpp"
 
 namespace linnet::test {
 

@@ -22,7 +22,7 @@ struct Service {
     return {caller, {}, key, {{request, "fingerprint"}}};
   }
   static LinkRequest request(const std::optional<std::string>& alias = std::nullopt) {
-    return {.alias = alias, .details = {.target = "https://example.com/"}};
+    return {.alias = alias, .details = LinkDetails().set_target("https://example.com/")};
   }
   Result<Created> create(const CreateCall& call) {
     const auto answers = links.create(call).wait();
@@ -41,7 +41,8 @@ struct Service {
   FaultyStore store{*real};
   Passwords passwords{scratch.clock};
   LinkService links{
-      store, {}, {[](const Change&) { return ready(Done{}); }}, passwords, scratch.clock, scratch.metrics};
+      store,         store,          {}, {[](const Change&) { return ready(Done{}); }}, passwords,
+      scratch.clock, scratch.metrics};
 };
 
 TEST(LinkService, SkipsAGeneratedCodeThatAnAliasHas) {
@@ -136,7 +137,7 @@ TEST(LinkService, AnotherWorkspacesLinkIsNotFound) {
 TEST(LinkService, ARepeatGetsItsFirstAnswerThoughItWouldNowBeRefused) {
   Service service;
   LinkRequest request = Service::request();
-  request.details.expires_at = service.scratch.clock.now() + Seconds(1);
+  request.details.set(&Lifecycle::expires_at, service.scratch.clock.now() + Seconds(1));
   const Link first = must(service.create(Service::call_for(request, admin, "key"))).link;
   service.scratch.clock.advance(Seconds(2));
   EXPECT_EQ(must(service.create(Service::call_for(request, admin, "key"))).link, first);

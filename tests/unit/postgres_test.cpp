@@ -31,14 +31,14 @@ TEST_F(PostgresTest, ARunningNodeOutlivesAMigrationThatANewStartRefuses) {
   const Link before = retarget(*store, key(add(*store, draft(*store, "a"))), "b");
   EXPECT_EQ(find(*store, key(before)), before);
 
-  std::vector<std::string_view> steps(postgres::migrations().begin(), postgres::migrations().end());
+  std::vector<sql::Migration> steps(postgres::migrations().begin(), postgres::migrations().end());
   steps.emplace_back(
       "ALTER TABLE links ADD later text; ALTER TABLE audit ADD later text; ALTER TABLE store ADD later text");
   steps.emplace_back("nonsense");
-  EXPECT_FALSE(postgres::migrate(url, steps));
+  EXPECT_FALSE(postgres::migrate(url, nullptr, steps));
   EXPECT_TRUE(postgres::migrate(url));
   steps.pop_back();
-  must(postgres::migrate(url, steps));
+  must(postgres::migrate(url, nullptr, steps));
 
   const Link after = retarget(*store, key(add(*store, draft(*store, "a"))), "b");
   EXPECT_EQ(find(*store, key(after)), after);

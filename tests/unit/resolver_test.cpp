@@ -14,8 +14,8 @@ class ResolverTest : public testing::Test {
  protected:
   void start(std::size_t filter_bytes = 1 << 20) {
     const CacheOptions options{.filter_bytes = filter_bytes, .poll_interval = std::chrono::hours(1)};
-    resolver = std::make_unique<Resolver>(store, must(real->feed_end()), options, scratch.clock, scratch.log,
-                                          scratch.metrics);
+    resolver = std::make_unique<Resolver>(ResolverStore{store, store, store}, must(real->feed_end()), options,
+                                          scratch.clock, scratch.log, scratch.metrics);
     ASSERT_TRUE(eventually([&] { return filter_bytes == 0 || scratch.metric("linnet_filter_ready") == 1; }));
   }
 

@@ -92,7 +92,7 @@ TEST(Schema, TheFirstFormatOfLinksOpensWhole) {
   {
     sqlite::FileConnection first(scratch.path("links.db"));
     sqlite::Schema schema = sqlite::links_schema();
-    schema.migrations.resize(1);
+    schema.migrations = {schema.migrations.front()};
     migrate(first, schema);
     first.run_script(R"(
         INSERT INTO store VALUES (0, 0, 7, 0, randomblob(16), 1001, 0, 0, 2);

@@ -137,7 +137,7 @@ TEST_F(Resharding, ArchivedLinksAndKeysMoveToo) {
   EXPECT_EQ(must(reshard(3)).moved_links, 60);
   for (int i = 0; i < 20; ++i) EXPECT_EQ(keyed(i).link, first[i]);
   for (const Link& link : links) EXPECT_EQ(find(*store, key(link)), link);
-  EXPECT_EQ(sql_on(0, "SELECT (SELECT count(*) FROM archives) + (SELECT count(*) FROM create_answers)"), 0);
+  EXPECT_EQ(sql_on(0, "SELECT (SELECT count(*) FROM archives) + (SELECT count(*) FROM claims)"), 0);
 }
 
 TEST_F(Resharding, NodesFinishAHandOverThatOnlyTheOldShardHeardOf) {
@@ -176,16 +176,17 @@ TEST(Regions, ACallThatIsCutShortChangesNothing) {
   Scratch scratch;
   const auto links = open_sqlite(scratch);
   const auto clicks = must(sqlite::open_click_store(scratch.path("clicks.db"), scratch.log, scratch.metrics));
-  using Outcomes = Result<std::vector<std::optional<Created>>>;
   const auto send = [&](const std::string& call) {
-    const std::string reply =
-        must(region::answer_calls(*links, *clicks, region::Writer::of(std::vector{call})));
-    return region::Reader(region::Reader(reply).get<std::vector<std::string>>().at(0)).get<Outcomes>();
+    const std::string body =
+        must(region::answer_calls(*links, *clicks, proto::encode(region::Bundle{{call}})));
+    return must(proto::decode<region::Reply<std::vector<region::ItemOutcome>>>(
+        must(proto::decode<region::Bundle>(body)).messages.at(0)));
   };
   const NewLink wanted = draft(*links, "https://example.com/", "far");
-  const std::string call = region::Writer::of(region::Call::create, batch_of(wanted));
-  for (std::size_t size = 0; size < call.size(); ++size) EXPECT_FALSE(send(call.substr(0, size))) << size;
-  EXPECT_EQ(must(must(send(call)).front()).link, wanted.link);
+  const std::string call = proto::encode(region::Call{.create = batch_of(wanted)});
+  for (std::size_t size = 0; size < call.size(); ++size)
+    EXPECT_FALSE(send(call.substr(0, size)).is_done) << size;
+  EXPECT_EQ(must(send(call).value.at(0).created).link, wanted.link);
 }
 
 }  // namespace

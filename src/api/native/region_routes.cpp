@@ -7,7 +7,9 @@ namespace {
 
 Answer serve_region(const RegionRpc& rpc, ApiCall& call) {
   if (!secrets_match(call.request.head().field("Authorization"), "Bearer " + rpc.key))
-    co_return make_error(ErrorCode::unauthorized, "Only a node with the same store.url can call this.");
+    co_return make_error(ErrorCode::unauthorized,
+                         "Only a node with the same store.url, and of a version that speaks the same "
+                         "protocol, can call this.");
   call.request.body().charge_to_nobody();
   auto body = co_await call.request.body().read_all(rpc.max_body_bytes);
   if (!body) co_return body.error();

@@ -48,14 +48,16 @@ Answer show(Exchange& exchange, Result<Link> link) {
 }
 
 LinkDetails read_details(Input& body) {
-  LinkDetails details{.target = body.text("longUrl"),
-                      .title = body.text("title"),
-                      .tags = body.texts("tags"),
-                      .expires_at = body.time("validUntil"),
-                      .starts_at = body.time("validSince"),
-                      .max_clicks = body.number("maxVisits", 1),
-                      .forward_query = body.boolean("forwardQuery")};
-  if (details.target && trim(*details.target).empty()) body.refuse("longUrl", "a URL");
+  LinkDetails details;
+  const std::optional<std::string> target = body.text("longUrl");
+  details.set_target(target);
+  details.set(&Link::title, body.text("title"));
+  details.set(&Link::tags, body.texts("tags"));
+  details.set(&Lifecycle::expires_at, body.time("validUntil"));
+  details.set(&LinkOptions::starts_at, body.time("validSince"));
+  details.set(&LinkOptions::max_clicks, body.number("maxVisits", 1));
+  details.set(&LinkOptions::forward_query, body.boolean("forwardQuery"));
+  if (target && trim(*target).empty()) body.refuse("longUrl", "a URL");
   return details;
 }
 
@@ -126,10 +128,11 @@ class ShortUrlStream {
 
 Answer create(Exchange& exchange, LinkRequest request, std::string host, bool as_text) {
   const Domain* const domain = exchange.domain_named(host);
-  if (!request.details.target)
+  if (request.details.get(&Link::target) == nullptr)
     co_return Problem::invalid_data({"longUrl"}, "\"longUrl\" is missing.").response();
   if (domain == nullptr) co_return Problem::invalid_data({"domain"}, no_such_domain(host).detail).response();
-  request.details.forward_query = request.details.forward_query.value_or(true);
+  if (request.details.get(&LinkOptions::forward_query) == nullptr)
+    request.details.set(&LinkOptions::forward_query, true);
   const std::string slug = request.alias.value_or("");
   Result<Created> created = co_await create_one(exchange.core, exchange.call, *domain, std::move(request));
   if (!created && created.error().code == ErrorCode::alias_taken) {
@@ -209,7 +212,7 @@ Answer shorten(Exchange& exchange) {
              : contains(cut(exchange.call.request.head().field("Accept"), ',').before, "text/plain");
   LinkRequest request;
   if (const std::string_view url = exchange.call.parameter("longUrl"); !url.empty())
-    request.details.target = url;
+    request.details.set_target(std::string(url));
   return create(exchange, std::move(request), "", as_text);
 }
 
@@ -223,10 +226,11 @@ Answer edit_link(Exchange& exchange) {
   EditCall edit{exchange.call.caller, exchange.call.bases, read_details(body)};
   if (const auto& problem = body.problem()) co_return problem->response();
   LinkDetails& details = edit.details;
-  if (body.has("title")) details.title = details.title.value_or("");
-  if (body.has("validSince")) details.starts_at = details.starts_at.value_or(LinkOptions::always);
-  if (body.has("validUntil")) details.expires_at = details.expires_at.value_or(Lifecycle::never);
-  if (body.has("maxVisits")) details.max_clicks = details.max_clicks.value_or(0);
+  const auto is_null = [&](std::string_view name) { return body.has(name) && body.json()[name].is_null(); };
+  if (is_null("title")) details.set(&Link::title, "");
+  if (is_null("validSince")) details.set(&LinkOptions::starts_at, LinkOptions::always);
+  if (is_null("validUntil")) details.set(&Lifecycle::expires_at, Lifecycle::never);
+  if (is_null("maxVisits")) details.set(&LinkOptions::max_clicks, 0);
   Result<Link> edited = co_await exchange.core.links.edit(exchange.link_name(), std::move(edit));
   co_return co_await show(exchange, std::move(edited));
 }

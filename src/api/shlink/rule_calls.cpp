@@ -113,7 +113,8 @@ Answer get_rules(Exchange& exchange) {
 Answer set_rules(Exchange& exchange) {
   Fields fields(exchange.body.json());
   EditCall edit{exchange.call.caller, exchange.call.bases};
-  edit.details.rules = fields.list("redirectRules", read_shlink_rule).value_or(std::vector<Rule>());
+  edit.details.set(&LinkOptions::rules,
+                   fields.list("redirectRules", read_shlink_rule).value_or(std::vector<Rule>()));
   if (!fields.outcome())
     co_return Problem::invalid_data({"redirectRules"}, fields.outcome().error().message).response();
   const Result<Link> link = co_await exchange.core.links.edit(exchange.link_name(), std::move(edit));

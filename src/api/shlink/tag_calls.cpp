@@ -68,8 +68,9 @@ Future<Result<>> replace_tag(Exchange& exchange, std::string tag, std::optional<
         std::ranges::replace(link.tags, tag, *other);
       else
         std::erase(link.tags, tag);
-      edits.push_back(exchange.core.links.edit({link.domain, link.code.text()},
-                                               {caller, {}, {.tags = std::move(link.tags)}}));
+      edits.push_back(
+          exchange.core.links.edit({link.domain, link.code.text()},
+                                   {caller, {}, LinkDetails().set(&Link::tags, std::move(link.tags))}));
     }
     Result<> outcome;
     for (const Future<Result<Link>>& edit : edits) {

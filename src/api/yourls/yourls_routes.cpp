@@ -67,8 +67,8 @@ bool is_missing(const Result<Link>& link) {
 }
 
 Action shorten(Core core, const ApiCall& call) {
-  LinkRequest request{.alias = given(call, "keyword"),
-                      .details = {.target = given(call, "url").value_or(""), .title = given(call, "title")}};
+  LinkRequest request{.alias = given(call, "keyword")};
+  request.details.set_target(given(call, "url").value_or("")).set(&Link::title, given(call, "title"));
   request.reuse_existing = !request.alias;
   const Domain* const domain = call.domain_named("");
   if (domain == nullptr) co_return forbidden("This key's domain was removed.");

@@ -67,7 +67,7 @@ Result<Backends> Backends::open(const Settings& settings, const DataDirectory& d
     // No node of another region ever leads, so each of them evicts from that region's Redis.
     const std::function<bool()> evicts = backends.far_links ? [] { return true; } : backends.leadership();
     auto cache = redis::open_cache({*settings.redis_url, settings.redis_ca_file}, *backends.stores.links,
-                                   evicts, clock, log, metrics);
+                                   backends.stores.links->code_scheme(), evicts, clock, log, metrics);
     if (!cache) return cache.error();
     backends.shared_cache = std::move(*cache);
   }

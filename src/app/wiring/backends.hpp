@@ -30,20 +30,21 @@ struct Backends {
   std::unique_ptr<Periodic> audit_relay;
   std::unique_ptr<Periodic> late_shards;
   /// These two are null in the home region.
-  std::unique_ptr<LinkStore> far_links;
+  std::unique_ptr<LinkWriter> far_links;
   std::unique_ptr<region::RpcClient> clicks_home;
   /// These two may be null.
   std::unique_ptr<SharedCache> shared_cache;
   std::unique_ptr<ClickStream> stream;
 
-  [[nodiscard]] LinkStore& links() const { return far_links ? *far_links : *stores.links; }
+  [[nodiscard]] LinkWriter& writer() const { return far_links ? *far_links : *stores.links; }
   [[nodiscard]] ClickStore& clicks() const { return stream ? stream->store() : *segments; }
 
   /// The same on every node, and of no help in finding the code key or another purpose's.
   [[nodiscard]] std::string secret_for(std::string_view purpose) const;
 
-  /// What a home node takes from the nodes of other regions.
-  [[nodiscard]] std::string region_key() const { return to_hex(secret_for("regions")); }
+  /// What a home node takes from the nodes of other regions. It names the wire's format, so that a node which
+  /// speaks another is refused before anything is read.
+  [[nodiscard]] std::string region_key() const { return to_hex(secret_for("regions 2")); }
 
   [[nodiscard]] LinkCopies copies() const;
   /// Says whether this node runs the periodic jobs just now.

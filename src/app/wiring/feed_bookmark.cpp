@@ -5,7 +5,7 @@
 
 namespace linnet {
 
-Result<std::unique_ptr<FeedBookmark>> FeedBookmark::open(const std::string& path, LinkStore& store) {
+Result<std::unique_ptr<FeedBookmark>> FeedBookmark::open(const std::string& path, ChangeFeed& store) {
   // Positions are near the time in microseconds, so a far greater number is damage.
   const auto most = static_cast<std::uint64_t>(SystemClock().now().time_since_epoch().count()) * 2000;
   FeedPosition noted = FeedPosition::parse(trim(read_text_file(path).value_or(""))).value_or(FeedPosition());
@@ -16,7 +16,7 @@ Result<std::unique_ptr<FeedBookmark>> FeedBookmark::open(const std::string& path
   return std::make_unique<FeedBookmark>(path, store, std::move(noted));
 }
 
-FeedBookmark::FeedBookmark(std::string path, LinkStore& store, FeedPosition noted)
+FeedBookmark::FeedBookmark(std::string path, ChangeFeed& store, FeedPosition noted)
     : path_(std::move(path)), store_(store), noted_(std::move(noted)) {
   timer_.emplace("bookmark", Seconds(5), [this] { return note(); });
 }

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/async/periodic.hpp"
-#include "links/store/link_store.hpp"
+#include "links/store/change_feed.hpp"
 
 namespace linnet {
 
@@ -13,16 +13,16 @@ class FeedBookmark {
  public:
   /// Blocks while it shows the store the last position noted, which starts a new epoch if the store is behind
   /// it.
-  static Result<std::unique_ptr<FeedBookmark>> open(const std::string& path, LinkStore& store);
+  static Result<std::unique_ptr<FeedBookmark>> open(const std::string& path, ChangeFeed& store);
 
-  FeedBookmark(std::string path, LinkStore& store, FeedPosition noted);
+  FeedBookmark(std::string path, ChangeFeed& store, FeedPosition noted);
   ~FeedBookmark();
 
  private:
   Future<Result<bool>> note();
 
   std::string path_;
-  LinkStore& store_;
+  ChangeFeed& store_;
   FeedPosition noted_;
   std::optional<Periodic> timer_;
 };

@@ -36,7 +36,8 @@ Safeguards::Safeguards(const Settings& settings, const SafetyFiles& files, const
     : limiter(settings.safety.limits, limiter_key(backends), backends.shared_cache.get(), metrics),
       challenges(backends.secret_for("challenges"), limiter),
       dns(settings.dns_servers, log, metrics),
-      stems(*backends.stores.links, *backends.stores.moderation, clock, log),
+      stems(*backends.stores.links, *backends.stores.links, *backends.stores.links,
+            *backends.stores.moderation, clock, log),
       threats(make_checker(settings.safety.scan, log, metrics)),
       safety({accounts, *files.lists, limiter, challenges, *backends.stores.moderation, stems,
               settings.safety.checks_dns && !settings.links.targets.allow_private ? &dns : nullptr,
@@ -60,8 +61,8 @@ SafetyJobs::SafetyJobs(const SafetyOptions& options, Safeguards& safeguards, con
   repeat("bans", std::bind_front(&Bans::sweep, &bans_));
   ModerationStore& store = *backends.stores.moderation;
   if (safeguards.threats) {
-    Scanner& scanner = scanner_.emplace(*safeguards.threats, store, *backends.stores.links, links,
-                                        options.scan.rescan_after, metrics);
+    Scanner& scanner = scanner_.emplace(*safeguards.threats, store, *backends.stores.links,
+                                        *backends.stores.links, links, options.scan.rescan_after, metrics);
     std::ignore = scanner.start().wait();
     repeat("scanner", std::bind_front(&Scanner::step, &scanner));
   }

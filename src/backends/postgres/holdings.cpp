@@ -5,6 +5,8 @@
 namespace linnet::postgres {
 namespace {
 
+constexpr std::string_view misrouted_message = "That is on another shard.";
+
 std::string read_secret(Connection& connection) {
   return connection
       .single<std::string>("SELECT linnet_lineage() || '/' || extract(epoch FROM pg_postmaster_start_time())")
@@ -17,7 +19,8 @@ std::string name_of(ShardNumber shard) {
   return shard == home ? "the home database" : fmt::format("shard {}", static_cast<unsigned>(shard));
 }
 
-Error misrouted() { return {ErrorCode::misrouted, {}}; }
+Error misrouted() { return {ErrorCode::unavailable, std::string(misrouted_message)}; }
+bool is_misrouted(const Error& error) { return error.message == misrouted_message; }
 
 ShardIdentity read_identity(Connection& connection) {
   return ShardIdentity(connection.single<std::int64_t>("SELECT identity FROM shard").value_or(0));

@@ -28,8 +28,10 @@ class ShardIdentity {
 /// "the home database", or "shard 2".
 std::string name_of(ShardNumber shard);
 
-/// A shard's answer when it is asked for what it does not hold.
+/// A shard's answer when it is asked for what it does not hold. The ShardSet then asks another. To anybody
+/// else it is an outage.
 Error misrouted();
+bool is_misrouted(const Error& error);
 
 ShardIdentity read_identity(Connection& connection);
 

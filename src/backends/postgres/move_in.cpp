@@ -1,9 +1,11 @@
 #include "backends/postgres/move_in.hpp"
 
+#include "backends/postgres/links/claim_table.hpp"
 #include "backends/postgres/links/link_table.hpp"
 #include "backends/postgres/schema.hpp"
 #include "backends/sql/links/audit_table.hpp"
 #include "backends/sql/links/code_scheme.hpp"
+#include "links/fields/link_record.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -16,30 +18,25 @@ struct Table {
   bool has_sequence = false;
 };
 
-constexpr std::string_view link_kinds = "iiiittiiiitttiiibi";
-
+/// All but `links` and `claims`, whose rows have more columns here.
 std::vector<Table> link_tables() {
-  return {{"links", std::string(sql::link_columns), std::string(link_kinds)},
-          {"archives", "id, links", "ib", true},
-          {"archived_links", "link_id, archive_id", "ii"},
-          {"link_tags", "workspace_id, tag, link_id", "iti"},
-          {"create_answers",
-           fmt::format("caller_id, idempotency_key, item, answered_at, fingerprint, was_reused, {}",
-                       sql::link_columns),
-           fmt::format("ibiibi{}", link_kinds)},
-          {"audit", fmt::format("id, {}", sql::audit_columns), "iiiitiitt", true},
-          {"account_records", "kind, id, fields", "tit"},
-          {"reports", "id, link_id, at, source, reason, resolution", "iiittt", true},
-          {"stems", "stem, workspace_id, link_id", "tii"},
-          {"scans", "link_id, fingerprint, verdict, recheck_at", "iiii"},
-          {"banned_hosts", "link_id, host_hash", "ii"},
-          {"job_marks", "job, mark", "ti"},
-          {"webhook_marks", "webhook_id, audit_id", "ii"},
-          {"deliveries", "id, webhook_id, attempts, due_at, last_error, body, nonce", "iiiitti", true},
-          {"store",
-           "code_generator, code_alphabet, code_length, ignores_case, code_key, next_id, accounts_version, "
-           "next_record_id",
-           "iiiibiii"}};
+  return {
+      {"archives", "id, links", "ib", true},
+      {"archived_links", "link_id, archive_id", "ii"},
+      {"link_tags", "workspace_id, tag, link_id", "iti"},
+      {"audit", fmt::format("id, {}", sql::audit_columns), "iiiitiitt", true},
+      {"account_records", "kind, id, fields", "tit"},
+      {"reports", "id, link_id, at, source, reason, resolution", "iiittt", true},
+
+      {"scans", "link_id, fingerprint, verdict, recheck_at", "iiii"},
+      {"banned_hosts", "link_id, host_hash", "ii"},
+      {"job_marks", "job, mark", "ti"},
+      {"webhook_marks", "webhook_id, audit_id", "ii"},
+      {"deliveries", "id, webhook_id, attempts, due_at, last_error, body, nonce, audit_id", "iiiittii", true},
+      {"store",
+       "code_generator, code_alphabet, code_length, ignores_case, code_key, next_id, accounts_version, "
+       "next_record_id",
+       "iiiibiii"}};
 }
 
 std::vector<Table> click_tables() {
@@ -96,12 +93,34 @@ class Mover {
   Mover(Connection& target, const CodeScheme& scheme, const ShowProgress& progress)
       : target_(target), links_(scheme, 0, read_identity(target)), progress_(progress) {}
 
+  void move_links(Connection& source) {
+    move_decoded<sql::LinkRow>(
+        source, "links", sql::row_columns, sql::read_row,
+        [](const sql::LinkRow& row) {
+          return encode_record(row.link, RecordScope::whole) + static_cast<char>(row.form);
+        },
+        [&](std::span<const sql::LinkRow> rows) { links_.insert_rows(target_, rows); });
+  }
+
+  void move_claims(Connection& source) {
+    using Row = std::pair<ClaimKey, NameClaim>;
+    move_decoded<Row>(
+        source, "claims", fmt::format("{}, {}", sql::claim_key_columns, sql::claim_columns),
+        [](Query& row) { return Row{sql::read_claim_key(row), sql::read_claim(row)}; },
+        [](const Row& row) {
+          const auto& [key, claim] = row;
+          return fmt::format("{} {} {} {} {} {} {} {} {}", static_cast<int>(key.kind), key.scope, key.name,
+                             key.item, static_cast<std::uint64_t>(claim.workspace),
+                             static_cast<std::uint64_t>(claim.link),
+                             claim.lapses_at.time_since_epoch().count(), claim.fingerprint, claim.answer);
+        },
+        [&](std::span<const Row> rows) { write_claims(target_, {rows.begin(), rows.end()}); });
+  }
+
   void move(Connection& source, const Table& table) {
     const auto total = source.single<std::uint64_t>("SELECT count(*) FROM " + table.name).value_or(0);
-    const Checksum copied =
-        table.name == "links" ? copy_links(source, table, total) : copy(source, table, total);
-    if (read_back(table, total) != copied)
-      throw Failure(fmt::format("the table {} did not read back as it was written", table.name));
+    const Checksum copied = copy(source, table, total);
+    verify(table, total, copied, [&](Query& row, Checksum& sum) { sum.add(read_row(row, table.kinds)); });
     if (table.has_sequence) {
       // An id whose row is gone is not given again either.
       const auto last =
@@ -146,34 +165,38 @@ class Mover {
     return checksum;
   }
 
-  /// Their rows have more columns here.
-  Checksum copy_links(Connection& source, const Table& table, std::uint64_t total) {
-    Checksum checksum;
-    std::vector<Link> part;
-    Query same_rows = source.query(fmt::format("SELECT {} FROM links ORDER BY id", table.columns));
-    const auto take = [&](Query& row) {
-      same_rows.next();
-      const std::vector<sql::Value> values = read_row(same_rows, table.kinds);
-      // An archived link's row keeps this count without the options that would explain it.
-      part.emplace_back(read_link(row)).clicks_spent = std::get<std::int64_t>(values.back());
-      return checksum.add(values);
+  /// For a table whose rows are decoded on the way. `as_bytes` gives what a row is verified by.
+  template <class Row, class Read, class AsBytes, class Write>
+  void move_decoded(Connection& source, std::string name, std::string_view columns, const Read& read,
+                    const AsBytes& as_bytes, const Write& write) {
+    const Table table{std::move(name), std::string(columns)};
+    const auto total = source.single<std::uint64_t>("SELECT count(*) FROM " + table.name).value_or(0);
+    const auto add = [&](const Row& row, Checksum& sum) {
+      const std::string bytes = as_bytes(row);
+      return sum.add(std::array{sql::value_of(bytes)});
     };
-    in_parts(select_all(source, table), table, total, take,
-             [&] { links_.write_rows(target_, std::exchange(part, {})); });
-    return checksum;
+    Checksum copied;
+    std::vector<Row> part;
+    in_parts(
+        select_all(source, table), table, total,
+        [&](Query& row) { return add(part.emplace_back(read(row)), copied); },
+        [&] { write(std::exchange(part, {})); });
+    verify(table, total, copied, [&](Query& row, Checksum& sum) { add(read(row), sum); });
   }
 
-  Checksum read_back(const Table& table, std::uint64_t total) {
+  template <class Add>
+  void verify(const Table& table, std::uint64_t total, const Checksum& copied, const Add& add) {
     Checksum checksum;
     target_.execute(fmt::format("DECLARE copied CURSOR FOR SELECT {} FROM {}", table.columns, table.name));
     for (bool has_more = true; has_more;) {
       has_more = false;
       for (Query rows = target_.query("FETCH 1000 FROM copied"); rows.next(); has_more = true)
-        checksum.add(read_row(rows, table.kinds));
+        add(rows, checksum);
       progress_("Verifying " + table.name, checksum.rows, total);
     }
     target_.execute("CLOSE copied");
-    return checksum;
+    if (checksum != copied)
+      throw Failure(fmt::format("the table {} did not read back as it was written", table.name));
   }
 
   Connection& target_;
@@ -197,6 +220,8 @@ Result<> move_in(const MoveSource& source, const std::string& url, const ShowPro
   target.execute("DELETE FROM account_records");
 
   Mover mover(target, scheme->value_or(CodeScheme()), progress);
+  mover.move_links(source.links);
+  mover.move_claims(source.links);
   for (const Table& table : link_tables()) mover.move(source.links, table);
   for (const Table& table : click_tables()) mover.move(source.clicks, table);
   // The files may be a snapshot, so the first lease steps here as it would have there.

@@ -11,8 +11,9 @@ Slot slot_of(const LinkKey& key) {
   return static_cast<Slot>(quick_hash(key.code, static_cast<std::uint64_t>(key.domain)) % slot_count);
 }
 
-Slot slot_of_answer(std::string_view key) {
-  const std::string hash = sha256(key);
+Slot slot_of_claim(const ClaimKey& key) {
+  if (const std::optional<LinkKey> link = key.link_key()) return slot_of(*link);
+  const std::string hash = sha256(key.name);
   return static_cast<Slot>(
       (static_cast<unsigned char>(hash[0]) * 256U + static_cast<unsigned char>(hash[1])) % slot_count);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "links/codes/code.hpp"
+#include "links/model/name_claim.hpp"
 
 namespace linnet::postgres {
 
@@ -17,8 +18,8 @@ inline constexpr std::size_t most_shards = 50;
 /// What links are placed by, and moved by. The way to a slot never changes.
 enum class Slot : std::uint16_t {};
 Slot slot_of(const LinkKey& key);
-/// Of what is recorded under an idempotency key. `linnet_slot_of_answer` gives the same.
-Slot slot_of_answer(std::string_view key);
+/// A name that a link could have is on that link's slot, so that one transaction sees both.
+Slot slot_of_claim(const ClaimKey& key);
 
 /// Shards are numbered in the order that they were added.
 enum class ShardNumber : std::uint8_t {};

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "links/model/link_bytes.hpp"
+#include "base/bytes/varint.hpp"
+#include "links/fields/link_record.hpp"
 
 namespace linnet::redis {
 namespace {
@@ -10,12 +11,15 @@ namespace {
 constexpr Milliseconds lifetime = std::chrono::days(7);
 constexpr std::size_t generation_digits = 16;
 constexpr std::size_t header_size = 26;
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t format_version = 2;
 
+/// A value starts with its generation, its rank and a byte for its format. The greater of each wins, in that
+/// order.
 constexpr std::string_view set_if_newer = R"(
-local old, new = redis.call('GETRANGE', KEYS[1], 0, 25), ARGV[1]
+local old, new = redis.call('GETRANGE', KEYS[1], 0, 26), ARGV[1]
 local function gain(from, to) return tonumber(new:sub(from, to)) - (tonumber(old:sub(from, to)) or 0) end
-if gain(1, 16) > 0 or gain(1, 16) == 0 and gain(17, 26) > 0 then redis.call('SET', KEYS[1], new, 'PX', ARGV[2]) end)";
+local later_format = gain(17, 26) == 0 and (new:byte(27) or 0) > (old:byte(27) or 0)
+if gain(1, 16) > 0 or gain(1, 16) == 0 and (gain(17, 26) > 0 or later_format) then redis.call('SET', KEYS[1], new, 'PX', ARGV[2]) end)";
 
 std::string generation_text(Generation generation) {
   return fmt::format("{:0{}}", static_cast<std::uint64_t>(generation), generation_digits);
@@ -35,7 +39,7 @@ std::string encode(const LinkKey& key, const Link& link) {
   VarintWriter out;
   out.write(format_version);
   out.write_text(key.code);
-  encode_link(out, link);
+  out.write_text(encode_record(link, RecordScope::whole));
   return std::string(out.bytes());
 }
 
@@ -63,8 +67,8 @@ std::optional<Link> read_entry(std::string_view value, const LinkKey& key, Gener
   if (value.size() <= header_size || !value.starts_with(generation_text(generation))) return std::nullopt;
   VarintReader in(value.substr(header_size));
   if (in.read() != format_version || in.read_text() != key.code) return std::nullopt;
-  Link link = decode_link(in);
-  if (in.failed() || link.domain != key.domain) return std::nullopt;
+  Link link;
+  if (!decode_record(in.read_text(), link) || in.failed() || link.domain != key.domain) return std::nullopt;
   return link;
 }
 

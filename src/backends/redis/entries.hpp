@@ -3,7 +3,8 @@
 #pragma once
 
 #include "backends/redis/client.hpp"
-#include "links/store/link_store.hpp"
+#include "links/model/change.hpp"
+#include "links/model/link.hpp"
 
 namespace linnet::redis {
 

@@ -48,9 +48,10 @@ return {granted, used + granted, redis.call('TTL', KEYS[1])})";
 /// Only its upkeep talks to a Redis that has not been seen to be sound, so no request waits to find out.
 class RedisCache final : public SharedCache {
  public:
-  RedisCache(Url url, TlsContext tls, LinkStore& store, std::function<bool()> is_leader, const Clock& clock,
-             const Log& log, Metrics& metrics)
+  RedisCache(Url url, TlsContext tls, ChangeFeed& store, const CodeScheme& scheme,
+             std::function<bool()> is_leader, const Clock& clock, const Log& log, Metrics& metrics)
       : store_(store),
+        scheme_(scheme),
         is_leader_(std::move(is_leader)),
         clock_(clock),
         breaker_("redis", "Redis", log, metrics),
@@ -133,7 +134,7 @@ class RedisCache final : public SharedCache {
     co_await MoveTo(thread_);
     std::vector<KeyedCommand> commands;
     for (const Link& link : links) {
-      const LinkKey key = link.key(store_.code_scheme().format.letter_case);
+      const LinkKey key = link.key(scheme_.format.letter_case);
       if (auto command = store_command(key, link, generation, clock_.now()))
         commands.push_back(std::move(*command));
     }
@@ -169,7 +170,7 @@ class RedisCache final : public SharedCache {
     if (lineage) {
       const std::string name = digest(*lineage);
       const auto bytes = std::vector<unsigned char>(name.begin(), name.end());
-      state_key_ = fmt::format("url:state:{:016x}", siphash(store_.code_scheme().key, bytes));
+      state_key_ = fmt::format("url:state:{:016x}", siphash(scheme_.key, bytes));
     }
     if (state_key_.empty()) co_return unavailable("the link store has yet to say whose entries count");
     settled_ = std::exchange(settling_, state_.position);
@@ -255,7 +256,8 @@ class RedisCache final : public SharedCache {
     co_return replies->front().integer == 1;
   }
 
-  LinkStore& store_;
+  ChangeFeed& store_;
+  CodeScheme scheme_;
   std::function<bool()> is_leader_;
   const Clock& clock_;
   Breaker breaker_;
@@ -282,13 +284,13 @@ class RedisCache final : public SharedCache {
 
 }  // namespace
 
-Result<std::unique_ptr<SharedCache>> open_cache(const CacheOptions& options, LinkStore& store,
-                                                std::function<bool()> is_leader, const Clock& clock,
-                                                const Log& log, Metrics& metrics) {
+Result<std::unique_ptr<SharedCache>> open_cache(const CacheOptions& options, ChangeFeed& store,
+                                                const CodeScheme& scheme, std::function<bool()> is_leader,
+                                                const Clock& clock, const Log& log, Metrics& metrics) {
   Result<TlsContext> tls = options.url.has_tls ? make_tls_context(options.ca_file) : TlsContext();
   if (!tls) return tls.error();
-  return std::make_unique<RedisCache>(options.url, std::move(*tls), store, std::move(is_leader), clock, log,
-                                      metrics);
+  return std::make_unique<RedisCache>(options.url, std::move(*tls), store, scheme, std::move(is_leader),
+                                      clock, log, metrics);
 }
 
 }  // namespace linnet::redis

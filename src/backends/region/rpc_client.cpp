@@ -1,6 +1,7 @@
 #include "backends/region/rpc_client.hpp"
 
 #include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 #include "http/client/client.hpp"
 
 namespace linnet::region {
@@ -52,18 +53,17 @@ Result<std::vector<std::string>> RpcClient::post(const std::vector<std::string>&
                                   .url = options_.home_url + std::string(path),
                                   .fields = {"Authorization: Bearer " + options_.key,
                                              "Content-Type: application/octet-stream", "Expect:"},
-                                  .body = Writer::of(calls),
+                                  .body = proto::encode(Bundle{calls}),
                                   .timeout = options_.timeout,
                                   .is_given_up = [this] { return is_stopping_.load(); },
                                   .keeps_connection = true});
   if (!reply) return reply.error();
   if (reply->status != 200)
     return unavailable("region.home_url answered {}, with {}", reply->status, quote(trim(reply->body)));
-  Reader in(reply->body);
-  auto answers = in.get<std::vector<std::string>>();
-  if (!in.is_whole() || answers.size() != calls.size())
+  std::optional<Bundle> answers = proto::decode<Bundle>(reply->body);
+  if (!answers || answers->messages.size() != calls.size())
     return unavailable("region.home_url does not lead to Linnet");
-  return answers;
+  return std::move(answers->messages);
 }
 
 void RpcClient::probe_until_it_answers() {

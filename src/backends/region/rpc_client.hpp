@@ -26,9 +26,9 @@ class RpcClient {
   ~RpcClient() { is_stopping_ = true; }
 
   /// After an outage, the call may have been carried out or not.
-  template <class T, class... Values>
-  Future<Result<T>> call(Call name, const Values&... values) {
-    return read_answer<T>(send(Writer::of(name, values...)));
+  template <class T>
+  Future<Result<T>> call(const Call& wanted) {
+    return read_answer<T>(send(proto::encode(wanted)));
   }
 
  private:
@@ -39,12 +39,11 @@ class RpcClient {
 
   template <class T>
   static Future<Result<T>> read_answer(Future<Result<std::string>> coming) {
-    const Result<std::string> bytes = co_await coming;
-    if (!bytes) co_return bytes.error();
-    Reader in(*bytes);
-    auto answer = in.get<Result<T>>();
-    if (!in.is_whole()) co_return unavailable("The home region's answer cannot be read.");
-    co_return answer;
+    CO_TRY_ASSIGN(const std::string bytes, co_await coming);
+    std::optional<Reply<T>> reply = proto::decode<Reply<T>>(bytes);
+    if (!reply || bytes.empty()) co_return unavailable("The home region's answer cannot be read.");
+    if (!reply->is_done) co_return reply->error;
+    co_return std::move(reply->value);
   }
 
   Future<Result<std::string>> send(std::string call);

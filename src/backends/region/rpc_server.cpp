@@ -10,12 +10,25 @@ Error unreadable() {
 }
 
 template <class T>
-Future<std::string> written(Future<Result<T>> coming) {
-  const Result<T> result = co_await coming;
-  co_return Writer::of(result);
+Future<std::string> reply_with(Future<Result<T>> coming) {
+  Result<T> result = co_await coming;
+  Reply<T> reply{result.has_value()};
+  if (result) {
+    reply.value = std::move(*result);
+  } else {
+    reply.error = result.error();
+  }
+  co_return proto::encode(reply);
 }
 
-Future<Result<std::optional<Link>>> replace(LinkStore& links, const Replacement& replacement) {
+Future<Result<std::vector<ItemOutcome>>> create(LinkWriter& links, CreateBatch batch) {
+  CO_TRY_ASSIGN(Outcomes outcomes, co_await links.create(std::move(batch)));
+  std::vector<ItemOutcome> items(outcomes.size());
+  for (std::size_t i = 0; i < items.size(); ++i) items[i].created = std::move(outcomes[i]);
+  co_return items;
+}
+
+Future<Result<std::optional<Link>>> replace(LinkWriter& links, const Replacement& replacement) {
   return links.edit(replacement.key, replacement.actor, [replacement](const Link& latest) -> Result<Link> {
     Link link = replacement.link;
     if (link.version != latest.version) return Error{ErrorCode::conflict, {}};
@@ -24,37 +37,27 @@ Future<Result<std::optional<Link>>> replace(LinkStore& links, const Replacement&
   });
 }
 
-Future<std::string> answer(LinkStore& links, ClickStore& clicks, Reader in) {
-  const auto call = in.get<Call>();
-  if (call == Call::lease_ids) {
-    if (const auto count = in.get<std::uint32_t>(); in.is_whole()) return written(links.lease_ids(count));
-  } else if (call == Call::create) {
-    if (auto batch = in.get<CreateBatch>(); in.is_whole()) return written(links.create(std::move(batch)));
-  } else if (call == Call::replace) {
-    if (const auto replacement = in.get<Replacement>(); in.is_whole())
-      return written(replace(links, replacement));
-  } else if (call == Call::spend_click) {
-    if (auto request = in.get<ClickRequest>(); in.is_whole())
-      return written(links.spend_click(std::move(request)));
-  } else if (call == Call::fold) {
-    if (auto shipment = in.get<Shipment>(); in.is_whole()) return written(clicks.fold(std::move(shipment)));
-  }
-  return ready(Writer::of(Result<bool>(unreadable())));
+Future<std::string> answer(LinkWriter& links, ClickStore& clicks, std::string_view message) {
+  Call call = proto::decode<Call>(message).value_or(Call());
+  if (call.lease_ids) return reply_with(links.lease_ids(*call.lease_ids));
+  if (call.create) return reply_with(create(links, std::move(*call.create)));
+  if (call.replace) return reply_with(replace(links, *call.replace));
+  if (call.spend_click) return reply_with(links.spend_click(std::move(*call.spend_click)));
+  if (call.fold) return reply_with(clicks.fold(std::move(*call.fold)));
+  return reply_with(ready<Result<bool>>(unreadable()));
 }
 
 }  // namespace
 
-Future<Result<std::string>> answer_calls(LinkStore& links, ClickStore& clicks, std::string body) {
-  Reader in(body);
-  const auto calls = in.get<std::vector<std::string>>();
-  if (!in.is_whole()) co_return unreadable();
+Future<Result<std::string>> answer_calls(LinkWriter& links, ClickStore& clicks, std::string body) {
+  const std::optional<Bundle> calls = proto::decode<Bundle>(body);
+  if (!calls) co_return unreadable();
   std::vector<Future<std::string>> coming;
-  coming.reserve(calls.size());
-  for (const std::string& call : calls) coming.push_back(answer(links, clicks, Reader(call)));
-  std::vector<std::string> answers;
-  answers.reserve(coming.size());
-  for (const Future<std::string>& one : coming) answers.push_back(co_await one);
-  co_return Writer::of(answers);
+  coming.reserve(calls->messages.size());
+  for (const std::string& call : calls->messages) coming.push_back(answer(links, clicks, call));
+  Bundle replies;
+  for (const Future<std::string>& one : coming) replies.messages.push_back(co_await one);
+  co_return proto::encode(replies);
 }
 
 }  // namespace linnet::region

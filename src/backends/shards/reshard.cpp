@@ -59,7 +59,7 @@ ReshardOutcome spread(std::map<ShardNumber, Session>& sessions, const std::vecto
 }  // namespace
 
 Result<ReshardOutcome> reshard(const StoreOptions& options, const ShowProgress& progress) try {
-  if (const Result<> migrated = migrate(options.url); !migrated) return migrated.error();
+  if (const Result<> migrated = migrate(options.url, progress); !migrated) return migrated.error();
   const auto server = one_off_server(options.url, link_write_lock);
   ServerConnection turn(server);
   if (!take_turn(turn)) return unavailable("Another \"linnet reshard\" is running. Wait for it, or stop it.");
@@ -81,7 +81,7 @@ Result<ReshardOutcome> reshard(const StoreOptions& options, const ShowProgress& 
   sessions.try_emplace(home, options.url, identity, *scheme, run);
   for (const Registration& shard : *shards) {
     const std::string& url = options.shards[shard.place].primary;
-    if (const Result<> migrated = migrate(url); !migrated) return migrated.error();
+    if (const Result<> migrated = migrate(url, progress); !migrated) return migrated.error();
     sessions.try_emplace(shard.number, url, identity.sibling(shard.number), *scheme, run);
   }
   return spread(sessions, *shards, progress);

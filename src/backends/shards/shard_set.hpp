@@ -50,7 +50,7 @@ class ShardSet {
 
   template <class T>
   static bool is_misrouted(const Result<T>& answer) {
-    return !answer && answer.error().code == ErrorCode::misrouted;
+    return !answer && postgres::is_misrouted(answer.error());
   }
   static Error still_moving() {
     return unavailable("The link's shard cannot be found just now. Try again shortly.");

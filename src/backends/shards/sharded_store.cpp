@@ -1,6 +1,5 @@
 #include "backends/shards/sharded_store.hpp"
 
-#include "backends/postgres/links/link_list.hpp"
 #include "backends/shards/audit_relay.hpp"
 #include "backends/shards/claims.hpp"
 #include "backends/shards/spread_create.hpp"
@@ -26,13 +25,12 @@ Result<std::vector<T>> joined(std::vector<Result<std::vector<T>>> parts) {
 
 }  // namespace
 
-Future<Result<sql::Outcomes>> ShardedStore::create(CreateBatch batch) {
+Future<Result<Outcomes>> ShardedStore::create(CreateBatch batch) {
   if (*shards_->map() == SlotMap()) {
-    const Work<sql::Outcomes> whole = [&](Shard& shard) { return shard.create(batch); };
+    const Work<Outcomes> whole = [&](Shard& shard) { return shard.create(batch); };
     std::vector<Shard*> only{&shards_->at_home()};
     auto outcomes = co_await shards_->on_each(std::move(only), whole);
-    if (outcomes.front() || outcomes.front().error().code != ErrorCode::misrouted)
-      co_return std::move(outcomes.front());
+    if (outcomes.front() || !is_misrouted(outcomes.front().error())) co_return std::move(outcomes.front());
   }
   co_return co_await create_across(*shards_, std::move(batch));
 }
@@ -47,19 +45,12 @@ Future<Result<Links>> ShardedStore::find(std::vector<LinkKey> keys) {
   co_return all_of(co_await shards_->on_holders_of(std::move(slots), ask));
 }
 
-Future<Result<StemHolders>> ShardedStore::stem_holders(std::vector<LinkKey> stems) {
-  const ShardSet::GroupWork<std::optional<StemHolder>> ask = [&](Shard& shard,
-                                                                 const std::vector<std::size_t>& places) {
-    return shard.stem_holders(items_at(stems, places));
-  };
-  std::vector<Slot> slots(stems.size());
-  std::ranges::transform(stems, slots.begin(), slot_of);
-  co_return all_of(co_await shards_->on_holders_of(std::move(slots), ask));
+Future<Result<ClaimOutcomes>> ShardedStore::holders(std::vector<ClaimKey> keys, Instant now) {
+  co_return all_of(co_await holders_across(*shards_, std::move(keys), now));
 }
 
-Future<Result<std::vector<StemHolder>>> ShardedStore::claim_stems(std::vector<Link> links,
-                                                                  Claimant claimant) {
-  co_return all_of(co_await postgres::claim_stems(*shards_, std::move(links), claimant));
+Future<Result<ClaimOutcomes>> ShardedStore::claim(std::vector<ClaimRequest> requests, Instant now) {
+  co_return all_of(co_await claim_across(*shards_, std::move(requests), now));
 }
 
 /// A shard that is down matters only if some link is not found elsewhere.
@@ -154,7 +145,7 @@ Future<Result<Page<Link>>> ShardedStore::list(LinkQuery query) {
   const Work<Page<Link>> ask = [&](Shard& shard) { return shard.list(query); };
   auto pages = all_of(co_await shards_->on_holders(ask));
   if (!pages) co_return pages.error();
-  co_return pages->size() == 1 ? std::move(pages->front()) : merge_pages(std::move(*pages), query);
+  co_return pages->size() == 1 ? std::move(pages->front()) : sql::merge_pages(std::move(*pages), query);
 }
 
 Future<Result<std::vector<Link>>> ShardedStore::links_after(LinkId past, std::size_t limit) {

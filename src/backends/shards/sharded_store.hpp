@@ -14,11 +14,11 @@ class ShardedStore final : public LinkStore {
   Future<Result<IdBlock>> lease_ids(std::uint64_t count) override {
     return shards_->at_home().lease_ids(count);
   }
-  Future<Result<sql::Outcomes>> create(CreateBatch batch) override;
+  Future<Result<Outcomes>> create(CreateBatch batch) override;
   Future<Result<Links>> find(std::vector<LinkKey> keys) override;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
-  Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) override;
-  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links, Claimant claimant) override;
+  Future<Result<ClaimOutcomes>> holders(std::vector<ClaimKey> keys, Instant now) override;
+  Future<Result<ClaimOutcomes>> claim(std::vector<ClaimRequest> requests, Instant now) override;
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
   Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) override;
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override;

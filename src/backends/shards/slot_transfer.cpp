@@ -1,5 +1,6 @@
 #include "backends/shards/slot_transfer.hpp"
 
+#include "backends/postgres/links/claim_table.hpp"
 #include "backends/shards/slot_rows.hpp"
 
 namespace linnet::postgres {
@@ -8,13 +9,12 @@ namespace {
 /// Some of the slots' rows, as of one moment.
 struct Part {
   LinksById links;
-  AnswersByKey answers;
-  sql::StemClaims stems;
+  sql::ClaimMap claims;
   /// For a part that was read from `touched`: how many rows of that, and the last of them.
   std::size_t touches = 0;
   std::int64_t last_touch = 0;
 
-  [[nodiscard]] bool empty() const { return links.empty() && answers.empty() && stems.empty(); }
+  [[nodiscard]] bool empty() const { return links.empty() && claims.empty(); }
 };
 
 constexpr std::size_t touches_at_once = 500;
@@ -22,25 +22,20 @@ constexpr std::size_t touches_at_once = 500;
 Part read_touched(Connection& connection, std::int64_t past) {
   Part part{.last_touch = past};
   std::vector<LinkId> ids;
-  std::vector<AnswerKey> keys;
-  std::vector<std::string> stems;
-  for (Query rows =
-           connection.query("SELECT serial, stem, link_id, caller_id, idempotency_key FROM touched WHERE "
-                            "serial > ? ORDER BY serial LIMIT ?",
-                            past, touches_at_once);
-       rows.next(); ++part.touches) {
+  std::vector<ClaimKey> keys;
+  const std::string sql =
+      fmt::format("SELECT serial, link_id, {} FROM touched WHERE serial > ? ORDER BY serial LIMIT ?",
+                  sql::claim_key_columns);
+  for (Query rows = connection.query(sql, past, touches_at_once); rows.next(); ++part.touches) {
     part.last_touch = rows.read<std::int64_t>();
-    if (!rows.skip_null()) {
-      stems.push_back(rows.read<std::string>());
-    } else if (!rows.skip_null()) {
-      ids.push_back(rows.read<LinkId>());
+    if (rows.skip_null()) {
+      keys.push_back(sql::read_claim_key(rows));
     } else {
-      keys.push_back({rows.read<std::int64_t>(), rows.read<std::string>()});
+      ids.push_back(rows.read<LinkId>());
     }
   }
-  part.stems = sql::read_stem_claims(connection, stems);
   part.links = read_links(connection, ids);
-  part.answers = read_answers(connection, keys);
+  part.claims = read_claims(connection, keys);
   return part;
 }
 
@@ -52,22 +47,13 @@ auto keys_of(const Map& map) {
   return keys;
 }
 
-void clear_answers(Session& shard, const SlotMask& strays) {
-  for (Walk<AnswerKey> walk; !walk.is_over;) {
-    const std::vector<AnswerKey> keys =
-        shard.read([&](Connection& connection) { return next_answers(connection, strays, walk); });
-    if (keys.empty()) continue;
-    AnswersByKey none;
-    for (const AnswerKey& key : keys) none.emplace(key, Answers());
-    shard.write([&](Connection& connection) { put_answers(connection, none); });
-  }
-}
-
-void clear_stems(Session& shard, const SlotMask& strays) {
-  for (Walk<std::string> walk; !walk.is_over;) {
-    const std::vector<std::string> stems =
-        shard.read([&](Connection& connection) { return next_stems(connection, strays, walk); });
-    if (!stems.empty()) shard.write([&](Connection& connection) { remove_stems(connection, stems); });
+void clear_claims(Session& shard, const SlotMask& slots) {
+  for (Walk<ClaimKey> walk; !walk.is_over;) {
+    sql::ClaimMap none;
+    for (const ClaimKey& key :
+         shard.read([&](Connection& connection) { return next_claims(connection, slots, walk); }))
+      none.try_emplace(key);
+    if (!none.empty()) shard.write([&](Connection& connection) { write_claims(connection, none); });
   }
 }
 
@@ -82,8 +68,9 @@ class Transfer {
       connection.execute("DELETE FROM touched");
       connection.execute("UPDATE shard SET giving = ?", Blob{slots_});
     });
-    // Those that an earlier run copied may have been erased or released since, and no pass would meet them.
-    clear_answers(to_, slots_);
+    // The claims that an earlier run copied may have been erased or released since, and no pass would meet
+    // them.
+    clear_claims(to_, slots_);
     total_ = from_.count_links(slots_);
     for (int passes = 1; !pass(passes == 1 ? "Copying" : "Verifying"); ++passes) {
       if (passes == most_passes)
@@ -109,16 +96,9 @@ class Transfer {
       is_clean = copy_and_catch_up(std::move(part)) && is_clean;
       progress_(step, seen_, std::max(seen_, total_));
     }
-    for (Walk<AnswerKey> walk; !walk.is_over;) {
+    for (Walk<ClaimKey> walk; !walk.is_over;) {
       Part part = from_.read([&](Connection& connection) {
-        return Part{{}, read_answers(connection, next_answers(connection, slots_, walk))};
-      });
-      if (part.answers.empty()) continue;
-      is_clean = copy_and_catch_up(std::move(part)) && is_clean;
-    }
-    for (Walk<std::string> walk; !walk.is_over;) {
-      Part part = from_.read([&](Connection& connection) {
-        return Part{.stems = sql::read_stem_claims(connection, next_stems(connection, slots_, walk))};
+        return Part{.claims = read_claims(connection, next_claims(connection, slots_, walk))};
       });
       if (!part.empty()) is_clean = copy_and_catch_up(std::move(part)) && is_clean;
     }
@@ -127,9 +107,10 @@ class Transfer {
 
   bool copy_and_catch_up(Part part) {
     copy_differences(part);
-    // Either database may drop these at any moment.
-    const Instant lapsing = SystemClock().now() - CreateBatch::key_lifetime + std::chrono::minutes(10);
-    std::erase_if(part.answers, [&](const auto& entry) { return entry.second.oldest < lapsing; });
+    // Either database may drop a claim that is about to lapse, at any moment.
+    const Instant soon = SystemClock().now() + std::chrono::minutes(10);
+    std::erase_if(part.claims,
+                  [&](const auto& entry) { return entry.second && entry.second->lapses_at < soon; });
     catch_up(part);
     return part.empty();
   }
@@ -144,17 +125,14 @@ class Transfer {
     for (const auto& entry : part.links) links.push_back(entry.second);
     to_.write([&](Connection& connection) {
       put_links(connection, to_.table(), links);
-      put_answers(connection, part.answers);
-      for (const auto& [stem, holder] : part.stems) sql::write_stem_claim(connection, stem, holder);
+      write_claims(connection, part.claims);
     });
   }
 
   Part copy_of(const Part& part) {
     if (part.empty()) return {};
     return to_.read([&](Connection& connection) {
-      return Part{read_links(connection, keys_of(part.links)),
-                  read_answers(connection, keys_of(part.answers)),
-                  sql::read_stem_claims(connection, keys_of(part.stems))};
+      return Part{read_links(connection, keys_of(part.links)), read_claims(connection, keys_of(part.claims))};
     });
   }
 
@@ -163,9 +141,8 @@ class Transfer {
       const auto same = other.links.find(entry.first);
       return same != other.links.end() && same->second == entry.second;
     });
-    std::erase_if(part.answers,
-                  [&](const auto& entry) { return other.answers.at(entry.first).rows == entry.second.rows; });
-    std::erase_if(part.stems, [&](const auto& entry) { return other.stems.contains(entry.first); });
+    std::erase_if(part.claims,
+                  [&](const auto& entry) { return other.claims.at(entry.first) == entry.second; });
   }
 
   /// Copies what has been written since the last time, and takes that out of `suspects`.
@@ -173,8 +150,7 @@ class Transfer {
     for (bool has_more = true; has_more;) {
       Part part = from_.read([&](Connection& connection) { return read_touched(connection, last_touch_); });
       for (const auto& entry : part.links) suspects.links.erase(entry.first);
-      for (const auto& entry : part.answers) suspects.answers.erase(entry.first);
-      for (const auto& entry : part.stems) suspects.stems.erase(entry.first);
+      for (const auto& entry : part.claims) suspects.claims.erase(entry.first);
       copy_differences(part);
       has_more = part.touches == touches_at_once;
       touches_to_drop_ += part.touches;
@@ -258,8 +234,7 @@ void clear_strays(Session& shard, const SlotMap& map, std::map<ShardNumber, Sess
     done += ids.size();
     progress("Clearing " + name_of(shard.number()), done, std::max(done, total));
   }
-  clear_answers(shard, strays);
-  clear_stems(shard, strays);
+  clear_claims(shard, strays);
 }
 
 }  // namespace linnet::postgres

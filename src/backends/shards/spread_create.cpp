@@ -1,15 +1,23 @@
+// Creating links when no one database holds everything.
+//
+// No transaction spans two shards, so a create goes in steps, each of which is safe to repeat:
+// 1. Under an idempotency key, the links that are proposed are claimed on the key's shard. A repeat finds
+// those claims.
+// 2. A name that extends its stem claims that stem on the stem's shard. Such a claim stays, even if its link
+// is never made.
+// 3. Each link is placed on its own shard. If its code turns out to be taken, its claim of step 1 is given
+// up. Whoever finds a claim of step 1 makes sure of its link before relying on it. So a call that was cut
+// short is finished by its repeat.
 #include "backends/shards/spread_create.hpp"
 
 #include <set>
 
 #include "backends/shards/claims.hpp"
 #include "base/crypto/crypto.hpp"
+#include "links/codes/stems.hpp"
 
 namespace linnet::postgres {
 namespace {
-
-/// The claims on targets are this caller's.
-constexpr CallerId target_claimant{~std::uint64_t{0}};
 
 enum class Placing : std::uint8_t { refused, made, there_already };
 
@@ -21,11 +29,10 @@ LinkKey key_in(const Shard& shard, const Link& link) {
 /// claimed that already.
 Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> links) {
   CreateBatch batch;
-  for (const Link& link : links)
-    batch.items.push_back(
-        {.new_link = NewLink{.link = link, .has_claimed_stem = extends_its_stem(key_in(shard, link))}});
-  const auto outcomes = co_await shard.create(std::move(batch));
-  shard.note_create(!outcomes && outcomes.error().code == ErrorCode::unavailable);
+  for (const Link& link : links) batch.items.push_back({.new_link = NewLink{link}});
+  const auto outcomes = co_await shard.create(std::move(batch), sql::StemClaiming::done_before);
+  shard.note_create(!outcomes && outcomes.error().code == ErrorCode::unavailable &&
+                    !is_misrouted(outcomes.error()));
   if (!outcomes) co_return outcomes.error();
 
   std::vector<LinkKey> taken;
@@ -55,8 +62,8 @@ class SpreadCreate {
   SpreadCreate(ShardSet& shards, CreateBatch batch)
       : shards_(shards), batch_(std::move(batch)), outcomes_(batch_.items.size()) {}
 
-  Future<Result<sql::Outcomes>> run() {
-    Claims proposals(outcomes_.size());
+  Future<Result<Outcomes>> run() {
+    Outcomes proposals(outcomes_.size());
     for (std::size_t i = 0; i < proposals.size(); ++i) {
       const std::optional<NewLink>& wanted = batch_.items[i].new_link;
       if (wanted && !asks_for_reuse(*wanted) && !should_go_elsewhere(*wanted))
@@ -82,7 +89,8 @@ class SpreadCreate {
 
   using ShardState = bool (Shard::*)() const;
 
-  /// Its caller then tries the next code.
+  /// Whether a generated code's shard is unfit while another is sound. The item then gets no link, and the
+  /// use case tries it again with the next code.
   [[nodiscard]] bool should_go_elsewhere(const NewLink& wanted,
                                          ShardState is_unfit = &Shard::is_resting) const {
     const Shard* const shard = shards_.at((*shards_.map())[slot_for(wanted.link)]);
@@ -96,11 +104,20 @@ class SpreadCreate {
       (extends_its_stem(key_in(shards_.at_home(), links[i])) ? longer : open).push_back(i);
     std::vector<Result<Placing>> placings(links.size(), Placing::refused);
 
-    const std::vector<Result<StemHolder>> holders =
-        co_await claim_stems(shards_, items_at(links, longer), Claimant::new_link);
+    std::vector<ClaimRequest> requests;
+    requests.reserve(longer.size());
+    for (const std::size_t i : longer) {
+      const LinkKey stem = stem_of(key_in(shards_.at_home(), links[i])).value_or(LinkKey());
+      requests.push_back({ClaimKey::of_stem(stem), NameClaim::of(links[i])});
+    }
+    const std::vector<Result<ClaimOutcome>> stems =
+        co_await claim_across(shards_, std::move(requests), batch_.now);
     for (std::size_t i = 0; i < longer.size(); ++i) {
-      if (!holders[i]) placings[longer[i]] = holders[i].error();
-      if (holders[i] && holders[i]->admits(links[longer[i]])) open.push_back(longer[i]);
+      if (!stems[i]) {
+        placings[longer[i]] = stems[i].error();
+      } else if (stems[i]->holder.value_or(NameClaim()).admits(NameClaim::of(links[longer[i]]))) {
+        open.push_back(longer[i]);
+      }
     }
     std::ranges::sort(open);
     std::vector<Result<Placing>> placed = co_await place_on_holders(items_at(links, open));
@@ -132,15 +149,42 @@ class SpreadCreate {
     co_return holder && holder->id == link.id;
   }
 
+  Future<Result<ClaimOutcomes>> claim(std::vector<ClaimRequest> requests) {
+    co_return all_of(co_await claim_across(shards_, std::move(requests), batch_.now));
+  }
+
+  /// Records each proposal whose item has no claim under the idempotency key yet. Gives what each item's
+  /// claim stands for.
+  Future<Result<Outcomes>> claim_under_key(Outcomes proposals) {
+    std::vector<ClaimRequest> requests;
+    requests.reserve(proposals.size());
+    for (std::size_t i = 0; i < proposals.size(); ++i) {
+      ClaimRequest& request = requests.emplace_back(sql::request_for(batch_, batch_.items[i]));
+      if (const std::optional<Created>& proposal = proposals[i])
+        request.proposal = sql::answer_claim(*proposal, request.fingerprint, batch_.now);
+    }
+    CO_TRY_ASSIGN(const ClaimOutcomes claims, co_await claim(std::move(requests)));
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+      const std::optional<NameClaim>& holder = claims[i].holder;
+      if (holder && !claims[i].is_granted) proposals[i].emplace(sql::answer_in(*holder)).is_replay = true;
+    }
+    co_return proposals;
+  }
+
+  /// Gives up the claim of an item whose link was not made.
+  [[nodiscard]] ClaimRequest release_of(std::size_t item, LinkId link) const {
+    return {.key = sql::request_for(batch_, batch_.items[item]).key, .replaces = link};
+  }
+
   /// Gives the items that have no outcome yet what their key stands for, or else their proposals.
-  Future<Result<>> settle(Claims proposals) {
-    Result<Claims> claims = std::move(proposals);
-    if (has_key()) claims = co_await claim(shards_, batch_, std::move(*claims));
+  Future<Result<>> settle(Outcomes proposals) {
+    Result<Outcomes> claims = std::move(proposals);
+    if (has_key()) claims = co_await claim_under_key(std::move(*claims));
     if (!claims) co_return claims.error();
 
     std::vector<std::size_t> places;
     std::vector<Link> links;
-    std::vector<LinkId> refused;
+    std::vector<ClaimRequest> refused;
     for (std::size_t i = 0; i < outcomes_.size(); ++i) {
       std::optional<Created>& claimed = (*claims)[i];
       if (outcomes_[i] || !claimed) continue;
@@ -158,7 +202,7 @@ class SpreadCreate {
       if (!was_made) co_return was_made.error();
       if (*was_made) continue;
       outcomes_[i].reset();
-      refused.push_back(link.id);
+      refused.push_back(release_of(i, link.id));
     }
 
     const std::vector<Result<Placing>> placings = co_await place(links);
@@ -169,17 +213,18 @@ class SpreadCreate {
       if (outcome) outcome->is_replay = placing == Placing::there_already;
       if (placing != Placing::refused) continue;
       outcome.reset();
-      refused.push_back(links[i].id);
+      refused.push_back(release_of(places[i], links[i].id));
     }
-    if (!has_key() || refused.empty()) co_return Done{};
-    co_return co_await release_claims(shards_, batch_.caller, batch_.idempotency_key, std::move(refused));
+    if (has_key() && !refused.empty()) CO_TRY(co_await claim(std::move(refused)));
+    co_return Done{};
   }
 
-  /// After its shard failed. The link may have been made there all the same, so only where no caller was
-  /// promised just one.
+  /// Whether an item whose shard has just failed may be tried again with another code. The link may have been
+  /// made there all the same, so this is only for callers who were not promised just one link.
   [[nodiscard]] bool may_go_elsewhere(const CreateItem& item) const {
     if (has_key() || !item.new_link || item.new_link->reuse_existing) return false;
-    // Its rest may have ended while the other shards answered.
+    // The second for which a failed shard is passed over may be over by now, so this asks only whether it
+    // failed.
     return should_go_elsewhere(*item.new_link, &Shard::has_failed);
   }
 
@@ -195,7 +240,7 @@ class SpreadCreate {
     }
     if (by_target.empty()) co_return Done{};
 
-    Claims proposals(outcomes_.size());
+    Outcomes proposals(outcomes_.size());
     std::vector<Future<Result<>>> targets;
     targets.reserve(by_target.size());
     for (const auto& target : by_target)
@@ -210,7 +255,7 @@ class SpreadCreate {
   }
 
   Future<Result<>> reuse_in_turn(const std::string& target, const std::vector<std::size_t>& places,
-                                 Claims& proposals) {
+                                 Outcomes& proposals) {
     for (const std::size_t i : places) {
       const std::optional<NewLink>& wanted = batch_.items[i].new_link;
       if (!wanted) continue;
@@ -224,7 +269,7 @@ class SpreadCreate {
   /// Callers take turns by swapping their target's claim. Each first makes sure of the link before its own,
   /// and so finds whatever any earlier one made.
   Future<Result<std::optional<Created>>> reuse(const std::string& target, const NewLink& wanted) {
-    const CreateBatch turn{target_claimant, target, batch_.now, {CreateItem()}};
+    const ClaimKey turn{.kind = ClaimKind::reuse_turn, .name = target};
     while (true) {
       const Result<LinkId> last = co_await finish_last(turn);
       if (!last) co_return last.error();
@@ -234,9 +279,10 @@ class SpreadCreate {
       // Nobody else could be given it, so it needs no turn.
       if (!can_be_reused(wanted.link, wanted)) co_return Created{wanted.link};
 
-      const Result<bool> has_turn = co_await swap_claim(shards_, turn, *last, wanted.link);
-      if (!has_turn) co_return has_turn.error();
-      if (!*has_turn) continue;
+      std::vector<ClaimRequest> swap{
+          {.key = turn, .proposal = sql::answer_claim({wanted.link}, "", batch_.now), .replaces = *last}};
+      CO_TRY_ASSIGN(const ClaimOutcomes swapped, co_await claim(std::move(swap)));
+      if (!swapped.front().is_granted) continue;
       const Result<Placing> placing = co_await place(wanted.link);
       if (!placing) co_return placing.error();
       if (*placing == Placing::refused) co_return std::nullopt;
@@ -246,14 +292,13 @@ class SpreadCreate {
     }
   }
 
-  /// Gives the id of the link that has the claim, or zero.
-  Future<Result<LinkId>> finish_last(const CreateBatch& turn) {
-    Claims nothing(1);
-    const Result<Claims> claims = co_await claim(shards_, turn, std::move(nothing));
-    if (!claims) co_return claims.error();
-    const std::optional<Created>& last = claims->front();
+  /// Makes sure of the link that has a target's turn. Gives its id, or zero if there is none.
+  Future<Result<LinkId>> finish_last(const ClaimKey& turn) {
+    std::vector<ClaimRequest> look{{turn}};
+    CO_TRY_ASSIGN(const ClaimOutcomes claims, co_await claim(std::move(look)));
+    const std::optional<NameClaim>& last = claims.front().holder;
     if (!last) co_return LinkId{};
-    const Link link = last->link;
+    const Link link = sql::answer_in(*last).link;
     const Result<Placing> placing = co_await place(link);
     if (!placing) co_return placing.error();
     co_return link.id;
@@ -272,7 +317,7 @@ class SpreadCreate {
 
   ShardSet& shards_;
   const CreateBatch batch_;
-  sql::Outcomes outcomes_;
+  Outcomes outcomes_;
   /// The targets' turns may be on several threads.
   std::mutex placed_mutex_;
   std::set<LinkId> placed_;
@@ -280,7 +325,7 @@ class SpreadCreate {
 
 }  // namespace
 
-Future<Result<sql::Outcomes>> create_across(ShardSet& shards, CreateBatch batch) {
+Future<Result<Outcomes>> create_across(ShardSet& shards, CreateBatch batch) {
   SpreadCreate creation(shards, std::move(batch));
   co_return co_await creation.run();
 }

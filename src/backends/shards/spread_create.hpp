@@ -4,7 +4,7 @@
 
 namespace linnet::postgres {
 
-/// LinkStore::create, for links that are on several shards. An outage may leave some of them made.
-Future<Result<sql::Outcomes>> create_across(ShardSet& shards, CreateBatch batch);
+/// LinkWriter::create, for links that are on several shards. An outage may leave some of them made.
+Future<Result<Outcomes>> create_across(ShardSet& shards, CreateBatch batch);
 
 }  // namespace linnet::postgres

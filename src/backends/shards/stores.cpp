@@ -44,9 +44,9 @@ struct UncheckedShard {
   ShardIdentity identity;
   std::size_t place;
 
-  [[nodiscard]] Result<> check() const {
+  [[nodiscard]] Result<> check(const Log& log) const {
     const Result<> checked = require_identity(url, identity, place);
-    return checked ? migrate(url) : checked;
+    return checked ? migrate(url, sql::log_progress(log)) : checked;
   }
 };
 
@@ -64,7 +64,7 @@ Result<std::vector<UncheckedShard>> check_shards(const StoreOptions& options, co
     const Result<ShardUrls> urls = shard.urls(options.shards);
     if (!urls) return urls.error();
     const UncheckedShard unchecked{urls->primary, state.identity.sibling(shard.number), shard.place};
-    const Result<> checked = unchecked.check();
+    const Result<> checked = unchecked.check(log);
     if (checked) continue;
     if (checked.error().code != ErrorCode::unavailable) return checked.error();
     log.warning("The links of {} are out of reach. {}", name_of(shard.number), checked.error().message);
@@ -78,7 +78,7 @@ std::unique_ptr<Periodic> check_when_back(std::vector<UncheckedShard> shards, co
   if (shards.empty()) return nullptr;
   return std::make_unique<Periodic>("late-shards", Seconds(1), [&log, shards = std::move(shards)]() mutable {
     std::erase_if(shards, [&](const UncheckedShard& shard) {
-      const Result<> checked = shard.check();
+      const Result<> checked = shard.check(log);
       if (!checked && checked.error().code == ErrorCode::unavailable) return false;
       if (!checked) log.error("{}", checked.error().message);
       return true;
@@ -91,7 +91,8 @@ std::unique_ptr<Periodic> check_when_back(std::vector<UncheckedShard> shards, co
 
 Result<SharedStores> open_main_stores(const StoreOptions& options, const std::optional<CodeFormat>& format,
                                       const Log& log, Metrics& metrics) {
-  if (const Result<> migrated = migrate(options.url); !migrated) return migrated.error();
+  if (const Result<> migrated = migrate(options.url, sql::log_progress(log)); !migrated)
+    return migrated.error();
   auto database = make_pool(Purpose::links, options, log, metrics);
   const auto scheme = sql::settle_scheme(*database, format);
   if (!scheme) return scheme.error();

@@ -2,7 +2,7 @@
 
 #include "backends/postgres/stores.hpp"
 #include "base/async/periodic.hpp"
-#include "links/store/link_copies.hpp"
+#include "links/link_copies.hpp"
 
 namespace linnet::postgres {
 

@@ -1,5 +1,5 @@
-// What an erasure does to the webhook deliveries that are waiting. Everything here runs inside a transaction.
-
+// An erasure empties the bodies of the webhook deliveries that are waiting, and the dispatcher makes them
+// anew. Everything here runs inside a transaction.
 #pragma once
 
 #include "backends/sql/connection.hpp"
@@ -7,9 +7,20 @@
 
 namespace linnet::sql {
 
-/// Takes the name of a user out of those that it is the actor of.
-void scrub_actor(Connection& connection, CallerId actor);
-/// Takes targets, titles and changes out of those about links that have been erased.
-void scrub_erased_links(Connection& connection);
+/// For those whose actor is a user who was erased.
+inline void empty_deliveries_by(Connection& connection, CallerId actor) {
+  connection.execute(
+      "UPDATE deliveries SET body = '' WHERE audit_id > 0 AND (SELECT actor_id FROM audit WHERE audit.id = "
+      "audit_id) = ?",
+      actor);
+}
+
+/// For those about links that were erased.
+inline void empty_deliveries_of_erased_links(Connection& connection) {
+  connection.execute(R"(
+      UPDATE deliveries SET body = '' WHERE audit_id > 0 AND EXISTS (
+        SELECT 1 FROM audit AS entry JOIN audit AS erasure ON erasure.link_id = entry.link_id
+        WHERE entry.id = audit_id AND entry.link_id > 0 AND erasure.action = 'link.erased'))");
+}
 
 }  // namespace linnet::sql

@@ -42,7 +42,7 @@ Result<bool> write_changes(Connection& connection, const StoredAccounts& changes
       connection.execute("DELETE FROM webhook_marks WHERE webhook_id = ?", entry.record);
       connection.execute("DELETE FROM deliveries WHERE webhook_id = ?", entry.record);
     } else if (entry.action == "user.deleted" || entry.action == "workspace.deleted") {
-      if (entry.action == "user.deleted") scrub_actor(connection, CallerId{entry.record});
+      if (entry.action == "user.deleted") empty_deliveries_by(connection, CallerId{entry.record});
       connection.ask_for_empty_log();
     }
   }

@@ -16,27 +16,30 @@ class SqlDeliveryQueue final : public DeliveryQueue {
           connection.single<std::size_t>("SELECT count(*) FROM deliveries WHERE webhook_id = ?", webhook)
               .value_or(0)};
       Query row = connection.query(
-          "SELECT id, attempts, due_at, last_error, body, nonce FROM deliveries WHERE webhook_id = ? "
+          "SELECT id, attempts, due_at, last_error, body, nonce, audit_id FROM deliveries WHERE webhook_id = "
+          "? "
           "ORDER BY id LIMIT 1",
           webhook);
       if (row.next()) {
         state.first = {row.read<std::uint64_t>(), row.read<int>(),         row.read<Instant>(),
-                       row.read<std::string>(),   row.read<std::string>(), row.read<std::uint64_t>()};
+                       row.read<std::string>(),   row.read<std::string>(), row.read<std::uint64_t>(),
+                       row.read<std::uint64_t>()};
       }
       return state;
     });
   }
 
-  Future<Result<>> add(RecordId webhook, std::vector<std::string> bodies, std::uint64_t mark) override {
-    return database_.write([webhook, bodies = std::move(bodies), mark](Connection& connection) -> Result<> {
+  Future<Result<>> add(RecordId webhook, std::vector<Delivery> deliveries, std::uint64_t mark) override {
+    return database_.write([webhook, deliveries = std::move(deliveries),
+                            mark](Connection& connection) -> Result<> {
       const auto stored = connection.single<std::uint64_t>(
           "SELECT audit_id FROM webhook_marks WHERE webhook_id = ?", webhook);
       if (!stored || (mark > 0 && mark <= *stored)) return Done{};
       if (mark > 0)
         connection.execute("UPDATE webhook_marks SET audit_id = ? WHERE webhook_id = ?", mark, webhook);
-      for (const std::string& body : bodies)
-        connection.execute("INSERT INTO deliveries (webhook_id, body, nonce) VALUES (?, ?, ?)", webhook, body,
-                           random_number() >> 16);
+      for (const Delivery& delivery : deliveries)
+        connection.execute("INSERT INTO deliveries (webhook_id, body, nonce, audit_id) VALUES (?, ?, ?, ?)",
+                           webhook, delivery.body, random_number() >> 16, delivery.audit_id);
       return Done{};
     });
   }

@@ -5,7 +5,7 @@
 namespace linnet::sqlite {
 namespace {
 
-sql::Connections open_writer(const FileOptions& options) {
+sql::Connections open_writer(const FileOptions& options, const Log& log) {
   auto connection = std::make_unique<FileConnection>(options.path, options.functions);
   // Only a new file can be told, and telling an old one again would be a write.
   if (options.schema.shrinks && connection->single<int>("PRAGMA page_count") == 0)
@@ -19,7 +19,7 @@ sql::Connections open_writer(const FileOptions& options) {
                                      options.syncs_commits ? "FULL" : "NORMAL",
                                      // A file that shrinks keeps no free pages to overwrite.
                                      options.schema.shrinks ? "FAST" : "ON"));
-  migrate(*connection, options.schema);
+  migrate(*connection, options.schema, sql::log_progress(log));
   sql::Connections opened;
   opened.push_back(std::move(connection));
   return opened;
@@ -45,11 +45,14 @@ sql::Connections open_readers(const FileOptions& options, int cache_kib) {
 Result<std::unique_ptr<sql::Database>> open_database(const FileOptions& options, const Log& log,
                                                      Metrics& metrics) try {
   if (const auto usable = check_file(options.path, options.schema); !usable) return usable.error();
-  sql::DatabaseParts parts{options.name, open_writer(options), open_readers(options, 4096),
+  sql::DatabaseParts parts{options.name, open_writer(options, log), open_readers(options, 4096),
                            open_readers(options, 256), options.writer_priority};
   return std::make_unique<sql::Database>(std::move(parts), log, metrics);
 } catch (const Failure& failure) {
-  return unavailable("Cannot open {}: {}.", options.path, failure.what());
+  return unavailable("Cannot open {}: {}.{}", options.path, failure.what(),
+                     failure.kind == Failure::Kind::damaged_file
+                         ? " Run \"linnet backup\", which saves all that can be read, and restore that."
+                         : "");
 }
 
 Result<std::unique_ptr<SegmentStore>> open_click_store(const std::string& path, const Log& log,

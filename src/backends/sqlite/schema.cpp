@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "backends/sql/links/positional_format.hpp"
+#include "backends/sqlite/links/claim_table.hpp"
 #include "base/system/file.hpp"
 #include "embedded/clicks_1_sql.hpp"
 #include "embedded/clicks_2_sql.hpp"
@@ -9,6 +11,8 @@
 #include "embedded/links_1_sql.hpp"
 #include "embedded/links_2_sql.hpp"
 #include "embedded/links_3_sql.hpp"
+#include "embedded/links_4_sql.hpp"
+#include "embedded/links_5_sql.hpp"
 #include "embedded/outbox_1_sql.hpp"
 
 namespace linnet::sqlite {
@@ -20,10 +24,32 @@ std::size_t version_of(Connection& connection) {
   return connection.single<std::size_t>("PRAGMA user_version").value_or(0);
 }
 
+/// Rows are moved, and not copied, so that the new table takes the pages that the old one frees.
+std::size_t convert_positional_rows(Connection& connection) {
+  constexpr std::size_t links_at_once = 20'000;
+  const std::vector<sql::LinkRow> rows =
+      sql::read_positional_rows(connection, "positional_links", LinkId{}, links_at_once);
+  if (!rows.empty()) {
+    connection.execute("DELETE FROM positional_links WHERE id <= ?", rows.back().link.id);
+    for (const auto& [link, form] : rows) insert_row(connection, link, form);
+    return rows.size();
+  }
+  const sql::ClaimMap claims = sql::take_positional_claims(connection);
+  for (const auto& [key, claim] : claims) write_claim(connection, key, claim);
+  return claims.empty() ? sql::convert_archives(connection) : claims.size();
+}
+
 }  // namespace
 
 Schema links_schema() {
-  return {0x4c6e744c, {embedded::links_1_sql, embedded::links_2_sql, embedded::links_3_sql}};
+  return {0x4c6e744c,
+          {embedded::links_1_sql,
+           embedded::links_2_sql,
+           embedded::links_3_sql,
+           embedded::links_4_sql,
+           {embedded::links_5_sql, convert_positional_rows,
+            "SELECT (SELECT count(*) FROM positional_links) + (SELECT count(*) FROM stems) + (SELECT "
+            "count(*) FROM create_answers) + (SELECT count(*) FROM archives)"}}};
 }
 
 Schema clicks_schema() {
@@ -66,14 +92,15 @@ std::optional<std::string> set_aside_if_damaged(const std::string& path) try {
   return aside;
 }
 
-void migrate(FileConnection& connection, const Schema& schema) {
-  const std::size_t version = version_of(connection);
-  if (version == schema.migrations.size()) return;
-  connection.execute("BEGIN IMMEDIATE");
-  for (const std::string_view migration : std::span(schema.migrations).subspan(version))
-    connection.run_script(migration);
-  connection.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
-                                    schema.application_id, schema.migrations.size()));
+void migrate(FileConnection& connection, const Schema& schema, const ShowProgress& progress) {
+  sql::Migrator migrator(schema.migrations, std::bind_front(&FileConnection::run_script, &connection),
+                         progress);
+  for (std::size_t version = version_of(connection); version < schema.migrations.size();) {
+    connection.execute("BEGIN IMMEDIATE");
+    version = migrator.advance(connection, version_of(connection));
+    connection.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
+                                      schema.application_id, version));
+  }
 }
 
 }  // namespace linnet::sqlite

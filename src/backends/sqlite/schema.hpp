@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "backends/sql/migration.hpp"
 #include "backends/sqlite/connection.hpp"
 #include "base/result.hpp"
 
@@ -13,8 +14,7 @@ namespace linnet::sqlite {
 /// One kind of database file. A file's version is the number of migrations that it has had.
 struct Schema {
   std::int32_t application_id;
-  /// Once released, a migration never changes.
-  std::vector<std::string_view> migrations;
+  std::vector<sql::Migration> migrations;
   /// Whether the file gives back the room of what is deleted.
   bool shrinks = false;
 };
@@ -29,7 +29,7 @@ Result<> check_file(const std::string& path, const Schema& schema);
 /// Renames a file that SQLite finds damaged, so that a new one can take its place, and gives its new path.
 std::optional<std::string> set_aside_if_damaged(const std::string& path);
 
-/// Brings a file that passed `check_file` up to date, in one transaction. Throws Failure.
-void migrate(FileConnection& connection, const Schema& schema);
+/// Brings a file that passed `check_file` up to date. Throws Failure.
+void migrate(FileConnection& connection, const Schema& schema, const ShowProgress& progress = nullptr);
 
 }  // namespace linnet::sqlite

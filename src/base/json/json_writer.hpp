@@ -30,10 +30,14 @@ class JsonWriter {
   JsonWriter& strings(const std::vector<std::string>& texts);
   JsonWriter& number(std::int64_t value) { return raw(std::to_string(value)); }
   JsonWriter& count(std::uint64_t value) { return raw(std::to_string(value)); }
+  /// Null if it is zero.
+  JsonWriter& count_or_null(std::uint64_t value) { return value == 0 ? null() : count(value); }
   JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
   JsonWriter& null() { return raw("null"); }
   /// A value that is JSON already.
   JsonWriter& raw(std::string_view json);
+  /// Null if it is empty.
+  JsonWriter& raw_or_null(std::string_view json) { return json.empty() ? null() : raw(json); }
 
   std::string take() { return std::move(text_); }
 

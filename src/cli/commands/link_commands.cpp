@@ -13,7 +13,7 @@ Result<std::string> link_body(const LinkFlags& flags) {
   out.begin_object();
   if (flags.url) out.name("long_url").string(*flags.url);
   if (flags.alias) out.name("custom_alias").string(*flags.alias);
-  if (flags.title) out.name("title").string(*flags.title);
+  for (const auto& [field, text] : flags.texts) out.name(field).string(text);
   if (flags.status) out.name("status").string(*flags.status);
   if (flags.redirect_type) out.name("redirect_type").number(*flags.redirect_type);
   if (flags.clear_tags || !flags.tags.empty()) out.name("tags").strings(flags.tags);

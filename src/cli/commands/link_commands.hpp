@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,7 +14,8 @@ namespace linnet::cli {
 struct LinkFlags {
   std::optional<std::string> url;
   std::optional<std::string> alias;
-  std::optional<std::string> title;
+  /// By field, for the flags whose text goes to the server as it is.
+  std::map<std::string, std::string> texts;
   std::optional<std::string> expires;
   std::optional<std::string> starts;
   std::optional<std::string> password;

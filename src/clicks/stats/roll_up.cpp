@@ -135,14 +135,14 @@ void roll_up(ClickBatch& batch, Day day, Grain grain) {
     const auto group = click_is_next ? group_of(clicks[0]) : group_of(sketches[0]);
     const auto belongs = [&](const auto& row) { return group_of(row) == group; };
     const auto its_clicks = take_while(clicks, belongs);
-    const auto its_crowds = take_while(sketches, belongs);
+    const auto its_sketches = take_while(sketches, belongs);
 
-    if (its_crowds.empty() && its_clicks.size() <= few) {
+    if (its_sketches.empty() && its_clicks.size() <= few) {
       for (const Click& click : its_clicks) batch.clicks.emplace_back(click).at = coarsen(click.at, grain);
       continue;
     }
     for (const Click& click : its_clicks) sums.add(click);
-    for (const SketchRow& sketch : its_crowds) sums.add(sketch);
+    for (const SketchRow& sketch : its_sketches) sums.add(sketch);
     RollUp::Rows rows = sums.take(link, group.second);
     std::ranges::stable_sort(rows.clicks, {}, &Click::at);
     std::ranges::copy(rows.clicks, std::back_inserter(batch.clicks));

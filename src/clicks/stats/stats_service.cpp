@@ -1,7 +1,9 @@
 #include "clicks/stats/stats_service.hpp"
 
 #include "base/text/text.hpp"
-#include "links/model/link_details.hpp"
+#include "links/fields/link_details.hpp"
+#include "links/store/link_catalog.hpp"
+#include "links/store/link_reader.hpp"
 
 namespace linnet {
 namespace {
@@ -27,7 +29,7 @@ Future<Result<std::vector<ClickTotals>>> totals_of(std::vector<const Link*> link
 Future<Result<Scope>> StatsService::scope_of(Caller caller, std::optional<DomainId> domain, std::string tag) {
   Scope scope{caller.workspace, domain};
   if (tag.empty()) co_return scope;
-  auto ids = co_await links_.ids_with_tag(caller.workspace, normalise_tag(tag));
+  auto ids = co_await catalog_.ids_with_tag(caller.workspace, normalise_tag(tag));
   if (!ids) co_return ids.error();
   scope.links = std::move(*ids);
   co_return scope;
@@ -80,10 +82,10 @@ Future<Result<Page<Link>>> StatsService::most_clicked(LinkQuery query) {
 
   const auto ranking =
       clicks_.top({query.workspace, query.domain}, {Instant(), query.now + std::chrono::days(1)}, most);
-  const auto listing = links_.list({.workspace = query.workspace,
-                                    .domain = query.domain,
-                                    .limit = most,
-                                    .order = LinkOrder::earlier_clicks});
+  const auto listing = catalog_.list({.workspace = query.workspace,
+                                      .domain = query.domain,
+                                      .limit = most,
+                                      .order = LinkOrder::earlier_clicks});
   const auto counted = co_await ranking;
   const auto imported = co_await listing;
   if (!counted || !imported) co_return counted ? imported.error() : counted.error();
@@ -91,7 +93,7 @@ Future<Result<Page<Link>>> StatsService::most_clicked(LinkQuery query) {
   for (const Link& link : imported->items) query.among.push_back(link.id);
   if (query.among.empty()) co_return Page<Link>();
 
-  const auto found = co_await links_.list(std::move(query));
+  const auto found = co_await catalog_.list(std::move(query));
   if (!found) co_return found.error();
   const std::vector<const Link*> links = addresses_of(found->items);
   const auto totals = co_await totals_of(links, clicks_);

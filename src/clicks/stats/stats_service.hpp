@@ -5,9 +5,12 @@
 #include "clicks/stats/calendar.hpp"
 #include "clicks/store/click_store.hpp"
 #include "links/model/caller.hpp"
-#include "links/store/link_store.hpp"
+#include "links/model/link_query.hpp"
 
 namespace linnet {
+
+class LinkCatalog;
+class LinkReader;
 
 /// The time that a caller asks about, and how it is to be cut.
 struct Timeframe {
@@ -31,7 +34,8 @@ class StatsService {
   /// Enough for 31 days by the minute.
   static constexpr std::size_t most_buckets = 45'000;
 
-  StatsService(ClickStore& clicks, LinkStore& links) : clicks_(clicks), links_(links) {}
+  StatsService(ClickStore& clicks, LinkReader& links, LinkCatalog& catalog)
+      : clicks_(clicks), links_(links), catalog_(catalog) {}
 
   /// The caller's links: all of them, or those on a domain, or with a tag, or both. An empty tag is none.
   Future<Result<Scope>> scope_of(Caller caller, std::optional<DomainId> domain, std::string tag);
@@ -49,7 +53,8 @@ class StatsService {
 
  private:
   ClickStore& clicks_;
-  LinkStore& links_;
+  LinkReader& links_;
+  LinkCatalog& catalog_;
 };
 
 }  // namespace linnet

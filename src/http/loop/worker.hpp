@@ -79,7 +79,7 @@ class Worker final {
 
  private:
   struct Acceptor final : Watcher {
-    Acceptor(Worker& its_worker, const Binding& its_entrance) : worker(its_worker), binding(&its_entrance) {}
+    Acceptor(Worker& its_worker, const Binding& its_binding) : worker(its_worker), binding(&its_binding) {}
     void on_events(std::uint32_t /*events*/) override { worker.accept_some(*this); }
 
     Worker& worker;

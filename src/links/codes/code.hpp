@@ -15,6 +15,8 @@ inline constexpr std::size_t max_code_bytes = 512;
 /// What follows the base URL in a short link, as its owner spelt it, in NFC.
 class Code {
  public:
+  Code() = default;
+
   /// Checks the spelling of a code that a user chose.
   static Result<Code> from_alias(std::string_view alias);
   /// For a code that was generated or stored.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "links/store/link_writer.hpp"
+
 namespace linnet {
 namespace {
 
@@ -18,7 +20,7 @@ std::uint64_t snowflake(LinkId id, Instant now) {
 
 }  // namespace
 
-CodeGenerator::CodeGenerator(LinkStore& store)
+CodeGenerator::CodeGenerator(LinkWriter& store)
     : store_(store), format_(store.code_scheme().format), counter_codes_(store.code_scheme()) {}
 
 Future<Result<std::vector<LinkId>>> CodeGenerator::take_ids(std::size_t count, Instant now) {

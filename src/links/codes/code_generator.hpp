@@ -7,14 +7,16 @@
 #include "base/async/single_flight.hpp"
 #include "base/system/clock.hpp"
 #include "links/codes/counter_codes.hpp"
-#include "links/store/link_store.hpp"
+#include "links/model/creation.hpp"
 
 namespace linnet {
+
+class LinkWriter;
 
 /// Hands out link ids from blocks that it leases, and gives an id its code. Any thread may call.
 class CodeGenerator {
  public:
-  explicit CodeGenerator(LinkStore& store);
+  explicit CodeGenerator(LinkWriter& store);
 
   Future<Result<std::vector<LinkId>>> take_ids(std::size_t count, Instant now);
 
@@ -26,7 +28,7 @@ class CodeGenerator {
   Future<Result<>> lease_if_empty();
   void watch_clock(Instant now);
 
-  LinkStore& store_;
+  LinkWriter& store_;
   CodeFormat format_;
   CounterCodes counter_codes_;
 

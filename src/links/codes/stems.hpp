@@ -21,28 +21,4 @@ std::optional<LinkKey> stem_of(const LinkKey& key);
 /// Whether it has a stem that is not all of it.
 inline bool extends_its_stem(const LinkKey& key) { return stem_of(key).value_or(key) != key; }
 
-/// Who asks for a stem.
-enum class Claimant : std::uint8_t {
-  /// It yields to a link whose name is the stem.
-  new_link,
-  /// It yields only to an earlier claim. The caller offers the links that share a stem in their order of age.
-  stored_link,
-};
-
-/// The link that has claimed a stem, or else the one whose name it is.
-struct StemHolder {
-  WorkspaceId workspace{};
-  LinkId link{};
-
-  static StemHolder of(const Link& link) { return {link.workspace, link.id}; }
-
-  /// An anonymous caller is a stranger to every link, whatever workspace theirs is kept in.
-  [[nodiscard]] bool admits(WorkspaceId its_workspace, CallerId creator) const {
-    return its_workspace == workspace && creator != anonymous_caller;
-  }
-  [[nodiscard]] bool admits(const Link& other) const {
-    return other.id == link || admits(other.workspace, other.creator);
-  }
-};
-
 }  // namespace linnet

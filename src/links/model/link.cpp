@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "links/fields/field_table.hpp"
+
 namespace linnet {
 namespace {
 
@@ -17,6 +19,18 @@ std::optional<LinkStatus> parse_status(std::string_view name) {
   const auto* const found = std::ranges::find(status_names, name);
   if (found == status_names.end()) return std::nullopt;
   return static_cast<LinkStatus>(found - status_names.begin());
+}
+
+std::vector<std::string> Link::destinations() const {
+  std::vector<std::string> all;
+  for (const LinkField* const field : link_fields()) field->add_destinations(*this, all);
+  std::erase(all, "");
+  return all;
+}
+
+LinkStatus shown_status(const Link& link, Instant now, const BlockTest& is_blocked) {
+  return !link.lifecycle.is_deleted && is_blocked && is_blocked(link) ? LinkStatus::banned
+                                                                      : link.status_at(now);
 }
 
 std::optional<RedirectType> to_redirect_type(std::int64_t status) {

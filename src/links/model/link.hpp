@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -61,6 +62,7 @@ struct Lifecycle {
   /// Whether it has had its `max_clicks`.
   bool is_exhausted = false;
 
+  /// Lists need this rule as SQL too, which backends/sql/links/link_list.cpp has.
   [[nodiscard]] constexpr LinkStatus status_at(Instant now, Instant starts_at) const {
     if (is_deleted) return LinkStatus::deleted;
     if (state == LinkState::banned) return LinkStatus::banned;
@@ -79,6 +81,8 @@ struct Lifecycle {
   bool operator==(const Lifecycle&) const = default;
 };
 
+/// A short link. Its id, domain and code never change. What its owner can set is listed in
+/// links/fields/field_table.cpp.
 struct Link {
   LinkId id{};
   DomainId domain{};
@@ -100,6 +104,8 @@ struct Link {
   LinkOptions options;
   /// How many of `max_clicks` it has had.
   std::uint64_t clicks_spent = 0;
+  /// The fields that a later version stored and that this one does not know, as the record had them.
+  std::string unknown_fields;
 
   [[nodiscard]] LinkKey key(LetterCase letter_case) const { return LinkKey::of(domain, code, letter_case); }
   /// Of a link that has `max_clicks`.
@@ -117,16 +123,27 @@ struct Link {
   }
 
   /// Everywhere that it can send a visitor.
-  [[nodiscard]] std::vector<std::string> destinations() const {
-    std::vector<std::string> all{target.text()};
-    for (const Rule& rule : options.rules) all.push_back(rule.target);
-    for (const Variant& variant : options.split) all.push_back(variant.target);
-    std::erase(all, "");
-    return all;
-  }
-
+  [[nodiscard]] std::vector<std::string> destinations() const;
   [[nodiscard]] LinkRef ref() const { return {id, workspace, domain}; }
   bool operator==(const Link&) const = default;
 };
+
+/// For each link that was asked for, in order: the link, or nothing if there is none.
+using Links = std::vector<std::optional<Link>>;
+
+/// A link as a caller named it. The code may be any bytes.
+struct LinkName {
+  DomainId domain = default_domain;
+  std::string code;
+
+  static LinkName of(const Link& link) { return {link.domain, link.code.text()}; }
+};
+
+/// Says whether the block lists stop any of a link's destinations. It is null while there are no lists. Any
+/// thread may call it.
+using BlockTest = std::function<bool(const Link&)>;
+
+/// The status that people are shown, and that lists filter by: a link that the block lists stop is banned.
+LinkStatus shown_status(const Link& link, Instant now, const BlockTest& is_blocked);
 
 }  // namespace linnet

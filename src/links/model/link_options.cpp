@@ -5,7 +5,6 @@ namespace {
 
 constexpr unsigned query_flag = 1;
 constexpr unsigned path_flag = 2;
-constexpr unsigned earlier_flag = 4;
 
 void write_time(VarintWriter& out, Instant time, Instant none) {
   const bool is_set = time != none;
@@ -16,7 +15,7 @@ void write_time(VarintWriter& out, Instant time, Instant none) {
 }  // namespace
 
 std::string LinkOptions::encode() const {
-  if (*this == LinkOptions()) return "";
+  if (*this == LinkOptions{.earlier = earlier}) return "";
   VarintWriter rule_bytes;
   for (const Rule& rule : rules) {
     for (const std::string* const list : {&rule.countries, &rule.devices, &rule.systems, &rule.languages})
@@ -30,29 +29,15 @@ std::string LinkOptions::encode() const {
     split_bytes.write_text(variant.target);
     split_bytes.write(variant.weight);
   }
-  const bool has_earlier = earlier != EarlierClicks();
+
   VarintWriter out;
-  out.write((forward_query ? query_flag : 0) | (forward_path ? path_flag : 0) |
-            (has_earlier ? earlier_flag : 0));
+  out.write((forward_query ? query_flag : 0) | (forward_path ? path_flag : 0));
   write_time(out, starts_at, always);
   out.write(max_clicks);
   out.write_text(password_hash);
   out.write_text(rule_bytes.bytes());
   out.write_text(split_bytes.bytes());
-  if (has_earlier) {
-    for (const std::uint64_t number :
-         {earlier.clicks, earlier.bot_clicks, earlier.logged, earlier.log_run, earlier.log_start})
-      out.write(number);
-  }
   return std::string(out.bytes());
-}
-
-std::string LinkOptions::encode_up_to_earlier() const {
-  constexpr std::size_t bytes_of_small_numbers = 5;
-  LinkOptions copy = *this;
-  copy.earlier = {.clicks = 1};
-  const std::string bytes = copy.encode();
-  return bytes.substr(0, bytes.size() - bytes_of_small_numbers);
 }
 
 LinkOptions LinkOptions::decode(std::string_view bytes) {
@@ -60,7 +45,7 @@ LinkOptions LinkOptions::decode(std::string_view bytes) {
   const OptionsView view(bytes);
   LinkOptions options{view.starts_at, view.max_clicks, string(view.password_hash), view.forward_query,
                       view.forward_path};
-  options.earlier = view.earlier;
+
   view.find_rule([&](const auto& rule) {
     options.rules.push_back({string(rule.countries), string(rule.devices), string(rule.systems),
                              string(rule.languages), rule.from, rule.until, string(rule.target)});
@@ -83,7 +68,6 @@ void OptionsView::read(std::string_view bytes) {
   password_hash = in.read_text();
   rules_ = in.read_text();
   split_ = in.read_text();
-  if ((flags & earlier_flag) != 0) earlier = {in.read(), in.read(), in.read(), in.read(), in.read()};
 }
 
 }  // namespace linnet

@@ -72,10 +72,10 @@ struct LinkOptions {
     return copy;
   }
 
-  /// Empty for a link with none. docs/reference/storage.md has the format.
+  /// The behaviour, in the form that the memory cache holds and OptionsView reads. It is empty for a link
+  /// with none. PostgreSQL keeps it too, to find links that behave alike, so a new part goes at the end and
+  /// only where it is set.
   [[nodiscard]] std::string encode() const;
-  /// How the encoding starts of all options that behave as these do and have earlier clicks.
-  [[nodiscard]] std::string encode_up_to_earlier() const;
   static LinkOptions decode(std::string_view bytes);
 
   bool operator==(const LinkOptions&) const = default;
@@ -93,7 +93,6 @@ class OptionsView {
   std::string_view password_hash;
   bool forward_query = false;
   bool forward_path = false;
-  EarlierClicks earlier;
 
   /// Whether only a visit that is let through may learn the target.
   [[nodiscard]] bool is_guarded() const { return max_clicks > 0 || !password_hash.empty(); }

@@ -32,6 +32,8 @@ bool is_dangerous_scheme(std::string_view scheme);
 /// Where a link leads: visible ASCII that takes a browser exactly where the URL as given would have.
 class TargetUrl {
  public:
+  TargetUrl() = default;
+
   /// Takes any bytes. `own_bases` are the addresses of this service, whose links would loop.
   static Result<TargetUrl> check(std::string_view text, const TargetPolicy& policy,
                                  std::span<const WebUrl> own_bases);

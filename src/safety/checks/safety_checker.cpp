@@ -70,9 +70,15 @@ HostLists::Match SafetyChecker::match(std::string_view destination) const {
                   parts_.files.content()->hosts.match(destination));
 }
 
-bool SafetyChecker::blocks(const Link& link) const {
-  return std::ranges::any_of(link.destinations(),
-                             [&](const std::string& destination) { return match(destination).blocks; });
+BlockTest SafetyChecker::block_test() const {
+  auto directory = parts_.accounts.directory();
+  auto files = parts_.files.content();
+  if (directory->host_lists().empty() && files->hosts.empty()) return nullptr;
+  return [directory = std::move(directory), files = std::move(files)](const Link& link) {
+    return std::ranges::any_of(link.destinations(), [&](const std::string& destination) {
+      return std::max(directory->host_lists().match(destination), files->hosts.match(destination)).blocks;
+    });
+  };
 }
 
 void SafetyChecker::check_lists(Cases& cases, const Caller& caller) const {

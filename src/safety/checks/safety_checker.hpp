@@ -36,8 +36,8 @@ class SafetyChecker final : public Gatekeeper {
                                                      std::vector<SafetyCheck> checks) override;
   Future<Done> note(Link link, std::string reason) override;
 
-  /// Whether the lists block any of its destinations, as they stand.
-  [[nodiscard]] bool blocks(const Link& link) const;
+  /// With the lists as they stand now.
+  [[nodiscard]] BlockTest block_test() const;
   /// For each link in order: not_scanned, pending, clean, unsafe or failed. They must outlive the answer.
   Future<std::vector<std::string_view>> scan_statuses(std::span<const Link* const> links);
 

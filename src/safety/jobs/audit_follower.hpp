@@ -1,5 +1,6 @@
 #pragma once
 
+#include "links/store/link_reader.hpp"
 #include "safety/store/moderation_store.hpp"
 
 namespace linnet {
@@ -13,7 +14,7 @@ class AuditFollower {
 
   /// It leaves an entry alone until it is `delay` old.
   AuditFollower(std::string job, IsWanted is_wanted, Milliseconds delay, ModerationStore& store,
-                LinkStore& links)
+                LinkReader& links)
       : job_(std::move(job)), is_wanted_(is_wanted), delay_(delay), store_(store), links_(links) {}
 
   /// Gives its mark. The first time, that is `first`, or the log's end if that is absent.
@@ -27,7 +28,7 @@ class AuditFollower {
   IsWanted is_wanted_;
   Milliseconds delay_;
   ModerationStore& store_;
-  LinkStore& links_;
+  LinkReader& links_;
   /// It may be past the stored mark, by entries that held no work.
   std::uint64_t reached_ = 0;
 };

@@ -15,7 +15,8 @@ void Purger::Backoff::lengthen(Seconds longest, Seconds at_least) {
 }
 
 Purger::Purger(const std::vector<CdnCache>& caches, WebUrl base, const Accounts& accounts,
-               ModerationStore& store, LinkStore& links, const Clock& clock, const Log& log, Metrics& metrics)
+               ModerationStore& store, LinkReader& links, const Clock& clock, const Log& log,
+               Metrics& metrics)
     : base_(std::move(base)),
       accounts_(accounts),
       store_(store),

@@ -41,7 +41,7 @@ struct CdnCache {
 class Purger {
  public:
   Purger(const std::vector<CdnCache>& caches, WebUrl base, const Accounts& accounts, ModerationStore& store,
-         LinkStore& links, const Clock& clock, const Log& log, Metrics& metrics);
+         LinkReader& links, const Clock& clock, const Log& log, Metrics& metrics);
 
   /// Call before any link can change, so that none is passed over.
   Future<Result<>> start();

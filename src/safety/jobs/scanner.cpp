@@ -25,11 +25,12 @@ LinkState after_verdict(LinkState state, ScanResult verdict) {
 
 }  // namespace
 
-Scanner::Scanner(ThreatChecker& threats, ModerationStore& store, LinkStore& link_store, LinkService& links,
-                 std::chrono::days rescan_after, Metrics& metrics)
+Scanner::Scanner(ThreatChecker& threats, ModerationStore& store, LinkReader& link_store, AuditLog& audit,
+                 LinkService& links, std::chrono::days rescan_after, Metrics& metrics)
     : threats_(threats),
       store_(store),
       link_store_(link_store),
+      audit_(audit),
       links_(links),
       rescan_after_(rescan_after),
       scanned_(metrics.counter("linnet_links_scanned_total", "Scans of links for threats.")),
@@ -83,7 +84,7 @@ Future<Result<bool>> Scanner::recheck_some() {
 Future<Result<Link>> Scanner::take_as_flagged(Link link) {
   if (link.lifecycle.state != LinkState::quarantined) co_return link;
   const AuditQuery query{.workspace = link.workspace, .link = link.id};
-  const auto entries = co_await link_store_.audit(query);
+  const auto entries = co_await audit_.audit(query);
   if (!entries) co_return entries.error();
   const auto last = std::ranges::find_if(
       *entries, [](const AuditEntry& entry) { return contains(entry.after, R"("status":)"); });

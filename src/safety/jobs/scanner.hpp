@@ -1,6 +1,7 @@
 #pragma once
 
 #include "links/link_service.hpp"
+#include "links/store/audit_log.hpp"
 #include "safety/checks/threats.hpp"
 #include "safety/jobs/audit_follower.hpp"
 
@@ -11,8 +12,8 @@ namespace linnet {
 /// that was held or flagged. For one call at a time.
 class Scanner {
  public:
-  Scanner(ThreatChecker& threats, ModerationStore& store, LinkStore& link_store, LinkService& links,
-          std::chrono::days rescan_after, Metrics& metrics);
+  Scanner(ThreatChecker& threats, ModerationStore& store, LinkReader& link_store, AuditLog& audit,
+          LinkService& links, std::chrono::days rescan_after, Metrics& metrics);
 
   /// Call before any link can be made, so that none is passed over.
   Future<Result<std::uint64_t>> start() { return changes_.start(); }
@@ -28,7 +29,8 @@ class Scanner {
 
   ThreatChecker& threats_;
   ModerationStore& store_;
-  LinkStore& link_store_;
+  LinkReader& link_store_;
+  AuditLog& audit_;
   LinkService& links_;
   std::chrono::days rescan_after_;
   Meter& scanned_;

@@ -3,6 +3,10 @@
 #include <map>
 
 #include "base/text/unicode.hpp"
+#include "links/codes/stems.hpp"
+#include "links/store/link_catalog.hpp"
+#include "links/store/link_reader.hpp"
+#include "links/store/name_claims.hpp"
 
 namespace linnet {
 
@@ -16,7 +20,7 @@ Future<Result<bool>> StemSurvey::step() {
     co_return false;
   }
 
-  auto page = co_await links_.scan_keys(cursor_, page_size);
+  auto page = co_await catalog_.scan_keys(cursor_, page_size);
   if (!page) co_return page.error();
   const std::size_t count = page->items.size();
   std::erase_if(page->items, std::not_fn(extends_its_stem));
@@ -48,13 +52,19 @@ Future<Result<>> StemSurvey::claim(std::vector<LinkKey> keys) {
   std::vector<Link> links;
   links.reserve(by_rank.size());
   for (auto& [rank, link] : by_rank) links.push_back(std::move(link));
-  const auto holders = co_await links_.claim_stems(links, Claimant::stored_link);
-  if (!holders) co_return holders.error();
-
+  std::vector<ClaimRequest> requests;
+  requests.reserve(links.size());
+  for (const Link& link : links) {
+    const LinkKey stem = stem_of(link.key(links_.code_scheme().format.letter_case)).value_or(LinkKey());
+    // The links that are named as a stem are among these, so age alone decides.
+    requests.push_back(
+        {.key = ClaimKey::of_stem(stem), .proposal = NameClaim::of(link), .yields_to_link = false});
+  }
+  CO_TRY_ASSIGN(const ClaimOutcomes outcomes, co_await claims_.claim(std::move(requests), clock_.now()));
   for (std::size_t i = 0; i < links.size(); ++i) {
-    if ((*holders)[i].admits(links[i]) || links[i].is_erased()) continue;
-    const Result<> reported = co_await report(links[i].id, (*holders)[i].link);
-    if (!reported) co_return reported;
+    const NameClaim holder = outcomes[i].holder.value_or(NameClaim());
+    if (!holder.admits(NameClaim::of(links[i])) && !links[i].is_erased())
+      CO_TRY(co_await report(links[i].id, holder.link));
   }
   co_return Done{};
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "links/store/link_store.hpp"
+#include "base/async/future.hpp"
+#include "links/model/audit.hpp"
+#include "links/model/link.hpp"
 
 namespace linnet {
 

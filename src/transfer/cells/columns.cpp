@@ -49,6 +49,9 @@ constexpr auto usual_names = std::to_array<Names>({
     {Field::split, "split"},
 });
 
+/// The columns by which Linnet's own export is known.
+constexpr std::string_view own_signs = "shortcode haspassword forwardpath";
+
 /// For these, of two columns with one name neither is taken.
 constexpr std::array vital_fields{Field::long_url, Field::short_code, Field::expires_at,
                                   Field::clicks,   Field::max_clicks, Field::has_password};
@@ -101,6 +104,8 @@ bool is_ambiguity(const Error& error) { return error.message.starts_with(ambigui
 Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers, const ColumnMap& map) {
   std::vector<std::string> free(headers.size());
   std::ranges::transform(headers, free.begin(), plain_name);
+  const bool is_own = std::ranges::all_of(
+      split(own_signs, ' '), [&](std::string_view name) { return std::ranges::count(free, name) > 0; });
   ByField<std::size_t> columns;
   for (const auto& [field, wanted] : map) {
     if (wanted.empty()) continue;
@@ -117,6 +122,13 @@ Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers,
     if (column || map.contains(entry.field)) continue;
     if (const Result<> taken = take_column(entry, headers, free, column); !taken) return taken.error();
   }
+  // Another program's column of the same name may mean something else.
+  for (std::size_t i = 0; is_own && i < field_names().size(); ++i) {
+    const auto field = static_cast<Field>(i);
+    const auto found = std::ranges::find(free, plain_name(name_of(field)));
+    if (further_field(field) != nullptr && !map.contains(field) && found != free.end())
+      columns[field] = found - free.begin();
+  }
   return columns;
 }
 
@@ -125,7 +137,7 @@ void recognise_origin(std::string_view kind, Layout& layout) {
     std::string_view maker;
     std::string_view names;
   };
-  constexpr auto known = std::to_array<Signs>({{"Linnet", "shortcode haspassword forwardpath"},
+  constexpr auto known = std::to_array<Signs>({{"Linnet", own_signs},
                                                {"Shlink", "shortcode shorturl longurl visits"},
                                                {"Shlink", "shortcode visitssummarytotal"},
                                                {"Bitly", "engagements"},
@@ -150,7 +162,7 @@ void recognise_origin(std::string_view kind, Layout& layout) {
 
 Cells pick_cells(std::span<const std::string> cells, const ByField<std::size_t>& columns) {
   Cells picked;
-  for (std::size_t i = 0; i < field_names.size(); ++i) {
+  for (std::size_t i = 0; i < field_names().size(); ++i) {
     const auto field = static_cast<Field>(i);
     if (const std::optional<std::size_t>& column = columns[field])
       picked[field] = *column < cells.size() ? cells[*column] : "";
@@ -159,9 +171,9 @@ Cells pick_cells(std::span<const std::string> cells, const ByField<std::size_t>&
 }
 
 std::optional<Field> parse_field(std::string_view name) {
-  const auto* const found = std::ranges::find(field_names, name);
-  return found == field_names.end() ? std::nullopt
-                                    : std::optional(static_cast<Field>(found - field_names.begin()));
+  const auto found = std::ranges::find(field_names(), name);
+  return found == field_names().end() ? std::nullopt
+                                      : std::optional(static_cast<Field>(found - field_names().begin()));
 }
 
 }  // namespace linnet::transfer

@@ -2,7 +2,7 @@
 
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
-#include "links/model/link_record.hpp"
+#include "links/fields/settings_json.hpp"
 #include "transfer/cells/values.hpp"
 
 namespace linnet::transfer {
@@ -37,6 +37,18 @@ class CellReader {
     Result<T> value = parse(strip(*cell));
     if (!value) return fail(field, value.error());
     return std::move(*value);
+  }
+
+  /// For a field that needs no more than the table of fields says: its cell has its JSON, or its text.
+  void read_further(Field field, const LinkField& meant, LinkDetails& details) {
+    const std::optional<std::string> cell = text(field);
+    if (!cell) return;
+    if (cell->empty()) return details.clear(meant);
+    const Result<Json> value = meant.is_text() ? Json(*cell) : Json::parse(*cell);
+    const Json object(Json::Object{{std::string(meant.name), value.value_or(Json(*cell))}});
+    Fields members(object);
+    details.read(meant, members, meant.name);
+    if (!members.outcome()) fail(field, members.outcome().error());
   }
 
  private:
@@ -96,8 +108,8 @@ void read_times(CellReader& cells, ImportedLink& link, const Calendar& calendar,
     });
   };
   link.created_at = time(Field::created_at, std::nullopt);
-  link.details.starts_at = time(Field::starts_at, LinkOptions::always);
-  link.details.expires_at = time(Field::expires_at, Lifecycle::never);
+  link.details.set(&LinkOptions::starts_at, time(Field::starts_at, LinkOptions::always));
+  link.details.set(&Lifecycle::expires_at, time(Field::expires_at, Lifecycle::never));
 }
 
 void read_counts(CellReader& cells, ImportedLink& link) {
@@ -106,28 +118,35 @@ void read_counts(CellReader& cells, ImportedLink& link) {
   };
   if (const auto clicks = count(Field::clicks))
     link.earlier = {*clicks, count(Field::bot_clicks).value_or(0)};
-  link.details.max_clicks = cells.parsed<std::uint64_t>(Field::max_clicks, 0, parse_count);
+  const auto max_clicks = cells.parsed<std::uint64_t>(Field::max_clicks, 0, parse_count);
+  link.details.set(&LinkOptions::max_clicks, max_clicks);
   link.clicks_left = count(Field::clicks_left);
-  if (const std::uint64_t most = link.details.max_clicks.value_or(0);
-      most > 0 && !link.clicks_left && link.earlier)
+  if (const std::uint64_t most = max_clicks.value_or(0); most > 0 && !link.clicks_left && link.earlier)
     link.clicks_left = most - std::min(most, link.earlier->clicks + link.earlier->bot_clicks);
 }
 
 ImportedLink read_link(CellReader& cells, const Layout& layout) {
   ImportedLink link;
   LinkDetails& details = link.details;
-  details.target = cells.text(Field::long_url).value_or("");
-  if (const auto title = cells.text(Field::title)) details.title = on_one_line(*title);
-  if (const auto tags = cells.text(Field::tags)) details.tags = parse_list(*tags, layout.tag_separator);
-  details.redirect_type = cells.parsed<RedirectType>(Field::redirect_type, std::nullopt, parse_redirect_type);
-  details.forward_query = cells.parsed<bool>(Field::forward_query, std::nullopt, parse_truth);
-  details.forward_path = cells.parsed<bool>(Field::forward_path, std::nullopt, parse_truth);
+  details.set_target(cells.text(Field::long_url).value_or(""));
+  if (const auto title = cells.text(Field::title)) details.set(&Link::title, on_one_line(*title));
+  if (const auto tags = cells.text(Field::tags))
+    details.set(&Link::tags, parse_list(*tags, layout.tag_separator));
+  details.set(&Link::redirect_type,
+              cells.parsed<RedirectType>(Field::redirect_type, std::nullopt, parse_redirect_type));
+  details.set(&LinkOptions::forward_query,
+              cells.parsed<bool>(Field::forward_query, std::nullopt, parse_truth));
+  details.set(&LinkOptions::forward_path, cells.parsed<bool>(Field::forward_path, std::nullopt, parse_truth));
   if (layout.is_own) {
-    details.metadata = cells.parsed<std::string>(Field::metadata, "", parse_metadata);
-    details.rules =
-        cells.parsed(Field::rules, std::optional(std::vector<Rule>()), parse_choices<Rule, read_rule>);
-    details.split = cells.parsed(Field::split, std::optional(std::vector<Variant>()),
-                                 parse_choices<Variant, read_variant>);
+    details.set(&Link::metadata, cells.parsed<std::string>(Field::metadata, "", parse_metadata));
+    details.set(&LinkOptions::rules, cells.parsed(Field::rules, std::optional(std::vector<Rule>()),
+                                                  parse_choices<Rule, read_rule>));
+    details.set(&LinkOptions::split, cells.parsed(Field::split, std::optional(std::vector<Variant>()),
+                                                  parse_choices<Variant, read_variant>));
+  }
+  for (std::size_t i = 0; i < field_names().size(); ++i) {
+    const auto field = static_cast<Field>(i);
+    if (const LinkField* const meant = further_field(field)) cells.read_further(field, *meant, details);
   }
   link.status = cells.parsed<LinkStatus>(Field::status, std::nullopt, parse_foreign_status);
   // The cell may be the password itself.
@@ -195,7 +214,8 @@ Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, 
   std::vector<ShortUrl> names{read_name(reader, layout, order.call)};
   std::string more = reader.text(Field::more_urls).value_or("");
   if (!reader.outcome()) return reader.outcome().error();
-  if (link.details.tags && link.details.tags->size() > most_listed_tags)
+  if (const auto* const tags = link.details.get(&Link::tags);
+      tags != nullptr && tags->size() > most_listed_tags)
     return make_error(ErrorCode::too_large, "In tags: The cell has over {} of them.", most_listed_tags);
   if (!more.starts_with('['))
     std::ranges::replace_if(more, [](char c) { return is_one_of(c, " ,;\r\n"); }, '|');

@@ -84,9 +84,9 @@ class TableReader final : public RowReader {
 std::size_t merit(const Table& table) {
   if (std::ranges::any_of(table.headers, [](std::string_view cell) { return contains(cell, "://"); }))
     return 0;
-  if (!table.columns) return is_ambiguity(table.columns.error()) ? field_names.size() : 0;
+  if (!table.columns) return is_ambiguity(table.columns.error()) ? field_names().size() : 0;
   std::size_t count = 0;
-  for (std::size_t i = 0; i < field_names.size(); ++i)
+  for (std::size_t i = 0; i < field_names().size(); ++i)
     count += (*table.columns)[static_cast<Field>(i)] ? 1 : 0;
   // A column that is mapped by its number fits any row, even one whose URL lacks its scheme.
   const std::optional<std::size_t>& target = (*table.columns)[Field::long_url];

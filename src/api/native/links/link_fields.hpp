@@ -11,6 +11,6 @@ namespace linnet::api {
 Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
                                       std::string_view target_field = "long_url");
 
-Result<EditCall> read_edit(const Json& object, const ApiCall& call, const LinkPolicy& policy);
+Result<EditCall> read_edit(const Json& object, const ApiCall& call);
 
 }  // namespace linnet::api

@@ -1,7 +1,7 @@
 #include "api/native/links/link_json.hpp"
 
 #include "clicks/stats/stats_service.hpp"
-#include "links/model/link_record.hpp"
+#include "links/fields/settings_json.hpp"
 #include "safety/checks/safety_checker.hpp"
 
 namespace linnet::api {
@@ -51,9 +51,7 @@ void LinkJson::begin(JsonWriter& out, const Link& link, Instant as_of) const {
 
   names.write_link(out.begin_object(), link);
   out.name("workspace").string(names.workspace(link.workspace));
-  out.name("status").string(name_of(!link.lifecycle.is_deleted && call_->safety->blocks(link)
-                                        ? LinkStatus::banned
-                                        : link.status_at(as_of)));
+  out.name("status").string(name_of(shown_status(link, as_of, call_->safety->block_test())));
   write_link_settings(out, link);
   out.name("created_at").time(link.created_at);
   out.name("updated_at").time(link.updated_at);

@@ -5,6 +5,7 @@
 #include "api/native/links/link_json.hpp"
 #include "api/responses.hpp"
 #include "base/text/unicode.hpp"
+#include "safety/checks/safety_checker.hpp"
 
 namespace linnet::api {
 namespace {
@@ -103,7 +104,7 @@ class LinkRoutes {
     if (!body) co_return body.error();
     const auto name = named_link(call);
     if (!name) co_return name.error();
-    auto edit = read_edit(*body, call, links_->policy());
+    auto edit = read_edit(*body, call);
     if (!edit) co_return edit.error();
     co_return co_await show(links_->edit(*name, std::move(*edit)), call);
   }
@@ -153,7 +154,8 @@ Result<LinkQuery> read_link_query(const ApiCall& call) {
                   .status = parse_status(call.parameter("status")),
                   .now = call.now,
                   .cursor = std::string(call.parameter("cursor")),
-                  .limit = *limit};
+                  .limit = *limit,
+                  .is_blocked = call.safety->block_test()};
   if (!query.status && !call.parameter("status").empty()) {
     return invalid(
         "The status {} is none of active, scheduled, disabled, expired, exhausted, quarantined, banned and "

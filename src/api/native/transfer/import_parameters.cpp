@@ -29,7 +29,7 @@ Result<transfer::ColumnMap> read_columns(std::string_view text) {
   const Result<Json> object = Json::parse(text);
   if (!object || object->object() == nullptr)
     return invalid(R"("columns" must be a JSON object, such as {{"long_url": "Page"}}.)");
-  const std::vector<std::string_view> names(transfer::field_names.begin(), transfer::field_names.end());
+  const std::vector<std::string_view> names(transfer::field_names().begin(), transfer::field_names().end());
   for (const auto& [name, column] : *object->object()) {
     const auto field = transfer::parse_field(name);
     if (!field) return invalid("A link has no field {}.{}", quote(name), suggest_nearest(name, names));

@@ -12,7 +12,7 @@ void write_layout(JsonWriter& out, const transfer::Layout& layout) {
   out.name("format").string_or_null(layout.format).name("headers").begin_array();
   for (const std::string& header : layout.headers) out.string(printable(header));
   out.end_array().name("columns").begin_object();
-  for (std::size_t i = 0; i < transfer::field_names.size(); ++i) {
+  for (std::size_t i = 0; i < transfer::field_names().size(); ++i) {
     const auto field = static_cast<transfer::Field>(i);
     if (const auto& column = layout.columns[field])
       out.name(name_of(field)).string(printable(layout.headers.at(*column)));

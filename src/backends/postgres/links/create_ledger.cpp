@@ -2,8 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "backends/postgres/links/answer_table.hpp"
-#include "backends/sql/links/stem_table.hpp"
+#include "backends/postgres/links/claim_table.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -12,20 +11,19 @@ Query ask_for_reusable(Connection& connection, const LinkTable& table, const New
   // The conditions are those of `can_be_reused`.
   const std::string sql = fmt::format(R"(
       SELECT {} FROM links
-      WHERE target_hash = ?1 AND target = ?2 AND +workspace_id = ?3 AND +domain_id = ?4 AND (options = ?5 OR position(?11 IN options) = 1)
+      WHERE target_hash = ?1 AND target = ?2 AND +workspace_id = ?3 AND +domain_id = ?4 AND options = ?5
         AND state = 0 AND is_deleted = 0 AND coalesce(expires_at > ?6, true) AND coalesce(starts_at <= ?6, true)
         AND (?7 IS NULL OR creator_id = ?7) AND (?8 IS NULL OR expires_at = ?8) AND (?9 IS NULL OR redirect_type = ?9)
         AND (?10 = '' OR code = ?10) AND {} <> 0
       ORDER BY id LIMIT 1)",
-                                      sql::link_columns, table.held());
+                                      sql::link_columns(), table.held());
   const Link& link = wanted.link;
   const auto only_if = [](bool matters, auto value) { return matters ? std::optional(value) : std::nullopt; };
   return connection.query(
       sql, target_hash(link), link.target.text(), link.workspace, link.domain, Blob{link.options.encode()},
       link.created_at, only_if(wanted.reuses_only_own, link.creator),
       only_if(link.lifecycle.expires_at != Lifecycle::never, link.lifecycle.expires_at),
-      only_if(wanted.chose_redirect_type, link.redirect_type), wanted.has_alias ? link.code.text() : "",
-      Blob{link.options.encode_up_to_earlier()});
+      only_if(wanted.chose_redirect_type, link.redirect_type), wanted.has_alias ? link.code.text() : "");
 }
 
 std::optional<Link> read_reusable(Query& row, const NewLink& wanted) {
@@ -38,37 +36,19 @@ std::optional<Link> read_reusable(Query& row, const NewLink& wanted) {
 /// write can come between.
 class GroupLedger final : public sql::CreateLedger {
  public:
-  GroupLedger(Connection& connection, const LinkTable& table, std::span<const CreateBatch* const> batches)
-      : connection_(connection), table_(table), answers_(connection) {
-    Columns keys;
-    Columns stems;
-    for (const CreateBatch* const batch : batches) {
-      if (!batch->idempotency_key.empty()) answers_.ask_for(*batch);
-      for (const CreateItem& item : batch->items) {
-        if (!item.new_link) continue;
-        const NewLink& wanted = *item.new_link;
-        const LinkKey key = table.key_of(wanted.link.domain, wanted.link.code);
-        keys.add(key.domain, key.code);
-        if (const std::optional<LinkKey> stem = stem_of(key)) {
-          stems.add(stem->code);
-          if (*stem != key) keys.add(stem->domain, stem->code);
-        }
-        if (wanted.reuse_existing) reusable_.emplace(&wanted, ask_for_reusable(connection, table, wanted));
+  GroupLedger(Connection& connection, const LinkTable& table, std::span<const Creation* const> creations)
+      : connection_(connection), table_(table), claims_(connection) {
+    for (const Creation* const creation : creations) {
+      for (const CreateItem& item : creation->batch.items) {
+        if (!creation->batch.idempotency_key.empty())
+          claims_.ask_for(sql::request_for(creation->batch, item).key);
+        if (item.new_link) ask_about(*item.new_link, creation->claiming);
       }
     }
-    std::optional<Query> claims;
-    if (!stems.empty()) claims.emplace(ask_for_claims(stems));
-    if (!keys.empty()) read_taken(keys);
-    while (claims && claims->next()) sql::add_claim_in(*claims, claims_);
+    claims_.read_wanted();
   }
 
-  std::optional<sql::RecordedAnswer> recall(const CreateBatch& batch, const CreateItem& item) override {
-    return answers_.recall(batch, item);
-  }
-
-  void record(const CreateBatch& batch, const CreateItem& item, const Created& created) override {
-    answers_.record(batch, item, created);
-  }
+  sql::ClaimTable& claims() override { return claims_; }
 
   std::optional<Link> reusable(const NewLink& wanted) override {
     if (auto earlier = read_reusable(reusable_.at(&wanted), wanted)) return earlier;
@@ -81,66 +61,44 @@ class GroupLedger final : public sql::CreateLedger {
     return table_.key_of(link.domain, link.code);
   }
 
-  std::optional<StemHolder> link_named(const LinkKey& stem) override {
-    const auto found = taken_.find(stem);
-    return found == taken_.end() ? std::nullopt : std::optional(found->second);
-  }
-
-  std::optional<StemHolder> claim_on(const LinkKey& stem) override {
-    const auto found = claims_.find(stem.code);
-    return found == claims_.end() ? std::nullopt : std::optional(found->second);
-  }
-
-  void claim(const LinkKey& stem, const StemHolder& holder) override {
-    if (claims_.emplace(stem.code, holder).second) new_claims_.add(stem.code, holder.workspace, holder.link);
-  }
-
-  bool insert(const Link& link) override {
-    if (!taken_.emplace(key_of(link), StemHolder::of(link)).second) return false;
+  bool insert(const Link& link, const LinkKey& key) override {
+    if (!claims_.add_link(key, link)) return false;
     new_links_.push_back(link);
     return true;
   }
 
-  void flush() {
+  void flush(Instant now) {
     table_.insert(connection_, new_links_);
-    new_claims_.insert(connection_, "stems (stem, workspace_id, link_id)");
-    answers_.flush();
+    claims_.flush(now);
   }
 
  private:
-  Query ask_for_claims(const Columns& stems) {
-    return Query(stems.run(connection_, R"(
-        SELECT found.* FROM {} AS wanted (its_stem),
-          LATERAL (SELECT stem, workspace_id, link_id FROM stems WHERE stem = its_stem LIMIT 1) AS found)"));
-  }
-
-  void read_taken(const Columns& keys) {
-    for (Query rows(keys.run(connection_, R"(
-             SELECT its_domain, its_code, found.* FROM {} AS wanted (its_domain, its_code), LATERAL (
-               SELECT workspace_id, id FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found)"));
-         rows.next();) {
-      const LinkKey key{rows.read<DomainId>(), rows.read<std::string>()};
-      taken_.emplace(key, StemHolder{rows.read<WorkspaceId>(), rows.read<LinkId>()});
+  void ask_about(const NewLink& wanted, sql::StemClaiming claiming) {
+    const LinkKey key = key_of(wanted.link);
+    claims_.ask_for_link(key);
+    if (const std::optional<LinkKey> stem = stem_to_check(key, claiming)) {
+      claims_.ask_for(ClaimKey::of_stem(*stem));
+      if (*stem != key) claims_.ask_for_link(*stem);
     }
+    if (wanted.reuse_existing) reusable_.emplace(&wanted, ask_for_reusable(connection_, table_, wanted));
   }
 
   Connection& connection_;
   const LinkTable& table_;
-  AnswerTable answers_;
-  absl::flat_hash_map<LinkKey, StemHolder> taken_;
-  sql::StemClaims claims_;
-  Columns new_claims_;
+  ClaimTable claims_;
   std::map<const NewLink*, Query> reusable_;
   std::vector<Link> new_links_;
 };
 
-/// A key or a search for a stand-in needs a database that has everything.
-bool holds_all_of(const SlotMap& map, bool is_whole, const LinkTable& table, const CreateBatch& batch) {
+/// An idempotency key, or a search for a link to reuse, needs a database that has everything.
+bool holds_all_of(const SlotMap& map, bool is_whole, const Creation& creation) {
+  const LinkTable& table = *creation.table;
+  const CreateBatch& batch = creation.batch;
   const auto holds = [&](const CreateItem& item) {
     if (!item.new_link) return true;
     const Link& link = item.new_link->link;
     const LinkKey key = table.key_of(link.domain, link.code);
-    const LinkKey stem = item.new_link->has_claimed_stem ? key : stem_of(key).value_or(key);
+    const LinkKey stem = stem_to_check(key, creation.claiming).value_or(key);
     const ShardNumber self = table.identity().number();
     return !item.new_link->reuse_existing && map[slot_of(key)] == self && map[slot_of(stem)] == self;
   };
@@ -149,19 +107,24 @@ bool holds_all_of(const SlotMap& map, bool is_whole, const LinkTable& table, con
 
 }  // namespace
 
-std::vector<Result<sql::Outcomes>> create_together(Connection& connection, const LinkTable& table,
-                                                   std::span<const CreateBatch* const> batches) {
+std::vector<Result<Outcomes>> create_together(Connection& connection,
+                                              std::span<const Creation* const> creations) {
+  const LinkTable& table = *creations.front()->table;
   SlotsQuery slots(connection, table.identity());
-  GroupLedger ledger(connection, table, batches);
+  GroupLedger ledger(connection, table, creations);
   const Result<SlotMap> map = slots.read();
-  if (!map) return {batches.size(), map.error()};
+  if (!map) return {creations.size(), map.error()};
   const bool is_whole = table.identity().number() == home && *map == SlotMap();
-  std::vector<Result<sql::Outcomes>> outcomes;
-  outcomes.reserve(batches.size());
-  for (const CreateBatch* const batch : batches)
-    outcomes.push_back(holds_all_of(*map, is_whole, table, *batch) ? create_links(ledger, *batch)
-                                                                   : misrouted());
-  ledger.flush();
+  std::vector<Result<Outcomes>> outcomes;
+  outcomes.reserve(creations.size());
+  Instant now = Instant::min();
+  for (const Creation* const creation : creations) {
+    outcomes.push_back(holds_all_of(*map, is_whole, *creation)
+                           ? create_links(ledger, creation->batch, creation->claiming)
+                           : misrouted());
+    now = std::max(now, creation->batch.now);
+  }
+  ledger.flush(now);
   return outcomes;
 }
 

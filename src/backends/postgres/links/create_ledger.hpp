@@ -5,10 +5,17 @@
 
 namespace linnet::postgres {
 
-/// LinkStore::create for many callers, inside a transaction, with one round trip to read and the commit's to
+/// One caller's share of a commit.
+struct Creation {
+  const LinkTable* table;
+  CreateBatch batch;
+  sql::StemClaiming claiming;
+};
+
+/// LinkWriter::create for many callers, inside a transaction, with one round trip to read and the commit's to
 /// write.
-std::vector<Result<sql::Outcomes>> create_together(Connection& connection, const LinkTable& table,
-                                                   std::span<const CreateBatch* const> batches);
+std::vector<Result<Outcomes>> create_together(Connection& connection,
+                                              std::span<const Creation* const> creations);
 
 /// The earliest link that this database holds and that `can_be_reused`. For a scan.
 Result<std::optional<Link>> find_reusable(Connection& connection, const LinkTable& table,

@@ -2,26 +2,41 @@
 
 #include <fmt/ranges.h>
 
+#include "backends/postgres/links/claim_table.hpp"
 #include "backends/sql/links/archive.hpp"
 #include "backends/sql/links/audit_table.hpp"
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
+#include "links/fields/link_record.hpp"
 
 namespace linnet::postgres {
 namespace {
 
-std::string all_columns() {
-  return fmt::format("{}, code_key, slot, target_hash, starts_at, max_clicks, earlier_clicks, words",
-                     sql::link_columns);
+/// What this database's indexes and queries need besides the columns that every database has.
+constexpr std::string_view own_columns = "code_key, slot, target_hash, redirect_type, options, words";
+
+const std::string& all_columns() {
+  static const std::string all = fmt::format("{}, {}, {}", sql::row_columns, sql::list_columns, own_columns);
+  return all;
+}
+
+void insert_into_links(Connection& connection, const Columns& rows, std::string_view ending = "") {
+  static const std::string target = fmt::format("links ({})", all_columns());
+  rows.insert(connection, target, ending);
+}
+
+void overwrite(Connection& connection, const Columns& rows) {
+  static const std::string ending = [] {
+    std::vector<std::string> assignments;
+    for (const std::string_view column : split(all_columns(), ','))
+      assignments.push_back(fmt::format("{0} = excluded.{0}", trim(column)));
+    return fmt::format("ON CONFLICT (id) DO UPDATE SET {}", fmt::join(assignments, ", "));
+  }();
+  insert_into_links(connection, rows, ending);
 }
 
 std::string words_of(const Link& link) {
   return fold_case(fmt::format("{}\n{}\n{}", link.code.text(), link.title, fmt::join(link.tags, "\n")));
-}
-
-template <class T>
-std::optional<T> unless(T value, T usual) {
-  return value == usual ? std::nullopt : std::optional(value);
 }
 
 }  // namespace
@@ -44,7 +59,7 @@ LinkTable::LinkTable(const CodeScheme& scheme, std::uint64_t feed_length, ShardI
           SELECT (SELECT max(position) FROM changes), place, {}, found.*
           FROM {{}} WITH ORDINALITY AS wanted (its_domain, its_code, slot, place) LEFT JOIN LATERAL (
             SELECT {} FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found ON true)",
-                            held_, sql::link_columns)) {}
+                            held_, sql::link_columns())) {}
 
 FoundLinks LinkTable::find_all(Connection& connection, std::span<const LinkKey> keys) const {
   FoundLinks found;
@@ -60,7 +75,7 @@ FoundLinks LinkTable::find_all(Connection& connection, std::span<const LinkKey> 
     if (!rows.read_or(false)) {
       link = misrouted();
     } else if (!rows.skip_null()) {
-      link = unarchive(connection, read_link(rows));
+      link = read_link(rows);
     }
   }
   return found;
@@ -90,22 +105,54 @@ Result<> LinkTable::check_share(Connection& connection) const {
   return own->mask_of(self) == known_->map()->mask_of(self) ? Result<>() : misrouted();
 }
 
-void LinkTable::write_rows(Connection& connection, std::span<const Link> links,
-                           std::string_view ending) const {
-  Columns rows;
-  for (const Link& link : links) {
-    const LinkKey key = key_of(link.domain, link.code);
-    rows.add_row(sql::LinkValues(link).all(), key.code, slot_of(key), target_hash(link),
-                 unless(link.options.starts_at, LinkOptions::always),
-                 unless<std::uint64_t>(link.options.max_clicks, 0),
-                 unless<std::uint64_t>(link.options.earlier.clicks, 0), words_of(link));
+Result<std::unique_ptr<sql::ClaimTable>> LinkTable::open_claims(
+    Connection& connection, std::span<const ClaimRequest> requests) const {
+  TRY_ASSIGN(const SlotMap map, SlotsQuery(connection, identity_).read());
+  auto claims = std::make_unique<ClaimTable>(connection);
+  for (const ClaimRequest& request : requests) {
+    if (map[slot_of_claim(request.key)] != identity_.number()) return misrouted();
+    claims->ask_for(request.key);
+    if (const std::optional<LinkKey> key = request.key.link_key()) claims->ask_for_link(*key);
   }
-  static const std::string target = fmt::format("links ({})", all_columns());
-  rows.insert(connection, target, ending);
+  return claims;
+}
+
+void LinkTable::add_filters(Connection& connection, const LinkQuery& query, sql::Conditions& where) const {
+  // Whether a tag is rare decides the best plan.
+  connection.execute("SET LOCAL plan_cache_mode = force_custom_plan");
+  where.add("workspace_id = ?", query.workspace);
+  where.add(fmt::format("{} <> 0", held_));
+  if (!query.among.empty())
+    where.add("id = ANY(string_to_array(?, ',')::bigint[])", sql::id_list(query.among));
+  if (!query.tag.empty())
+    where.add("id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND tag = ?)", query.workspace,
+              query.tag);
+  if (query.text.empty()) return;
+  const sql::SearchWords words(query.text);
+  if (words.as_host == words.as_in_url) {
+    where.add("(strpos(words, ?) > 0 OR strpos(lower(target), ?) > 0)", words.folded, words.as_in_url);
+  } else {
+    where.add("(strpos(words, ?) > 0 OR strpos(lower(target), ?) > 0 OR strpos(lower(target), ?) > 0)",
+              words.folded, words.as_in_url, words.as_host);
+  }
+}
+
+void LinkTable::add_row(Columns& rows, const Link& link, sql::RowForm form) const {
+  const LinkKey key = key_of(link.domain, link.code);
+  rows.add_row(sql::RowValues(link, form).all(), key.code, slot_of(key), target_hash(link),
+               link.redirect_type, Blob{link.options.encode()}, words_of(link));
+}
+
+void LinkTable::insert_rows(Connection& connection, std::span<const sql::LinkRow> rows) const {
+  Columns columns;
+  for (const auto& [link, form] : rows) add_row(columns, link, form);
+  insert_into_links(connection, columns);
 }
 
 void LinkTable::write_with_tags(Connection& connection, std::span<const Link> links) const {
-  write_rows(connection, links);
+  Columns rows;
+  for (const Link& link : links) add_row(rows, link, sql::form_of(link));
+  insert_into_links(connection, rows);
   Columns tags;
   for (const Link& link : links) {
     for (const std::string& tag : link.tags) tags.add(link.workspace, tag, link.id);
@@ -126,25 +173,17 @@ void LinkTable::insert(Connection& connection, std::span<const Link> links) cons
   add_to_feed(connection, changes, links.size());
 }
 
-void LinkTable::hollow_out(Connection& connection, std::span<const Link> /*links*/,
-                           std::span<const Link> hollow) const {
-  overwrite(connection, hollow);
-}
-
-void LinkTable::overwrite(Connection& connection, std::span<const Link> links) const {
-  static const std::string ending = [] {
-    std::vector<std::string> assignments;
-    const std::string columns = all_columns();
-    for (const std::string_view column : split(columns, ','))
-      assignments.push_back(fmt::format("{0} = excluded.{0}", trim(column)));
-    return fmt::format("ON CONFLICT (id) DO UPDATE SET {}", fmt::join(assignments, ", "));
-  }();
-  write_rows(connection, links, ending);
+void LinkTable::mark_archived(Connection& connection, std::span<const Link> links) const {
+  Columns rows;
+  for (const Link& link : links) add_row(rows, without_archived_part(link), sql::RowForm::archived);
+  overwrite(connection, rows);
 }
 
 void LinkTable::replace(Connection& connection, const Link& /*before*/, const Link& after,
                         bool /*was_archived*/) const {
-  overwrite(connection, {&after, 1});
+  Columns rows;
+  add_row(rows, after, sql::form_of(after));
+  overwrite(connection, rows);
 }
 
 void LinkTable::add_to_feed(Connection& connection, const Change& change) const {

@@ -34,17 +34,22 @@ class LinkTable final : public sql::LinkTable {
   Result<> check_share(Connection& connection) const override;
   bool may_have_strays(Connection& connection) const override;
   [[nodiscard]] std::string_view held() const override { return held_; }
-  void hollow_out(Connection& connection, std::span<const Link> links,
-                  std::span<const Link> hollow) const override;
+  Result<std::unique_ptr<sql::ClaimTable>> open_claims(Connection& connection,
+                                                       std::span<const ClaimRequest> requests) const override;
+  void add_filters(Connection& connection, const LinkQuery& query, sql::Conditions& where) const override;
+  [[nodiscard]] std::string in_ascii_lower_case(std::string_view text) const override {
+    return fmt::format(R"(lower({} COLLATE "C"))", text);
+  }
+  void mark_archived(Connection& connection, std::span<const Link> links) const override;
 
   /// With their tags, changes and audit entries. No code may be taken.
   void insert(Connection& connection, std::span<const Link> links) const;
   void write_with_tags(Connection& connection, std::span<const Link> links) const;
-  /// Only the rows. `ending` is the statement's.
-  void write_rows(Connection& connection, std::span<const Link> links, std::string_view ending = "") const;
+  /// Only the rows.
+  void insert_rows(Connection& connection, std::span<const sql::LinkRow> rows) const;
 
  private:
-  void overwrite(Connection& connection, std::span<const Link> links) const;
+  void add_row(Columns& rows, const Link& link, sql::RowForm form) const;
   void replace(Connection& connection, const Link& before, const Link& after,
                bool was_archived) const override;
   void add_to_feed(Connection& connection, const Change& change) const override;

@@ -1,7 +1,6 @@
 #include "backends/postgres/links/shard.hpp"
 
 #include "backends/postgres/links/create_ledger.hpp"
-#include "backends/postgres/links/link_list.hpp"
 #include "backends/sql/links/archive.hpp"
 #include "links/codes/counter_codes.hpp"
 
@@ -40,19 +39,8 @@ const sql::Database::JointWork<LookUp, CopiedLinks>& find_together() {
   return work;
 }
 
-struct Creation {
-  const LinkTable* table;
-  CreateBatch batch;
-};
-
-const sql::Database::JointWork<Creation, sql::Outcomes>& commit_together() {
-  static const sql::Database::JointWork<Creation, sql::Outcomes> work =
-      [](Connection& connection, std::span<const Creation* const> creations) {
-        std::vector<const CreateBatch*> batches;
-        batches.reserve(creations.size());
-        for (const Creation* const creation : creations) batches.push_back(&creation->batch);
-        return create_together(connection, *creations.front()->table, batches);
-      };
+const sql::Database::JointWork<Creation, Outcomes>& commit_together() {
+  static const sql::Database::JointWork<Creation, Outcomes> work = create_together;
   return work;
 }
 
@@ -118,9 +106,10 @@ Future<Result<IdBlock>> Shard::lease_ids(std::uint64_t count) {
       });
 }
 
-Future<Result<sql::Outcomes>> Shard::create(CreateBatch batch) {
+Future<Result<Outcomes>> Shard::create(CreateBatch batch, sql::StemClaiming claiming) {
   const std::size_t rows = batch.items.size();
-  return database().ask(sql::Access::write, commit_together(), Creation{&table_, std::move(batch)}, rows);
+  return database().ask(sql::Access::write, commit_together(), Creation{&table_, std::move(batch), claiming},
+                        rows);
 }
 
 void Shard::note_create(bool has_failed) {
@@ -160,11 +149,11 @@ Future<Result<Links>> Shard::find_by_id(std::vector<LinkId> ids) {
     Query rows(wanted.run(connection, fmt::format(R"(
         SELECT place, found.* FROM {{}} WITH ORDINALITY AS wanted (its_id, place),
           LATERAL (SELECT {} FROM links WHERE id = its_id AND {} <> 0 LIMIT 1) AS found)",
-                                                  sql::link_columns, table.held())));
+                                                  sql::link_columns(), table.held())));
     if (const Result<> checked = table.check_share(connection); !checked) return checked.error();
     while (rows.next()) {
       std::optional<Link>& link = links.at(rows.read<std::size_t>() - 1);
-      link = unarchive(connection, read_link(rows));
+      link = read_link(rows);
     }
     return links;
   });
@@ -183,12 +172,6 @@ Future<Result<std::vector<LinkId>>> Shard::ids_with_tag(WorkspaceId workspace, s
     std::vector<LinkId> ids;
     while (rows.next()) ids.push_back(rows.read<LinkId>());
     return ids;
-  });
-}
-
-Future<Result<Page<Link>>> Shard::list(LinkQuery query) {
-  return database().scan([&table = table_, query = std::move(query)](Connection& connection) {
-    return list_links(connection, table, query);
   });
 }
 

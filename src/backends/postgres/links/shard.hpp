@@ -3,7 +3,7 @@
 #include "backends/postgres/links/link_table.hpp"
 #include "backends/sql/links/create_transaction.hpp"
 #include "backends/sql/links/sql_link_store.hpp"
-#include "links/store/link_copies.hpp"
+#include "links/link_copies.hpp"
 
 namespace linnet::postgres {
 
@@ -21,11 +21,14 @@ class Shard final : public sql::SqlLinkStore {
   [[nodiscard]] ShardNumber number() const { return identity().number(); }
 
   Future<Result<IdBlock>> lease_ids(std::uint64_t count) override;
-  Future<Result<sql::Outcomes>> create(CreateBatch batch) override;
+  Future<Result<Outcomes>> create(CreateBatch batch) override {
+    return create(std::move(batch), sql::StemClaiming::with_link);
+  }
+  Future<Result<Outcomes>> create(CreateBatch batch, sql::StemClaiming claiming);
   Future<Result<Links>> find(std::vector<LinkKey> keys) override;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
-  Future<Result<Page<Link>>> list(LinkQuery query) override;
+
   Future<Result<std::string>> lineage() override;
   /// These two also tell this process of the slots that have moved.
   Future<Result<FeedPosition>> feed_end() override;

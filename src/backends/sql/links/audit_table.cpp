@@ -9,7 +9,8 @@ namespace linnet::sql {
 void add_to_audit(Connection& connection, const AuditEntry& entry) {
   static const std::string sql =
       fmt::format("INSERT INTO audit ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", audit_columns);
-  connection.execute(sql, entry.workspace, entry.actor.id, entry.actor.at, entry.action, entry.link,
+  connection.execute(sql, entry.workspace, entry.actor.id, entry.actor.at,
+                     entry.action == link_created ? std::string_view() : entry.action, entry.link,
                      entry.record, entry.before, entry.after);
 }
 
@@ -37,6 +38,7 @@ std::vector<AuditEntry> read_entries(Query& rows) {
                        rows.read<std::uint64_t>(),
                        rows.read<std::string>(),
                        rows.read<std::string>()});
+    if (entries.back().action.empty()) entries.back().action = link_created;
   }
   return entries;
 }

@@ -11,6 +11,9 @@ namespace linnet::sql {
 inline constexpr std::string_view audit_columns =
     "workspace_id, actor_id, at, action, link_id, record_id, before, after";
 
+/// Nearly every entry has this action, so an action that is stored as the empty text means it.
+inline constexpr std::string_view link_created = "link.created";
+
 void add_to_audit(Connection& connection, const AuditEntry& entry);
 /// Each row has the id, and then `audit_columns`.
 std::vector<AuditEntry> read_entries(Query& rows);

@@ -1,59 +1,63 @@
 #include "backends/sql/links/create_transaction.hpp"
 
+#include "links/codes/stems.hpp"
+
 namespace linnet::sql {
 namespace {
 
-std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted) {
+std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted, StemClaiming claiming,
+                                  Instant now) {
   if (wanted.reuse_existing) {
-    if (auto earlier = ledger.reusable(wanted)) return Created{std::move(*earlier), true};
+    if (auto earlier = ledger.reusable(wanted))
+      return Created{.link = std::move(*earlier), .was_reused = true};
   }
   const LinkKey key = ledger.key_of(wanted.link);
-  const std::optional<LinkKey> stem = wanted.has_claimed_stem ? std::nullopt : stem_of(key);
-  if (stem) {
-    std::optional<StemHolder> holder = ledger.claim_on(*stem);
-    // If the stem is the whole name, a link that has it makes the insert fail.
-    if (!holder && *stem != key) holder = ledger.link_named(*stem);
-    if (holder && !holder->admits(wanted.link)) return std::nullopt;
+  const NameClaim own = NameClaim::of(wanted.link);
+  std::optional<ClaimKey> to_claim;
+  if (std::optional<LinkKey> stem = stem_to_check(key, claiming)) {
+    // A link whose name is the stem holds it with no claim, and another link of that name makes the insert
+    // fail.
+    const bool extends_stem = *stem != key;
+    ClaimRequest request{
+        .key = ClaimKey::of_stem(std::move(*stem)), .proposal = own, .yields_to_link = extends_stem};
+    const ClaimOutcome outcome = judge(ledger.claims(), request, now);
+    if (outcome.holder && !outcome.holder->admits(own)) return std::nullopt;
+    if (outcome.is_granted && extends_stem) to_claim = std::move(request.key);
   }
-  if (!ledger.insert(wanted.link)) return std::nullopt;
-  if (stem && *stem != key) ledger.claim(*stem, StemHolder::of(wanted.link));
+  if (!ledger.insert(wanted.link, key)) return std::nullopt;
+  if (to_claim) ledger.claims().put(*to_claim, own);
   return Created{wanted.link};
 }
 
 }  // namespace
 
-Error mismatch() {
-  return {ErrorCode::idempotency_mismatch,
-          "This idempotency key was used for a different request. Use a new key, or repeat that request "
-          "exactly."};
+std::optional<LinkKey> stem_to_check(const LinkKey& key, StemClaiming claiming) {
+  std::optional<LinkKey> stem = stem_of(key);
+  if (claiming == StemClaiming::done_before && stem != key) stem.reset();
+  return stem;
 }
 
-Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch) {
-  const bool has_key = !batch.idempotency_key.empty();
+Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch, StemClaiming claiming) {
+  std::vector<ClaimRequest> requests;
+  if (!batch.idempotency_key.empty()) {
+    for (const CreateItem& item : batch.items) requests.push_back(request_for(batch, item));
+  }
+  TRY_ASSIGN(const ClaimOutcomes earlier, settle_claims(ledger.claims(), requests, batch.now));
+
   Outcomes outcomes(batch.items.size());
-  for (std::size_t i = 0; has_key && i < outcomes.size(); ++i) {
-    std::optional<RecordedAnswer> recalled = ledger.recall(batch, batch.items[i]);
-    if (!recalled) continue;
-    if (recalled->fingerprint != batch.items[i].fingerprint) return mismatch();
-    recalled->created.is_replay = true;
-    outcomes[i] = std::move(recalled->created);
+  for (std::size_t i = 0; i < earlier.size(); ++i) {
+    if (const std::optional<NameClaim>& claim = earlier[i].holder)
+      outcomes[i].emplace(answer_in(*claim)).is_replay = true;
   }
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     const CreateItem& item = batch.items[i];
     std::optional<Created>& outcome = outcomes[i];
     if (outcome || !item.new_link) continue;
-    outcome = create_one(ledger, *item.new_link);
-    if (outcome && has_key) ledger.record(batch, item, *outcome);
+    outcome = create_one(ledger, *item.new_link, claiming, batch.now);
+    if (outcome && !requests.empty())
+      ledger.claims().put(requests[i].key, answer_claim(*outcome, item.fingerprint, batch.now));
   }
   return outcomes;
-}
-
-std::string answer_columns() { return fmt::format("fingerprint, was_reused, {}", link_columns); }
-
-RecordedAnswer read_answer(Query& row) {
-  auto fingerprint = row.read<std::string>();
-  const bool was_reused = row.read<bool>();
-  return {std::move(fingerprint), {read_link(row), was_reused}};
 }
 
 }  // namespace linnet::sql

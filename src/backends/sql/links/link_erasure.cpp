@@ -52,11 +52,12 @@ ErasureStep erase_links(Connection& connection, const LinkTable& table, const Er
     table.update(connection, *link, step.links.back(), actor);
   }
   if (!step.past) {
-    connection.execute("DELETE FROM create_answers WHERE workspace_id = ? OR creator_id = ?", query.workspace,
-                       query.creator);
+    connection.execute(
+        "DELETE FROM claims WHERE lapses_at IS NOT NULL AND (workspace_id = ? OR creator_id = ?)",
+        query.workspace, query.creator);
     connection.execute("UPDATE audit SET before = '', after = '' WHERE workspace_id = ? AND link_id = 0",
                        query.workspace);
-    if (query.creator) scrub_erased_links(connection);
+    if (query.creator) empty_deliveries_of_erased_links(connection);
     connection.ask_for_empty_log();
   }
   return step;

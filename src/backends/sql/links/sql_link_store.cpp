@@ -5,7 +5,6 @@
 #include "backends/sql/links/archive.hpp"
 #include "backends/sql/links/audit_table.hpp"
 #include "backends/sql/links/link_erasure.hpp"
-#include "backends/sql/links/stem_table.hpp"
 #include "base/text/text.hpp"
 
 namespace linnet::sql {
@@ -19,16 +18,31 @@ Result<IdBlock> block_before(std::optional<std::uint64_t> counter, std::uint64_t
   return IdBlock{*counter - count, *counter};
 }
 
-Future<Result<StemHolders>> SqlLinkStore::stem_holders(std::vector<LinkKey> stems) {
-  return database_->scan([this, stems = std::move(stems)](Connection& connection) {
-    return read_stem_holders(connection, *table_, stems);
-  });
+Future<Result<ClaimOutcomes>> SqlLinkStore::holders(std::vector<ClaimKey> keys, Instant now) {
+  std::vector<ClaimRequest> looks(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) looks[i].key = std::move(keys[i]);
+  return database_->scan(
+      [this, looks = std::move(looks), now](Connection& connection) -> Result<ClaimOutcomes> {
+        TRY_ASSIGN(const auto claims, table_->open_claims(connection, looks));
+        ClaimOutcomes outcomes;
+        for (const ClaimRequest& look : looks) outcomes.push_back({judge(*claims, look, now).holder});
+        return outcomes;
+      });
 }
 
-Future<Result<std::vector<StemHolder>>> SqlLinkStore::claim_stems(std::vector<Link> links,
-                                                                  Claimant claimant) {
-  return database_->write([this, links = std::move(links), claimant](Connection& connection) {
-    return sql::claim_stems(connection, *table_, links, claimant);
+Future<Result<ClaimOutcomes>> SqlLinkStore::claim(std::vector<ClaimRequest> requests, Instant now) {
+  return database_->write(
+      [this, requests = std::move(requests), now](Connection& connection) -> Result<ClaimOutcomes> {
+        TRY_ASSIGN(const auto claims, table_->open_claims(connection, requests));
+        Result<ClaimOutcomes> outcomes = settle_claims(*claims, requests, now);
+        claims->flush(now);
+        return outcomes;
+      });
+}
+
+Future<Result<Page<Link>>> SqlLinkStore::list(LinkQuery query) {
+  return database_->scan([this, query = std::move(query)](Connection& connection) {
+    return list_links(connection, *table_, query);
   });
 }
 
@@ -124,10 +138,10 @@ Future<Result<std::vector<Link>>> SqlLinkStore::links_after(LinkId past, std::si
     std::vector<Link> links;
     for (Query rows =
              connection.query(fmt::format("SELECT {} FROM links WHERE id > ? AND {} <> 0 ORDER BY id LIMIT ?",
-                                          link_columns, table_->held()),
+                                          link_columns(), table_->held()),
                               past, limit);
          rows.next();)
-      links.push_back(unarchive(connection, read_link(rows)));
+      links.push_back(read_link(rows));
     return links;
   });
 }

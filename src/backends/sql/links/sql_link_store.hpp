@@ -2,6 +2,7 @@
 
 #include "backends/sql/database.hpp"
 #include "backends/sql/links/link_table.hpp"
+#include "links/store/link_store.hpp"
 
 namespace linnet::sql {
 
@@ -20,8 +21,9 @@ class SqlLinkStore : public LinkStore {
       : table_(std::move(table)), database_(std::move(database)) {}
 
   [[nodiscard]] const CodeScheme& code_scheme() const final { return table_->scheme(); }
-  Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) final;
-  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links, Claimant claimant) final;
+  Future<Result<ClaimOutcomes>> holders(std::vector<ClaimKey> keys, Instant now) final;
+  Future<Result<ClaimOutcomes>> claim(std::vector<ClaimRequest> requests, Instant now) final;
+  Future<Result<Page<Link>>> list(LinkQuery query) final;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
   Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) final;

@@ -5,7 +5,7 @@
 
 namespace linnet::sqlite {
 
-/// LinkStore::create, inside a transaction.
-Result<sql::Outcomes> create_links(Connection& connection, const LinkTable& table, const CreateBatch& batch);
+/// LinkWriter::create, inside a transaction.
+Result<Outcomes> create_links(Connection& connection, const LinkTable& table, const CreateBatch& batch);
 
 }  // namespace linnet::sqlite

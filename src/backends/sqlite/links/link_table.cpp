@@ -1,23 +1,18 @@
 #include "backends/sqlite/links/link_table.hpp"
 
+#include <fmt/ranges.h>
+
 #include "backends/sql/links/audit_table.hpp"
+#include "backends/sqlite/links/claim_table.hpp"
 #include "backends/sqlite/links/target_index.hpp"
+#include "links/fields/link_record.hpp"
 
 namespace linnet::sqlite {
 namespace {
 
-void write_row(Connection& connection, std::string_view sql, const Link& link) {
-  connection.run(sql, sql::LinkValues(link).all())->discard();
-}
-
 std::string row_sql(std::string_view verb) {
-  return fmt::format("{} INTO links ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", verb,
-                     sql::link_columns);
-}
-
-void write_link(Connection& connection, const Link& link) {
-  static const std::string sql = row_sql("REPLACE");
-  write_row(connection, sql, link);
+  return fmt::format("{} INTO links ({}, {}) VALUES ({})", verb, sql::row_columns, sql::list_columns,
+                     fmt::join(std::vector(sql::RowValues::count, '?'), ", "));
 }
 
 std::optional<LinkId> indexed_id(Connection& connection, const LinkKey& key) {
@@ -30,6 +25,11 @@ void index_code(Connection& connection, const LinkKey& key, LinkId id) {
 }
 
 }  // namespace
+
+void insert_row(Connection& connection, const Link& link, sql::RowForm form) {
+  static const std::string sql = row_sql("INSERT");
+  connection.run(sql, sql::RowValues(link, form).all())->discard();
+}
 
 LinkTable::LinkTable(const CodeScheme& scheme, std::uint64_t feed_length)
     : sql::LinkTable(scheme), feed_length_(feed_length) {
@@ -58,16 +58,19 @@ void LinkTable::index(Connection& connection, const Link& link) const {
   add_tags(connection, link);
 }
 
-bool LinkTable::insert(Connection& connection, const Link& link) const {
-  const LinkKey key = key_of(link.domain, link.code);
+Result<std::unique_ptr<sql::ClaimTable>> LinkTable::open_claims(
+    Connection& connection, std::span<const ClaimRequest> /*requests*/) const {
+  return std::make_unique<ClaimTable>(connection, *this);
+}
+
+bool LinkTable::insert(Connection& connection, const Link& link, const LinkKey& key) const {
   if (!needs_index(key, link.id)) {
     if (indexed_id(connection, key)) return false;
   } else {
     if (find(connection, key)) return false;
     index_code(connection, key, link.id);
   }
-  static const std::string sql = row_sql("INSERT");
-  write_row(connection, sql, link);
+  insert_row(connection, link, sql::form_of(link));
   add_tags(connection, link);
   index_target(connection, link);
   add_to_feed(connection, {key, link.version});
@@ -75,19 +78,19 @@ bool LinkTable::insert(Connection& connection, const Link& link) const {
   return true;
 }
 
-void LinkTable::hollow_out(Connection& connection, std::span<const Link> links,
-                           std::span<const Link> hollow) const {
+void LinkTable::mark_archived(Connection& connection, std::span<const Link> links) const {
   for (const Link& link : links) {
     unindex_target(connection, link);
     // SQLite merges thinned pages at a delete, but not at an update.
     connection.execute("DELETE FROM links WHERE id = ?", link.id);
   }
-  for (const Link& link : hollow) write_link(connection, link);
+  for (const Link& link : links) insert_row(connection, without_archived_part(link), sql::RowForm::archived);
 }
 
 void LinkTable::replace(Connection& connection, const Link& before, const Link& after,
                         bool was_archived) const {
-  write_link(connection, after);
+  static const std::string sql = row_sql("REPLACE");
+  connection.run(sql, sql::RowValues(after, sql::form_of(after)).all())->discard();
   if (!was_archived && before.target == after.target) return;
   unindex_target(connection, before);
   index_target(connection, after);

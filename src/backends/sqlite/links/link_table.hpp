@@ -6,6 +6,9 @@
 
 namespace linnet::sqlite {
 
+/// Writes only the row, whose id must be new.
+void insert_row(Connection& connection, const Link& link, sql::RowForm form);
+
 /// A generated code decrypts to its row's id, so only other codes are indexed.
 class LinkTable final : public sql::LinkTable {
  public:
@@ -21,9 +24,15 @@ class LinkTable final : public sql::LinkTable {
   void index(Connection& connection, const Link& link) const;
 
   /// False, with nothing changed, if the code is taken.
-  [[nodiscard]] bool insert(Connection& connection, const Link& link) const;
-  void hollow_out(Connection& connection, std::span<const Link> links,
-                  std::span<const Link> hollow) const override;
+  [[nodiscard]] bool insert(Connection& connection, const Link& link, const LinkKey& key) const;
+  void mark_archived(Connection& connection, std::span<const Link> links) const override;
+
+  Result<std::unique_ptr<sql::ClaimTable>> open_claims(Connection& connection,
+                                                       std::span<const ClaimRequest> requests) const override;
+  void add_filters(Connection& connection, const LinkQuery& query, sql::Conditions& where) const override;
+  [[nodiscard]] std::string in_ascii_lower_case(std::string_view text) const override {
+    return fmt::format("lower({})", text);
+  }
 
  private:
   [[nodiscard]] bool needs_index(const LinkKey& key, LinkId id) const {

@@ -5,15 +5,13 @@
 #include "backends/sql/links/sql_link_store.hpp"
 #include "backends/sqlite/database_file.hpp"
 #include "backends/sqlite/links/create_ledger.hpp"
-#include "backends/sqlite/links/link_list.hpp"
+#include "backends/sqlite/links/list_filters.hpp"
 #include "backends/sqlite/links/target_index.hpp"
 #include "backends/sqlite/stores.hpp"
 #include "base/system/file.hpp"
 
 namespace linnet::sqlite {
 namespace {
-
-using sql::Outcomes;
 
 Result<FeedPage> read_changes(Connection& connection, FeedMark after, std::size_t limit) {
   const FeedMark end = sql::last_mark(connection);
@@ -73,11 +71,6 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
       return table.find_all_held(connection, keys);
     };
     return is_bulk ? database().scan(std::move(work)) : database().read(std::move(work));
-  }
-
-  Future<Result<Page<Link>>> list(LinkQuery query) override {
-    return database().scan(
-        [query = std::move(query)](Connection& connection) { return list_links(connection, query); });
   }
 
   Future<Result<FeedPage>> read_feed(FeedPosition after, std::size_t limit) override {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "backends/sqlite/connection.hpp"
-#include "links/store/link_store.hpp"
+#include "links/model/creation.hpp"
 
 namespace linnet::sqlite {
 

@@ -27,8 +27,8 @@ CodeScheme keep_or_replace_scheme(Connection& connection, const CodeFormat& form
 }
 
 /// Damage may leave a row that can be read, but that has holes in it, or whose archive is gone.
-bool is_whole(Connection& connection, const Link& row) try {
-  const Link link = sql::unarchive(connection, row);
+bool is_whole(Query& row) try {
+  const Link link = sql::read_link(row);
   const std::string& code = link.code.text();
   const bool was_erased = link.lifecycle.is_deleted && link.lifecycle.expires_at == Lifecycle::never;
   return !code.empty() && is_utf8(code) && !has_control_character(code) &&
@@ -39,18 +39,13 @@ bool is_whole(Connection& connection, const Link& row) try {
   return false;
 }
 
-template <class Use>
-void for_each_link(Connection& connection, const Use& use) {
-  for (Query rows = connection.query(fmt::format("SELECT {} FROM links", sql::link_columns)); rows.next();)
-    use(sql::read_link(rows));
-}
-
 /// Says whether there were any.
 bool drop_broken_links(Connection& connection) {
   std::vector<LinkId> broken;
-  for_each_link(connection, [&](const Link& link) {
-    if (!is_whole(connection, link)) broken.push_back(link.id);
-  });
+  for (Query rows = connection.query(fmt::format("SELECT id, {} FROM links", sql::link_columns()));
+       rows.next();) {
+    if (const auto id = rows.read<LinkId>(); !is_whole(rows)) broken.push_back(id);
+  }
   for (const LinkId id : broken) connection.execute("DELETE FROM links WHERE id = ?", id);
   return !broken.empty();
 }
@@ -63,7 +58,7 @@ void name_lost_links(Connection& connection, const CounterCodes& codes, const No
                          EXCEPT SELECT id FROM links)
       SELECT lost.id, code_key, domain.fields ->> 'host', workspace.fields ->> 'name', audit.at FROM lost
       LEFT JOIN indexed_codes ON indexed_codes.link_id = lost.id
-      LEFT JOIN audit ON audit.link_id = lost.id AND action = 'link.created'
+      LEFT JOIN audit ON audit.link_id = lost.id AND action IN ('', 'link.created')
       LEFT JOIN account_records AS domain ON (domain.kind, domain.id) = ('domain', domain_id)
       LEFT JOIN account_records AS workspace ON (workspace.kind, workspace.id) = ('workspace', workspace_id)
       ORDER BY lost.id)");
@@ -81,7 +76,8 @@ void index_links(Connection& connection, const LinkTable& table) {
   for (const char* const name : {"indexed_codes", "link_tags", "link_targets"})
     connection.execute(fmt::format("DELETE FROM {}", name));
   connection.execute("UPDATE store SET targets_indexed_through = 0");
-  for_each_link(connection, [&](const Link& link) { table.index(connection, link); });
+  for (Query rows = connection.query(fmt::format("SELECT {} FROM links", sql::row_columns)); rows.next();)
+    table.index(connection, sql::read_row(rows).link);
 }
 
 /// Redirects depend on domains and rules, and the audit log has all their fields. Of a workspace it lacks the
@@ -122,10 +118,11 @@ Repair link_repair(const CodeFormat& format, NoteLoss note) {
   return [format, note = std::move(note)](Connection& connection, const std::set<std::string>& damaged) {
     const CodeScheme scheme = keep_or_replace_scheme(connection, format, note);
     if (damaged.contains("account_records")) restore_records(connection, note);
-    if (drop_broken_links(connection) || damaged.contains("links"))
+    if (drop_broken_links(connection) || damaged.contains("links") || damaged.contains("positional_links"))
       name_lost_links(connection, CounterCodes(scheme), note);
     index_links(connection, LinkTable(scheme, 0));
-    if (damaged.contains("stems")) connection.execute("DELETE FROM job_marks WHERE job = 'stems'");
+    if (damaged.contains("claims") || damaged.contains("stems"))
+      connection.execute("DELETE FROM job_marks WHERE job = 'stems'");
   };
 }
 

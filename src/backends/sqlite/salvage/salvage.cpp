@@ -40,8 +40,9 @@ struct SalvagedTable {
 
 std::vector<SalvagedTable> tables_of(Connection& connection) {
   std::vector<SalvagedTable> tables;
-  for (Query rows = connection.query("SELECT name, NOT wr FROM pragma_table_list WHERE schema = 'main' AND "
-                                     "name NOT LIKE 'sqlite%' ORDER BY name");
+  for (Query rows = connection.query(
+           "SELECT name, NOT wr FROM pragma_table_list WHERE type = 'table' AND schema = 'main' AND "
+           "name NOT LIKE 'sqlite%' ORDER BY name");
        rows.next();)
     tables.push_back({rows.read<std::string>(), rows.read<bool>()});
   for (SalvagedTable& table : tables) {
@@ -110,7 +111,7 @@ Result<Descriptor> salvage(const Descriptor& snapshot, const Schema& schema, con
   if (pages.has_header()) {
     if (pages.application_id() != schema.application_id || pages.user_version() > schema.migrations.size())
       throw Failure("it is not Linnet's, or it is from a newer version");
-    its_own.migrations.resize(pages.user_version());
+    its_own.migrations.erase(its_own.migrations.begin() + pages.user_version(), its_own.migrations.end());
   } else {
     note("The file's header. It was taken to be from this version of Linnet.");
   }

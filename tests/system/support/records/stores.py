@@ -90,7 +90,7 @@ class Stores:
 
     def forget_stems(self):
         """Leaves the links as a version without stems stored them."""
-        self.change("DELETE FROM stems; DELETE FROM job_marks WHERE job = 'stems'")
+        self.change("DELETE FROM claims WHERE kind = 0; DELETE FROM job_marks WHERE job = 'stems'")
 
     def values(self, table, column):
         """Of a table that is kept with the links."""

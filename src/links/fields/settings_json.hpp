@@ -7,11 +7,11 @@
 
 namespace linnet {
 
-/// What an owner can set on a link, but for its target, title and status, as members of an object that is
-/// open.
+/// Adds each of a link's fields to an object that is open, but for those of its summary: the target and the
+/// title.
 void write_link_settings(JsonWriter& out, const Link& link);
 
-/// An entry of "rules" or of "split", as that writes it.
+/// An entry of "rules" or of "split", as answers show it.
 Result<Rule> read_rule(const Json& object);
 Result<Variant> read_variant(const Json& object);
 

@@ -2,8 +2,10 @@
 
 #include <functional>
 
+#include "base/async/future.hpp"
 #include "base/counters.hpp"
-#include "links/store/link_store.hpp"
+#include "links/model/feed_position.hpp"
+#include "links/model/link.hpp"
 
 namespace linnet {
 

@@ -2,7 +2,7 @@
 
 #include "links/store/link_store.hpp"
 
-namespace linnet {
+namespace linnet::test {
 
 /// Passes every call on. A base for a store that differs from another in a few.
 class ForwardingStore : public LinkStore {
@@ -11,18 +11,16 @@ class ForwardingStore : public LinkStore {
 
   [[nodiscard]] const CodeScheme& code_scheme() const override { return next_.code_scheme(); }
   Future<Result<IdBlock>> lease_ids(std::uint64_t count) override { return next_.lease_ids(count); }
-  Future<Result<std::vector<std::optional<Created>>>> create(CreateBatch batch) override {
-    return next_.create(std::move(batch));
-  }
+  Future<Result<Outcomes>> create(CreateBatch batch) override { return next_.create(std::move(batch)); }
   Future<Result<Links>> find(std::vector<LinkKey> keys) override { return next_.find(std::move(keys)); }
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override {
     return next_.find_by_id(std::move(ids));
   }
-  Future<Result<StemHolders>> stem_holders(std::vector<LinkKey> stems) override {
-    return next_.stem_holders(std::move(stems));
+  Future<Result<ClaimOutcomes>> holders(std::vector<ClaimKey> keys, Instant now) override {
+    return next_.holders(std::move(keys), now);
   }
-  Future<Result<std::vector<StemHolder>>> claim_stems(std::vector<Link> links, Claimant claimant) override {
-    return next_.claim_stems(std::move(links), claimant);
+  Future<Result<ClaimOutcomes>> claim(std::vector<ClaimRequest> requests, Instant now) override {
+    return next_.claim(std::move(requests), now);
   }
   Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
     return next_.ids_with_tag(workspace, std::move(tag));
@@ -60,4 +58,4 @@ class ForwardingStore : public LinkStore {
   LinkStore& next_;
 };
 
-}  // namespace linnet
+}  // namespace linnet::test

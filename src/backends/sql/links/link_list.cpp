@@ -1,0 +1,139 @@
+#include "backends/sql/links/link_list.hpp"
+
+#include <algorithm>
+
+#include "backends/sql/links/link_table.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
+
+namespace linnet::sql {
+namespace {
+
+/// Lifecycle::status_at, as SQL. Both parameters are the time.
+constexpr std::string_view status_sql = R"(CASE
+    WHEN is_deleted = 1 THEN 'deleted' WHEN state = 3 THEN 'banned' WHEN state = 1 THEN 'disabled'
+    WHEN expires_at <= ? THEN 'expired' WHEN clicks_spent >= max_clicks THEN 'exhausted'
+    WHEN starts_at > ? THEN 'scheduled' WHEN state > 0 THEN 'quarantined' ELSE 'active' END)";
+
+/// A cursor is the id of a page's last link, a dot, and what else that link was sorted by.
+std::string cursor_at(const Link& last, LinkOrder order) {
+  return fmt::format("{}.{}", static_cast<std::uint64_t>(last.id),
+                     order == LinkOrder::code ? last.code.text()
+                                              : std::to_string(last.created_at.time_since_epoch().count()));
+}
+
+/// Keeps the links that come after the cursor, and gives the terms to sort by.
+Result<std::string> start_at(std::string_view cursor, LinkOrder order, const LinkTable& table,
+                             Conditions& where) {
+  if (order == LinkOrder::earlier_clicks) {
+    where.add("earlier_clicks > 0");
+    return "earlier_clicks DESC, id";
+  }
+  const auto [digits, key] = cut(cursor, '.');
+  const std::int64_t id = parse_integer<std::int64_t>(digits).value_or(0);
+  if (!cursor.empty() && id <= 0) return bad_cursor(cursor);
+  if (order == LinkOrder::code) {
+    const std::string terms = table.in_ascii_lower_case("code") + ", id";
+    if (id > 0) where.add(fmt::format("({}) > (?, ?)", terms), to_lower(key), id);
+    return terms;
+  }
+  const bool is_newest = order == LinkOrder::newest;
+  if (id > 0) {
+    const auto time = parse_integer<std::int64_t>(key);
+    if (!time) return bad_cursor(cursor);
+    where.add(is_newest ? "(created_at, id) < (?, ?)" : "(created_at, id) > (?, ?)", time, id);
+  }
+  return is_newest ? "created_at DESC, id DESC" : "created_at, id";
+}
+
+/// The same order as those terms give.
+bool comes_before(LinkOrder order, const Link& a, const Link& b) {
+  switch (order) {
+    case LinkOrder::newest: return std::tie(a.created_at, a.id) > std::tie(b.created_at, b.id);
+    case LinkOrder::oldest: return std::tie(a.created_at, a.id) < std::tie(b.created_at, b.id);
+    case LinkOrder::code:
+      return std::pair(to_lower(a.code.text()), a.id) < std::pair(to_lower(b.code.text()), b.id);
+    case LinkOrder::earlier_clicks: break;
+  }
+  return std::tie(b.options.earlier.clicks, a.id) < std::tie(a.options.earlier.clicks, b.id);
+}
+
+/// The next `count` rows after a cursor that may have the query's status. SQL does not know the block lists.
+Result<Query> select_rows(Connection& connection, const LinkTable& table, const LinkQuery& query,
+                          std::string_view cursor, std::size_t count) {
+  Conditions where;
+  table.add_filters(connection, query, where);
+  TRY_ASSIGN(const std::string terms, start_at(cursor, query.order, table, where));
+  if (query.domain) where.add("+domain_id = ?", query.domain);
+  if (!query.status || (query.status == LinkStatus::banned && query.is_blocked)) {
+    where.add("is_deleted = 0");
+  } else {
+    where.add(fmt::format("{} = ?", status_sql), query.now, query.now, name_of(*query.status));
+  }
+  std::vector<Value> values = where.values();
+  values.push_back(value_of(count));
+  return Query(connection.run(
+      fmt::format("SELECT {} FROM links WHERE {} ORDER BY {} LIMIT ?", link_columns(), where.text(), terms),
+      values));
+}
+
+}  // namespace
+
+void Conditions::keep(const Value& value) {
+  const auto* const text = std::get_if<std::string_view>(&value);
+  values_.push_back(text == nullptr ? value : std::string_view(texts_.emplace_back(*text)));
+}
+
+SearchWords::SearchWords(std::string_view text)
+    : folded(fold_case(text)),
+      as_in_url(to_lower(percent_encode(text, is_visible))),
+      as_host(domain_to_ascii(text).value_or(as_in_url)) {}
+
+std::string id_list(const std::vector<LinkId>& ids) {
+  std::string text;
+  for (const LinkId id : ids)
+    text += fmt::format("{}{}", text.empty() ? "" : ",", static_cast<std::uint64_t>(id));
+  return text;
+}
+
+Result<Page<Link>> list_links(Connection& connection, const LinkTable& table, const LinkQuery& query) {
+  constexpr std::size_t rows_in_later_round = 5000;
+  TRY(table.check_share(connection));
+  Page<Link> page;
+  std::string cursor = query.cursor;
+  // One round fills the page, and shows whether there is more, unless the block lists take links out of it.
+  for (std::size_t wanted = query.limit + 1;; wanted = rows_in_later_round) {
+    TRY_ASSIGN(Query rows, select_rows(connection, table, query, cursor, wanted));
+    std::size_t seen = 0;
+    while (rows.next()) {
+      Link link = read_link(rows);
+      if (++seen == wanted) cursor = cursor_at(link, query.order);
+      if (query.status && query.is_blocked && shown_status(link, query.now, query.is_blocked) != query.status)
+        continue;
+      if (page.items.size() == query.limit) {
+        page.next_cursor = cursor_at(page.items.back(), query.order);
+        return page;
+      }
+      page.items.push_back(std::move(link));
+    }
+    if (seen < wanted) return page;
+  }
+}
+
+Page<Link> merge_pages(std::vector<Page<Link>> pages, const LinkQuery& query) {
+  Page<Link> merged;
+  bool has_more = false;
+  for (Page<Link>& page : pages) {
+    has_more = has_more || !page.next_cursor.empty();
+    std::ranges::move(page.items, std::back_inserter(merged.items));
+  }
+  std::ranges::sort(merged.items, std::bind_front(comes_before, query.order));
+  if (merged.items.size() > query.limit) {
+    has_more = true;
+    merged.items.resize(query.limit);
+  }
+  if (has_more) merged.next_cursor = cursor_at(merged.items.back(), query.order);
+  return merged;
+}
+
+}  // namespace linnet::sql
