@@ -1,5 +1,7 @@
 #pragma once
 
+// Errors as values: Error, Result, and the TRY macros that pass an error up.
+
 #include <fmt/core.h>
 
 #include <chrono>
@@ -11,7 +13,7 @@
 namespace linnet {
 
 /// Why something was not done. `unavailable` is an outage, `internal` a bug, and the rest are bad input.
-/// Regions exchange the numbers, so a new one goes at the end.
+/// Regions exchange the codes as numbers, so a new code goes at the end.
 enum class ErrorCode : std::uint8_t {
   invalid_url,
   invalid_alias,
@@ -30,7 +32,7 @@ enum class ErrorCode : std::uint8_t {
   idempotency_mismatch,
   rate_limited,
   unavailable,
-  /// A shard was asked for what it does not hold. The store then asks another.
+  /// A shard was asked for a link that it does not hold. The sharded store then asks another shard.
   misrouted,
   internal,
 };
@@ -39,7 +41,7 @@ struct Error {
   ErrorCode code;
   /// What is wrong and what to do, in words for the person who asked.
   std::string message;
-  /// Zero if nothing says when another try may succeed.
+  /// How long to wait before another try, or zero if that is not known.
   std::chrono::seconds retry_after{};
 };
 
@@ -63,7 +65,7 @@ Error forbidden(fmt::format_string<Args...> format, Args&&... args) {
   return make_error(ErrorCode::forbidden, format, std::forward<Args>(args)...);
 }
 
-/// The value of work that has none.
+/// Stands in for void in a Result or a Future.
 struct Done {};
 
 /// A value or an Error. Exceptions are for bugs.

@@ -1,5 +1,7 @@
 #pragma once
 
+// Bodies of requests and responses, as streams of pieces.
+
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -16,21 +18,21 @@ struct BodyPiece {
   bool is_last = false;
 };
 
-/// Gives a body's next piece. It is not called again until that has settled, nor after the last piece.
+/// Returns a body's next piece. Do not call it again until that future has settled, nor after the last piece.
 using BodySource = std::function<Future<Result<BodyPiece>>()>;
 
-/// A request's body. The socket is read only as fast as this is, and a client that expects 100 Continue
-/// hears it at the first read. One reader may use it, from any thread.
+/// A request's body. The socket is read only as fast as the body is, and a client that expects 100 Continue
+/// is sent it at the first read. One reader may use the body, from any thread.
 class Body {
  public:
-  /// `first` is what arrived with the head.
+  /// `first` is the part that arrived with the request's head, and `rest` gives the remainder.
   Body(BodyPiece first, BodySource rest, std::uint64_t declared_size)
       : first_(std::move(first)), rest_(std::move(rest)), declared_size_(declared_size) {}
 
   Future<Result<BodyPiece>> read_some();
   /// Fails with `too_large` as soon as the body is known to be over `limit` bytes.
   Future<Result<std::string>> read_all(std::size_t limit);
-  /// What `read_all` gathers past a form's worth then counts against `budget`, for as long as this lives.
+  /// Makes `read_all` count a body of over 16 KiB against `budget`, until this Body is destroyed.
   void charge_to(Budget& budget) { loan_ = Budget::Loan(budget); }
   void charge_to_nobody() { loan_ = {}; }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// TCP addresses, and the sockets that listen on them.
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,15 +34,16 @@ class Listener {
   /// `setting` is what a failure tells the user to change.
   static Result<Listener> open(const Endpoint& endpoint, std::string_view setting = "--listen");
 
-  /// With the port that was taken, if 0 was asked for.
+  /// The address listened on, with the port that the kernel chose if 0 was asked for.
   [[nodiscard]] const Endpoint& endpoint() const { return endpoint_; }
   [[nodiscard]] int descriptor() const { return socket_.get(); }
 
-  /// Its connections acknowledge their first packets with the answers to them, as later ones are anyway. That
-  /// is for a protocol whose clients send nothing more until they have an answer.
+  /// Makes accepted connections send the ACK of their first packets together with the answer, which saves a
+  /// packet. Only for a protocol whose clients send nothing more until they have an answer, as in a TLS
+  /// handshake.
   void delay_acknowledgements() const;
 
-  /// Nothing if nobody waits. Fails when the process is out of descriptors or memory.
+  /// Returns the next waiting connection, if any. Fails when the process is out of descriptors or memory.
   [[nodiscard]] Result<std::optional<Accepted>> accept() const;
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+// A request as a handler gets it: its head, its body and its client.
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +17,7 @@ namespace linnet::http {
 struct Client : Remote {
   /// Whether the connection is from a proxy that may name the client.
   bool may_forward = false;
-  /// Whether it is from one that is also believed about the host, the scheme and the request's id.
+  /// Whether that proxy is also believed about the host, the scheme and the request's id.
   bool is_proxied = false;
   /// Whether the connection itself is under TLS.
   bool is_secure = false;
@@ -36,7 +38,8 @@ class Request {
   Body& body() { return body_; }
 
  private:
-  /// A vector, since moving a short string would leave the head's views behind.
+  /// The bytes that `head_` has views of. A vector, since moving a short string would leave the views
+  /// dangling.
   std::vector<char> bytes_;
   RequestHead head_;
   Client client_;

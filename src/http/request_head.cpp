@@ -15,7 +15,8 @@ constexpr auto token_characters = [] {
   return table;
 }();
 
-/// A start of the text that is only letters and hyphens, as most field names are. It may stop short.
+/// The length of the text's leading letters and hyphens, which is all that most field names have. It looks at
+/// sixteen bytes at most, so the caller must go on from there.
 std::size_t count_plain_name(std::string_view text) {
   if (text.size() < ByteBlock::size) return 0;
   const auto bytes = ByteBlock::load(&text.front());
@@ -130,7 +131,7 @@ Fault read_field(std::string_view line, std::string_view name, RequestHead& head
     return Malformed{400, "A header field must be a name, a colon and a value, on one line."};
   }
   if (head.fields.size() == max_fields) return Malformed{431, "The request has more than 200 header fields."};
-  // Filled in place: the copy of a Field that was just made waits for its stores.
+  // Filled in place, since copying a Field that was just written would stall the CPU until the writes land.
   Field& field = head.fields.emplace_back();
   field.name = name;
   field.value = trim(line.substr(name.size() + 1));

@@ -1,5 +1,7 @@
 #pragma once
 
+// The parser of a request's head: its request line and its header fields. Any thread may call.
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -43,13 +45,15 @@ struct RequestHead {
   }
 };
 
-/// A request that cannot be read. The connection ends after the answer.
+/// The answer to a request that cannot be parsed. The connection ends after it.
 struct Malformed {
   int status;
   std::string_view message;
 };
 
+/// The head has not fully arrived.
 struct Incomplete {};
+/// The head was parsed, and took this many bytes.
 struct HeadSize {
   std::size_t bytes;
 };
@@ -59,7 +63,8 @@ using HeadOutcome = std::variant<HeadSize, Incomplete, Malformed>;
 /// another way is refused. It keeps no state, and allocates nothing once `head` has held as many fields.
 HeadOutcome parse_head(std::string_view bytes, RequestHead& head);
 
-/// The short path of a GET that starts with these bytes, or else nothing. It checks none of the request.
+/// The path of the GET request that `bytes` start with, as a hint for prefetching. Empty for another method
+/// or a long path. Nothing is validated.
 std::string_view guess_path(std::string_view bytes);
 
 }  // namespace linnet::http

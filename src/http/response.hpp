@@ -1,5 +1,7 @@
 #pragma once
 
+// A response as a handler makes it, and its form in HTTP/1.1. A response is for one thread at a time.
+
 #include <string>
 #include <string_view>
 
@@ -39,16 +41,16 @@ class Response {
     fields_.append(name, ": ", value, "\r\n");
   }
 
-  /// Adds a Cache-Control that no cache may keep it by, unless it has one of its own.
+  /// Adds `never_cached` as the Cache-Control header, unless the response has that header already.
   void forbid_caching_by_default();
 
-  /// The body is then sent as `source` gives it, and `source` is asked only as fast as the client reads.
-  /// If it fails, the connection is cut, so that the client can tell.
+  /// Streams the body from `source`, which is asked only as fast as the client reads. If the source fails,
+  /// the connection or the HTTP/2 stream is cut, so that the client can tell.
   void stream_from(BodySource source) { source_ = std::move(source); }
 
   [[nodiscard]] int status() const { return status_; }
   [[nodiscard]] const std::string& body() const { return body_; }
-  /// Appends views of those that were added.
+  /// Appends views of the response's header fields to `fields`.
   void list_fields(std::vector<Field>& fields) const;
   [[nodiscard]] bool is_streamed() const { return static_cast<bool>(source_); }
   BodySource take_source() { return std::exchange(source_, nullptr); }

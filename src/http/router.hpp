@@ -19,7 +19,7 @@ class Router {
     std::string_view pattern;
     /// The decoded segments that stood for the pattern's placeholders.
     std::vector<std::string> arguments;
-    /// With no action, the methods that the path does have, as the Allow field lists them.
+    /// If `action` is null, the methods that the path does have, as the Allow header lists them.
     std::string allowed;
   };
 
@@ -30,7 +30,7 @@ class Router {
     names_.push_back(std::string(method).append(" ").append(pattern));
   }
 
-  /// Each is a method, a space and a pattern.
+  /// The name of each route: its method, a space and its pattern.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
   /// HEAD is served as GET. The first route that fits wins.

@@ -16,8 +16,9 @@ Server::Server(std::vector<Binding> bindings, const ServerOptions& options,
     group_->workers.push_back(workers_.back().get());
   }
   for (const auto& worker : workers_) worker->start(bindings_);
-  // Linux moves a thread to the core of whoever wakes it, so under load these queue on one core while another
-  // idles. With fewer threads than cores, it knows better which of the cores are free.
+  // Linux moves a thread to the core of whoever wakes it, so under load the HTTP threads queue on one core
+  // while another idles. With fewer threads than cores they stay unpinned, since Linux knows better which
+  // cores are free.
   if (const std::vector<int> cores = allowed_cores();
       options.pins_threads && cores.size() == workers_.size()) {
     for (std::size_t i = 0; i < cores.size(); ++i) workers_[i]->pin_to(cores[i]);

@@ -16,9 +16,11 @@ class Worker;
 
 class Certificates;
 
+/// A socket to serve on, with or without TLS.
 struct Binding {
   Listener listener;
-  /// Null for plain HTTP/1.1. With them it is HTTPS, and offers HTTP/2 as well.
+  /// Null for plain HTTP/1.1. With certificates, which must outlive the server, the socket serves HTTPS and
+  /// offers HTTP/2 as well.
   const Certificates* certificates = nullptr;
 };
 

@@ -9,7 +9,7 @@
 namespace linnet::http {
 namespace {
 
-/// As Cloudflare publishes them at https://www.cloudflare.com/ips/.
+/// Cloudflare's addresses, as published at https://www.cloudflare.com/ips/.
 constexpr std::array<std::string_view, 22> cloudflare_ranges{
     "103.21.244.0/22",  "103.22.200.0/22", "103.31.4.0/22",   "104.16.0.0/13",    "104.24.0.0/14",
     "108.162.192.0/18", "131.0.72.0/22",   "141.101.64.0/18", "162.158.0.0/15",   "172.64.0.0/13",
@@ -31,7 +31,8 @@ std::optional<IpAddress> parse_hop(std::string_view text) {
   return IpAddress::parse(text.starts_with('[') ? cut(text.substr(1), ']').before : cut(text, ':').before);
 }
 
-/// Of one element of RFC 7239's field, such as: for="[2001:db8::1]:4711";proto=https
+/// The "for" value in one element of a Forwarded header (RFC 7239), such as:
+/// for="[2001:db8::1]:4711";proto=https
 std::string_view node_in(std::string_view element) {
   for (const std::string_view pair : split(element, ';')) {
     auto [name, value] = cut(trim(pair), '=');
@@ -62,8 +63,8 @@ TrustedProxies::Hop TrustedProxies::hop_at(const IpAddress& address) const {
   return std::ranges::any_of(cloudflare_, has_it) ? Hop::cloudflare : Hop::stranger;
 }
 
-/// Cloudflare adds CF-Worker, with the zone's name, to every request that a Worker makes. Those to another of
-/// its zones come from one fixed address.
+/// Whether a request comes from somebody else's Cloudflare Worker. Cloudflare adds CF-Worker, with the zone's
+/// name, to every request that a Worker makes, and sends those between its zones from one fixed address.
 bool TrustedProxies::is_strangers_worker(const IpAddress& hop, const RequestHead& head) const {
   static const std::optional<IpAddress> of_other_zones = IpAddress::parse("2a06:98c0:3600::103");
   return hop == of_other_zones || std::ranges::any_of(head.fields, [&](const Field& field) {
@@ -71,7 +72,8 @@ bool TrustedProxies::is_strangers_worker(const IpAddress& hop, const RequestHead
          });
 }
 
-/// From the peer towards the client, for as long as each hop is believed about the one before it.
+/// Walks a request's hops from the peer towards the client, for as long as each is believed about the one
+/// before it.
 class TrustedProxies::Walk {
  public:
   Walk(const TrustedProxies& proxies, const IpAddress& peer, const RequestHead& head)
@@ -79,7 +81,7 @@ class TrustedProxies::Walk {
 
   [[nodiscard]] const Remote& client() const { return client_; }
 
-  /// False if the request has no field of that name.
+  /// Walks the hops in the headers called `name`, from the right. Returns false if there is no such header.
   template <class AddressIn>
   [[gnu::always_inline]] bool follow(std::string_view name, const AddressIn& address_in) {
     bool has_field = false;
@@ -97,7 +99,8 @@ class TrustedProxies::Walk {
   }
 
  private:
-  /// False if the walk has ended.
+  /// Moves on to the hop that `text` names, if the current hop is believed. Returns false if the walk has
+  /// ended.
   bool step_to(std::string_view text) {
     const Hop hop = proxies_.hop_at(client_.address);
     if (hop == Hop::stranger) return false;

@@ -9,15 +9,18 @@
 
 namespace linnet::http {
 
-/// The peers that are believed about whom they forward a request for. Any thread may use it.
+/// The proxies that are believed when they name a request's client. Any thread may use the list, once it is
+/// set up.
 class TrustedProxies {
  public:
   /// Each item is an address, a CIDR range, "loopback", "private" or "cloudflare".
   static Result<TrustedProxies> parse(const std::vector<std::string>& items);
 
-  /// For a list that no operator chose. In a container, any client may seem to be on a private network.
+  /// Limits `trusts_fully` to loopback. For the default list, which no operator chose: in a container, any
+  /// client may seem to be on a private network.
   void doubt_all_but_loopback() { is_configured_ = false; }
-  /// A Cloudflare Worker can send any address, so only one in this host's own zone is believed.
+  /// Sets this server's host name. A Cloudflare Worker can claim any client address, so only a Worker in that
+  /// host's own zone is believed.
   void set_own_host(std::string host) { own_host_ = std::move(host); }
 
   /// Whether the peer may name the client.

@@ -6,12 +6,13 @@
 
 namespace linnet {
 
-/// An amount of memory that any threads may borrow from.
+/// A limit on the bytes that several borrowers hold together. The budget only counts, and allocates nothing.
+/// It must outlive its loans. Any thread may borrow.
 class Budget {
  public:
   explicit Budget(std::size_t bytes) : most_(bytes) {}
 
-  /// What one borrower holds, until it goes.
+  /// One borrower's share of a budget, returned when the loan is destroyed. For one thread at a time.
   class Loan {
    public:
     Loan() = default;
@@ -26,7 +27,8 @@ class Budget {
       if (bytes_ > 0) budget_->lent_ -= bytes_;
     }
 
-    /// False, with nothing more taken, if the budget has too little left. With no budget there is no limit.
+    /// Grows the loan to `bytes` in all. Returns false, and leaves the loan as it was, if the budget has too
+    /// little left. A loan without a budget has no limit.
     [[nodiscard]] bool raise_to(std::size_t bytes) {
       if (budget_ == nullptr || bytes <= bytes_) return true;
       const std::size_t more = bytes - bytes_;

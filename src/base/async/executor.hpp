@@ -1,5 +1,7 @@
 #pragma once
 
+// Jobs, and the executors that run them. Work moves to another thread by being posted to its executor.
+
 #include <absl/functional/any_invocable.h>
 
 #include <string>
@@ -8,7 +10,7 @@ namespace linnet {
 
 using Job = absl::AnyInvocable<void()>;
 
-/// One or more threads that run jobs.
+/// The interface of one or more threads that run jobs, such as a ThreadPool or an HTTP thread's event loop.
 class Executor {
  public:
   virtual ~Executor() = default;
@@ -20,9 +22,9 @@ class Executor {
   static Executor* current();
 
  protected:
-  /// An exception is reported, so that the thread goes on to the next job.
+  /// Runs a job. An exception goes to `report_bug`, so that the thread can go on to the next job.
   static void run(Job& job);
-  /// `name` shows in top and in profiles.
+  /// Makes this executor the calling thread's `current()`, and names the thread for top and for profilers.
   void adopt_this_thread(const std::string& name);
 };
 

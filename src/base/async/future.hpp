@@ -1,9 +1,14 @@
 #pragma once
 
-// A value that arrives later, and the return type of every coroutine.
+// Future, a value that arrives later and the return type of every coroutine, and Promise, its producer's end.
 //
-// A coroutine starts at once, on the caller's thread, and after each co_await it goes on on the executor
-// where it was. Two rules keep coroutines safe:
+// The hand-over: the producer and the consumer may be on different threads, and share a Rendezvous. The
+// producer stores the value, the consumer stores its continuation, and each then sets `one_arrived` with an
+// atomic exchange. Whichever finds the flag set already came second, sees what the other stored, and starts
+// the continuation. So the continuation runs exactly once, with no lock.
+//
+// A coroutine starts at once, on the caller's thread. After each co_await it resumes on the executor that it
+// was running on, or, if it had none, on the producer's thread. Two rules keep coroutines safe:
 // - Take a parameter by value unless the caller awaits the result while the argument lives.
 // - Make no lambda or braced aggregate inside a co_await expression: g++ 12 destroys it twice.
 
@@ -23,7 +28,7 @@
 
 namespace linnet {
 
-/// Where a Future's producer and consumer meet. Whichever comes second starts the continuation.
+/// The state that a Future's producer and consumer share. Whichever comes second starts the continuation.
 template <class T>
 struct Rendezvous {
   Rendezvous() = default;
@@ -33,13 +38,16 @@ struct Rendezvous {
   }
 
   std::optional<T> value;
-  /// Whoever takes it answers for it. One that nobody takes is reported.
+  /// The exception that the producer threw in place of a value. If no consumer takes the exception, the
+  /// destructor reports it.
   std::exception_ptr bug;
+  /// Where the continuation must run. If null, it runs on the producer's thread.
   Executor* home = nullptr;
   Job continuation;
   std::atomic<bool> one_arrived = false;
 
-  /// `may_nest` lets the continuation run inside this call, if this thread is its home.
+  /// The producer's half, called once `value` or `bug` is stored. `may_nest` lets the continuation run inside
+  /// this call, if the calling thread works for `home`.
   void publish(bool may_nest) {
     if (!one_arrived.exchange(true, std::memory_order_acq_rel)) return;
     Job job = std::exchange(continuation, nullptr);
@@ -50,7 +58,8 @@ struct Rendezvous {
     }
   }
 
-  /// False if the value is already there, in which case the job stays in `continuation`.
+  /// The consumer's half. Returns false if the producer came first: the job then stays in `continuation`, and
+  /// the caller must go on by itself.
   bool subscribe(Executor* executor, Job job) {
     home = executor;
     continuation = std::move(job);
@@ -58,7 +67,8 @@ struct Rendezvous {
   }
 };
 
-/// Has one consumer, who takes the value once: by co_await, wait or then.
+/// A value that arrives later. A future has one consumer, on any thread, who takes the value once: by
+/// co_await, `wait` or `then`.
 template <class T>
 class [[nodiscard]] Future {
  public:
@@ -81,7 +91,8 @@ class [[nodiscard]] Future {
     return std::move(*value);
   }
 
-  /// Blocks. For start-up, shutdown and tests; never for an executor's thread.
+  /// Blocks until the value is there. For start-up, shutdown, tests and threads that are meant to block. On
+  /// an executor that the producer needs, it would deadlock.
   T wait() {
     std::mutex mutex;
     std::condition_variable signal;
@@ -115,7 +126,8 @@ class [[nodiscard]] Future {
 template <class T>
 struct Future<T>::promise_type {
   struct Finish : std::suspend_always {
-    // The frame goes first, so that whoever hears of the result finds the coroutine's arguments released.
+    // The coroutine's frame is destroyed before the result is published, so that the consumer finds the
+    // coroutine's arguments already released.
     void await_suspend(std::coroutine_handle<promise_type> self) noexcept {
       const auto finished = std::move(self.promise().state);
       self.destroy();
@@ -132,7 +144,8 @@ struct Future<T>::promise_type {
   std::shared_ptr<Rendezvous<T>> state = std::make_shared<Rendezvous<T>>();
 };
 
-/// The producer's end of a Future. Any thread may settle it, once.
+/// The producer's end of a Future. Any thread may settle the promise, once, with `set` or `fail`. A promise
+/// that is destroyed unsettled fails its future.
 template <class T>
 class Promise {
  public:
@@ -160,13 +173,14 @@ class Promise {
   std::shared_ptr<Rendezvous<T>> state_ = std::make_shared<Rendezvous<T>>();
 };
 
+/// A future that already has its value.
 template <class T>
 Future<T> ready(T value) {
   co_return std::move(value);
 }
 
-/// The same future, except that an exception is reported and becomes an outage. For work whose caller has
-/// waiters to answer, or a flag to clear, whatever happens.
+/// Awaits `work`, and turns an exception into a reported bug and an `unavailable` error. For a caller that
+/// has waiters to answer, or a flag to clear, whatever happens.
 template <class T>
 Future<Result<T>> catching(Future<Result<T>> work) {
   try {
@@ -176,7 +190,8 @@ Future<Result<T>> catching(Future<Result<T>> work) {
   }
 }
 
-/// The same for a function that starts such work, and that may throw before it has a future to give.
+/// Calls `start` and treats its future as the overload above does. Also catches what `start` throws before it
+/// has a future to return.
 template <class Start>
 auto catching(const Start& start) -> decltype(start()) {
   try {

@@ -7,7 +7,8 @@
 
 namespace linnet {
 
-/// Counts work in flight, so that its owner can outlive it. Any thread may call.
+/// Counts work in flight, so that an object's destructor can wait for the work that still uses the object.
+/// Each piece of work holds a Pass, and the destructor calls `close`. Any thread may call.
 class Gate {
   struct Leave {
     void operator()(Gate* gate) const {
@@ -19,7 +20,7 @@ class Gate {
  public:
   using Pass = std::unique_ptr<Gate, Leave>;
 
-  /// Null once the gate is closed.
+  /// Returns a pass to hold while the work runs, or null once the gate is closed.
   [[nodiscard]] Pass enter() {
     const std::scoped_lock lock(mutex_);
     if (closed_) return nullptr;
@@ -27,7 +28,7 @@ class Gate {
     return Pass(this);
   }
 
-  /// Lets nobody else in, and blocks until every pass is given up.
+  /// Refuses new passes, and blocks until every pass is destroyed. The caller must hold none.
   void close() {
     std::unique_lock lock(mutex_);
     closed_ = true;

@@ -15,19 +15,20 @@ namespace linnet {
 /// second.
 class Periodic {
  public:
-  /// The job answers true to be run again at once. A failure is for the job's own parts to log. An exception
-  /// is reported, and the job is run again after its rest.
+  /// The job returns true to be run again at once. An error is ignored here, so the job must log its own. An
+  /// exception is reported, and the job runs again after the usual pause.
   using Work = std::function<Future<Result<bool>>()>;
 
-  /// The same work, passed over while `is_wanted` says no.
+  /// Wraps `work` so that a run does nothing while `is_wanted` returns false.
   static Work only_while(std::function<bool()> is_wanted, Work work) {
     return [is_wanted = std::move(is_wanted), work = std::move(work)] {
       return is_wanted() ? work() : ready<Result<bool>>(false);
     };
   }
 
-  /// Between runs it rests for `rest`, or for `rest_factor` times as long as the run took, if that is more.
-  /// A run may have been slow only because the process was held up, so a large factor wants a `longest_rest`.
+  /// The pause between runs is `rest`, or `rest_factor` times the last run's duration if that is longer, up
+  /// to `longest_rest`. Give that cap with a large factor, since a run may be slow only because the process
+  /// was held up.
   Periodic(const std::string& name, Milliseconds rest, Work work, int rest_factor = 0,
            Milliseconds longest_rest = Milliseconds::max())
       : rest_(rest),

@@ -20,7 +20,7 @@ template <class T = Done>
 class SingleFlight {
  public:
   using Work = std::function<Future<Result<T>>()>;
-  /// Is told how many callers the last run answered. The next run waits for it.
+  /// An optional delay between runs. It is given the number of callers that the last run answered.
   using Pause = std::function<Future<Done>(std::size_t answered)>;
 
   /// What `work` refers to must live for as long as any caller waits.
@@ -39,7 +39,8 @@ class SingleFlight {
  private:
   using Waiters = std::vector<Promise<Result<T>>>;
 
-  /// Shared with `serve`, since the last waiter may destroy the owner as soon as it is answered.
+  /// Shared with the `serve` coroutine, since the last waiter may destroy the SingleFlight as soon as it is
+  /// answered.
   struct State {
     State(Work its_work, Pause its_pause) : work(std::move(its_work)), pause(std::move(its_pause)) {}
 

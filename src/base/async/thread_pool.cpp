@@ -6,8 +6,9 @@
 namespace linnet {
 namespace {
 
-/// Only a thread of low priority has one.
+/// When this thread's job began, or last slept in `give_way`. Set only on threads of low priority.
 thread_local std::optional<std::chrono::steady_clock::time_point> working_since;
+/// Until when `give_way` takes its longer pause, because other threads were seen to want the core.
 thread_local auto crowded_until = std::chrono::steady_clock::time_point::min();
 
 }  // namespace
@@ -33,7 +34,7 @@ ThreadPool::ThreadPool(const std::string& name, std::size_t threads, Priority pr
       // So on a busy core, redirects go first and background jobs gather into batches.
       const sched_param none{};
       sched_setscheduler(0, SCHED_BATCH, &none);
-      // On Linux, this is the calling thread's alone.
+      // On Linux, setpriority changes only the calling thread, not the whole process.
       if (priority == Priority::low) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
       work(priority);
     });
@@ -50,7 +51,7 @@ ThreadPool::~ThreadPool() {
 }
 
 void ThreadPool::post(Job job) {
-  // Notifying under the lock lets the job itself lead to this pool's destruction.
+  // Notifies under the lock: once the lock is released, the job may run and lead to this pool's destruction.
   const std::scoped_lock lock(mutex_);
   jobs_.push_back(std::move(job));
   wake_.notify_one();

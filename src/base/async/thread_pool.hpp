@@ -15,18 +15,21 @@
 
 namespace linnet {
 
-/// Low is for long jobs that nobody waits for. On a busy core they get about a quarter of it.
+/// A thread's CPU priority. `low` is for long jobs that nobody waits for, and gets about a quarter of a busy
+/// core.
 enum class Priority : std::uint8_t { normal, low };
 
-/// For long jobs to call often. After a millisecond's work, a thread of low priority sleeps a moment. Linux
-/// would otherwise leave it a core to itself for as long as it ran, while others queued on the next.
+/// Lets other threads have the core: on a thread of low priority, sleeps briefly after each millisecond of
+/// work. Long jobs call this often. Otherwise Linux would leave such a job a core to itself, while other
+/// threads queued on the next core.
 void give_way();
 
-/// Background threads that share one queue. With one thread, jobs run one at a time and in order.
+/// Background threads that share one queue. With one thread, jobs run one at a time and in order. Any thread
+/// may post. A pool must not be destroyed by one of its own threads.
 class ThreadPool final : public Executor {
  public:
   ThreadPool(const std::string& name, std::size_t threads, Priority priority = Priority::normal);
-  /// Runs what is queued and what that posts, and drops the delayed jobs.
+  /// Runs the queued jobs and any that they post, drops the delayed jobs, and joins the threads.
   ~ThreadPool() override;
 
   void post(Job job) override;
@@ -43,7 +46,7 @@ class ThreadPool final : public Executor {
   std::vector<std::thread> threads_;
 };
 
-/// The pool must last until then.
+/// A future that becomes ready after `span`. The pool must live until then.
 inline Future<Done> sleep_on(ThreadPool& pool, std::chrono::steady_clock::duration span) {
   Promise<Done> promise;
   Future<Done> slept = promise.future();

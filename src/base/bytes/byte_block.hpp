@@ -7,7 +7,8 @@
 
 namespace linnet {
 
-/// Compares sixteen bytes at once, with whatever vector instructions the machine has.
+/// Helpers for comparing sixteen bytes at once, with whatever vector instructions the machine has. `load`
+/// needs sixteen readable bytes. Any thread may call.
 struct ByteBlock {
   static constexpr std::size_t size = 16;
   using Bytes = std::uint8_t __attribute__((vector_size(size)));
@@ -19,7 +20,7 @@ struct ByteBlock {
     return bytes;
   }
 
-  /// The place of the first byte for which a comparison held, or `size`.
+  /// The index of the first byte for which a comparison held, or `size` if it held for none.
   static std::size_t first_set(Flags flags) {
 #ifdef __SSE2__
     using Characters = char __attribute__((vector_size(size)));

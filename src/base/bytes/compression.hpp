@@ -1,6 +1,6 @@
 #pragma once
 
-// zstd, set for speed. Any thread may call.
+// Compression with zstd, set for speed. Any thread may call.
 
 #include <optional>
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace linnet {
 
-/// One frame, with a checksum.
+/// Compresses the bytes into one zstd frame, with a checksum.
 std::string compress(std::string_view bytes);
 
 struct Decompressed {
@@ -17,7 +17,7 @@ struct Decompressed {
   std::string_view rest;
 };
 
-/// Nothing if the bytes do not start with a whole, sound frame.
+/// Decompresses the frame at the start of `bytes`. Returns nothing if the frame is cut short or damaged.
 std::optional<Decompressed> decompress(std::string_view bytes);
 
 }  // namespace linnet

@@ -1,6 +1,7 @@
 #pragma once
 
-// Unsigned LEB128: seven bits to a byte, lowest first, with the top bit set on all but the last byte.
+// Variable-length integers (unsigned LEB128): seven bits to a byte, lowest first, with the top bit set on all
+// but the last byte. A writer or a reader is for one thread at a time.
 
 #include <cstdint>
 #include <cstring>
@@ -21,10 +22,10 @@ class VarintWriter {
     size_ += end - start;
   }
 
-  /// Bytes as they are, whose number the reader must know.
+  /// Appends raw bytes with no length, so the reader must know how many there are.
   void write_bytes(std::string_view bytes) { size_ += bytes.copy(room_for(bytes.size()), bytes.size()); }
 
-  /// Its size, and then its bytes.
+  /// Appends the text's size, and then its bytes.
   void write_text(std::string_view text) {
     write(text.size());
     write_bytes(text);
@@ -45,7 +46,8 @@ class VarintWriter {
   std::size_t size_ = 0;
 };
 
-/// Where the bytes run out or hold no number, it gives zero or nothing, and `failed` is true from then on.
+/// Reads what a VarintWriter wrote, from bytes that must outlive the reader. A read past the end or of a bad
+/// number returns zero or an empty view, and sets `failed` for good, so callers check once at the end.
 class VarintReader {
  public:
   explicit VarintReader(std::string_view bytes) : rest_(bytes) {}
@@ -66,7 +68,8 @@ class VarintReader {
     return value < limit ? value : fail();
   }
 
-  /// How many things follow, each of which takes a byte or more.
+  /// Reads the length of a list whose items take a byte or more each. Fails if so many cannot fit in the
+  /// input, so that damage cannot cause a huge allocation.
   std::size_t read_count() { return read_below(rest_.size()); }
 
   std::string_view read_bytes(std::size_t count) {
@@ -75,7 +78,7 @@ class VarintReader {
   }
   std::string_view read_text() { return read_bytes(read()); }
 
-  /// Passes over so many numbers, much faster than reading them, and gives their bytes.
+  /// Skips `count` numbers, much faster than reading them, and returns their bytes.
   std::string_view skip(std::size_t count) {
     constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
     std::size_t size = 0;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t memory_bytes = std::size_t{19} << 20;
 constexpr unsigned passes = 2;
 
-/// Keyboards differ in how they spell an accent.
+/// Puts a password in NFC, since keyboards differ in how they encode an accented letter.
 std::string normalised(const std::string& password) {
   return is_utf8(password) ? to_nfc(password) : password;
 }
@@ -61,7 +61,8 @@ Future<Result<bool>> Passwords::check(Guess guess) {
   ++waiting_;
   return run_on(thread_, [this, guess = std::move(guess)] {
     --waiting_;
-    // Asked again here, where guesses come one at a time, so that many at once get no more tries.
+    // The throttle is checked again on this thread, where guesses run one at a time, so that sending many at
+    // once gains no extra tries.
     auto verdict = known_verdict(guess);
     return verdict ? std::move(*verdict) : judge(guess);
   });

@@ -1,5 +1,9 @@
 #pragma once
 
+// Password hashing and checking. Wrong guesses are counted for each minute: by subject, by network, and by
+// the pair of them. A challenge is a small proof of work that a client can solve to get past the counts that
+// it shares with strangers.
+
 #include <atomic>
 #include <mutex>
 #include <string>
@@ -15,17 +19,18 @@
 
 namespace linnet {
 
+/// One attempt at a password.
 struct Guess {
-  /// What the password guards, by any name that is its alone.
+  /// A unique name of what the password guards, such as a user or a link.
   std::string subject;
   Remote from;
-  /// Empty if there is no such subject, which then takes as long to refuse.
+  /// The stored hash. Empty if there is no such subject: the refusal then takes as long as a real check.
   std::string hash;
   std::string password;
-  /// Names a browser or a session that has proved the subject's password before. Such a guess has a count of
-  /// its own, so that nobody else's can shut it out.
+  /// Names a browser or a session that has given the subject's password before, or is empty. Such a device
+  /// has a count of its own, so that other people's wrong guesses cannot lock it out.
   std::string known_device;
-  /// Whether it came with a solved challenge, which lets it past the counts that strangers can use up.
+  /// Whether the guess came with a solved challenge, which lets it past the counts that strangers can use up.
   bool has_solved_challenge = false;
 };
 
@@ -36,18 +41,19 @@ class Passwords {
 
   explicit Passwords(const Clock& clock) : clock_(clock) {}
 
-  /// The password is UTF-8.
+  /// Returns the hash to store. The password must be UTF-8.
   Future<Result<std::string>> hash(std::string password);
-  /// Takes any bytes. After too many wrong guesses, even a right one is `rate_limited`.
+  /// Whether the guess is right. It may be any bytes. After too many wrong guesses, even a right one fails
+  /// with `rate_limited`.
   Future<Result<bool>> check(Guess guess);
 
-  /// Whether a guess that is refused would get its try with a solved challenge.
+  /// Whether the guess is throttled now, but would be checked if it came with a solved challenge.
   [[nodiscard]] bool needs_challenge(Guess guess);
 
  private:
-  /// Nothing if only the hash can tell.
+  /// The verdict on a guess that is throttled or was recently right. Nothing if the hash must be computed.
   std::optional<Result<bool>> known_verdict(const Guess& guess);
-  /// For one who holds the mutex.
+  /// The caller must hold `mutex_`.
   [[nodiscard]] bool is_throttled(const Guess& guess) const;
   Result<bool> judge(const Guess& guess);
   [[nodiscard]] std::string memo_of(const Guess& guess) const {
@@ -58,10 +64,11 @@ class Passwords {
   const std::string secret_ = random_bytes(32);
   std::atomic<int> waiting_ = 0;
   std::mutex mutex_;
-  /// What follows is forgotten each minute.
+  /// When `wrong_guesses_` and `right_guesses_` were last cleared, which happens each minute.
   Instant minute_start_;
   std::unordered_map<std::string, int> wrong_guesses_;
-  /// So that a link which many people open is not held to the speed of hashing.
+  /// Digests of recent right guesses, so that a link which many people open is not held to the speed of
+  /// hashing.
   std::unordered_set<std::string> right_guesses_;
   ThreadPool thread_{"passwords", 1};
 };

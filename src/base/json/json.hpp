@@ -14,7 +14,8 @@ namespace linnet {
 
 struct JsonMember;
 
-/// A JSON document that was read. Numbers keep their digits, so that users' data comes back unrounded.
+/// A parsed JSON value. Numbers keep their digits, so that users' data comes back unrounded. Any threads may
+/// read one value at once.
 class Json {
  public:
   struct Number {
@@ -35,7 +36,7 @@ class Json {
   [[nodiscard]] const Value& value() const { return value_; }
   [[nodiscard]] bool is_null() const { return std::holds_alternative<std::monostate>(value_); }
 
-  /// Each is null if the value is of another type.
+  /// The typed accessors return null, or nothing, if the value is of another type.
   [[nodiscard]] const bool* boolean() const { return std::get_if<bool>(&value_); }
   [[nodiscard]] const std::string* string() const { return std::get_if<std::string>(&value_); }
   [[nodiscard]] const Array* array() const { return std::get_if<Array>(&value_); }
@@ -51,9 +52,9 @@ class Json {
   /// Takes a member out of an object. JSON's null if there is none.
   Json extract(std::string_view name);
 
-  /// Without white space.
+  /// The value as JSON text, without white space.
   [[nodiscard]] std::string text() const;
-  /// The same for documents that differ only in white space, escapes or the order of members.
+  /// JSON text that is equal for documents which differ only in white space, escapes or the order of members.
   [[nodiscard]] std::string canonical_text() const;
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+// Typed access to the fields of a request's JSON object, with error messages for the client.
+
 #include <algorithm>
 
 #include "base/json/json.hpp"
@@ -10,8 +12,9 @@ namespace linnet {
 /// Refuses an object's first field that is not among `known`, and suggests the nearest.
 Result<> require_known_fields(const Json& object, const std::vector<std::string_view>& known);
 
-/// Reads an object's fields by their types, and keeps the first error. A field that is absent or null
-/// reads as nothing.
+/// Reads an object's fields by their types. A field that is absent, null or of the wrong type reads as
+/// nothing, and the first error is kept: check `outcome` after the last read. The object must outlive the
+/// reader, which is for one thread.
 class Fields {
  public:
   Fields(const Json& object, const std::vector<std::string_view>& known)
@@ -64,7 +67,8 @@ class Fields {
     return nothing(name, fmt::format("a whole number from {} to {}", least, most));
   }
 
-  /// `parse` takes the field's value, and gives nothing for one that is not `expected`.
+  /// Reads a field with `parse`, which returns nothing for a bad value. `expected` describes a good value,
+  /// for the error message.
   template <class Parse>
   auto parsed(std::string_view name, std::string_view expected, const Parse& parse)
       -> decltype(parse(Json())) {
@@ -72,7 +76,7 @@ class Fields {
     return nothing(name, expected);
   }
 
-  /// An array of objects, each of which `read` takes.
+  /// Reads an array of objects, calling `read` for each.
   template <class Item>
   std::optional<std::vector<Item>> list(std::string_view name, Result<Item> (*read)(const Json&)) {
     if (object_[name].array() == nullptr) return nothing(name, "an array of objects");
@@ -89,7 +93,8 @@ class Fields {
     return items;
   }
 
-  /// For an edit: sets `value` to the text, or empties it for a null.
+  /// For an edit: sets `value` to the field's text, empties it for a null, and leaves it if the field is
+  /// absent.
   void update(std::string_view name, std::string& value) {
     value = text(name).value_or(is_null(name) ? "" : value);
   }

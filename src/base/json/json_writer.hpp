@@ -9,7 +9,8 @@
 
 namespace linnet {
 
-/// Writes JSON from left to right, and puts in the commas. Strings must be valid UTF-8.
+/// Writes JSON from left to right, and puts in the commas. Strings must be valid UTF-8. The caller must
+/// balance the brackets. For one thread at a time.
 class JsonWriter {
  public:
   JsonWriter() { text_.reserve(usual_size); }
@@ -23,9 +24,9 @@ class JsonWriter {
   JsonWriter& name(std::string_view text);
 
   JsonWriter& string(std::string_view text);
-  /// Null if it is empty.
+  /// Writes null for an empty text.
   JsonWriter& string_or_null(std::string_view text) { return text.empty() ? null() : string(text); }
-  /// RFC 3339, or null for the first and the last Instant, which stand for no time.
+  /// Writes an RFC 3339 time, or null for Instant::min() and Instant::max(), which stand for no time.
   JsonWriter& time(Instant value);
   JsonWriter& strings(const std::vector<std::string>& texts);
   JsonWriter& number(std::int64_t value) { return raw(std::to_string(value)); }

@@ -12,7 +12,7 @@ class Log;
 class Meter;
 class Metrics;
 
-/// While one lives, `report_bug` logs and counts through it. The log and the metrics must outlive it.
+/// Directs `report_bug` to a log and a metric for as long as this object lives. Both must outlive it.
 class BugLog {
  public:
   BugLog(const Log& log, Metrics& metrics);
@@ -26,7 +26,8 @@ class BugLog {
   Meter& count_;
 };
 
-/// Writes to standard error if there is no BugLog. Gives the error for whoever needed that work.
+/// Logs and counts an exception, on standard error if there is no BugLog. Returns an `unavailable` error to
+/// give to whoever needed the failed work.
 Error report_bug(const std::exception_ptr& bug) noexcept;
 
 }  // namespace linnet

@@ -28,11 +28,11 @@ class ImpatientSink final : public spdlog::sinks::base_sink<std::mutex> {
   }
   void flush_() override {}
 
-  /// Takes from the front of `bytes`, and says whether that was all.
+  /// Writes `bytes` to standard error, removing what was written. Returns whether all of them were.
   static bool send(std::string& bytes, int wait_ms) {
     pollfd output{STDERR_FILENO, POLLOUT, 0};
     while (!bytes.empty() && poll(&output, 1, wait_ms) == 1) {
-      // A pipe that has any room has room for so much.
+      // A pipe that polls as writable has room for PIPE_BUF bytes, so this write cannot block.
       const ssize_t count =
           ::write(STDERR_FILENO, bytes.data(), std::min<std::size_t>(bytes.size(), PIPE_BUF));
       if (count <= 0) break;
@@ -42,7 +42,7 @@ class ImpatientSink final : public spdlog::sinks::base_sink<std::mutex> {
   }
 
   static constexpr int patience_ms = 50;
-  /// The line that met the stall is kept, so that none is left in halves.
+  /// The rest of the line during which standard error stalled. It is sent first, so that no line is left cut.
   std::string unsent_;
 };
 
@@ -56,7 +56,7 @@ spdlog::level::level_enum to_spdlog(LogLevel level) {
   return spdlog::level::off;
 }
 
-/// The rest of an object that the pattern has opened.
+/// A JSON line without its opening brace, which spdlog's pattern writes along with the time and the level.
 std::string json_members(std::string_view message, const std::vector<LogField>& fields) {
   JsonWriter out;
   out.begin_object().name("message").string(printable(message));

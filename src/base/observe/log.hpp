@@ -1,5 +1,7 @@
 #pragma once
 
+// The process's log, as lines of text or of JSON on standard error.
+
 #include <fmt/core.h>
 
 #include <atomic>
@@ -19,6 +21,7 @@ namespace linnet {
 enum class LogLevel : std::uint8_t { info, warning, error, off };
 enum class LogFormat : std::uint8_t { json, text };
 
+/// A named value on a log line. With `is_number`, the JSON format writes the value without quotes.
 struct LogField {
   std::string_view name;
   std::string value;

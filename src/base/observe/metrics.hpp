@@ -1,5 +1,7 @@
 #pragma once
 
+// Counters, gauges and histograms, and the registry that renders them for Prometheus.
+
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -13,15 +15,16 @@
 
 namespace linnet {
 
-/// Data that different threads write is kept this far apart.
+/// The size of a CPU cache line. Data that different threads write is kept this far apart.
 inline constexpr std::size_t cache_line = 64;
 
-/// One part of a series' value. Any thread may write.
+/// A counter or a gauge. Its series shows the sum of all meters with the same name and labels. Any thread may
+/// write.
 class alignas(cache_line) Meter {
  public:
   void add(std::int64_t amount = 1) { value_.fetch_add(amount, std::memory_order_relaxed); }
   void set(std::int64_t value) { value_.store(value, std::memory_order_relaxed); }
-  /// For one that `Metrics::stopwatch` made.
+  /// For a meter that `Metrics::stopwatch` made.
   void set(std::chrono::nanoseconds span) { set(span.count()); }
   [[nodiscard]] std::int64_t value() const { return value_.load(std::memory_order_relaxed); }
 
@@ -29,10 +32,11 @@ class alignas(cache_line) Meter {
   std::atomic<std::int64_t> value_{0};
 };
 
-/// One part of a histogram of times. One thread writes, and any may read.
+/// A histogram of durations. Its series shows the sum of all with the same name and labels. One thread
+/// writes, and any may read.
 class alignas(cache_line) Histogram {
  public:
-  /// In rising order, and fewer than `most_buckets`. They must outlive it.
+  /// The buckets' upper bounds: rising, and fewer than `most_buckets`. They must outlive the histogram.
   using Bounds = std::span<const std::chrono::microseconds>;
   static constexpr std::size_t most_buckets = 16;
 
@@ -71,11 +75,11 @@ class Metrics {
   Meter& stopwatch(std::string_view name, std::string_view help, std::string_view labels = {});
   Histogram& histogram(std::string_view name, std::string_view help, Histogram::Bounds bounds,
                        std::string_view labels = {});
-  /// For a gauge whose series come and go: these, by their labels, are now all that it has.
+  /// Replaces all series of a gauge whose labels come and go. `series` maps labels to values.
   void replace(std::string_view name, std::string_view help,
                const std::map<std::string, std::int64_t>& series);
 
-  /// name="value", for any text.
+  /// Formats a label as name="value", escaping the value.
   static std::string label(std::string_view name, std::string_view value);
 
   /// Prometheus's text format, version 0.0.4.

@@ -6,7 +6,8 @@
 
 namespace linnet {
 
-/// Hears how far a step of long work has come: its name, how much is done, and how much there is.
+/// A callback for the progress of long work: the current step's name, how much is done, and how much there
+/// is.
 using ShowProgress = std::function<void(std::string_view step, std::uint64_t done, std::uint64_t total)>;
 
 }  // namespace linnet

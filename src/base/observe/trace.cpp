@@ -19,7 +19,7 @@ void Trace::describe(Service service, std::string_view route) {
 }
 
 void Trace::add(SpanRecord span) {
-  // An import has thousands.
+  // Spans are capped, because one import would add thousands.
   constexpr std::size_t most_spans = 64;
   const std::scoped_lock lock(mutex_);
   if (notes_.spans.size() < most_spans) notes_.spans.push_back(std::move(span));

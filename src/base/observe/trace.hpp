@@ -1,6 +1,8 @@
 #pragma once
 
-// A request's trace follows its coroutines from thread to thread, so any code on its way can add a span.
+// Tracing. A trace is the record of one request, and a span is one timed step in it. Each thread has a
+// current trace, which follows a request's coroutines from thread to thread, so any code on the request's way
+// can add a span without being passed the trace.
 
 #include <coroutine>
 #include <cstdint>
@@ -15,14 +17,14 @@
 
 namespace linnet {
 
-/// What a request counts as. The first three have service levels of their own.
+/// The class that a request is measured under. The first three have service-level objectives of their own.
 enum class Service : std::uint8_t { redirect, create, analytics, api, other };
 
 inline constexpr std::string_view link_route = "/{code}";
 
 struct SpanRecord {
   std::string name;
-  /// A literal, or empty.
+  /// How the step ended, such as "hit". Must be a string literal, or empty.
   std::string_view outcome;
   SteadyTime start;
   SteadyTime end;
@@ -33,7 +35,8 @@ class Trace : public std::enable_shared_from_this<Trace> {
  public:
   struct Notes {
     Service service = Service::other;
-    /// A pattern, which has none of the caller's text and outlives the server.
+    /// The route's pattern, such as "/{code}". It holds none of the client's text, and must outlive the
+    /// server.
     std::string_view route;
     std::vector<SpanRecord> spans;
   };
@@ -41,9 +44,9 @@ class Trace : public std::enable_shared_from_this<Trace> {
   Trace(std::string request_id, bool takes_spans)
       : request_id_(std::move(request_id)), takes_spans_(takes_spans) {}
 
-  /// That of the request which the calling thread is working for, or null.
+  /// The trace of the request that the calling thread is working for, or null.
   static Trace* current();
-  /// Says what the current request is, if there is one. With no route, it keeps the one that it has.
+  /// Sets the service and the route of the current trace, if there is one. An empty `route` changes no route.
   static void describe(Service service, std::string_view route = {});
 
   [[nodiscard]] const std::string& request_id() const { return request_id_; }
@@ -58,7 +61,7 @@ class Trace : public std::enable_shared_from_this<Trace> {
   Notes notes_;
 };
 
-/// Makes a trace, or none, the current one while it lives. It must not live across a co_await.
+/// Makes a trace, or null, the thread's current one for a scope. The scope must not span a co_await.
 class TraceScope {
  public:
   explicit TraceScope(Trace* trace);
@@ -80,7 +83,7 @@ class Span {
   Span& operator=(Span&&) = default;
   ~Span() { end({}); }
 
-  /// Only the first call counts. `outcome` is a literal.
+  /// Ends the span. Only the first call counts. `outcome` must be a string literal.
   void end(std::string_view outcome);
 
  private:

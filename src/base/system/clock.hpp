@@ -1,5 +1,7 @@
 #pragma once
 
+// The types for times, and the Clock interface, through which tests control the time of day.
+
 #include <chrono>
 #include <mutex>
 #include <optional>
@@ -21,19 +23,19 @@ class Clock {
  public:
   virtual ~Clock() = default;
   [[nodiscard]] virtual Instant now() const = 0;
-  /// The same, but no later than it would be without a recent jump. For what cannot be undone, such as
-  /// dropping old clicks.
+  /// The time of day, ignoring a recent jump forward of the system's clock. For what cannot be undone, such
+  /// as dropping old clicks.
   [[nodiscard]] virtual Instant cautious_now() const { return now(); }
 };
 
-/// Believes a jump of the time of day once it has lasted an hour.
+/// Filters out a jump in the time of day until the jump has lasted an hour. For one thread at a time.
 class JumpFilter {
  public:
-  /// The earlier of `now` and the time that is believed.
+  /// Returns the earlier of `now` and what the time would be without a jump that is still doubted.
   Instant earliest(Instant now, SteadyTime steady);
 
  private:
-  /// Of the time of day from the steady time.
+  /// The trusted difference between the time of day and the steady clock.
   std::optional<Milliseconds> lead_;
   std::optional<SteadyTime> doubted_since_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+// File descriptors, and reading and writing small files. Any thread may call the functions, which block.
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,16 +28,16 @@ class Descriptor {
   int number_;
 };
 
-/// What errno says now.
+/// The message for the calling thread's errno.
 std::string last_system_error();
 
 bool file_exists(const std::string& path);
 
-/// A file that a person may have saved: UTF-8 or UTF-16, with or without a byte order mark, and with
-/// any line ends. The result is UTF-8 with LF.
+/// Reads a text file that a person may have saved: UTF-8 or UTF-16, with or without a byte order mark, and
+/// with any line ends. The result is UTF-8 with LF.
 Result<std::string> read_text_file(const std::string& path, std::size_t most_bytes = std::size_t{1} << 20);
 
-/// False, with the cause in errno, unless all of the bytes were written.
+/// Writes all of the bytes, or returns false with the cause in errno.
 [[nodiscard]] bool write_all(const Descriptor& file, std::string_view bytes);
 
 /// Writes a file that only its owner can read. After a crash it is there whole or not at all.

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::size_t v4_start = 12;
 
-/// Nearly every forwarded request has one of these, so it does without inet_pton's copy.
+/// Parses dotted decimal by hand. Nearly every forwarded request has an IPv4 address, and inet_pton would
+/// need a terminated copy.
 std::optional<IpAddress> parse_v4(std::string_view text) {
   std::uint32_t number = 0;
   std::size_t at = 0;
@@ -68,7 +69,7 @@ bool IpAddress::is_loopback() const {
 }
 
 bool IpAddress::is_private() const {
-  // Asked for each visit from an address that is past a limit.
+  // The ranges are parsed only once, since this runs for each visit from an address that is past a limit.
   static const std::vector<IpRange> ranges = [] {
     std::vector<IpRange> all;
     all.reserve(loopback_ranges.size() + private_network_ranges.size());

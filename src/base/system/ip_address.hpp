@@ -1,5 +1,7 @@
 #pragma once
 
+// IP addresses and CIDR ranges, as plain values that any thread may use.
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -24,28 +26,29 @@ struct IpAddress {
   /// Loopback, link-local, or set aside for private networks.
   [[nodiscard]] bool is_private() const;
 
-  /// One that any host on the internet could reach: not private, multicast, reserved or a way to one that is.
+  /// Whether any host on the internet could reach the address: it is not private, multicast or reserved, and
+  /// is no tunnel or NAT64 form that could lead to such an address.
   [[nodiscard]] bool is_public() const;
 
-  /// The bytes that one customer's addresses share: all of an IPv4 one's, or an IPv6 one's /64.
+  /// The bytes that identify one customer of an ISP: a whole IPv4 address, or the /64 of an IPv6 address.
   [[nodiscard]] std::string_view customer() const {
     return {reinterpret_cast<const char*>(bytes.data()), is_v4() ? bytes.size() : 8};
   }
 
-  /// As a URL spells it: IPv6 is in brackets.
+  /// The address as a URL's host, with IPv6 in brackets.
   [[nodiscard]] std::string to_host() const;
 
   bool operator==(const IpAddress&) const = default;
 };
 
-/// Where a request is from, as far as limits go.
+/// The address that a request is from, as rate limits count it.
 struct Remote {
   IpAddress address;
-  /// Whether a proxy's field gave the address. Otherwise it is the connection's own.
+  /// Whether a proxy's header gave the address. Otherwise it is the address of the connection's peer.
   bool is_forwarded = false;
 
-  /// Whether the address may be that of every client, as a container's gateway is, or a proxy that names
-  /// nobody.
+  /// Whether all clients may share this address, as they share that of a container's gateway, or of a proxy
+  /// that does not name its clients.
   [[nodiscard]] bool may_be_everybody() const { return !is_forwarded && address.is_private(); }
 };
 

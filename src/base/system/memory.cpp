@@ -10,7 +10,8 @@
 namespace linnet {
 
 Pages::Pages(std::size_t bytes) : size_(bytes) {
-  // A huge page must be aligned. The room that this takes is never touched.
+  // Huge pages must be aligned, so the mapping has one to spare. The slack is never touched, and takes no
+  // RAM.
   const std::size_t slack = bytes % huge == 0 ? huge : 0;
   auto* const mapping =
       mmap(nullptr, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -6,8 +6,9 @@
 
 namespace linnet {
 
-/// Zeroed memory straight from the kernel, which takes none until it is touched and has it all back at the
-/// end. A multiple of `huge` asks for huge pages, which make random reads of a large structure much cheaper.
+/// An anonymous memory mapping. It starts zeroed, takes no RAM until it is touched, and goes back to the
+/// kernel when destroyed. A size that is a multiple of `huge` asks for huge pages, which make random reads of
+/// a large structure much cheaper. Users must synchronise their own access.
 class Pages {
  public:
   static constexpr std::size_t huge = std::size_t{2} << 20;
@@ -16,7 +17,7 @@ class Pages {
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  /// For a type whose zero bytes are a value.
+  /// The memory as an array of T, for which all-zero bytes must be a valid value.
   template <class T>
   [[nodiscard]] std::span<T> as() const {
     return {reinterpret_cast<T*>(start_), size_ / sizeof(T)};

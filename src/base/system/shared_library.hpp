@@ -35,14 +35,15 @@ class SharedLibrary {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it is a member's name.
 #define LINNET_FUNCTION(name) decltype(&::name) name = find<decltype(::name)>(#name)
 
-/// For any thread, once `load_library` has succeeded.
+/// The library's table of functions. Any thread may call, once `load_library` has succeeded.
 template <class Library>
 const Library& functions_of() {
   static const Library library;
   return library;
 }
 
-/// After a failure, such as for want of a descriptor, the next call tries again.
+/// Loads the library unless it is loaded. After a failure, such as for want of a file descriptor, the next
+/// call tries again.
 template <class Library>
 Result<> load_library() {
   try {

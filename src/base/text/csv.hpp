@@ -1,5 +1,7 @@
 #pragma once
 
+// Writing CSV that is safe to open in a spreadsheet. Any thread may call.
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,13 +10,13 @@
 
 namespace linnet {
 
-/// Whether a spreadsheet could run it, once apostrophes and spaces are gone from its start.
+/// Whether a spreadsheet could run the cell as a formula, ignoring leading apostrophes and spaces.
 constexpr bool hides_formula(std::string_view cell) {
   const std::size_t start = cell.find_first_not_of("' ");
   return start != std::string_view::npos && is_one_of(cell[start], "=+-@\t\r");
 }
 
-/// Undoes what `csv_line` does to a formula.
+/// Removes the apostrophe that `csv_line` puts before a formula.
 constexpr std::string_view unguarded(std::string_view cell) {
   return cell.starts_with('\'') && hides_formula(cell) ? cell.substr(1) : cell;
 }

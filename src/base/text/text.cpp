@@ -80,7 +80,7 @@ std::string form_decode(std::string_view text) {
 }
 
 int quality_in(std::string_view options) {
-  // Any other parameter comes before it.
+  // The q parameter comes after any others.
   const auto [name, given] = cut(options.substr(options.rfind(';') + 1), '=');
   const std::string_view value = trim(given);
   if (!equals_ignoring_case(trim(name), "q") || !value.starts_with('0')) return 1000;

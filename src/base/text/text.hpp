@@ -1,6 +1,6 @@
 #pragma once
 
-// Text as bytes. What needs Unicode's tables is in unicode.hpp.
+// Functions on text as bytes, for any thread. Those that need Unicode's tables are in unicode.hpp.
 
 #include <algorithm>
 
@@ -26,7 +26,7 @@ constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 
 /// ASCII that is neither a control character nor a space.
 constexpr bool is_visible(char c) { return c > 0x20 && c < 0x7f; }
 
-/// For a few characters in a literal, which this compares with inline.
+/// Whether `c` is in `set`. Meant for a short literal, for which the search is inlined.
 constexpr bool is_one_of(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
 
 constexpr bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
@@ -53,7 +53,7 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   }
 }
 
-/// Without the ASCII white space around it.
+/// The text without the ASCII white space around it.
 constexpr std::string_view trim(std::string_view text) {
   const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
@@ -61,7 +61,7 @@ constexpr std::string_view trim(std::string_view text) {
   return text;
 }
 
-/// Whether a host is a domain, or one of the names below it.
+/// Whether `host` is `domain` itself, or a subdomain of it.
 constexpr bool is_under(std::string_view host, std::string_view domain) {
   return host.ends_with(domain) &&
          (host.size() == domain.size() || host[host.size() - domain.size() - 1] == '.');
@@ -96,10 +96,10 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string percent_encode(std::string_view text, bool (*keep)(char));
 /// Whether a byte can stand for itself anywhere in a URL.
 constexpr bool is_unreserved(char c) { return is_alphanumeric(c) || is_one_of(c, "-._~"); }
-/// A % that two hexadecimal digits do not follow stays as it is, as in a browser.
+/// Decodes %XX escapes. A % that two hexadecimal digits do not follow stays as it is, as in a browser.
 std::string percent_decode(std::string_view text);
 void append_percent_decoded(std::string& decoded, std::string_view text);
-/// The same, with + for a space, as in a query.
+/// Like `percent_decode`, but also reads + as a space, as in a query.
 std::string form_decode(std::string_view text);
 
 /// The weight of an item in one of HTTP's Accept fields, in thousandths, from what follows its semicolon.

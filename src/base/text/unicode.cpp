@@ -163,7 +163,7 @@ std::optional<std::string> domain_to_ascii(std::string_view domain) {
   constexpr std::uint32_t allowed = UIDNA_ERROR_EMPTY_LABEL | UIDNA_ERROR_LABEL_TOO_LONG |
                                     UIDNA_ERROR_DOMAIN_NAME_TOO_LONG | UIDNA_ERROR_LEADING_HYPHEN |
                                     UIDNA_ERROR_TRAILING_HYPHEN | UIDNA_ERROR_HYPHEN_3_4;
-  // It leaves an ASCII name unchecked, even where a label only looks like Punycode.
+  // The URL Standard leaves an ASCII name unchecked, even where a label only looks like Punycode.
   if (all_ascii(domain)) return to_lower(domain);
   // Since Unicode 15.1 a capital sharp s is ß. Older tables make it "ss", which is another host.
   const icu::UnicodeString name = from_utf8(domain).findAndReplace(u"ẞ", u"ß");

@@ -1,6 +1,7 @@
 #pragma once
 
-// UTF-8 text, by Unicode's tables. Unless a function says otherwise, its input must be valid UTF-8.
+// UTF-8 text, by Unicode's tables. Unless a function says otherwise, its input must be valid UTF-8. Any
+// thread may call.
 
 #include <optional>
 #include <string>
@@ -12,7 +13,7 @@ namespace linnet {
 bool is_utf8(std::string_view text);
 std::u32string code_points(std::string_view text);
 std::string to_utf8(std::u32string_view points);
-/// Takes any bytes. Nothing if they are not UTF-16 with a byte order mark.
+/// Converts UTF-16 that starts with a byte order mark. Returns nothing for any other bytes.
 std::optional<std::string> utf16_to_utf8(std::string_view bytes);
 
 std::string to_nfc(std::string_view text);
@@ -22,10 +23,10 @@ std::string fold_case(std::string_view text);
 bool has_control_character(std::string_view text);
 /// Takes any bytes, and replaces those that could upset a terminal or a JSON reader with U+FFFD.
 std::string printable(std::string_view text);
-/// The start of any bytes, printable and in quotes, for a message.
+/// Quotes the first 80 characters of any bytes for a message, made `printable`.
 std::string quote(std::string_view text);
 
-/// In any script, but none of those that print as nothing.
+/// Whether `c` is a visible letter or digit, in any script.
 bool is_letter_or_digit(char32_t c);
 /// An accent or a vowel sign, which belongs to the letter before it.
 bool is_combining_mark(char32_t c);

@@ -45,8 +45,8 @@ int check_patience(const Transfer* transfer, curl_off_t, curl_off_t, curl_off_t,
   return transfer->request.is_given_up() ? 1 : 0;
 }
 
-/// libcurl would send it again if a kept connection closed with no reply, though it may have been carried
-/// out.
+/// Aborts a second attempt at a request. libcurl would resend one if a kept connection closed with no reply,
+/// though the server may have carried it out.
 int allow_only_once(Transfer* transfer, char*, char*, int, int) {
   return std::exchange(transfer->was_sent, true) ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
@@ -80,7 +80,7 @@ Result<Reply> fetch(const OutboundRequest& request) {
   Handle& handle = request.keeps_connection ? kept : own;
   if (!handle) handle.reset(libcurl().curl_easy_init());
   if (!handle) return unavailable("libcurl could not start");
-  // The options point into this call's memory.
+  // Resets the handle's options on return, since they point into this call's memory.
   const Handle in_use(handle.get(), libcurl().curl_easy_reset);
   FieldList fields(nullptr, libcurl().curl_slist_free_all);
   for (const std::string& field : request.fields)

@@ -1,5 +1,7 @@
 #pragma once
 
+// A blocking HTTP client on libcurl. Any thread that is allowed to block may call it.
+
 #include <chrono>
 #include <functional>
 #include <limits>
@@ -14,31 +16,33 @@ namespace linnet::http {
 struct OutboundRequest {
   std::string method;
   std::string url;
-  /// Each is "Name: value".
+  /// The headers, each as "Name: value".
   std::vector<std::string> fields;
   std::string body;
   /// Ignore the proxy that the environment names.
   bool goes_direct = true;
-  /// For the whole; or with an upload or a download, for a time in which nothing moves.
+  /// The limit for the whole request. With `upload` or `download`, it limits a time without progress instead.
   std::chrono::seconds timeout{60};
   /// Connect only to a public address, whatever the host resolves to by then.
   bool is_public_only = false;
-  /// The rest of a longer body is not read.
+  /// Reading of the reply's body stops at about this size.
   std::size_t most_reply_bytes = std::numeric_limits<std::size_t>::max();
-  /// Asked about once a second while it waits. It may be null.
+  /// Polled about once a second while the request waits. Returning true aborts the request. May be null.
   std::function<bool()> is_given_up;
-  /// For the thread's next such request. No request is ever sent twice.
+  /// Keeps the connection open for the calling thread's next request with this flag. A request is never sent
+  /// twice, even if that connection turns out to be closed.
   bool keeps_connection = false;
-  /// In place of `body`: fills some of a buffer and says how much, which is zero at the end.
+  /// Streams the request's body, in place of `body`: fills part of a buffer and returns the size, which is
+  /// zero at the end.
   std::function<Result<std::size_t>(std::span<char>)> upload;
-  /// Takes a successful reply's body as it comes, in place of the Reply.
+  /// Receives the body of a 2xx reply as it arrives, in place of `Reply::body`.
   std::function<Result<>(std::string_view)> download;
 };
 
 struct Reply {
   long status = 0;
   std::string body;
-  /// Zero if it has no such field.
+  /// From the Retry-After header, or zero if there is none.
   std::chrono::seconds retry_after{};
 };
 

@@ -6,6 +6,8 @@
 
 namespace linnet::http {
 
+/// The functions of libcurl, which is loaded at run time. Any thread may call them through `libcurl()`, once
+/// `load_library<Libcurl>()` has succeeded.
 struct Libcurl : SharedLibrary {
   Libcurl() : SharedLibrary("libcurl.so.4", "libcurl4") {}
 

@@ -9,15 +9,16 @@
 
 namespace linnet::http {
 
-/// Takes a request's body out of its framing, however the bytes are split.
+/// Decodes an HTTP/1 request's body, chunked or of a fixed length, however its bytes are split among reads.
+/// For one thread.
 class BodyDecoder {
  public:
   /// For a request without a body.
   BodyDecoder() = default;
   explicit BodyDecoder(const RequestHead& head);
 
-  /// Appends the content in `bytes` to `content`, and says how many bytes it used: all of them, unless the
-  /// body ended. Once it has failed, it fails again.
+  /// Appends the body's data in `bytes` to `content`, and returns how many bytes were used: all of them,
+  /// unless the body ended. After a failure, every later call fails too.
   Result<std::size_t> decode(std::string_view bytes, std::string& content);
 
   [[nodiscard]] bool is_done() const { return expecting_ == Part::nothing; }
@@ -25,7 +26,7 @@ class BodyDecoder {
  private:
   enum class Part : std::uint8_t { size_line, data, data_end, trailer_line, nothing, failure };
 
-  /// What follows the line in `line_`.
+  /// Parses the complete line in `line_`, and returns which part of the body comes next.
   Part after_line();
 
   Part expecting_ = Part::nothing;

@@ -86,7 +86,7 @@ std::size_t Http1Connection::hand_over(std::string_view head_bytes, std::string_
 void Http1Connection::on_answer(Response& response) {
   if (is_closed()) return;
   fail_body_read(body_unwanted);
-  // The next request would start somewhere past a body that nobody wants.
+  // The next request would start past the unread rest of this body, so the connection closes instead.
   if (!body_.is_done()) delivery_.keep_alive = false;
   respond(response);
   go_on();
@@ -161,7 +161,7 @@ void Http1Connection::settle_body_read(Result<BodyPiece> piece) {
 }
 
 void Http1Connection::pull_stream() {
-  // A stream may be quiet for long, so a client that has left is noticed by its closing alone.
+  // A stream may have nothing to send for long, so no failed write would show that the client has left.
   if (channel().peer_has_closed() && awaits_stream_) close();
   if (is_closed() || std::exchange(awaits_stream_, true)) return;
   worker().pull(stream_,
@@ -189,7 +189,8 @@ void Http1Connection::on_stream_piece(const Result<BodyPiece>& piece) {
 
 bool Http1Connection::finish() {
   if (channel().input_has_ended() || (closes_at_once_ && unparsed_.empty() && !channel().is_readable())) {
-    // Closing alone would discard what the kernel holds back, if more input has come meanwhile.
+    // The kernel holds the last response back until the output ends. A close alone would discard that
+    // response if more input had come meanwhile.
     channel().end_output();
     close();
   } else {

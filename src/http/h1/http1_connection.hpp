@@ -9,6 +9,8 @@
 
 namespace linnet::http {
 
+/// An HTTP/1.1 or HTTP/1.0 connection. It answers pipelined requests one at a time, in order. A request that
+/// the handler answers at once never leaves the `reading` phase. Only its worker's thread may use it.
 class Http1Connection final : public Connection {
  public:
   using Connection::Connection;
@@ -33,7 +35,7 @@ class Http1Connection final : public Connection {
   [[nodiscard]] bool awaits_body() const override { return body_read_.has_value(); }
   void on_close() override { fail_body_read(body_cut_short); }
 
-  /// Each of these returns whether there may be more to do.
+  /// The steps of the reading, handling and finishing phases. Each returns whether there may be more to do.
   bool read_requests();
   bool feed_body();
   bool finish();
@@ -61,14 +63,17 @@ class Http1Connection final : public Connection {
   Phase phase_ = Phase::reading;
   Delivery delivery_;
   bool has_served_ = false;
-  /// The peer asked to close after a request with no body and a quick answer, so lingering would only cost.
+  /// The last request had no body, was answered at once, and asked to close. No more input is expected, so
+  /// the connection can close without lingering.
   bool closes_at_once_ = false;
+  /// The client waits for 100 Continue, which is sent when the handler first reads the body.
   bool owes_continue_ = false;
   std::string unparsed_;
   /// `unparsed_` may hold whole requests, which are answered before more is read.
   bool has_backlog_ = false;
 
   BodyDecoder body_;
+  /// The handler's read of the request's body, while it waits for input.
   std::optional<Promise<Result<BodyPiece>>> body_read_;
   BodySource stream_;
   bool awaits_stream_ = false;

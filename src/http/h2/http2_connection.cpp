@@ -84,7 +84,7 @@ void Http2Connection::on_head_end(StreamId id, bool has_body) {
 
 void Http2Connection::respond(StreamId id, Response& response, bool omits_body) {
   const bool has_body = !omits_body && (response.is_streamed() || !response.body().empty());
-  // A client may ask for a hundred bodies, and open its window for none.
+  // Unsent bodies are capped, since a client may ask for a hundred and open its flow-control window for none.
   constexpr std::size_t most_unsent = std::size_t{4} << 20;
   if (has_body && unsent_bytes() > most_unsent) return session_.reset(id, Reason::excess);
   const std::string status = std::to_string(response.status());
@@ -196,7 +196,8 @@ void Http2Connection::on_stream_close(StreamId id, bool is_cut_short) {
   streams_.erase(id);
 }
 
-/// Starting and ending a stream costs a client next to nothing, whichever side resets it.
+/// Ends a connection with too many reset streams (the "rapid reset" attack). Opening a stream costs a client
+/// next to nothing, whichever side then resets it.
 void Http2Connection::count_reset() {
   constexpr std::size_t most_resets = std::size_t{2} * Http2Session::most_streams;
   constexpr std::chrono::seconds period{10};
@@ -228,7 +229,7 @@ void Http2Connection::check_stream(StreamId id, Stream& stream) {
   if (stream.is_answered && !stream.awaits_source) session_.reset(id, Reason::failure);
 }
 
-/// As RFC 9113 has it: a warning, time for the requests that are on their way, and then the last word.
+/// Takes the next step of the shutdown: the first GOAWAY, or after `quiet_time` the second.
 void Http2Connection::wind_down() {
   if (check_ending() || go_away_ == GoAway::said) return;
   if (go_away_ == GoAway::none) {

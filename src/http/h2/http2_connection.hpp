@@ -1,5 +1,11 @@
 #pragma once
 
+// The server's side of an HTTP/2 connection, on which each request is a stream.
+//
+// Shutdown takes two GOAWAY frames, as in RFC 9113. The first asks the client to start no more streams, but
+// refuses none, since requests may be on their way. After `quiet_time`, the second names the last stream that
+// will be answered. When the open streams have ended, the connection lingers and closes.
+
 #include <map>
 #include <optional>
 #include <string>
@@ -11,7 +17,7 @@
 
 namespace linnet::http {
 
-/// One HTTP/2 connection, with its requests in hand.
+/// One HTTP/2 connection and its open streams. Only its worker's thread may use it.
 class Http2Connection final : public Connection, private Http2Session::Listener {
  public:
   Http2Connection(Worker& worker, Channel channel, const Client& peer);
@@ -21,9 +27,10 @@ class Http2Connection final : public Connection, private Http2Session::Listener 
   [[nodiscard]] std::size_t unsent_bytes() const override;
 
  private:
-  /// A request that needs more than one frame in answer, or that has a body. A cached redirect makes none.
+  /// The state of a request that has a body, waits for the handler, or has a response body to send. A
+  /// redirect from the cache needs no Stream.
   struct Stream {
-    /// The last progress of either body.
+    /// When the request's or the response's body last made progress.
     SteadyTime since;
     bool is_answered = false;
 
@@ -33,12 +40,13 @@ class Http2Connection final : public Connection, private Http2Session::Listener 
     std::optional<Promise<Result<BodyPiece>>> body_read;
 
     OutputBuffer unsent;
-    /// Null once `unsent` has the end of the body.
+    /// Gives the rest of a streamed response. Null once `unsent` has the end of the body.
     BodySource source;
     bool awaits_source = false;
     bool has_sent_all = false;
   };
 
+  /// How far the shutdown has come: no GOAWAY sent, the first, or the second.
   enum class GoAway : std::uint8_t { none, warned, said };
 
   bool take_step() override;
@@ -67,11 +75,12 @@ class Http2Connection final : public Connection, private Http2Session::Listener 
   Http2Session session_;
   Http2Head head_;
   std::map<StreamId, Stream> streams_;
-  /// With those whose streams were reset, since their work goes on.
+  /// Requests that the handler has not answered. Includes those whose streams were reset, since their work
+  /// goes on.
   std::size_t handlers_at_work_ = 0;
   std::size_t recent_resets_ = 0;
   SteadyTime resets_since_;
-  /// Pings and the like do not move it.
+  /// When a stream last opened or closed. Pings do not count, so they cannot keep an idle connection open.
   SteadyTime last_request_;
   bool has_served_ = false;
   bool is_backed_up_ = false;

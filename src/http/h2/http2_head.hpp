@@ -8,7 +8,7 @@
 namespace linnet::http {
 
 /// Writes an HTTP/2 request's fields as an HTTP/1.1 head, so that one parser's rules and limits hold for
-/// both.
+/// both. For each request, call `start`, `add` and `finish`, on one thread.
 class Http2Head {
  public:
   void start() {
@@ -18,7 +18,8 @@ class Http2Head {
     size_ = 0;
   }
 
-  /// The pseudo-fields come first. False once it is so far past the limit that it deserves no answer.
+  /// Adds a field. Pseudo-fields, such as ":path", must come first. Returns false once the head is so far
+  /// past `max_head_bytes` that the connection should end without an answer.
   bool add(const Field& field) {
     size_ += field.name.size() + field.value.size() + 4;
     if (!field.name.starts_with(':')) {
@@ -32,7 +33,7 @@ class Http2Head {
     return size_ <= 4 * max_head_bytes;
   }
 
-  /// The text lasts until the next start.
+  /// Returns the whole head, as a view that is valid until the next `start`.
   std::string_view finish() {
     if (bytes_.empty()) write_start();
     bytes_.append("\r\n");

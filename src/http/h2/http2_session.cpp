@@ -12,7 +12,7 @@ namespace {
 using Listener = Http2Session::Listener;
 
 constexpr std::int32_t stream_window = 256 * 1024;
-/// So much of its requests' bodies, at most, waits in memory for one connection.
+/// The most bytes of request bodies that wait in memory for one connection.
 constexpr std::int32_t connection_window = 1024 * 1024;
 
 Listener& listener_in(void* user) { return *static_cast<Listener*>(user); }
@@ -71,7 +71,7 @@ ssize_t read_body(nghttp2_session* /*session*/, StreamId id, std::uint8_t* room,
   return static_cast<ssize_t>(portion.size);
 }
 
-/// What every session is made with. It lasts as long as the process.
+/// The callbacks and options that all sessions share. They are never freed.
 struct Template {
   Template() {
     if (nghttp2_session_callbacks_new(&callbacks) != 0 || nghttp2_option_new(&options) != 0)
@@ -95,7 +95,7 @@ nghttp2_nv pair_of(const Field& field) {
   const auto bytes = [](std::string_view text) {
     return reinterpret_cast<std::uint8_t*>(const_cast<char*>(text.data()));
   };
-  // These differ from one response to the next, and would only push others out of the table.
+  // These headers differ from one response to the next, and would only push others out of HPACK's table.
   const bool is_unique = field.name == "X-Request-Id" || field.name == "X-Shortener-Code";
   const std::uint8_t flags = is_unique ? NGHTTP2_NV_FLAG_NO_INDEX : NGHTTP2_NV_FLAG_NONE;
   return {bytes(field.name), bytes(field.value), field.name.size(), field.value.size(), flags};

@@ -14,8 +14,8 @@
 namespace linnet::http {
 namespace {
 
-/// A count of bytes, or an errno below zero. It calls the kernel directly: the C library's functions spend
-/// two atomic operations each on thread cancellation, which nothing here uses.
+/// Makes a send or receive system call, and returns a count of bytes or a negated errno. It bypasses the C
+/// library, whose wrappers spend two atomic operations on thread cancellation, which Linnet does not use.
 ssize_t transfer(long call, int socket, std::span<const char> bytes, int flags) {
   const ssize_t count = syscall(call, socket, bytes.data(), bytes.size(), flags, nullptr, 0);
   return count < 0 ? -errno : count;
@@ -35,8 +35,8 @@ std::string_view Socket::receive(std::span<char> buffer) {
   const std::string_view room = early ? std::string_view(early_bytes_, SocketBatch::read_bytes)
                                       : std::string_view(buffer.data(), buffer.size());
   const ssize_t count = early ? *early : transfer(SYS_recvfrom, descriptor(), buffer, 0);
-  // A short read has emptied the socket, which saves the call that would say so. Only the end of the
-  // input, if it came with these bytes, will raise no event of its own.
+  // A short read has emptied the socket, which saves the call that would return EAGAIN. But if the peer's FIN
+  // came with these bytes, no further event will tell of it, so one more read is needed.
   is_readable = count == std::ssize(room) || (count > 0 && peer_has_closed);
   if (count > 0) return room.substr(0, count);
   if (count != -EAGAIN) input_has_ended = true;

@@ -1,5 +1,9 @@
 #pragma once
 
+// A connection's I/O: Socket makes the system calls, and Channel adds an output buffer and optional TLS. Both
+// belong to the worker's thread. An "early" read or write is one that a SocketBatch has already done, and
+// whose outcome the next `receive` or `send` picks up in place of a system call.
+
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -11,19 +15,21 @@
 
 namespace linnet::http {
 
-/// A connected socket that never blocks, and what its edge-triggered events have said of it.
+/// A connected, non-blocking socket. It remembers what epoll has reported, since edge-triggered events come
+/// only once.
 class Socket {
  public:
   explicit Socket(Descriptor descriptor) : descriptor_(std::move(descriptor)) {}
 
   void note(std::uint32_t events);
-  /// Empty if there is nothing, for now or for good.
+  /// Reads what has arrived. An empty view means no input for now, or for good if `input_has_ended`.
   std::string_view receive(std::span<char> buffer);
-  /// Takes from the front of `bytes`. Says whether it took any.
+  /// Sends as much of `bytes` as the kernel takes, and removes that from the buffer. Returns whether any was
+  /// sent.
   bool send(OutputBuffer& bytes);
 
-  /// Each of these has `batch` do the kernel's part of the next such call, which must follow before the
-  /// batch is used again.
+  /// These two add the system call of the next `receive` or `send` to `batch`. Run the batch, and then make
+  /// that call before the batch is used again.
   void receive_early(SocketBatch& batch) { early_bytes_ = batch.add_read(descriptor(), early_read_); }
   void send_early(SocketBatch& batch, const OutputBuffer& bytes) {
     batch.add_write(descriptor(), bytes.bytes(), send_flags(), early_write_);
@@ -36,11 +42,11 @@ class Socket {
   [[nodiscard]] int descriptor() const { return descriptor_.get(); }
 
   bool is_readable = false;
-  /// Some of its bytes may still be unread.
+  /// The peer will send nothing more, but some of its bytes may still be unread.
   bool peer_has_closed = false;
   bool input_has_ended = false;
   bool is_broken = false;
-  /// The kernel holds back the last of the output until the output ends, and sends both in one packet.
+  /// Sends with MSG_MORE, so that the last of the output shares a packet with the FIN.
   bool is_ending = false;
 
  private:
@@ -60,21 +66,23 @@ class Channel {
  public:
   enum class Protocol : std::uint8_t { undecided, http1, http2, failed };
 
-  /// With a context, `shake_hands` comes first.
+  /// `tls` is null for plain HTTP. Otherwise `shake_hands` must finish before any other I/O.
   Channel(Descriptor socket, std::shared_ptr<const TlsContext> tls);
   Channel(Channel&&) noexcept;
   Channel& operator=(Channel&&) noexcept;
   ~Channel();
 
   void note(std::uint32_t events) { socket_.note(events); }
-  /// Goes as far as the input allows. What it has to say is then unsent.
+  /// Advances the TLS handshake as far as the input allows. Its replies wait for the next `flush`.
   Protocol shake_hands();
 
-  /// What has come, in `buffer` unless it came early. Empty if that is nothing, for now or for good.
+  /// Returns the input that has arrived, as a view of `buffer`, or of the batch's memory after an early read.
+  /// An empty view means no input for now, or for good if `input_has_ended`.
   std::string_view receive(std::span<char> buffer) {
     return tls_ ? receive_under_tls(buffer) : socket_.receive(buffer);
   }
-  /// As the socket's. Under TLS they do nothing, since it decides for itself when to read and what to write.
+  /// The socket's early read and write. Under TLS they do nothing, since OpenSSL decides when to read and
+  /// what to write.
   void receive_early(SocketBatch& batch) {
     if (!tls_ && socket_.is_readable) socket_.receive_early(batch);
   }
@@ -86,9 +94,10 @@ class Channel {
   OutputBuffer& output() { return output_; }
   /// Sends what the socket will take, and says whether that was anything.
   bool flush() { return tls_ ? flush_under_tls() : socket_.send(output_); }
-  /// Promises that the channel is ended as soon as its output is sent.
+  /// Lets the kernel hold output back for the FIN. The caller must end the channel as soon as the output is
+  /// sent.
   void expect_end() { socket_.is_ending = true; }
-  /// Tells the peer that what it has is all there is.
+  /// Shuts down the sending side, after TLS's close_notify if there is TLS.
   void end_output();
 
   [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
@@ -109,9 +118,9 @@ class Channel {
   Socket socket_;
   OutputBuffer output_;
   std::unique_ptr<TlsSession> tls_;
-  /// What TLS has made of earlier output.
+  /// Output that is encrypted and not yet sent.
   OutputBuffer sealed_;
-  /// TLS may hold whole records that it has read ahead.
+  /// OpenSSL may hold records that it has read from the socket and not yet decrypted.
   bool has_unopened_ = false;
 };
 

@@ -20,7 +20,8 @@ void Connection::prepare_to_act(SocketBatch& batch) {
 
 void Connection::act() {
   advance();
-  // Input that a step left there would be read later from a buffer that holds another client's.
+  // Early input lies in the batch's buffer, which the next batch reuses. Had the step left it unread, a later
+  // read would get another client's bytes.
   if (channel_.has_early_input()) close();
 }
 

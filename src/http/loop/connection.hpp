@@ -1,5 +1,13 @@
 #pragma once
 
+// The part of a client's connection that HTTP/1, HTTP/2 and the TLS handshake share.
+//
+// In each turn of the loop, `on_events` notes what epoll reported, `act` has the subclass take one step
+// (read, parse, answer), and `flush` sends the output. No step is taken while output is unsent, so a client
+// that does not read cannot make the server hold ever more. To "linger" is to end the output and discard
+// input for a while before closing: closing with input unread makes the kernel send a reset, which could
+// destroy the last response.
+
 #include <memory>
 #include <optional>
 
@@ -12,16 +20,17 @@ namespace linnet::http {
 
 class Worker;
 
-/// A connection that has been quiet for less may have its next request on the way.
+/// A connection that has been quiet for less than this may have its next request on the way, so it is not
+/// closed as idle.
 inline constexpr std::chrono::milliseconds quiet_time{200};
 
-/// Why a request's body could not be read.
+/// The messages for a request's body that could not be read.
 inline constexpr std::string_view body_cut_short = "The connection closed before the body ended.";
 inline constexpr std::string_view body_stalled = "The body stopped arriving before it ended.";
 inline constexpr std::string_view body_unwanted = "The request was answered before its body was read.";
 
-/// A client's connection, in any protocol. It belongs to its worker's thread and reads into that thread's
-/// buffer, so an idle one holds little memory.
+/// The base of a client's connection, in any protocol. Only its worker's thread may use it. It reads into the
+/// worker's buffer, so an idle connection holds little memory.
 class Connection : public Watcher, public std::enable_shared_from_this<Connection> {
  public:
   Connection(Worker& worker, Channel channel, const Client& peer);
@@ -29,12 +38,13 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   void on_events(std::uint32_t events) final;
   /// Acts on the turn's events.
   void act();
-  /// Takes the first step on another connection's channel, whose unsent output then shares a packet with its
-  /// own.
+  /// Starts a connection that has inherited a Handshake's channel. The handshake's unsent output then shares
+  /// a packet with this connection's first.
   void take_over();
   /// Sends what the socket will take.
   void flush();
-  /// These add the read or write that `act` or `flush` will start with to a batch, which is run first.
+  /// These two add the first read of `act`, or the first write of `flush`, to a batch that is run before
+  /// them.
   void prepare_to_act(SocketBatch& batch);
   void prepare_to_flush(SocketBatch& batch) { channel_.flush_early(batch); }
   /// What the batch has read for `act`.
@@ -43,12 +53,14 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
 
   /// Ends the connection if it has waited for too long.
   virtual void check_deadline() = 0;
-  /// Called again and again while the server stops. Ends the connection once that loses no request.
+  /// Called repeatedly while the server stops. Ends the connection once that loses no request.
   virtual void wind_down() = 0;
-  /// Since when it has had no request in hand, if it has none. Closing it then loses nothing acknowledged.
+  /// Since when the connection has been idle, or nothing if it has a request or unsent output. Closing an
+  /// idle connection loses no answer.
   [[nodiscard]] std::optional<SteadyTime> waiting_since() const;
 
-  /// Since when it has waited for its client to send more of a body or to take a response, if it does.
+  /// Since when the connection has waited for its client to send more of a body or to read a response, or
+  /// nothing if it waits for neither.
   [[nodiscard]] std::optional<SteadyTime> stalled_since() const;
   [[nodiscard]] virtual std::size_t unsent_bytes() const { return channel_.unsent_bytes(); }
 
@@ -56,10 +68,10 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   [[nodiscard]] int descriptor() const { return channel_.descriptor(); }
 
  protected:
-  /// Does the next thing that needs no waiting, and says whether there may be more. All of its own output has
-  /// been sent.
+  /// Does the next piece of work that needs no waiting, and returns whether there may be more. Called only
+  /// when all earlier output has been sent.
   virtual bool take_step() = 0;
-  /// Whether a step is due once the output is sent, besides for new input.
+  /// Whether a step is due once the output is sent, even without new input.
   [[nodiscard]] virtual bool has_work() const = 0;
   [[nodiscard]] virtual bool has_request() const = 0;
   /// Whether the next step is sure to start with `receive`.
@@ -67,14 +79,15 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   [[nodiscard]] virtual bool awaits_body() const { return false; }
   virtual void on_close() {}
 
-  /// Takes one step. Any more are left for later, so that others get their turns.
+  /// Takes one step, and posts any further steps to the loop, so that other connections get their turns.
   void advance();
-  /// Ends the output, and discards input for a while, since closing with input unread could destroy the last
-  /// response.
+  /// Ends the output, and discards input until the client closes or a time-out passes.
   void linger();
-  /// Closes it if its output has stalled or its lingering is over. Says whether it is in either state.
+  /// Closes the connection if its output has stalled or it has lingered enough. Returns true if it is closed,
+  /// lingering or has unsent output, in which case no other deadline applies.
   bool check_ending();
 
+  /// `shared_from_this`, with the subclass's type.
   template <class Self>
   std::shared_ptr<Self> share(Self* self) {
     return {shared_from_this(), self};

@@ -16,6 +16,7 @@ EventLoop::EventLoop() : epoll_(epoll_create1(EPOLL_CLOEXEC)), wake_(eventfd(0, 
 void EventLoop::post(Job job) {
   const std::scoped_lock lock(mutex_);
   posted_.push_back(std::move(job));
+  // If other jobs are waiting, the first of them has already woken the loop.
   if (posted_.size() == 1) eventfd_write(wake_.get(), 1);
 }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+// The event loop of an HTTP thread. One turn waits in epoll, tells each ready descriptor's watcher, and then
+// runs the jobs that were posted. Other threads reach the loop only through `post`, which wakes it with an
+// eventfd. That is how a coroutine that waited for another thread resumes on its HTTP thread.
+
 #include <sys/epoll.h>
 
 #include <array>
@@ -14,14 +18,15 @@
 
 namespace linnet::http {
 
-/// Hears of a descriptor's epoll events.
+/// Receives the epoll events of a descriptor.
 class Watcher {
  public:
   virtual ~Watcher() = default;
   virtual void on_events(std::uint32_t events) = 0;
 };
 
-/// An epoll loop. Any thread may post; the rest belongs to the thread that turns it.
+/// An epoll loop that is also an Executor. Any thread may `post`. All else is for the thread that calls
+/// `turn`.
 class EventLoop final : public Executor, private Watcher {
  public:
   EventLoop();
@@ -31,7 +36,7 @@ class EventLoop final : public Executor, private Watcher {
 
   /// The watcher must outlive the turn in which its descriptor is closed or forgotten.
   [[nodiscard]] bool watch(int descriptor, std::uint32_t events, Watcher& watcher);
-  /// Gives a descriptor, watched yet or not, to another watcher, who is told how it stands.
+  /// Gives a descriptor, watched yet or not, to another watcher. Epoll then reports its current state afresh.
   [[nodiscard]] bool rewatch(int descriptor, std::uint32_t events, Watcher& watcher);
   void forget(int descriptor);
 

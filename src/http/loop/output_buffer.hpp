@@ -7,7 +7,8 @@
 
 namespace linnet::http {
 
-/// Bytes to send. Unlike a string's, its appends are inlined, with one check for any number of parts.
+/// A buffer of bytes to send, for one thread at a time. Unlike a string's, its appends are inlined, with one
+/// check of the capacity for any number of parts.
 class OutputBuffer {
  public:
   template <class... Parts>
@@ -30,7 +31,7 @@ class OutputBuffer {
     if (start_ == size_) clear();
   }
 
-  /// Keeps its memory if that is about what a redirect takes.
+  /// Empties the buffer. Keeps the memory only if it is small, as a redirect's is.
   void clear() {
     constexpr std::size_t most_kept = 4096;
     start_ = size_ = 0;

@@ -9,14 +9,15 @@
 
 namespace linnet::http {
 
-/// Decides when a busy thread should let requests gather for a moment, as a network card does with its
-/// interrupts: being woken for each one or two costs more CPU than answering them.
+/// Decides when a busy HTTP thread should pause to let requests gather, as a network card coalesces its
+/// interrupts: being woken for every one or two requests costs more CPU than answering them.
 ///
-/// It pauses only while many different connections are busy. A few clients that each wait for an answer
-/// before they ask again would be slowed by it, and so never meet it.
+/// The pacer pauses only while many different connections are busy, since pauses would slow a few clients
+/// that each wait for an answer before they ask again. It belongs to one worker's thread.
 class Pacer {
  public:
-  /// Each connection keeps one, so that it is counted once in a period.
+  /// The last 10 ms period in which a connection had an event. Each connection keeps a stamp, so that it is
+  /// counted once in a period.
   using Stamp = std::uint32_t;
 
   void note_event(Stamp& stamp) {
@@ -26,7 +27,7 @@ class Pacer {
 
   [[nodiscard]] bool is_busy() const { return is_busy_; }
 
-  /// Call after each turn of the loop. It gives for how long to pause, which may be not at all.
+  /// Call after each turn of the loop. Returns how long to pause, which may be zero.
   [[nodiscard]] std::chrono::nanoseconds end_turn(SteadyTime now) {
     const std::size_t events = std::exchange(events_in_turn_, 0);
     events_in_period_ += events;
@@ -52,7 +53,7 @@ class Pacer {
   static constexpr std::size_t full_turn = 24;
 
   SteadyTime period_start_;
-  /// Between events, in the last period.
+  /// The mean time between events in the last period.
   std::chrono::nanoseconds spacing_{};
   Stamp period_ = 1;
   std::size_t events_in_turn_ = 0;

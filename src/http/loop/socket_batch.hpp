@@ -20,7 +20,8 @@ namespace linnet::http {
 class SocketBatch {
  public:
   static constexpr std::size_t most_transfers = 64;
-  /// What a read takes at most. Few requests' heads are longer, and this size spreads over the CPU's cache.
+  /// The most that one read takes. Few requests' heads are longer. It is not a power of two, so that the
+  /// buffers spread over the sets of the CPU's cache.
   static constexpr std::size_t read_bytes = 4032;
 
   /// A count of bytes, or an errno below zero. It stays empty if the transfer was not tried.
@@ -29,11 +30,12 @@ class SocketBatch {
   /// Fails before Linux 6.1, and where io_uring is forbidden, as it is in most containers.
   static Result<SocketBatch> open();
 
-  /// Gives where the bytes will be, until the next batch is run.
+  /// Queues a read, and returns where its bytes will be until the next batch is run. `outcome` must live
+  /// until `run` returns. A batch holds at most `most_transfers` reads and writes.
   const char* add_read(int socket, Outcome& outcome);
   void add_write(int socket, std::string_view bytes, int flags, Outcome& outcome);
   [[nodiscard]] bool empty() const { return added_ == 0; }
-  /// After a failure, it must not be used again.
+  /// Performs the queued transfers. After a failure, the batch must not be used again.
   Result<> run();
 
  private:

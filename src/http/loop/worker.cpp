@@ -20,13 +20,14 @@ using std::chrono::milliseconds;
 constexpr std::size_t input_bytes = 64 * std::size_t{1024};
 constexpr milliseconds sweep_interval{250};
 constexpr milliseconds draining_sweep_interval{10};
-/// A client that pauses for longer in a body, either way, may lose its connection in a shortage.
+/// When descriptors or memory run short, a client that has stalled for longer than this, in sending a body or
+/// reading one, may lose its connection.
 constexpr milliseconds stall_time{1000};
 constexpr std::size_t most_unsent_bytes = std::size_t{64} << 20;
 constexpr std::uint32_t connection_events = EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET;
 
-/// The kernel gives the lowest descriptor that is free. Those from this one up are left for reaching the
-/// stores.
+/// The lowest of the descriptor numbers that are reserved for reaching the stores. The kernel hands out the
+/// lowest free number, so a client that gets a reserved one shows that few are left.
 int first_spare_descriptor() {
   constexpr rlim_t most_spare = 512;
   rlimit files{};
@@ -115,7 +116,7 @@ void Worker::in_batches(std::span<Connection* const> connections, Preparation pr
     }
     const Result<> ran = batch_ ? batch_->run() : Done{};
     use(some);
-    // Only now, since what it did read lay in its buffers.
+    // The batch is dropped only after `use`, since the input that it did read lies in its buffers.
     if (!ran) give_up_batches(ran.error());
   }
 }
@@ -126,7 +127,7 @@ void Worker::end_turn() {
     for (Connection* const connection : some) connection->act();
   });
   to_act_.clear();
-  // A connection that has sent everything goes on to its next request, and may ask again.
+  // The lists are swapped because a flush may answer the next request, and so add to `to_flush_` again.
   flushing_.swap(to_flush_);
   in_batches(flushing_, &Connection::prepare_to_flush, [](std::span<Connection* const> some) {
     for (Connection* const connection : some) connection->flush();
@@ -160,8 +161,8 @@ void Worker::give_up_batches(const Error& cause) {
                   cause.message);
 }
 
-/// To learn that nobody else waits is costly. But with pauses between its turns, one in each would be too
-/// few.
+/// Accepts one connection in a turn, since an accept that finds nobody waiting is costly. While the pacer
+/// pauses between turns, one would be too few, so a whole batch is accepted.
 void Worker::accept_some(const Acceptor& acceptor) {
   for (std::size_t left = pacer_.is_busy() ? SocketBatch::most_transfers : 1;
        left > 0 && accept_one(acceptor);)
@@ -169,7 +170,8 @@ void Worker::accept_some(const Acceptor& acceptor) {
 }
 
 bool Worker::accept_one(const Acceptor& acceptor) {
-  // Once there has been a shortage it looks first, or clients would take the spare descriptors one by one.
+  // After a shortage, checks which descriptor is next before accepting. Otherwise clients would take the
+  // reserved descriptors one by one.
   if (has_been_short_ && !connections_.empty() &&
       is_spare(Descriptor(fcntl(acceptor.binding->listener.descriptor(), F_DUPFD_CLOEXEC, 0)))) {
     make_room(few_descriptors());
@@ -214,7 +216,7 @@ void Worker::adopt(Accepted accepted, const Certificates* certificates) {
   }
   connections_.emplace(connection.get(), connection);
   unwatched_.push_back(connection.get());
-  // Its request often comes right behind the last packet of TCP's handshake.
+  // Reads without waiting for epoll: the request often comes right behind the last packet of TCP's handshake.
   connection->on_events(EPOLLIN);
 }
 

@@ -1,5 +1,12 @@
 #pragma once
 
+// An HTTP thread. Each turn of its loop collects epoll's events, reads and answers every ready connection,
+// and then sends all the responses. Four times a second, a sweep checks the connections' deadlines.
+//
+// To stop, the Server calls `stop_accepting` on every worker, then `drain`, and then `join`. A draining
+// worker ends each connection once its requests are answered, or after `drain_timeout`. The thread ends when
+// no connection is left and no handler's answer is outstanding.
+
 #include <array>
 #include <atomic>
 #include <deque>
@@ -24,9 +31,9 @@ class Worker;
 struct WorkerGroup {
   ServerOptions options;
   const Log& log;
-  /// Does not change once they run.
+  /// Does not change once the workers have started.
   std::vector<Worker*> workers;
-  /// Set before any of them drains.
+  /// Set before any worker drains.
   std::atomic<bool> is_stopping = false;
   std::atomic<bool> has_warned_of_proxy = false;
   std::atomic<bool> has_told_of_batches = false;
@@ -56,8 +63,9 @@ class Worker final {
   [[nodiscard]] bool is_draining() const { return drain_start_.has_value(); }
   std::span<char> input() { return input_; }
   Pacer& pacer() { return pacer_; }
-  /// A turn reads all its requests, answers them, and then sends the responses. That keeps each task in the
-  /// CPU's caches, lets one system call do many reads or writes, and wakes a proxy once.
+  /// These two queue a connection for the end of the turn, which reads all requests, answers them, and then
+  /// sends the responses. That keeps each task in the CPU's caches, lets one system call do many reads or
+  /// writes, and wakes a proxy once.
   void act_soon(Connection& connection) { to_act_.push_back(&connection); }
   void flush_soon(Connection& connection) { to_flush_.push_back(&connection); }
   RequestHead& head() { return head_; }
@@ -65,16 +73,17 @@ class Worker final {
   std::vector<Field>& response_fields() { return response_fields_; }
   std::string_view date();
   Client identify(const Client& peer, const RequestHead& head);
-  /// Has the handler answer `head()` in `response()`, if it can do so at once.
+  /// Has the handler answer `head()` in `response()`. Returns false if the handler cannot do so at once.
   bool answer_now(const Client& client);
-  /// These two call back on this thread, which does not end before then. A bug becomes a failure.
+  /// `answer` asks the handler for a response, and `pull` asks a streamed body for its next piece. Both call
+  /// `receive` on this thread, which does not end before then. An exception becomes a 500 or an error.
   void answer(Request request, absl::AnyInvocable<void(Response&)> receive);
   void pull(const BodySource& source, absl::AnyInvocable<void(Result<BodyPiece>)> receive);
   void count_response(int status) { responses_.at(status / 100 - 2)->add(); }
   void count_failed_handshake() { failed_handshakes_.add(); }
-  /// For a connection that has taken over the channel of another, which then closes.
+  /// Registers a connection that has taken over a Handshake's channel. The Handshake then closes.
   void hand_on(const std::shared_ptr<Connection>& successor);
-  /// For a connection that has closed.
+  /// Called by a connection that has closed. The worker lets go of it at the end of the turn.
   void release(Connection& connection);
 
  private:
@@ -103,6 +112,8 @@ class Worker final {
   void adopt(Accepted accepted, const Certificates* certificates);
   Response refuse_for(const std::exception& bug);
   [[nodiscard]] bool is_spare(const Descriptor& one) const { return one.get() >= first_spare_descriptor_; }
+  /// Frees file descriptors by closing the eighth of the idle, or else stalled, connections that have waited
+  /// longest.
   void make_room(const Error& shortage);
   Waiters waiting_longer_than(Milliseconds span, WaitStart start_of);
   void shed_unread_responses(std::size_t unsent_bytes);
@@ -122,11 +133,13 @@ class Worker final {
   int first_spare_descriptor_ = 0;
   bool has_been_short_ = false;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
-  /// Accepted in this turn. One that is answered and closed within it is never watched.
+  /// Connections accepted in this turn, which epoll does not watch yet. One that is answered and closed
+  /// within the turn is never watched.
   std::vector<Connection*> unwatched_;
-  /// Kept until the turn ends, since its later events may still name them.
+  /// Closed connections, kept alive until the turn ends, since its later events may still point to them.
   std::vector<Connection*> closed_;
-  /// The thread does not end while a copy of this lives.
+  /// Each outstanding `answer` or `pull` holds a copy of this pointer, and the thread does not end while one
+  /// does.
   std::shared_ptr<Done> work_ = std::make_shared<Done>();
   std::optional<SteadyTime> drain_start_;
 

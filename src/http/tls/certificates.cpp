@@ -18,8 +18,9 @@ std::string stamp_of(const std::string& file) {
                      status.st_ctim.tv_nsec);
 }
 
-/// Adds each chain's file with its key's, as certbot, lego, Caddy and Kubernetes name them. False if a folder
-/// is there and cannot be listed, as when descriptors have run out.
+/// Adds the path of each certificate chain in `folder` with that of its key, as certbot, lego, Caddy and
+/// Kubernetes name them. Returns false if a folder exists but cannot be listed, as when descriptors have run
+/// out.
 bool find_pairs(const fs::path& folder, int depth, std::map<std::string, std::string>& pairs) {
   bool is_complete = true;
   std::error_code failure;
@@ -76,7 +77,8 @@ std::shared_ptr<const TlsContext> Certificates::context() const {
 }
 
 void Certificates::refresh() {
-  // A new context has new keys for tickets, so that a stolen key opens little.
+  // The context is replaced this often to renew the keys of session tickets, so that a stolen key opens
+  // little.
   constexpr std::chrono::hours longest_life{12};
   std::map<std::string, std::string> pairs;
   if (!files_.folder.empty() && !find_pairs(files_.folder, 1, pairs)) {
@@ -100,7 +102,7 @@ bool Certificates::refresh(const std::string& chain_file, Entry& entry) {
   if (is_unchanged && !entry.fault) return false;
   auto loaded = Certificate::load(chain_file, entry.key_file);
   entry.fault = loaded ? std::nullopt : std::optional(loaded.error());
-  // Not before a second look, since a renewal writes its two files one after the other.
+  // A fault is logged only when it is seen twice, since a renewal writes its two files one after the other.
   const bool is_lasting = is_unchanged && !loaded;
   if (!std::exchange(entry.is_fault_told, is_lasting) && is_lasting)
     log_.warning("{}{}", loaded.error().message, entry.certificate ? " The earlier one stays in use." : "");

@@ -12,10 +12,11 @@
 
 namespace linnet::http {
 
-/// Keeps the TLS context in step with the certificates' files. Any thread may ask for it.
+/// Loads the TLS certificates, and loads them again when their files change, on a thread of its own. Any
+/// thread may call `context`.
 class Certificates {
  public:
-  /// Fails if the one that is named cannot be used, or if there is none.
+  /// Fails if the certificate in `files.chain` cannot be used, or if no certificate can.
   static Result<std::unique_ptr<Certificates>> open(CertificateFiles files, const Log& log, Metrics& metrics);
 
   Certificates(CertificateFiles files, const Log& log, Metrics& metrics);
@@ -25,9 +26,9 @@ class Certificates {
  private:
   struct Entry {
     std::string key_file;
-    /// Changes when either file does.
+    /// The inodes, sizes and times of the chain's file and the key's, by which a change is noticed.
     std::string stamp;
-    /// The last that could be loaded.
+    /// The last certificate that could be loaded. It stays in use while the files are faulty.
     std::optional<Certificate> certificate;
     /// Why the files cannot be loaded as they are now.
     std::optional<Error> fault;
@@ -43,7 +44,7 @@ class Certificates {
   const Log& log_;
   Meter& expiry_;
   Meter& faults_;
-  /// By the chain's file.
+  /// Keyed by the path of the chain's file.
   std::map<std::string, Entry> entries_;
   SteadyTime published_at_;
   mutable std::mutex mutex_;

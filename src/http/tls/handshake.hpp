@@ -4,7 +4,8 @@
 
 namespace linnet::http {
 
-/// A connection during its TLS handshake, after which one of the protocol that was agreed takes its place.
+/// A connection during its TLS handshake. When that ends, the channel passes to an Http1Connection or an
+/// Http2Connection, as ALPN chose. Only the worker's thread may use it.
 class Handshake final : public Connection {
  public:
   using Connection::Connection;

@@ -21,7 +21,7 @@ Owned<BIO, BIO_free> reader_of(const std::string& text) {
   return Owned<BIO, BIO_free>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
 }
 
-/// OpenSSL would ask the terminal.
+/// Refuses to give a passphrase. Without this callback, OpenSSL would ask for one on the terminal.
 int no_passphrase(char* /*buffer*/, int /*size*/, int /*writes*/, void* /*user*/) { return -1; }
 
 std::string take_openssl_error() {
@@ -30,7 +30,7 @@ std::string take_openssl_error() {
   return reason != nullptr ? reason : "OpenSSL gives no cause";
 }
 
-/// With these, every connection has forward secrecy, and HTTP/2 allows each.
+/// Allows only ciphers that have forward secrecy and that HTTP/2 permits.
 SSL_CTX* new_openssl_context() {
   SSL_CTX* const context = SSL_CTX_new(TLS_server_method());
   if (context == nullptr) throw std::runtime_error("Cannot set up TLS: " + take_openssl_error());
@@ -135,7 +135,7 @@ TlsContext::TlsContext(std::vector<Certificate> certificates)
     }
   }
   SSL_CTX_set_alpn_select_cb(context_, choose_protocol, nullptr);
-  // Giving a session its certificate checks the key each time.
+  // A lone certificate is set on the context, since setting it on each session would check its key each time.
   if (certificates_.size() == 1 && certificates_.front().give_to(context_)) return;
   SSL_CTX_set_cert_cb(
       context_,

@@ -1,5 +1,7 @@
 #pragma once
 
+// The server's TLS configuration, on OpenSSL.
+
 #include <openssl/types.h>
 
 #include <map>
@@ -15,10 +17,10 @@ namespace linnet::http {
 /// A certificate with its chain and its key.
 class Certificate {
  public:
-  /// Both files are PEM, and may be the same one.
+  /// Both files are PEM, and may be the same file.
   static Result<Certificate> load(const std::string& chain_file, const std::string& key_file);
 
-  /// In lower case. One may start with "*.".
+  /// The certificate's DNS names, in lower case. A name may start with "*.".
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] Instant expires_at() const;
   bool give_to(SSL* session) const;
@@ -34,15 +36,16 @@ class Certificate {
 /// What a handshake is made with: the protocols, and a certificate for each name. Any thread may use it.
 class TlsContext {
  public:
-  /// The first is for any name that none of them has. There must be one.
+  /// There must be at least one certificate. The first is the default, for a host that no certificate names.
   explicit TlsContext(std::vector<Certificate> certificates);
   TlsContext(TlsContext&&) = delete;
   ~TlsContext();
 
-  /// Its handshake must end while this lives. Null if there is no memory.
+  /// Returns a session that the caller owns, or null if there is no memory. This context must live until the
+  /// session's handshake has ended.
   [[nodiscard]] SSL* new_session() const;
 
-  /// Of the certificates that are given out, when the first expires.
+  /// The earliest expiry among the certificates in use.
   [[nodiscard]] Instant first_expiry() const;
 
  private:

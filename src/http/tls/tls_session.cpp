@@ -78,7 +78,7 @@ bool TlsSession::seal(Wire wire, std::string_view bytes) {
 
 void TlsSession::close(Wire wire) {
   wire_ = wire;
-  // A session that has failed is in its handshake again, and has said what it had to.
+  // OpenSSL reports a failed session as being in its handshake. Such a session has already sent its alert.
   if (SSL_in_init(ssl_) == 0 && SSL_shutdown(ssl_) < 0) ERR_clear_error();
 }
 

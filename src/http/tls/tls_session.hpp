@@ -6,9 +6,11 @@
 
 namespace linnet::http {
 
-/// One connection's TLS. It reads from the socket by itself, and writes to a buffer, so a write never waits.
+/// One connection's TLS state, for its worker's thread. It reads straight from the socket, and writes to a
+/// buffer, so a write never waits.
 class TlsSession {
  public:
+  /// Where a call reads encrypted bytes from, and where it writes them to.
   struct Wire {
     Socket* socket = nullptr;
     OutputBuffer* sealed = nullptr;
@@ -20,8 +22,9 @@ class TlsSession {
   ~TlsSession();
 
   Step shake_hands(Wire wire);
-  /// Fills the start of `room` from one record, and leaves the rest in it.
+  /// Decrypts from one record into the start of `room`, and shrinks `room` to the part that is still free.
   Step open(Wire wire, std::span<char>& room);
+  /// Encrypts `bytes` into the wire's buffer. Returns false if the session has failed.
   bool seal(Wire wire, std::string_view bytes);
   void close(Wire wire);
 
