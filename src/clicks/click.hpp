@@ -1,5 +1,7 @@
 #pragma once
 
+// A click as it is counted and stored: a visit with its address and user agent replaced by traits and a hash.
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -10,7 +12,7 @@
 
 namespace linnet {
 
-/// What clicks are broken down by. The order is stored, so a new one goes at the end.
+/// What clicks are broken down by. The numbers are stored, so a new trait goes at the end.
 enum class Trait : std::uint8_t { country, referrer, device, browser, system, source, variant };
 
 inline constexpr std::array all_traits{Trait::country, Trait::referrer, Trait::device, Trait::browser,
@@ -28,7 +30,8 @@ struct ByTrait {
 inline constexpr ByTrait<std::string_view> trait_names{
     {"country", "referrer", "device", "browser", "system", "source", "variant"}};
 
-/// The keyed hash of an address and a user agent, which holds for one UTC day. Zero is nobody.
+/// The keyed hash of an address and a user agent. The key changes each UTC day. Zero means no visitor, as for
+/// a bot.
 enum class Visitor : std::uint32_t {};
 
 /// One visit, or `weight` of them. A trait is empty where it is not known.
@@ -45,7 +48,7 @@ struct BasicClick {
 };
 
 using Click = BasicClick<Label>;
-/// A click that needs no Labels.
+/// A click whose traits are texts, and so need no Labels to be read.
 using DecodedClick = BasicClick<std::string>;
 
 inline DecodedClick decode_click(const Click& click, const Labels& labels) {

@@ -28,7 +28,7 @@ class Deltas {
   std::uint64_t last_ = 0;
 };
 
-/// A column for each field, since like values beside each other compress best.
+/// Writes a column for each field, since similar values compress best side by side.
 template <class Row>
 void write_links_and_times(VarintWriter& out, std::span<const Row> rows) {
   Deltas ids;
@@ -42,7 +42,7 @@ void write_links_and_times(VarintWriter& out, std::span<const Row> rows) {
   for (const Row& row : rows) times.write(out, row.at.time_since_epoch().count());
 }
 
-/// Adds rows, and gives those that it added.
+/// Appends the rows that it reads to `all`, and returns the new rows.
 template <class Row>
 std::span<Row> read_links_and_times(VarintReader& in, std::vector<Row>& all) {
   Deltas ids;
@@ -83,14 +83,14 @@ void read_traits(VarintReader& in, Labels& labels, std::span<Click> clicks) {
   std::vector<Label> used(in.read_count());
   for (Label& label : used) label = labels.of(in.read_text());
   const std::size_t count = used.size();
-  // A number out of range reads as 0, which must have a place even if there are no labels.
+  // An index that is out of range reads as 0, so `used` needs an element even if there are no labels.
   used.emplace_back();
   for (const Trait trait : std::span(all_traits).first(in.read_below(all_traits.size() + 1))) {
     for (Click& click : clicks) click.traits[trait] = used[in.read_below(count)];
   }
 }
 
-/// After the compressed part, since hashes do not compress.
+/// Visitor hashes go after the compressed frame, since they do not compress.
 void append_visitors(std::string& out, std::span<const Click> clicks) {
   std::size_t at = out.size();
   out.resize(at + clicks.size() * sizeof(Visitor));

@@ -1,5 +1,7 @@
 #pragma once
 
+// A batch of clicks, and its encoding in the outbox and the click store. A batch is for one thread at a time.
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,14 +13,15 @@
 
 namespace linnet {
 
-/// Visitors whose clicks were merged into rows that cannot name them all.
+/// The visitors of clicks that were merged into weighted rows, since a row can name only one visitor.
 struct SketchRow {
   LinkRef link;
   Instant at;
   VisitorSketch visitors;
 };
 
-/// Visits to a code that no link has. An empty code stands for those that are not listed.
+/// A day's visits to a code that no link has. An empty `code` stands for all the codes that are not listed
+/// singly.
 struct Miss {
   DomainId domain{};
   Day day;
@@ -36,9 +39,9 @@ struct ClickBatch {
   std::vector<Miss> misses;
 
   [[nodiscard]] bool empty() const { return clicks.empty() && sketches.empty() && misses.empty(); }
-  /// The visits that its clicks stand for, bots' included.
+  /// How many visits the batch's clicks stand for, including those of bots.
   [[nodiscard]] std::uint64_t weight() const;
-  /// Keeps the labels.
+  /// Removes the clicks, sketches and misses, and keeps the labels.
   void clear_rows();
 
   [[nodiscard]] std::string encode() const;
@@ -46,7 +49,7 @@ struct ClickBatch {
   Result<> append(std::string_view encoded);
 };
 
-/// Some of a batch's rows, with only the labels that they use.
+/// Encodes some of a batch's rows as a batch of their own, with only the labels that they use.
 std::string encode_rows(const Labels& labels, std::span<const Click> clicks,
                         std::span<const SketchRow> sketches, std::span<const Miss> misses = {});
 

@@ -18,7 +18,7 @@ std::optional<EventId> parse_id(std::string_view text) {
   return its_run && sequence && item ? std::optional(EventId{*its_run, *sequence, *item}) : std::nullopt;
 }
 
-/// Notes the first member that is not as it should be.
+/// Reads a message's JSON members, and notes in `wrong` the first that is missing or invalid.
 class Members {
  public:
   explicit Members(const Json& object) : object_(object) {}
@@ -29,7 +29,7 @@ class Members {
     return value.value_or(T());
   }
 
-  /// Null is empty.
+  /// A string member. Null reads as an empty text.
   std::string_view text(std::string_view name) {
     const Json& value = object_[name];
     if (value.string() != nullptr) return *value.string();

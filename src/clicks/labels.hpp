@@ -9,13 +9,14 @@
 
 namespace linnet {
 
-/// A text, as its number in some Labels. Zero is always the empty text.
+/// A text, as its index in a Labels table. Zero is always the empty text.
 enum class Label : std::uint32_t {};
 
 /// What stands for the values that a limit left out.
 inline constexpr std::string_view other_values = "(other)";
 
-/// Numbers the texts that clicks share, so that a click is small and quick to count. For one thread.
+/// A table that interns the texts which clicks share, so that a click is small and quick to count. For one
+/// thread.
 class Labels {
  public:
   Labels() { of(""); }

@@ -5,14 +5,15 @@
 
 namespace linnet {
 
-/// A set of hashes that never forgets one, and wrongly claims under 1% of the others.
+/// A Bloom filter: a compact set of hashes that never misses one that was added, and wrongly claims under 1%
+/// of the others.
 ///
-/// It grows by adding layers, each larger and stricter than the last. One thread uses it.
+/// It grows by adding layers, each larger and stricter than the last. For one thread.
 class BloomFilter {
  public:
   explicit BloomFilter(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
-  /// False, with nothing added, if that would take the filter past its size.
+  /// Returns false, with nothing added, if the filter would have to grow past `max_bytes`.
   [[nodiscard]] bool add(std::uint64_t hash);
   [[nodiscard]] bool may_contain(std::uint64_t hash) const;
   [[nodiscard]] std::size_t bytes() const { return bytes_; }

@@ -1,5 +1,7 @@
 #pragma once
 
+// The form in which the LinkCache holds a link.
+
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
@@ -10,7 +12,7 @@
 
 namespace linnet {
 
-/// What the cache is told of a link.
+/// A link on its way into the cache, which copies the texts. `key` is the code of the link's LinkKey.
 struct CacheItem {
   DomainId domain{};
   std::string_view key;
@@ -28,7 +30,7 @@ class CacheEntry {
                   item.destination.options.size());
   }
 
-  /// `room` is aligned, and has `bytes_for(item)` bytes.
+  /// Builds an entry in `room`, which must be aligned for a CacheEntry and have `bytes_for(item)` bytes.
   static const CacheEntry& write(std::span<char> room, const CacheItem& item) {
     auto text = room.begin() + sizeof(CacheEntry);
     for (const std::string_view part :
@@ -62,12 +64,14 @@ class CacheEntry {
   [[nodiscard]] int hits() const { return hits_.load(std::memory_order_relaxed); }
   void set_hits(int hits) const { hits_.store(static_cast<std::uint8_t>(hits), std::memory_order_relaxed); }
 
-  /// Stops writing at three hits, so that a viral link's entry stays shared among the cores.
+  /// Counts a hit for eviction. The count stops at three, so that cores do not fight over a viral link's
+  /// cache line.
   void note_hit() const {
     if (const int seen = hits(); seen < 3) set_hits(seen + 1);
   }
 
-  /// True for one caller once the entry is due to be read again, and then every few seconds until it is.
+  /// Whether the caller should start a refresh. True for one caller once the entry is due, and then for one
+  /// every five seconds until a refresh succeeds.
   [[nodiscard]] bool claim_refresh(Instant now) const {
     constexpr std::uint32_t retry_seconds = 5;
     std::uint32_t due = refresh_at_.load(std::memory_order_relaxed);
@@ -93,7 +97,7 @@ class CacheEntry {
         is_deleted_(item.destination.lifecycle.is_deleted),
         is_exhausted_(item.destination.lifecycle.is_exhausted) {}
 
-  /// The code is nearly always spelt as its key is, and is then kept once.
+  /// The code as it is stored: empty if it equals the key, as it nearly always does.
   static std::string_view own_code(const CacheItem& item) {
     return item.destination.code == item.key ? "" : item.destination.code;
   }

@@ -10,10 +10,11 @@
 
 namespace linnet {
 
-/// Knows which codes the store cannot have, as of the changes that it was told of. It fills itself from
-/// the store in the background. Until then, and past its memory cap, it rules nothing out.
+/// A Bloom filter of every code in the store, which answers for most unknown codes without a read. It fills
+/// itself by scanning the store in the background, and learns of new codes through `add`. Until the scan
+/// ends, and past its memory cap, it rules nothing out.
 ///
-/// It belongs to the resolver's thread.
+/// Only the resolver's thread may use it.
 class CodeFilter {
  public:
   CodeFilter(LinkStore& store, std::size_t max_bytes, Gate& gate, const Log& log, Metrics& metrics);
@@ -24,7 +25,7 @@ class CodeFilter {
 
   /// Forgets everything. `keep_building` then starts again.
   void reset();
-  /// Reads on from where an outage stopped it, unless it is whole or reading already.
+  /// Goes on with the scan from where it stopped. Does nothing if the scan is complete or already running.
   Future<Done> keep_building();
 
  private:
@@ -38,9 +39,10 @@ class CodeFilter {
   Meter& bytes_meter_;
   std::uint64_t seed_;
 
-  /// Absent once it has outgrown its cap.
+  /// Absent if the filter is turned off, or has outgrown its cap.
   std::optional<BloomFilter> filter_;
   std::string cursor_;
+  /// Lets the scan discard a page that it asked for before a reset.
   std::uint64_t resets_ = 0;
   bool is_reading_ = false;
   bool is_whole_ = false;

@@ -7,13 +7,14 @@
 
 namespace linnet {
 
-/// The part of a link that a visitor's request needs.
+/// The part of a link that a visitor's request needs. A Destination owns its texts, and a DestinationView
+/// borrows them, usually from the cache.
 template <class Text>
 struct BasicDestination {
   LinkRef link;
   Lifecycle lifecycle;
   RedirectType redirect_type = RedirectType::found;
-  /// As `encode_code` writes it.
+  /// The link's code, as `encode_code` writes it.
   Text code;
   Text target;
   /// Encoded LinkOptions.

@@ -1,5 +1,13 @@
 #pragma once
 
+// Epoch-based reclamation, which lets threads read the LinkCache without a lock.
+//
+// An epoch here is a value of one counter, and has nothing to do with a store's epoch. A reader pins the
+// current epoch before it follows any pointer, and unpins when it is done. The writer first unlinks memory,
+// so that no new reader can reach it, and then calls `advance`, which returns the memory's epoch. Only a
+// reader that pinned that epoch or an earlier one can still hold the memory, so it can be freed once
+// `oldest_in_use` is higher.
+
 #include <atomic>
 #include <cstdint>
 #include <deque>
@@ -18,7 +26,7 @@ class Epochs {
   static constexpr std::uint64_t idle = UINT64_MAX;
 
  public:
-  /// Belongs to one reading thread.
+  /// One reading thread's pinned epoch. Only that thread may pin it.
   class alignas(cache_line) Reader {
     friend Epochs;
     std::atomic<std::uint64_t> entered_{idle};
@@ -38,9 +46,10 @@ class Epochs {
     return Pin(&reader);
   }
 
-  /// The writer calls this after it unlinks something, and keeps the result with it.
+  /// Starts a new epoch, and returns the one that ended. The writer calls this after it unlinks memory, and
+  /// keeps the result with that memory.
   std::uint64_t advance() { return current_.fetch_add(1); }
-  /// What was unlinked in an epoch below this one can be freed.
+  /// The lowest epoch that any reader has pinned. Memory that was unlinked in a lower epoch can be freed.
   [[nodiscard]] std::uint64_t oldest_in_use() const;
 
  private:

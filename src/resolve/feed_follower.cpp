@@ -18,7 +18,7 @@ FeedFollower::FeedFollower(LinkStore& store, FeedPosition position, Apply apply,
 void FeedFollower::measure_lag() { lag_.set(std::chrono::steady_clock::now() - caught_up_at_); }
 
 Future<Result<FeedLack>> FeedFollower::catch_up() {
-  // The reads are for all who wait, and so are part of no one's trace.
+  // A read serves all its waiters, so it is kept out of the trace of the request that happens to start it.
   const TraceScope scope(nullptr);
   return reading_.run();
 }
@@ -33,7 +33,8 @@ Future<Result<FeedLack>> FeedFollower::read_for_waiters() {
   co_return lack;
 }
 
-/// So a scan for unknown codes costs the store a bounded number of reads a second, however fast it answers.
+/// Spaces out reads while many requests wait, so that a scan for unknown codes costs the store a bounded
+/// number of reads a second, however fast it answers.
 Future<Done> FeedFollower::pause_if_busy(std::size_t answered) {
   if (answered <= 1 || busy_interval_ == Milliseconds(0)) co_return Done{};
   const Gate::Pass pass = gate_.enter();
@@ -49,7 +50,7 @@ Future<Result<FeedLack>> FeedFollower::read_to_end() {
     if (!page) co_return page.error();
     if (page->has_gap) gaps_.add();
     const Result<> applied = co_await apply_(*page);
-    // Not before, so that a page which throws is read again.
+    // The position moves only after `apply_`, so that a page whose application throws is read again.
     position_ = page->position;
     if (!applied) co_return applied.error();
     if (!page->has_more) co_return page->lacks;

@@ -11,19 +11,20 @@
 
 namespace linnet {
 
-/// Reads the store's change feed, one read at a time, for any number of waiters.
+/// Reads the change feed, the store's numbered list of changes to links, and passes each page to `apply`. One
+/// read runs at a time, and serves any number of waiters.
 ///
-/// It belongs to the resolver's thread.
+/// Only the resolver's thread may use it.
 class FeedFollower {
  public:
-  /// The page outlives the answer.
+  /// Applies a page of changes. The page stays alive until the returned future has settled.
   using Apply = std::function<Future<Result<>>(const FeedPage&)>;
 
   FeedFollower(LinkStore& store, FeedPosition position, Apply apply, Milliseconds busy_interval,
                ThreadPool& thread, Gate& gate, Metrics& metrics);
 
-  /// Settles once every change that was committed before this call has been applied, but for what it says
-  /// is lacking.
+  /// Settles once every change that was committed before this call has been applied. If some of the store's
+  /// databases did not answer, the FeedLack says which kind of changes may be missing.
   Future<Result<FeedLack>> catch_up();
   void measure_lag();
 

@@ -8,7 +8,7 @@ namespace linnet {
 namespace {
 
 constexpr std::size_t fewest_slots = 512;
-/// It holds the largest entry.
+/// Large enough for the largest entry.
 constexpr std::size_t smallest_segment = 64 * std::size_t{1024};
 /// Linux gives a process no address above 48 bits unless it asks for one.
 constexpr std::uint64_t address_mask = (std::uint64_t{1} << 48) - 1;
@@ -21,8 +21,8 @@ std::uint64_t slot_for(const CacheEntry& entry, std::uint64_t hash) {
   return (hash & ~address_mask) | std::bit_cast<std::uint64_t>(&entry);
 }
 
-/// Moves `at` on to the first slot that may hold the key with this hash. Null if there is none. It starts to
-/// fetch the entry with its target, which makes one wait for memory out of several.
+/// Moves `at` on to the first slot whose hash bits match, and returns its entry, or null at an empty slot.
+/// Prefetches the entry's first four cache lines, so that reading its target waits for memory only once.
 const CacheEntry* next_candidate(std::span<std::atomic<std::uint64_t>> table, std::uint64_t hash,
                                  std::size_t& at) {
   for (;; ++at) {
@@ -165,6 +165,7 @@ void LinkCache::evict_segment() {
         *std::launder(reinterpret_cast<const CacheEntry*>(&segment.pages->as<char>()[offset]));
     offset += entry.bytes();
     const std::size_t place = place_of(entry);
+    // The entry was erased or replaced, so the table no longer points to it.
     if (slots()[place] == 0) continue;
     const std::uint64_t hash = hash_of(entry);
     if (const int hits = entry.hits(); hits > 0) {

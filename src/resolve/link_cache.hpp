@@ -1,5 +1,17 @@
 #pragma once
 
+// The memory cache of links.
+//
+// Eviction is S3-FIFO, so that a scan cannot push out popular links. A new entry joins the small trial queue.
+// On reaching the front, it moves to the main queue if it was hit, and otherwise leaves only a "ghost", a few
+// bits of its hash. A key with a ghost goes straight to the main queue next time. At the front of the main
+// queue, an entry with hits goes round again with one hit fewer.
+//
+// Entries lie end to end in segments, which are blocks of memory of one size, and each queue is a list of
+// segments. Eviction copies the survivors out of the oldest segment and then frees it whole, so memory never
+// fragments. A hash table with linear probing points to the entries. Old segments and tables are "retired":
+// kept until Epochs shows that no reader can hold them.
+
 #include <atomic>
 #include <cstdint>
 #include <deque>
@@ -12,13 +24,10 @@
 
 namespace linnet {
 
-/// Links in memory, bounded in bytes, and evicted by S3-FIFO so that a scan cannot push out popular ones.
+/// Links in memory, bounded in bytes.
 ///
-/// Entries lie end to end in segments, and the two queues are lists of those. Evicting frees the oldest
-/// segment whole, once the entries in it that were used are copied on. So memory never fragments.
-///
-/// One thread writes. Any other may call `find` and `prefetch` while it holds a pin of `epochs()`. They take
-/// no lock. `find` may miss an entry that is being moved, so a miss is only final on the writer's thread.
+/// One thread writes. Any other may call `find` and `prefetch`, which take no lock, while it holds a pin of
+/// `epochs()`. `find` may miss an entry that is being moved, so a miss is only final on the writer's thread.
 class LinkCache {
  public:
   explicit LinkCache(std::size_t max_bytes);
@@ -26,7 +35,8 @@ class LinkCache {
   [[nodiscard]] Epochs& epochs() { return epochs_; }
   [[nodiscard]] const CacheEntry* find(DomainId domain, std::string_view key) const;
   [[nodiscard]] std::uint64_t hash_of(DomainId domain, std::string_view key) const;
-  /// Starts to bring these keys' entries into the CPU's cache. Each `find` would wait for memory twice.
+  /// Starts to load the slots and entries for these `hash_of` values into the CPU's cache. Otherwise each
+  /// `find` would wait for memory twice.
   void prefetch(std::span<const std::uint64_t> hashes) const;
 
   /// Replaces the entry with the same key, if there is one.
@@ -40,7 +50,8 @@ class LinkCache {
   [[nodiscard]] std::size_t bytes() const;
 
  private:
-  /// A slot of the open-addressed table holds an entry's address, under the top bits of its hash.
+  /// A slot of the table: an entry's address in the low 48 bits, and the top 16 bits of its hash. Zero is
+  /// empty.
   using Slot = std::atomic<std::uint64_t>;
 
   struct Segment {
@@ -76,7 +87,7 @@ class LinkCache {
   std::size_t size_ = 0;
   Queue trial_;
   Queue main_;
-  /// Parts of the hashes of keys that left their trial unused. Such a key gets no second trial.
+  /// The ghosts: 16 bits of the hash of each key that left the trial queue without a hit.
   std::vector<std::uint16_t> ghosts_;
   std::deque<Retired> retired_;
 };

@@ -67,7 +67,7 @@ Future<Result<Links>> LinkTiers::find_through_copies(Search search) {
 
   const std::vector<std::size_t> missed = search.open;
   const SharedCache::Fill fill = shared_ ? shared_cache_->start_fill(position_) : nullptr;
-  // One that fails leaves them all open, and gives the next its chance.
+  // The replicas take turns. The next is tried only if the last one answered none of the keys.
   for (std::size_t i = 0; i < replicas_.size() && search.open.size() == missed.size(); ++i)
     co_await try_tier(replicas_[turn_++ % replicas_.size()], search);
   if (!search.open.empty()) {
@@ -102,7 +102,8 @@ Future<Done> LinkTiers::try_tier(Tier& tier, Search& search) {
   co_return Done{};
 }
 
-/// With the store out of reach, a slow answer is better than none.
+/// Asks the slow replicas again with no time limit: with the store out of reach, a slow answer is better than
+/// none.
 Future<Done> LinkTiers::wait_for_replicas(Search& search) {
   for (const Tier& replica : replicas_) {
     if (search.open.empty()) break;

@@ -1,5 +1,12 @@
 #pragma once
 
+// The read path below the memory cache: Redis, then the replicas, then the store.
+//
+// Redis and the replicas are "copies", which may lag. Each answers with the position in the change feed that
+// it has reached, and RecentEdits refuses a link that is older than an edit that this node has heard of. "No
+// such link" is believed only from the store, or from a replica that has reached this node's own position.
+// Links that Redis lacked are written to it once they are found.
+
 #include "base/async/gate.hpp"
 #include "base/async/thread_pool.hpp"
 #include "base/observe/metrics.hpp"
@@ -9,13 +16,14 @@
 
 namespace linnet {
 
-/// The copies that spare the store its reads. They must outlive the resolver.
+/// The copies of the link store that spare it reads. They must outlive the resolver.
 struct LinkCopies {
-  /// May be null.
+  /// The shared cache, which is Redis. Null if there is none.
   SharedCache* shared = nullptr;
   std::vector<Replica*> replicas;
 };
 
+/// A new meter for the look-ups that `layer` answers, such as "memory" or "store".
 Meter& lookup_meter(Metrics& metrics, std::string_view layer);
 
 /// Reads links from the shared cache, else from a replica, else from the store. A copy that is slow, down or
@@ -24,9 +32,11 @@ Meter& lookup_meter(Metrics& metrics, std::string_view layer);
 /// It belongs to the resolver's thread.
 class LinkTiers {
  public:
+  /// Who a look-up is for, which decides what a copy may answer.
   enum class Reader : std::uint8_t {
     visitor,
-    /// A copy may be behind on the clicks that a link has spent, which only the API shows.
+    /// An API call. A link with a click limit is read from the store, since a copy may be behind on the
+    /// clicks spent, which only the API shows.
     api,
     /// A visitor for whom the feed could not be read. Only the store can then say that there is no such link.
     without_feed,
@@ -35,29 +45,30 @@ class LinkTiers {
   LinkTiers(LinkStore& store, const LinkCopies& copies, const FeedPosition& position, ThreadPool& thread,
             Gate& gate, Metrics& metrics);
 
-  /// Each link is as new as the changes that this node has heard of.
+  /// Finds the link of each key, in order. No link is older than the changes that this node has heard of.
   Future<Result<Links>> find(std::vector<LinkKey> keys, Reader reader);
 
   void apply(const FeedPage& page);
-  /// For a change that this node made, and that the feed has yet to bring.
+  /// Notes a change that this node made, and that the feed has yet to bring.
   void apply(const Change& change);
   void measure_replicas();
 
  private:
   struct Tier {
     LinkCopy* copy;
+    /// How long a look-up waits for the copy before it tries the next tier.
     Milliseconds patience;
     Meter* answers;
-    /// Reads that outlasted the patience, and have not ended.
+    /// Reads that outlasted `patience` and have not ended. While there are any, the tier is skipped.
     std::size_t overdue = 0;
   };
 
-  /// One look-up, on its way down.
+  /// The state of one `find`, as it goes from tier to tier.
   struct Search {
     std::vector<LinkKey> keys;
     Reader reader;
     Links links;
-    /// The places of the keys that have no answer yet.
+    /// The indexes in `keys` of those that have no answer yet.
     std::vector<std::size_t> open;
     /// Whether a replica was passed over for being slow.
     bool was_hasty = false;
@@ -65,7 +76,7 @@ class LinkTiers {
     [[nodiscard]] std::vector<LinkKey> open_keys() const;
   };
 
-  /// Absent if the copy was slow.
+  /// A copy's answer, or nothing if it did not come within the tier's patience.
   using PromptAnswer = std::optional<Result<CopiedLinks>>;
 
   Future<Result<Links>> find_through_copies(Search search);

@@ -12,7 +12,7 @@ std::string_view RedirectPolicy::cache_control(const DestinationView& destinatio
                             destination.redirect_type == RedirectType::permanent_redirect;
   if (!is_permanent && cdn_time == Seconds(0)) return "";
 
-  // No cache may outlive the link, not even while it revalidates.
+  // No cached redirect may outlive the link, not even while the cache revalidates it.
   const Seconds left = std::chrono::floor<Seconds>(destination.lifecycle.expires_at - now);
   const Seconds browser = is_permanent ? std::min(browser_time, left) : Seconds(0);
   char* end = fmt::format_to(buffer.data(), FMT_COMPILE("public, max-age={}"), browser.count());

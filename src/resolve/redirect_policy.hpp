@@ -7,13 +7,13 @@
 
 namespace linnet {
 
-/// How long browsers and CDNs may keep a redirect.
+/// How long browsers and CDNs may keep a redirect. Any thread may use it.
 struct RedirectPolicy {
   using Buffer = std::array<char, 128>;
 
   Seconds browser_time{300};
   Seconds cdn_time{0};
-  /// The field that a CDN reads tags from. Empty if there is none to purge.
+  /// The response header that the CDN reads cache tags from. Empty if there is no CDN to purge.
   std::string_view tag_field;
 
   /// The Cache-Control of an active link, which is empty if no cache may keep it. The result may point into

@@ -15,7 +15,8 @@ class ReplicaLag {
  public:
   ReplicaLag(Replica& replica, std::size_t number, Gate& gate, Metrics& metrics);
 
-  /// Call often, with the node's own position. It asks the replica once a second while it is behind.
+  /// Updates the metric. Call often, with the node's own feed position. A lagging replica is asked for its
+  /// position once a second.
   void measure(const FeedPosition& position);
 
  private:

@@ -70,14 +70,15 @@ Future<Resolver::Answer> Resolver::resolve(std::vector<LinkKey> keys) {
   if (!answer || *answer || lack == FeedLack::nothing) co_return answer;
 
   answer = co_await find_without_feed(keys);
-  // Without news of the accounts, the link may be on a domain that this node has yet to hear of.
+  // If the feed's changes to accounts are missing, the link may be on a domain that this node has yet to hear
+  // of, so "unknown" would not be safe to say.
   if (answer && !*answer && lack != FeedLack::links) answer = unavailable("The link store does not answer.");
   if (!answer) store_failures_.add();
   co_return answer;
 }
 
-/// The link's own shard or a replica may be in reach. What they say is not cached, since no edit might be
-/// heard of.
+/// Looks for a link while the feed cannot be read: the link's own shard or a replica may still be in reach.
+/// The answer is not cached, since this node might not hear of a later edit.
 Future<Resolver::Answer> Resolver::find_without_feed(const std::vector<LinkKey>& keys) {
   for (const LinkKey& key : keys) {
     std::vector<LinkKey> one{key};
@@ -174,7 +175,7 @@ Future<Done> Resolver::refresh(LinkKey key) {
   const Gate::Pass pass = gate_.enter();
   if (!pass) co_return Done{};
   co_await MoveTo(thread_);
-  // If this fails, the old entry goes on being served.
+  // If the read fails, the old entry goes on being served.
   std::ignore = co_await load(key);
   co_return Done{};
 }
@@ -189,8 +190,8 @@ std::optional<Destination> Resolver::remember(const LinkKey& key, const std::opt
     return std::nullopt;
   }
   note_first_visit(*link, now);
-  // A random moment in the last quarter of its age, so that links cached together are not read again
-  // together.
+  // The refresh is due at a random moment in the last quarter of `max_age`, so that links cached together are
+  // not read again together.
   const Milliseconds age = options_.max_age;
   const Milliseconds early(std::uniform_int_distribution<std::int64_t>(0, age.count() / 4)(chance_));
   Destination destination = destination_of(*link);

@@ -1,5 +1,18 @@
 #pragma once
 
+// Turns a code into its destination. HTTP threads read the memory cache through a Reader. On a miss they call
+// `resolve`, which moves to the resolver's thread, the only one that changes the cache. That thread also
+// follows the change feed, the store's numbered list of changes to links, and evicts what has changed.
+//
+// No false 404. The Bloom filter, a negative entry (a remembered "no such link") or a read under way may each
+// be older than a link that another node has just created. So before it says "unknown", `resolve` waits for a
+// read of the feed that began after the request did, and looks again. If the feed cannot be read, it asks the
+// replicas and the store directly.
+//
+// No stale fill. A change may arrive while a link is being read, when the cache has nothing to evict, and the
+// read may then bring back the old version. So a change raises `least_version` of the Load under way, and a
+// result below that version is read again. So is any result that overlapped a gap in the feed.
+
 #include <absl/container/flat_hash_map.h>
 
 #include <optional>
@@ -17,10 +30,11 @@
 
 namespace linnet {
 
-/// What a resolver has besides its store. Each part may be absent.
+/// What a resolver uses besides its store. Each part may be absent.
 struct ResolverPeers {
   LinkCopies copies;
-  /// Settles once this node has the accounts of a version, since a new link may be on a new domain.
+  /// Settles once this node has loaded the given version of the accounts. The feed waits for that, since a
+  /// new link may be on a new domain.
   std::function<Future<Result<>>(std::uint64_t)> reach_accounts;
 };
 
@@ -30,15 +44,17 @@ struct ResolverPeers {
 /// their futures must have settled before it is destroyed.
 class Resolver {
  public:
-  /// Nothing means that no such link existed when the request arrived.
+  /// A link's destination, or nothing if no such link existed when the request arrived.
   using Answer = Result<std::optional<Destination>>;
 
-  /// One HTTP thread's way into the cache.
+  /// One HTTP thread's lock-free access to the cache. Only that thread may use it, and the resolver must
+  /// outlive it.
   class Reader {
    public:
     explicit Reader(Resolver& resolver);
 
-    /// Calls `use` with the link's DestinationView, if it is cached. Takes no lock and allocates nothing.
+    /// Calls `use` with the link's DestinationView, which is valid only during that call. Returns false if
+    /// the link is not cached. Takes no lock, and allocates nothing unless it starts a refresh.
     template <class Use>
     bool with_cached(DomainId domain, std::string_view key, Instant now, const Use& use) {
       const Epochs::Pin pin = resolver_.cache_.epochs().pin(reader_);
@@ -53,7 +69,7 @@ class Resolver {
     void expect(DomainId domain, std::string_view key) {
       expected_.push_back(resolver_.cache_.hash_of(domain, key));
     }
-    /// Has the CPU fetch all their entries at once, and forgets them.
+    /// Prefetches the entries of all keys given to `expect` into the CPU's cache, and forgets the keys.
     void fetch_expected();
 
    private:
@@ -68,20 +84,21 @@ class Resolver {
            const Log& log, Metrics& metrics, ResolverPeers peers = {});
   ~Resolver();
 
-  /// The link of the first key that has one.
+  /// Tries the keys in order, and answers with the destination of the first that has a link.
   Future<Answer> resolve(std::vector<LinkKey> keys);
 
-  /// Lends its thread as a timer.
+  /// A future that becomes ready after `span`, with the resolver's thread as the timer.
   Future<Done> pause(Milliseconds span) { return sleep_on(thread_, span); }
 
-  /// LinkStore::find, through the copies.
+  /// Finds whole links for the API, as LinkStore::find does, but from Redis or a replica where those are
+  /// current.
   Future<Result<Links>> find(std::vector<LinkKey> keys);
 
-  /// Settles once no older version of the link will be served.
+  /// Applies a change that this node made. Settles once this node will serve no older version of the link.
   Future<Done> evict(Change change);
 
  private:
-  /// One read of the store, and all who wait for it.
+  /// A read of one key that is under way, and the requests that wait for it.
   struct Load {
     std::vector<Promise<Answer>> waiting;
     /// A result below this version was overtaken by a change, and is read again.
@@ -127,9 +144,10 @@ class Resolver {
   LinkTiers tiers_;
   FeedFollower feed_;
   absl::flat_hash_map<LinkKey, Load> loads_;
+  /// The negative entries: keys that had no link, each with the time until which that is believed.
   absl::flat_hash_map<LinkKey, Instant> absent_until_;
   Instant started_at_ = clock_.now();
-  /// Some that were resolved lately, so that one which is read again is seldom counted again.
+  /// The ids of new links that were resolved lately, so that `first_visits_` seldom counts a link twice.
   std::array<LinkId, 4096> young_links_{};
   std::uint64_t feed_gaps_ = 0;
   bool is_polling_ = false;

@@ -7,7 +7,8 @@
 namespace linnet {
 namespace {
 
-/// A browser would resolve it, and so leave the target's path.
+/// Whether a path has a ".." segment. Forwarded to a target, it would lead a browser out of the target's
+/// path.
 bool climbs(std::string_view rest) {
   std::string decoded = percent_decode(rest);
   std::ranges::replace(decoded, '\\', '/');

@@ -1,5 +1,7 @@
 #pragma once
 
+// The codes that a visitor's path might mean. Any thread may call.
+
 #include <string_view>
 #include <vector>
 
@@ -15,12 +17,12 @@ struct Spelling {
   std::string_view rest;
 };
 
-/// The exact code, and then the code without the slash or punctuation that chat and mail stick to a link.
-/// `path` is decoded, and lacks its first slash.
+/// The keys to try for a path: the exact code, and then the code without the trailing slash or punctuation
+/// that chat and mail stick to a link. `path` must be decoded, and lack its first slash.
 std::vector<LinkKey> keys_for_path(DomainId domain, std::string_view path, LetterCase letter_case);
 
-/// Best first: `keys_for_path`; the code before a +; and the codes that the path goes on from, longest first.
-/// `path` is not decoded.
+/// Every way to read a path, best first: those of `keys_for_path`; the code before a final +, which asks for
+/// a preview; and each prefix that ends at a slash, longest first. `path` must not be decoded.
 std::vector<Spelling> spellings_of(DomainId domain, std::string_view path, LetterCase letter_case);
 
 }  // namespace linnet

@@ -8,7 +8,7 @@
 
 namespace linnet {
 
-/// Writes requests to the log, on a thread of its own. Any thread may add.
+/// Writes a log line for each report of a request, on a thread of its own. Any thread may add.
 class AccessLog {
  public:
   AccessLog(Milliseconds slow, const Log& log, Metrics& metrics);

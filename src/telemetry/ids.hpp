@@ -1,5 +1,7 @@
 #pragma once
 
+// The ids of requests, traces and spans.
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -10,7 +12,8 @@
 
 namespace linnet {
 
-/// Numbers that do not repeat, and are no secret (SplitMix64). For one thread.
+/// Makes random-looking numbers that do not repeat (SplitMix64). They are predictable, and so not for
+/// secrets. For one thread.
 class IdSource {
  public:
   std::uint64_t next() {
@@ -24,7 +27,7 @@ class IdSource {
   std::uint64_t state_ = random_number();
 };
 
-/// 64 bits in hexadecimal.
+/// A request's id: 64 bits as 16 hexadecimal digits.
 class RequestId {
  public:
   explicit RequestId(std::uint64_t number) {
@@ -39,7 +42,7 @@ class RequestId {
   std::array<char, 16> digits_{};
 };
 
-/// Whether a proxy's id for a request can be taken for our own.
+/// Whether a proxy's X-Request-Id is short and plain enough to be used as the request's id.
 bool is_usable_request_id(std::string_view text);
 
 struct TraceId {
@@ -49,7 +52,7 @@ struct TraceId {
   [[nodiscard]] std::string text() const;
 };
 
-/// A caller's place in its own trace, by W3C Trace Context.
+/// A parsed traceparent header (W3C Trace Context): the caller's trace, and its span in that trace.
 struct TraceParent {
   TraceId trace;
   std::uint64_t span = 0;

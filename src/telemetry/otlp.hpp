@@ -1,12 +1,15 @@
 #pragma once
 
+// The encoding of traces for OTLP, OpenTelemetry's protocol. Any thread may call, with an IdSource of its
+// own.
+
 #include <span>
 
 #include "telemetry/request_report.hpp"
 
 namespace linnet {
 
-/// Whose traces they are.
+/// The process that traces come from, which OpenTelemetry calls the resource.
 struct TraceSource {
   std::string version;
   /// Tells one node from another.

@@ -8,8 +8,8 @@
 
 namespace linnet {
 
-/// Takes reports from the HTTP threads to one that may wait for their reader. When it is full, they are
-/// dropped.
+/// A bounded queue that takes reports from the HTTP threads to a thread that may block while it delivers
+/// them. Reports that do not fit are dropped and counted. Any thread may call.
 class ReportQueue {
  public:
   ReportQueue(std::size_t capacity, std::string_view kind, Metrics& metrics)

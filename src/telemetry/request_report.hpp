@@ -1,5 +1,7 @@
 #pragma once
 
+// The report of one request, which an HTTP thread makes and hands to the access log and the trace exporter.
+
 #include <array>
 
 #include "base/observe/trace.hpp"
@@ -14,14 +16,14 @@ constexpr std::string_view name_of(Service service) {
   return service_names.at(static_cast<std::size_t>(service));
 }
 
-/// An answered request, as logs and traces tell of it. It has no address, path, query or header.
+/// An answered request, as the access log and traces describe it. It holds no address, path, query or header.
 struct RequestReport {
   std::string request_id;
-  /// Absent unless it is traced, here or by its caller.
+  /// Absent unless this server or the caller traces the request.
   std::optional<TraceId> trace_id;
-  /// Zero for none.
+  /// The caller's span, or zero if there is none.
   std::uint64_t parent_span = 0;
-  /// A literal.
+  /// A view of a string literal, since the report outlives the request.
   std::string_view method;
   Trace::Notes notes;
   int status = 0;

@@ -28,12 +28,13 @@ struct Arrival {
   }
 
   [[nodiscard]] std::string_view id() const { return given_id.empty() ? own_id.text() : given_id; }
-  /// So a request that is logged by chance is traced too, as far as the shares allow.
+  /// Whether the request is in a random sample of this size. Logging and tracing use one number, so the
+  /// smaller sample lies within the larger.
   [[nodiscard]] bool is_among(std::uint32_t percent) const { return number % 100 < percent; }
 
   std::uint64_t number;
   RequestId own_id;
-  /// A view of the head.
+  /// A trusted proxy's id for the request, or empty. It starts as a view of the request's head.
   std::string_view given_id;
   std::optional<TraceParent> parent;
   http::Client client;
@@ -117,7 +118,7 @@ class Telemetry::WatchedHandler final : public http::Handler {
     return site_->answer(std::move(request));
   }
 
-  /// Also counts the request, and gives the response its id.
+  /// Decides whether to log and to trace a request. Also counts it, and adds its id to the response.
   ScanResult judge(const Arrival& arrival, Service service, http::Response& response) {
     response.add_field("X-Request-Id", arrival.id());
     const SteadyTime end = std::chrono::steady_clock::now();
@@ -135,7 +136,8 @@ class Telemetry::WatchedHandler final : public http::Handler {
             is_traced};
   }
 
-  /// In an outage every request fails, and the log must stay readable.
+  /// Caps the lines for slow and failed requests: in an outage every request fails, and the log must stay
+  /// readable.
   bool may_log_another(SteadyTime now) {
     constexpr int most_each_second = 20;
     if (now - second_start_ > Seconds(1)) {

@@ -8,13 +8,14 @@
 
 namespace linnet {
 
-/// The requests' ids, metrics, log lines and traces. It must outlive the handlers that it makes.
+/// Gives requests their ids, metrics, log lines and traces, by wrapping each HTTP thread's handler. It must
+/// outlive the handlers that it makes.
 class Telemetry {
  public:
   Telemetry(const TelemetryOptions& options, TraceSource source, const Log& log, Metrics& metrics);
 
-  /// A handler that answers as `site` does, and reports on each request. What `site` answers at once is taken
-  /// for a redirect from memory, and it describes the rest to their Trace.
+  /// Wraps `site` in a handler that reports on each request. Whatever `site` answers in `answer_now` counts
+  /// as a redirect from memory. For other requests, `site` should call `Trace::describe`.
   std::unique_ptr<http::Handler> watch(std::unique_ptr<http::Handler> site);
 
  private:

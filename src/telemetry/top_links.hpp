@@ -12,12 +12,13 @@
 
 namespace linnet {
 
-/// Finds the links with the most clicks in a fixed amount of memory. Links that share a place vote each other
-/// out, and a count is of the clicks since its link took the place, so it is never too high.
+/// Finds the links with the most clicks in a fixed amount of memory. Each link hashes to one place. Clicks
+/// add votes for the link that holds the place, and other links' clicks take votes away, until one of them
+/// takes over. A count starts at that takeover, so it is never too high. For one thread at a time.
 class HeavyHitters {
  public:
   void add(LinkId link, std::uint64_t clicks);
-  /// The most clicked first. It then starts again.
+  /// Returns up to `most` links, the most clicked first, and resets the counts.
   std::vector<Share<LinkId>> take(std::size_t most);
 
  private:
@@ -51,7 +52,7 @@ class TopLinks {
   std::mutex mutex_;
   HeavyHitters hitters_;
   std::deque<std::vector<Share<LinkId>>> periods_;
-  /// The labels of those shown last, which spare the store most questions.
+  /// The metric labels of the links shown last, which spare most look-ups in the link store.
   std::map<LinkId, std::string> labels_;
   Periodic publisher_;
 };

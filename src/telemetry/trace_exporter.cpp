@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t most_in_batch = 500;
 
-/// The only ones that the protocol lets a sender repeat.
+/// Whether a status is one of those after which OTLP lets a sender retry.
 bool asks_for_another_try(long status) { return status == 429 || (status >= 502 && status <= 504); }
 
 }  // namespace

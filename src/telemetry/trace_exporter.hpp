@@ -15,13 +15,13 @@ namespace linnet {
 class TraceExporter {
  public:
   TraceExporter(TelemetryOptions options, TraceSource source, const Log& log, Metrics& metrics);
-  /// Spends a moment on those that wait.
+  /// Spends up to about two seconds on sending the traces that are still queued.
   ~TraceExporter();
 
   void add(RequestReport report) { queue_.push(std::move(report)); }
 
  private:
-  /// Says whether more may be waiting.
+  /// Sends one batch, and returns whether more traces may be waiting.
   bool send_batch();
 
   TelemetryOptions options_;
@@ -31,7 +31,7 @@ class TraceExporter {
   Breaker breaker_;
   ReportQueue queue_;
   IdSource ids_;
-  /// Kept until the collector takes it or refuses it for good.
+  /// The encoded batch, kept until the collector accepts it or refuses it for good.
   std::string batch_;
   std::size_t batch_size_ = 0;
   Milliseconds pause_{};

@@ -8,7 +8,8 @@
 
 namespace linnet {
 
-/// What is left of clicks whose detail was shed: a count for each link and hour, dated as its first click.
+/// What is left of clicks whose detail was shed, that is, dropped under overload: a count for each link and
+/// hour, with bots apart, dated as its first click. For one thread at a time.
 class BareCounts {
  public:
   void add(const Click& click) {
@@ -19,7 +20,7 @@ class BareCounts {
 
   [[nodiscard]] bool empty() const { return counts_.empty(); }
 
-  /// Leaves it empty.
+  /// Returns the counts as weighted clicks, and forgets them.
   ClickBatch take() {
     ClickBatch batch;
     for (const auto& [key, click] : std::exchange(counts_, {})) batch.clicks.push_back(click);

@@ -10,7 +10,9 @@ void BatchBuilder::start_batch() {
 }
 
 void BatchBuilder::add_miss(const Visit& visit) {
-  // A scan asks for each code once, and should cost the store little. A misprint comes again.
+  // A batch lists only so many missed codes, and counts the rest under the empty code. A scan asks for each
+  // code once, and should cost the store little. A misprinted link is asked for again, so repeats get twice
+  // the room.
   constexpr std::size_t most_codes = 200;
   const Day day = day_of(visit.at);
   std::tuple key(visit.link.domain, day.time_since_epoch().count(),

@@ -8,10 +8,11 @@
 
 namespace linnet {
 
-/// Makes batches of visits. For one thread.
+/// Turns visits into a ClickBatch: enriches and samples the clicks, and counts the visits to unknown codes.
+/// For one thread.
 class BatchBuilder {
  public:
-  /// The keys must outlive this.
+  /// `keys` must outlive the builder.
   BatchBuilder(VisitorRules rules, VisitorKeys& keys)
       : keys_(keys), enricher_(std::move(rules), batch_.labels), sampler_(batch_) {}
 
@@ -33,9 +34,10 @@ class BatchBuilder {
   ClickBatch batch_;
   Enricher enricher_;
   Sampler sampler_;
-  /// Places in the batch, by domain, day and code.
+  /// The index in `batch_.misses` of each domain, day and code.
   absl::flat_hash_map<std::tuple<DomainId, std::int64_t, std::string>, std::size_t> misses_;
-  /// The hashes of codes that were missed lately, each in a slot that the next may take.
+  /// Part of the hash of each code that was missed lately, to tell a repeat. A colliding code takes over the
+  /// slot.
   std::vector<std::uint16_t> missed_before_ = std::vector<std::uint16_t>(std::size_t{1} << 16);
 };
 

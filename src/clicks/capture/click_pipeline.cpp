@@ -46,7 +46,7 @@ ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions opt
 
 Future<Done> ClickPipeline::start(Countries countries) {
   const auto loading = run_on(loader_, [this] {
-    // With one core, the rest of the start goes first.
+    // Waits a moment, so that on a single core the rest of the server's start-up goes first.
     std::this_thread::sleep_for(options_.batch_interval / 8);
     agents_ = std::make_shared<const AgentRules>(AgentRules::load());
     return_free_memory();
@@ -64,7 +64,7 @@ Future<Done> ClickPipeline::start(Countries countries) {
 Result<> ClickPipeline::stop() {
   live_.close();
   gate_.close();
-  // Before anything waits for the click store, which may be stalled.
+  // The last batch goes to the outbox before anything waits for the click store, which may be stalled.
   run_on(thread_,
          [this] {
            seal_batch();

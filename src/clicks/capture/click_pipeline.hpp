@@ -1,5 +1,15 @@
 #pragma once
 
+// The way from a redirect to the click store.
+//
+// An HTTP thread copies each visit into its own ClickRing. Every `batch_interval`, or sooner if a ring is
+// filling up, the pipeline's thread drains the rings into a BatchBuilder. At each interval, the OutboxWriter
+// commits the batch to the outbox, this node's queue on disk, where it survives a crash. The ClickFolder
+// later "folds" the outbox's batches, which is to add them to the click store.
+//
+// No stage makes the one before it wait. If a ring is full or the outbox takes nothing, clicks are "shed":
+// they become BareCounts, which lose the detail and keep each link's count.
+
 #include <atomic>
 #include <deque>
 #include <functional>
@@ -16,12 +26,11 @@
 
 namespace linnet {
 
-/// Takes visits from the HTTP threads' rings to the outbox, and from there to the click store.
-///
-/// Its state belongs to a thread of its own. Nothing here can make a redirect wait.
+/// Takes visits from the HTTP threads' rings to the outbox, and from there to the click store. Its state
+/// belongs to a thread of its own. The outbox and the store must outlive the pipeline.
 class ClickPipeline {
  public:
-  /// One HTTP thread's way in.
+  /// Records the visits of one HTTP thread. Only that thread may call `record`.
   class Recorder {
    public:
     explicit Recorder(ClickPipeline& pipeline) : pipeline_(pipeline), ring_(pipeline.options_.ring_bytes) {}
@@ -40,25 +49,27 @@ class ClickPipeline {
 
     ClickPipeline& pipeline_;
     ClickRing ring_;
+    /// Whether a drain has been posted to the pipeline's thread, and has yet to end.
     std::atomic<bool> has_called_ = false;
     std::mutex overflow_mutex_;
     BareCounts overflow_;
   };
 
-  /// Sees each batch, on the pipeline's thread. It may be null.
+  /// Receives each batch, on the pipeline's thread. May be null.
   using Observer = std::function<void(const ClickBatch&)>;
 
   ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, Countries countries,
                 Observer observer, const Clock& clock, const Log& log, Metrics& metrics);
   ~ClickPipeline() { std::ignore = stop(); }
 
-  /// Call once nothing records any more. Blocks until every click is stored, and fails if some are lost.
+  /// Call once nothing records any more. Blocks until every click is in the outbox or the click store, and
+  /// fails if some were lost.
   Result<> stop();
 
   /// Any thread but the pipeline's may call. The recorder lives as long as the pipeline.
   Recorder& add_recorder();
 
-  /// By the rules that its click would be counted by. Any thread may call.
+  /// Classifies a user agent by the rules that clicks are counted by. Any thread may call.
   Future<AgentKind> kind_of(std::string user_agent);
 
   LiveFeed& live() { return live_; }
@@ -66,7 +77,7 @@ class ClickPipeline {
  private:
   Future<Done> start(Countries countries);
   void tick();
-  /// Starts `work` unless it is running already.
+  /// Starts `work`, unless `is_running` shows that its last run has not ended, or the gate is closed.
   template <class Work>
   void run_alone(Gate& gate, bool& is_running, const Work& work);
   void drain(Recorder& recorder);
@@ -79,14 +90,15 @@ class ClickPipeline {
   Observer observer_;
   Meter& is_ready_;
   Gate gate_;
-  /// For work that waits on the click store.
+  /// Counts the work that waits on the click store. It is apart from `gate_`, so that `stop` can write the
+  /// outbox while that store is stalled.
   Gate store_gate_;
   LiveFeed live_;
   std::deque<Recorder> recorders_;
-  /// Visits wait here until the rules are loaded and there is a builder.
+  /// Holds visits until the user-agent rules are loaded and `builder_` exists.
   std::optional<ClickRing> early_visits_;
   std::optional<BatchBuilder> builder_;
-  /// For the loader's thread, which is free once it has set this.
+  /// Only the loader's thread uses this pointer: it loads the rules, and then serves `kind_of`.
   std::shared_ptr<const AgentRules> agents_;
   VisitorKeys keys_;
   OutboxWriter writer_;

@@ -1,5 +1,13 @@
 #pragma once
 
+// The ring buffer that takes visits from an HTTP thread to the click pipeline's thread.
+//
+// A record is a fixed Header and then the visit's texts. `written_` and `read_` count bytes from the start
+// and never wrap, so their difference is the space in use. Only the producer stores `written_`, after it has
+// copied a record in, and only the consumer stores `read_`, after it has used the records. Each stores with
+// release and loads the other's count with acquire, so neither sees half a record or overwrites an unread
+// one.
+
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -20,7 +28,8 @@ class ClickRing {
   explicit ClickRing(std::size_t capacity)
       : capacity_(capacity), bytes_(std::make_unique_for_overwrite<char[]>(capacity + longest_record)) {}
 
-  /// For the producer. False if the ring is full.
+  /// For the producer. Copies the visit in, with each text cut to `max_text_bytes`. Returns false if the ring
+  /// is full.
   [[nodiscard]] bool push(const Visit& visit) {
     Header header{visit.link, visit.at, visit.address};
     const std::uint64_t start = written_.load(std::memory_order_relaxed);
@@ -38,12 +47,12 @@ class ClickRing {
     return true;
   }
 
-  /// For the producer.
+  /// For the producer. Whether the ring is over a sixteenth full, and so should be drained early.
   [[nodiscard]] bool is_filling_up() const {
     return written_.load(std::memory_order_relaxed) - read_.load(std::memory_order_relaxed) > capacity_ / 16;
   }
 
-  /// For the consumer. A visit's views end with the call to `use`.
+  /// For the consumer. Calls `use` with each waiting visit, whose texts are valid only during that call.
   template <class Use>
   void drain(const Use& use) {
     const std::uint64_t end = written_.load(std::memory_order_acquire);
@@ -74,7 +83,8 @@ class ClickRing {
   };
   static constexpr std::size_t longest_record = sizeof(Header) + texts.size() * max_text_bytes;
 
-  /// A record that starts near the end runs on into spare room, so none is ever in two pieces.
+  /// The address of a position. A record that starts near the end runs on into spare room past `capacity_`,
+  /// so no record is ever in two pieces.
   [[nodiscard]] char* at(std::uint64_t position) const { return &bytes_[position & (capacity_ - 1)]; }
 
   std::size_t capacity_;

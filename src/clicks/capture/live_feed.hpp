@@ -11,17 +11,19 @@
 
 namespace linnet {
 
+/// What a listener of the LiveFeed gets at a time.
 struct ClickNews {
   std::vector<DecodedClick> clicks;
-  /// Clicks that came faster than they were taken.
+  /// How many clicks were left out because the listener did not keep up.
   std::uint64_t skipped = 0;
   bool is_last = false;
 };
 
-/// Tells of clicks as they happen. A slow listener holds up nothing. Any thread may call.
+/// Passes clicks to live listeners as they happen. A slow listener loses clicks, and holds up nothing. Any
+/// thread may call.
 class LiveFeed {
  public:
-  /// Listens for as long as it is held.
+  /// A subscription to the clicks in a scope. It ends when its last shared pointer is dropped.
   class Listener {
    public:
     explicit Listener(Scope scope) : scope_(std::move(scope)) {}
@@ -45,9 +47,9 @@ class LiveFeed {
   Result<std::shared_ptr<Listener>> listen(Scope scope);
 
   [[nodiscard]] bool has_listeners();
-  /// Call at each batch, also an empty one.
+  /// Call for each batch, even an empty one: the listeners' time-outs are checked only here.
   void publish(const ClickBatch& batch);
-  /// Gives every listener its last news.
+  /// Sends every listener news with `is_last` set, and refuses new listeners.
   void close();
 
  private:

@@ -9,18 +9,18 @@
 
 namespace linnet {
 
-/// A request for a short link, as the HTTP thread saw it. The texts may be any bytes.
+/// A request for a short link, as the HTTP thread saw it. The texts are borrowed, and may be any bytes.
 struct Visit {
   LinkRef link;
   Instant at;
   IpAddress address;
   std::string_view user_agent;
   std::string_view referrer;
-  /// As `source_in` gives it.
+  /// The traffic's source, as `source_in` gives it.
   std::string_view source;
-  /// What was asked for, if no link has it. `link` then has only a domain.
+  /// The code that was asked for, if no link has it. `link` then has only a domain.
   std::string_view missed_code;
-  /// The target that a split chose.
+  /// The target that an A/B split chose, if the link has a split.
   std::string_view variant;
 
   [[nodiscard]] bool is_miss() const { return link.id == LinkId{}; }

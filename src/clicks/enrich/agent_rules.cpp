@@ -30,7 +30,8 @@ std::string yaml_section(std::string_view yaml, std::string_view key) {
   return section;
 }
 
-/// Some rules take an app's name from the user agent, whatever it says.
+/// Whether a name holds an email or IP address, which must not be stored. Some rules copy an app's name from
+/// the user agent, whatever it says.
 bool could_name_a_person(std::string_view name) {
   return std::ranges::any_of(split(name, ' '), [](std::string_view word) {
     return contains(cut(word, '@').after, '.') || IpAddress::parse(word);

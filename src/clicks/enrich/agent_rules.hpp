@@ -9,9 +9,9 @@
 
 namespace linnet {
 
-/// What a User-Agent field tells. The names hold pieces of it, and so may be any bytes.
+/// What a User-Agent header tells. The names may hold pieces of the header, and so may be any bytes.
 struct Agent {
-  /// As uap-core names them, which is "Other" for one that it does not know.
+  /// The browser and the operating system as uap-core names them, or "Other" if unknown.
   std::string browser;
   std::string system;
   /// desktop, mobile, tablet, tv, console, bot or preview. Empty if it is not known.
@@ -30,14 +30,14 @@ enum class AgentKind : std::uint8_t {
 
 constexpr bool counts_as_bot(AgentKind kind) { return kind == AgentKind::preview || kind == AgentKind::bot; }
 
-/// Reads user agents by the rules of uap-core and agent_signs.txt, which are compiled in. Loading them
-/// takes longer than the rest of the start. Any thread may use it.
+/// Parses user agents by the rules of uap-core and agent_signs.txt, which are compiled in. `load` takes
+/// longer than all the rest of the server's start. Any thread may use the loaded rules.
 class AgentRules {
  public:
   static AgentRules load();
 
   [[nodiscard]] Agent read(std::string_view user_agent) const;
-  /// A small part of what `read` costs.
+  /// Tells only people from bots, at a small part of the cost of `read`.
   [[nodiscard]] AgentKind kind_of(std::string_view user_agent) const;
 
  private:
@@ -50,9 +50,9 @@ class AgentRules {
   };
 
   struct Signs {
-    /// What is no sign of anything, such as a phone's model.
+    /// Parts of a user agent that are blanked out before matching, such as a phone's model.
     PatternSet ignored;
-    /// The first that matches gives the kind.
+    /// The first of these patterns that matches gives the kind, at the same index in `kinds`.
     PatternSet patterns;
     std::vector<AgentKind> kinds;
   };

@@ -14,7 +14,8 @@
 namespace linnet {
 namespace {
 
-/// The library maps its file, and a mapped file that somebody cuts short would end the process.
+/// Copies the file into memory. libmaxminddb maps its file, and the process would crash if somebody truncated
+/// a mapped file.
 Result<Descriptor> copy_to_memory(const std::string& path) {
   constexpr std::size_t step = std::size_t{1} << 20;
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
@@ -96,7 +97,7 @@ Countries::Letters* Countries::block_of(const IpAddress& address) {
 }
 
 std::string_view Countries::of(const IpAddress& address) {
-  // A database of cities has a record for each.
+  // The cache is capped, since a database of cities has a record for each city.
   constexpr std::size_t most_records = 50'000;
   if (!database_) return "";
   Letters* const block = block_of(address);

@@ -15,32 +15,34 @@ struct MMDB_s;
 
 namespace linnet {
 
-/// Tells addresses' countries from a database in MaxMind's format. Each thread takes a copy, and they share
-/// the database.
+/// Finds an address's country in a database in MaxMind's format. An object caches its answers, and so is for
+/// one thread. Its copies share the database.
 class Countries {
  public:
-  /// Knows none.
+  /// With no database, every address's country is unknown.
   Countries() = default;
-  /// Works on a copy, so the file can be replaced meanwhile.
+  /// Reads the database into memory, so the file can be replaced while it is in use.
   static Result<Countries> open(const std::string& path);
 
   /// An ISO 3166-1 code, or empty if it is not known. The view ends with the next call.
   std::string_view of(const IpAddress& address);
 
-  /// From a database of networks: the autonomous system's number, or zero. Any thread may call this one.
+  /// The number of the address's autonomous system, or zero. Needs a database of networks. Unlike `of`, any
+  /// thread may call it.
   [[nodiscard]] std::uint32_t network_of(const IpAddress& address) const;
 
  private:
-  /// Zeros until it is known, and spaces for no country.
+  /// A cached country code: zeros until it is looked up, and spaces for no country.
   using Letters = std::array<char, 2>;
 
-  /// Null unless the address is IPv4.
+  /// The entry in `blocks_` for an IPv4 address, or null for IPv6.
   Letters* block_of(const IpAddress& address);
 
   std::shared_ptr<const MMDB_s> database_;
-  /// By where their records lie in the database.
+  /// Cached country codes, by the offset of their record in the database.
   absl::flat_hash_map<std::uint32_t, std::string> codes_;
-  /// For each /16 that the database does not divide. A search of its tree waits for memory at many steps.
+  /// The country of each IPv4 /16 that the database does not divide. It spares a search of the database's
+  /// tree, which waits for memory at many steps.
   std::vector<Letters> blocks_;
 };
 

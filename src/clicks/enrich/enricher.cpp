@@ -21,10 +21,10 @@ std::string referrer_label(std::string_view origin) {
   if (authority.starts_with('/') || !is_utf8(authority) || has_control_character(authority)) return "";
   const auto url = WebUrl::parse("https://" + std::string(authority));
   if (!url || url->host.text().size() > longest_host) return "";
-  // It may be the visitor's own.
+  // A referrer that is an IP address is not stored, since it may be the visitor's own.
   if (url->host.address()) return "(address)";
   const std::string host(url->host.without_final_dots());
-  // These two words mean something else here, so a host of that name gets its final dot.
+  // "direct" and "unknown" have their own meanings among referrers, so a host of that name gets a final dot.
   return host == "direct" || host == "unknown" ? host + '.' : host;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Enrichment: working out a visit's country, browser, referrer and other traits, and its visitor's hash.
+
 #include <absl/container/flat_hash_map.h>
 
 #include "base/crypto/crypto.hpp"
@@ -18,13 +20,14 @@ struct VisitorRules {
 /// Turns visits into clicks, which no longer hold an address or a user agent. For one thread.
 class Enricher {
  public:
-  /// The clicks' labels are from `labels`, which must outlive this.
+  /// The clicks' labels come from `labels`, which must outlive the enricher.
   Enricher(VisitorRules rules, Labels& labels) : rules_(std::move(rules)), labels_(labels) {}
 
-  /// `key` is that of the visit's day.
+  /// `key` is the visitor key of the visit's UTC day.
   Click enrich(const Visit& visit, const SipKey& key);
 
-  /// Call when no click is held. If much is remembered, it is forgotten, and the labels start anew.
+  /// Call between batches, when no click is held: if the caches have grown large, this clears them and resets
+  /// the labels.
   void start_batch();
 
  private:
@@ -39,19 +42,20 @@ class Enricher {
   };
 
   KnownAgent agent_of(std::string_view user_agent);
-  /// `read` gives the label's text, the first time that `text` is seen.
+  /// The label for `text`, from the cache `known`. On a miss, `read` makes the label's text.
   Label remembered(absl::flat_hash_map<std::uint64_t, Label>& known, std::string_view text,
                    std::string (*read)(std::string_view));
 
   VisitorRules rules_;
   Labels& labels_;
-  /// Texts are remembered by their hashes. Without the seed, nobody can make one that passes for another.
+  /// The caches are keyed by hashes of texts. The random seed keeps a client from making a text that passes
+  /// for another.
   std::uint64_t seed_ = random_number();
   absl::flat_hash_map<std::uint64_t, KnownAgent> agents_;
   absl::flat_hash_map<std::uint64_t, Label> referrers_;
   absl::flat_hash_map<std::uint64_t, Label> sources_;
-  /// How many more new agents get their names. That takes far longer than a redirect does, so a flood of
-  /// made-up ones would outrun it.
+  /// How many more unseen user agents may be fully parsed. Each batch adds to the allowance. Parsing takes
+  /// far longer than a redirect, so a flood of made-up agents would outrun it.
   std::size_t allowance_ = most_allowance;
 };
 

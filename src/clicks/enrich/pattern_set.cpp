@@ -17,7 +17,7 @@ PatternSet::PatternSet(const std::vector<std::string>& patterns)
     : patterns_(std::make_unique<re2::FilteredRE2>(shortest_atom)) {
   RE2::Options options(RE2::Latin1);
   options.set_log_errors(false);
-  // Each pattern keeps the states that texts have led it through, and made-up texts would find ever more.
+  // Caps each pattern's cache of DFA states, which made-up texts would otherwise keep growing.
   options.set_max_mem(std::int64_t{128} << 10);
   for (const std::string& pattern : patterns) {
     int number = 0;

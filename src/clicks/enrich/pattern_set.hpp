@@ -1,5 +1,7 @@
 #pragma once
 
+// Matching a text against many regular expressions at once, with RE2's prefilter.
+
 #include <absl/container/flat_hash_map.h>
 
 #include <memory>
@@ -18,21 +20,23 @@ namespace linnet {
 /// those whose literal parts are in the text are run. Any thread may use it.
 class PatternSet {
  public:
-  /// Throws if RE2 refuses one.
+  /// Throws if RE2 refuses a pattern.
   explicit PatternSet(const std::vector<std::string>& patterns);
   PatternSet(PatternSet&&) noexcept;
   ~PatternSet();
 
   [[nodiscard]] std::optional<std::size_t> first_match(std::string_view text) const;
-  /// What a pattern's first group takes of the text. Empty if it has none.
+  /// The part of `text` that a pattern's first capture group takes. Empty if the pattern has no group.
   [[nodiscard]] std::string first_group(std::size_t pattern, std::string_view text) const;
 
-  /// The text with a space in place of every match of each pattern in turn. It runs them all.
+  /// The text with a space in place of every match of each pattern in turn. Unlike `first_match`, this runs
+  /// every pattern.
   [[nodiscard]] std::string blank_out(std::string_view text) const;
 
  private:
   std::unique_ptr<re2::FilteredRE2> patterns_;
-  /// The literal parts, in lower case, and their numbers by their first letters.
+  /// The patterns' literal parts, which RE2 calls atoms, in lower case. The map finds their indexes by their
+  /// first three letters.
   std::vector<std::string> atoms_;
   absl::flat_hash_map<std::string_view, std::vector<int>> atoms_by_start_;
 };

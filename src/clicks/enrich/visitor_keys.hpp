@@ -6,18 +6,20 @@
 
 namespace linnet {
 
-/// The keys of the Visitor hashes, one for each day. They are shared through the store, so that a restart
-/// does not make everybody a new visitor, but no click waits for it. For one executor's thread.
+/// The keys of the Visitor hashes, one for each UTC day. Nodes share them through the click store, so that a
+/// restart does not make everybody a new visitor. No click waits for the store: until it answers, a local key
+/// is used. For one executor's thread.
 class VisitorKeys {
  public:
-  /// Clicks are this late at most, after which their day's key is destroyed.
+  /// How long after its day has ended a key is kept, for clicks that are still on their way.
   static constexpr std::chrono::minutes grace{1};
 
   explicit VisitorKeys(ClickStore& store) : store_(store) {}
 
   const SipKey& for_day(Day day) { return entry_for(day).key; }
 
-  /// Forgets past days' keys, and agrees with the store on today's and tomorrow's. Fails if that is down.
+  /// Forgets past days' keys, and agrees with the store on today's and tomorrow's. Fails if the store is
+  /// down.
   Future<Result<>> renew(const Clock& clock);
 
  private:

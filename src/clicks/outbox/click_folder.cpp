@@ -72,7 +72,7 @@ Future<Done> ClickFolder::fold_until(SteadyTime deadline) {
 }
 
 Future<Result<bool>> ClickFolder::fold_oldest() {
-  // A fold takes about thirteen times this in memory.
+  // A fold takes about thirteen times the size of its encoded batches in memory.
   constexpr std::size_t most_bytes = std::size_t{2} << 20;
   auto shipment = co_await outbox_.oldest(most_bytes);
   if (!shipment) co_return shipment.error();
@@ -91,7 +91,7 @@ Future<Result<bool>> ClickFolder::fold_oldest() {
   co_return has_more;
 }
 
-/// A long backlog is done in parts, with folds between them.
+/// Tidies for about one batch interval, so that a long backlog is done in parts with folds between them.
 Future<Done> ClickFolder::tidy() {
   last_tidy_ = Steady::now();
   const SteadyTime deadline = last_tidy_ + options_.batch_interval;

@@ -1,5 +1,12 @@
 #pragma once
 
+// Folding: adding the batches in the outbox, this node's queue on disk, to the click store.
+//
+// A fold reads the oldest batches as a Shipment, has the store add them, and only then removes them from the
+// outbox. A crash between the last two steps sends the batches again, and the store counts them once, because
+// each has a sequence number that it has seen. While the store is down, batches stay in the outbox. Between
+// folds, the leader has the store "tidy": merge, age and erase stored clicks.
+
 #include "base/observe/log.hpp"
 #include "base/observe/metrics.hpp"
 #include "clicks/capture/click_options.hpp"
@@ -7,14 +14,14 @@
 
 namespace linnet {
 
-/// Moves batches from the outbox into the click store, and has the store's upkeep done. For one executor's
-/// thread, and one call at a time.
+/// Moves batches from the outbox into the click store, and runs the store's upkeep. For one executor's
+/// thread. Only one call of `work` or `finish` may be under way at a time.
 class ClickFolder {
  public:
   ClickFolder(Outbox& outbox, ClickStore& store, const ClickOptions& options, const Clock& clock,
               const Log& log, Metrics& metrics);
 
-  /// Says that the outbox has a new batch. This may come during a call.
+  /// Says that the outbox has a new batch. May be called while `work` is under way.
   void notify(bool has_clicks) {
     has_unfolded_ = true;
     has_clicks_ |= has_clicks;
@@ -22,9 +29,9 @@ class ClickFolder {
   }
   void measure_lag();
 
-  /// Does what is due, if anything.
+  /// Folds, tidies the store and scrubs the outbox, each only if it is due.
   Future<Done> work();
-  /// Folds what is there, for as long as a stop can wait. The next start takes the rest.
+  /// For shutdown: folds for about five seconds at most. The next start folds what is left.
   Future<Done> finish();
 
  private:
@@ -41,12 +48,13 @@ class ClickFolder {
   Meter& counted_;
   Meter& failures_;
   Meter& lag_;
-  /// When the oldest clicks came that a fold has set out to take, and the oldest that came after them.
+  /// For the lag metric: when the oldest clicks arrived that a fold has started on, and the oldest that
+  /// arrived after those.
   SteadyTime taken_since_ = std::chrono::steady_clock::now();
   SteadyTime newer_since_ = SteadyTime::max();
-  /// An earlier run may have left batches behind.
+  /// Starts as true, since an earlier process may have left batches in the outbox.
   bool has_unfolded_ = true;
-  /// Batches that hold only missed codes, as during a scan, are in no hurry.
+  /// False while the waiting batches hold only missed codes, as during a scan. Those are folded less often.
   bool has_clicks_ = true;
   SteadyTime next_fold_;
   SteadyTime last_tidy_;

@@ -10,21 +10,22 @@
 
 namespace linnet {
 
-/// Holds batches until the outbox has them. If it is full or stalled, detail is shed and counts are kept.
+/// Holds encoded batches in memory until the outbox, this node's queue on disk, has committed them. If the
+/// outbox stays full or stalled, further batches are shed: their detail is dropped and their counts are kept.
 /// For one executor's thread.
 class OutboxWriter {
  public:
   OutboxWriter(Outbox& outbox, const ClickOptions& options, const Log& log, Metrics& metrics);
 
   void add(const ClickBatch& batch);
-  /// Keeps only its counts. `cause` is for the log.
+  /// Keeps only the batch's counts. `cause` is for the log.
   void shed(const ClickBatch& batch, std::string_view cause);
 
-  /// Writes what is held, and says how many clicks that was, if it wrote any batch. One call may run at a
-  /// time. The last overlooks the outbox's cap.
+  /// Writes the held batches, and returns how many clicks they had, or nothing if no batch was written. One
+  /// call may run at a time. With `is_last`, at shutdown, the outbox's size cap is ignored.
   Future<std::optional<std::uint64_t>> flush(bool is_last);
 
-  /// Gives up on the clicks that are held, and says how many they were.
+  /// Drops the clicks that are still held, and returns how many they were.
   std::uint64_t abandon();
 
  private:
@@ -48,7 +49,7 @@ class OutboxWriter {
   BareCounts counts_;
 };
 
-/// Each call makes a new part of the one series.
+/// A new meter in the series of failed click writes, which the writer and the folder share.
 Meter& click_failure_meter(Metrics& metrics);
 
 }  // namespace linnet

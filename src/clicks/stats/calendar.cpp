@@ -15,7 +15,8 @@ constexpr auto interval_names = std::to_array<std::string_view>({"minute", "hour
 absl::Time to_absl(Instant time) { return absl::FromUnixMillis(time.time_since_epoch().count()); }
 Instant from_absl(absl::Time time) { return Instant(Milliseconds(absl::ToUnixMillis(time))); }
 
-/// The library opens any path that it is given, and remembers every name for good.
+/// Checks a zone's name before Abseil sees it: Abseil opens any path that it is given, and caches every name
+/// for good.
 bool is_installed_zone(std::string_view name) {
   const auto is_plain = [](char c) { return is_alphanumeric(c) || is_one_of(c, "_+-/"); };
   return is_upper(name.front()) && std::ranges::all_of(name, is_plain) && !contains(name, "//") &&

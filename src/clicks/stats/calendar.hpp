@@ -1,5 +1,7 @@
 #pragma once
 
+// Time zones, and the buckets of a time series.
+
 #include <absl/time/time.h>
 
 #include <optional>
@@ -16,7 +18,8 @@ enum class Interval : std::uint8_t { minute, hour, day, month };
 std::string_view name_of(Interval interval);
 std::optional<Interval> parse_interval(std::string_view name);
 
-/// Cuts time as a zone's clocks do. Any thread may use it.
+/// Divides time into buckets (minutes, hours, days or months) by the clocks of one time zone. Any thread may
+/// use it.
 class Calendar {
  public:
   /// An IANA name, or an offset such as +05:45. Empty is UTC.
@@ -24,11 +27,11 @@ class Calendar {
 
   /// The start of the bucket that is `count` after the one that holds `time`.
   [[nodiscard]] Instant start_of(Interval interval, Instant time, int count = 0) const;
-  /// When a date starts here.
+  /// The instant at which a date starts in this zone.
   [[nodiscard]] Instant start_of(Day date) const;
-  /// The inverse of `local`. Of a time that the clocks show twice, it is the first.
+  /// The inverse of `local`. For a time that the clocks show twice, it gives the first.
   [[nodiscard]] Instant from_local(Instant shown) const;
-  /// What the clocks show, as if that were UTC.
+  /// What the zone's clocks show at `time`, expressed as if that were UTC.
   [[nodiscard]] Instant local(Instant time) const;
 
   /// The starts of the buckets that a period touches. Nothing if they are more than `most`.

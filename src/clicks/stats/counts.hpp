@@ -9,7 +9,8 @@
 
 namespace linnet {
 
-/// Adds up amounts by a key that is a small number. Taking them costs only as much as was added.
+/// Adds up amounts by a key that is a small number. `take` visits only the keys that were used, so the object
+/// is cheap to reuse. For one thread.
 template <class Key>
 class Counts {
  public:
@@ -27,7 +28,7 @@ class Counts {
     counts_[index] += amount;
   }
 
-  /// In order of key. Leaves it empty.
+  /// Returns the sums in order of key, and resets them.
   std::vector<Entry> take() {
     std::ranges::sort(used_);
     std::vector<Entry> entries;
@@ -44,7 +45,8 @@ class Counts {
   std::vector<Key> used_;
 };
 
-/// Largest first, and equals by their text. All but the `most` largest are added to `other_values`.
+/// Takes the counts, largest first and ties by their text. All but the `most` largest are added up under
+/// `other_values`.
 inline std::vector<Counts<Label>::Entry> take_largest(Counts<Label>& counts, Labels& labels,
                                                       std::size_t most) {
   const auto comes_first = [&](const auto& a, const auto& b) {
@@ -55,7 +57,7 @@ inline std::vector<Counts<Label>::Entry> take_largest(Counts<Label>& counts, Lab
     std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(most), comes_first);
     const Label other = labels.of(other_values);
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      // The empty label says that there was no value, which is not the same as another one.
+      // The empty label means "no value", and so is never merged into "(other)".
       counts.add(i < most || entries[i].key == Label{} ? entries[i].key : other, entries[i].count);
     }
     entries = counts.take();

@@ -6,7 +6,7 @@ namespace {
 struct Cursor {
   VarintReader in;
   std::uint64_t link = 0;
-  /// Zero at the end.
+  /// The current link's clicks, or zero once the list has ended.
   std::uint64_t clicks = 0;
 
   void advance() {

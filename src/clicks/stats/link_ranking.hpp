@@ -9,7 +9,8 @@
 
 namespace linnet {
 
-/// Links' clicks, in about two bytes for each link. docs/reference/storage.md has the format.
+/// Encodes a list of links' click counts, in about two bytes for each link. docs/reference/storage.md has the
+/// format. For one thread.
 class LinkCounts {
  public:
   /// Links must come in rising order, and one may come several times in a row.
@@ -38,12 +39,13 @@ class LinkCounts {
   std::uint64_t clicks_ = 0;
 };
 
-/// Finds the most clicked links in any number of LinkCounts, exactly.
+/// Finds the most clicked links in any number of encoded LinkCounts, exactly. For one thread.
 class LinkRanking {
  public:
   void add(std::string_view link_counts);
 
-  /// Most clicked first, and of equals the older. `among` is in rising order.
+  /// The most clicked links first, with ties going to the lower id. `among`, if given, lists the links to
+  /// consider in rising order.
   [[nodiscard]] std::vector<Share<LinkId>> top(std::size_t limit,
                                                const std::optional<std::vector<LinkId>>& among) const;
 

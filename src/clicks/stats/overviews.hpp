@@ -1,5 +1,8 @@
 #pragma once
 
+// Overviews: sums that are stored with each segment of clicks, so that a query whose period covers the whole
+// segment need not read its rows. Any thread may call.
+
 #include <string>
 #include <vector>
 
@@ -8,17 +11,17 @@
 
 namespace linnet {
 
-/// A roll-up that answers for many rows, where a question covers all of their time.
+/// The roll-up of one link's or one workspace's rows in a segment.
 struct Overview {
-  /// Without an id, it is of all of the workspace's links on the domain.
+  /// With no link id, the overview is of all the workspace's links on the domain.
   LinkRef link;
   std::string batch;
   /// The LinkCounts of a workspace's overview.
   std::string link_counts;
 };
 
-/// Of one UTC day's sorted rows, the first of which is at `earliest`: one for each workspace on each domain,
-/// and one for each link with many rows.
+/// Makes the overviews of one UTC day's rows, which are sorted by link and start at the time `earliest`: one
+/// for each workspace on each domain, and one for each link with many rows.
 std::vector<Overview> make_overviews(ClickBatch& batch, Instant earliest, Grain grain);
 
 }  // namespace linnet

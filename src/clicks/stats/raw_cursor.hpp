@@ -6,7 +6,8 @@
 
 namespace linnet {
 
-/// The time of the last click that was given, and how many of that time were.
+/// A position in a link's list of raw clicks, newest first: the time of the last click returned, and how many
+/// clicks of that millisecond have been returned.
 struct RawCursor {
   Instant at = Instant::max();
   std::size_t given = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+// How long clicks are kept, and how they lose precision as they age.
+
 #include <chrono>
 #include <cstdint>
 
@@ -7,13 +9,14 @@
 
 namespace linnet {
 
-/// How finely stored clicks still tell their times. The numbers are stored.
+/// The precision in time at which stored clicks are kept. The numbers are stored.
 enum class Grain : std::uint8_t { raw = 0, minute = 1, quarter_hour = 2, day = 3, gone = 4 };
 
 using QuarterHours = std::chrono::duration<std::int64_t, std::ratio<15L * 60>>;
 
-/// Every time zone's hours start on a quarter hour. A whole day is dated at its noon, which in any zone is on
-/// the date that has most of it. Even the raw grain gives the minute.
+/// Rounds a time to a grain, and to the minute for `raw`. Quarter hours are used because every time zone's
+/// hours start on one. A whole day is dated at its noon in UTC, which in any zone is on the date that has
+/// most of that day.
 inline Instant coarsen(Instant time, Grain grain) {
   if (grain >= Grain::day) return day_of(time) + std::chrono::hours(12);
   if (grain == Grain::quarter_hour) return std::chrono::floor<QuarterHours>(time);

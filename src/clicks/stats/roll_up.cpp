@@ -7,7 +7,8 @@
 namespace linnet {
 namespace {
 
-/// Shares out the values among the rows, cutting a row in two where one value runs out.
+/// Assigns the traits' values to rows that have only times and weights. A row is split where a value's count
+/// runs out.
 std::vector<Click> deal(const std::vector<Click>& rows, ByTrait<std::vector<Counts<Label>::Entry>> values) {
   std::vector<Click> dealt;
   ByTrait<std::size_t> next;
@@ -28,8 +29,8 @@ std::vector<Click> deal(const std::vector<Click>& rows, ByTrait<std::vector<Coun
   return dealt;
 }
 
-/// Brings to each place the click that `sources` names, with no second copy of them all. Each step waits for
-/// the source before it, so those are kept small enough for the CPU's cache.
+/// Permutes in place, so that `clicks[i]` becomes the click that was at `sources[i]`. Each step depends on
+/// the previous read of `sources`, so the indexes are 32 bits, to fit the CPU's cache.
 void rearrange(std::span<Click> clicks, std::vector<std::uint32_t> sources) {
   std::size_t moves = 0;
   for (std::uint32_t start = 0; start < sources.size(); ++start) {
@@ -118,7 +119,7 @@ void sort_by_link(ClickBatch& batch) {
 }
 
 void roll_up(ClickBatch& batch, Day day, Grain grain) {
-  // So few rows would take more room as a roll-up and a sketch.
+  // A group of up to this many rows is kept as it is, since a roll-up and a sketch would take more room.
   constexpr std::size_t few = 4;
   const auto group_of = [period = std::max(grain, Grain::quarter_hour)](const auto& row) {
     return std::pair(row.link.id, coarsen(row.at, period));

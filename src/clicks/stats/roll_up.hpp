@@ -1,8 +1,10 @@
 #pragma once
 
+// Roll-ups: sums that replace many clicks.
+//
 // A roll-up has the form of raw clicks, so that one piece of code stores and counts both. Its rows are
-// weighted clicks with the same sum for each time and for each value of each trait as those they replace.
-// Which values went together is not kept: that is what makes the rows few.
+// weighted clicks, which have the same sum for each time and for each value of each trait as the clicks that
+// they replace. Which values went together is not kept: that is what makes the rows few.
 
 #include <vector>
 
@@ -12,13 +14,13 @@
 
 namespace linnet {
 
-/// Gathers clicks of one UTC day into one roll-up.
+/// Gathers clicks of one UTC day into one roll-up. For one thread.
 class RollUp {
  public:
-  /// Of each trait's values, so that made-up ones cannot grow a roll-up.
+  /// The most values kept for each trait, so that made-up values cannot grow a roll-up.
   static constexpr std::size_t most_values = 500;
 
-  /// `labels` are those of the clicks that will be added, and must outlive this.
+  /// `labels` are those of the clicks that will be added, and must outlive the roll-up.
   RollUp(Labels& labels, Day day, Grain grain) : labels_(&labels), day_(day), grain_(grain) {}
 
   void add(const Click& click) {
@@ -35,7 +37,7 @@ class RollUp {
     std::vector<SketchRow> sketches;
   };
 
-  /// Leaves it empty. The visitors are dated `at`.
+  /// Returns the rows, and empties the roll-up. The visitors' sketch is dated `at`.
   Rows take(const LinkRef& link, Instant at);
 
  private:
@@ -50,7 +52,7 @@ class RollUp {
   VisitorSketch visitors_;
 };
 
-/// Cuts off the rows at the start for which `belongs` holds.
+/// Removes and returns the leading rows for which `belongs` holds.
 template <class Row, class Belongs>
 std::span<const Row> take_while(std::span<const Row>& rows, const Belongs& belongs) {
   const std::size_t count = std::ranges::find_if_not(rows, belongs) - rows.begin();

@@ -1,6 +1,6 @@
 #pragma once
 
-// The questions that a click store answers.
+// The queries that a click store answers, and their results. All are plain values.
 
 #include <algorithm>
 #include <optional>
@@ -16,7 +16,7 @@ namespace linnet {
 struct Scope {
   WorkspaceId workspace{};
   std::optional<DomainId> domain;
-  /// In rising order.
+  /// The links in rising order of id, or nothing for all links.
   std::optional<std::vector<LinkId>> links;
 
   static Scope of(const LinkRef& link) { return {link.workspace, link.domain, std::vector{link.id}}; }
@@ -52,16 +52,16 @@ struct Share {
 };
 
 struct Stats {
-  /// Of each trait's values. The rest are added up as `other_values`.
+  /// The most values listed for each trait. The rest are added up as `other_values`.
   static constexpr std::size_t most_values = 1000;
 
   ClickTotals totals;
   std::uint64_t unique_visitors = 0;
   /// One for each bucket.
   std::vector<ClickTotals> series;
-  /// People's clicks: largest first, and equals by their text.
+  /// Each trait's values, without bots' clicks: largest first, and ties by their text.
   ByTrait<std::vector<Share<std::string>>> breakdowns;
-  /// The coarsest that clicks are kept at on the period's days. Its ends cut no more finely than this.
+  /// The coarsest grain at which any of the period's days is kept. The period's ends are only this precise.
   Grain grain = Grain::raw;
 };
 

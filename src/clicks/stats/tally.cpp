@@ -20,7 +20,8 @@ void Tally::add(const Click& click) {
   visitors_.add(click.visitor);
 }
 
-/// No visitor is in two days, and a sum of the days' counts is more exact than one sketch of them all.
+/// Visitor hashes change each day, so the days' counts can be summed, which is more exact than one sketch of
+/// all days.
 void Tally::end_day() { stats_.unique_visitors += std::exchange(visitors_, {}).count(); }
 
 Stats Tally::finish() {

@@ -6,13 +6,13 @@
 
 namespace linnet {
 
-/// Adds rows up into Stats. They must come a UTC day at a time, and be ones that the query asks for.
+/// Adds rows up into Stats. The rows must come one UTC day at a time, and match the query. For one thread.
 class Tally {
  public:
-  /// Both must outlive this. `labels` are those of the clicks that will be added.
+  /// `query` and `labels` must outlive the tally. `labels` are those of the clicks that will be added.
   Tally(const StatsQuery& query, Labels& labels);
 
-  /// What follows is of this day.
+  /// Says which day the next rows are from.
   void start(Day day);
   void add(const Click& click);
   void add(const SketchRow& sketch) { visitors_.merge(sketch.visitors); }

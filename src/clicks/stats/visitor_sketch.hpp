@@ -12,7 +12,8 @@
 namespace linnet {
 
 /// Counts distinct visitors: exactly up to `most_exact`, and then as a HyperLogLog with a standard error of
-/// 0.6%. The count depends only on who was added, not on their order or on how sketches were merged.
+/// 0.6%. The count depends only on who was added, not on their order or on how sketches were merged. For one
+/// thread at a time.
 class VisitorSketch {
  public:
   static constexpr std::size_t most_exact = 4096;
@@ -31,9 +32,11 @@ class VisitorSketch {
   [[nodiscard]] bool empty() const { return visitors_.empty() && !is_estimating(); }
   [[nodiscard]] std::uint64_t count() const;
 
-  /// What a store that keeps no sketches needs to make the same count.
+  /// A sketch as a list of hashes, from which a store without this class, such as ClickHouse, can make the
+  /// same count.
   struct Sample {
-    /// All of them, or else one for each register that is in use, which gives it its value.
+    /// Every visitor's hash, or for an estimate, one made-up hash for each register in use that gives the
+    /// register its value.
     std::vector<Visitor> hashes;
     bool is_estimate = false;
   };
@@ -41,7 +44,8 @@ class VisitorSketch {
 
   /// How many registers hold each value.
   using Ranks = std::array<std::uint32_t, 19>;
-  /// The count of an estimating sketch. The first of `ranks` is worked out from the rest.
+  /// The HyperLogLog estimate for a histogram of registers. `ranks[0]` is ignored, and worked out from the
+  /// rest.
   static std::uint64_t estimate(Ranks ranks);
 
   void write(VarintWriter& out) const;
