@@ -21,14 +21,16 @@ Result<http::Reply> send(http::OutboundRequest request) {
   return reply;
 }
 
-/// Cloudflare takes 100 tags in a request, and Fastly 256. A Purger has 100 at most.
+/// A JSON object with the links' cache tags under `name`. Cloudflare takes 100 tags in a request, and Fastly
+/// 256. A Purger sends 100 at most.
 std::string tags_as(std::string_view name, std::span<const PurgedLink> links) {
   std::vector<std::string> tags(links.size());
   std::ranges::transform(links, tags.begin(), &PurgedLink::tag);
   return JsonWriter().begin_object().name(name).strings(tags).end_object().take();
 }
 
-/// Gives the answer's "result". With no body, it is a GET.
+/// Calls Cloudflare's API, and returns the answer's "result". The request is a GET if `body` is empty, and
+/// otherwise a POST.
 Result<Json> call_cloudflare(const CdnOptions& options, const std::string& path, const std::string& body) {
   const auto reply = send(
       {.method = body.empty() ? "GET" : "POST",
@@ -49,7 +51,7 @@ Result<> purge_cloudflare(const CdnOptions& options, const std::string& zone,
   return result ? Result<>() : result.error();
 }
 
-/// A token that may purge a zone may also read this.
+/// A zone's domain name. A token that may purge the zone may also read its name.
 Result<std::string> name_of_zone(const CdnOptions& options, const std::string& zone) {
   const Result<Json> result = call_cloudflare(options, zone, "");
   if (!result) return result.error();

@@ -44,8 +44,8 @@ Future<Result<std::uint64_t>> ClickHouseStore::fold(Shipment shipment) {
                 [this, shipment = std::move(shipment)] { return guarded([&] { return ship(shipment); }); });
 }
 
-/// The mark in `near` only spares repeats, which would do no harm. So clicks go on while that store is down,
-/// unless missed codes come with them.
+/// The near store's fold mark only avoids repeats, which would do no harm. So a fold succeeds while that
+/// store is down, unless the shipment has missed codes for it.
 Result<std::uint64_t> ClickHouseStore::ship(const Shipment& shipment) {
   const std::uint64_t mark = near_->fold_mark(shipment.run).wait().value_or(0);
   Shipment misses{shipment.run};
@@ -56,7 +56,7 @@ Result<std::uint64_t> ClickHouseStore::ship(const Shipment& shipment) {
       if (sequence <= mark) continue;
       ClickBatch batch;
       if (!batch.append(bytes)) {
-        // The near store keeps it.
+        // A batch that cannot be decoded goes to the near store, which keeps it unread.
         has_misses = true;
         misses.batches.push_back({sequence, bytes});
         continue;
@@ -91,12 +91,12 @@ Result<> ClickHouseStore::take(std::span<const StreamMessage> messages) {
 
 Future<Result<bool>> ClickHouseStore::tidy(Retention retention, Instant now) {
   const auto step = [this, retention, now]() -> Result<bool> {
-    // Old keys must be destroyed whether or not ClickHouse is up.
+    // Old visitor keys must be destroyed whether or not ClickHouse is up.
     if (const Result<> dropped = near_->drop_expired(retention, now).wait(); !dropped) return dropped.error();
     if (finish_an_erasure(client_) || roll_up_step(client_, now)) return true;
     if (!has_retention_) apply_retention(client_, retention);
     has_retention_ = true;
-    // History that has yet to be moved in may be of any day.
+    // No day is sealed while the near store has clicks to be moved in, since those may be of any day.
     const auto history = near_->segment_ids().wait();
     age(client_, retention, now, history && history->empty());
     return false;
@@ -106,7 +106,8 @@ Future<Result<bool>> ClickHouseStore::tidy(Retention retention, Instant now) {
 
 Future<Result<>> ClickHouseStore::refresh_totals() {
   const auto refresh = [this]() -> Result<> {
-    // ClickHouse's totals would lack that history, and take the place of the only ones that have it.
+    // While the near store has clicks to be moved in, ClickHouse's totals lack them, and must not replace the
+    // totals that include them.
     const auto history = near_->segment_ids().wait();
     if (!history) return history.error();
     if (!history->empty()) {

@@ -1,5 +1,13 @@
 #pragma once
 
+// The click store for large installations.
+//
+// A fold turns the outbox's batches into events, and either inserts them or publishes them to Kafka, whose
+// consumers call `take`. Events have stable ids, so storing one twice changes no figure. Upkeep sums the raw
+// clicks into roll-ups by minute, quarter hour and day, and marks.hpp explains how queries know which of
+// those are current. The "near" store is the SQLite or PostgreSQL click store that the node would otherwise
+// use.
+
 #include "backends/clickhouse/client.hpp"
 #include "base/async/periodic.hpp"
 #include "clicks/click_events.hpp"
@@ -7,21 +15,21 @@
 
 namespace linnet::clickhouse {
 
-/// Counts clicks in ClickHouse. What must not wait for that stays in `near`: the links' totals, the missed
-/// codes and the visitors' keys. It connects when it is first used, so that a node can start without
-/// ClickHouse.
+/// Counts clicks in ClickHouse. What must not wait for ClickHouse stays in the near store: the links' totals,
+/// the missed codes and the visitors' keys. It connects at its first use, so that a node can start without
+/// ClickHouse. Any thread may call.
 class ClickHouseStore final : public ClickStore {
  public:
-  /// Blocks until the events that `source` offers are safely on their way.
+  /// Sends the events that `source` offers to Kafka, and blocks until they are acknowledged.
   using Publish = std::function<Result<>(const std::function<void(const UseEvent&)>& source)>;
 
-  /// With no `publish`, a fold inserts its clicks itself.
+  /// If `publish` is null, a fold inserts its clicks into ClickHouse directly.
   ClickHouseStore(Url url, std::unique_ptr<SegmentStore> near, Publish publish, const Log& log,
                   Metrics& metrics);
 
-  /// Blocks. For the messages that were published.
+  /// Stores messages that a consumer has read from Kafka. Blocks.
   Result<> take(std::span<const StreamMessage> messages);
-  /// Cuts the upkeep short, now and from now on.
+  /// For shutdown: makes the slow statements of upkeep fail, both those under way and later ones.
   void stop() { client_.stop(); }
 
   Future<Result<std::uint64_t>> fold(Shipment shipment) override;

@@ -10,7 +10,8 @@
 namespace linnet::clickhouse {
 namespace {
 
-/// Once released, a migration never changes. There are no transactions, so each statement can be repeated.
+/// Once released, a migration never changes. ClickHouse has no transactions, so each statement must be safe
+/// to repeat.
 constexpr std::array migrations{embedded::clickhouse_1_sql};
 
 }  // namespace
@@ -31,7 +32,7 @@ Client::Client(Url url, const Log& log, Metrics& metrics)
 
 RowReader Client::run(const std::string& sql, const Parameters& parameters, Pace pace) {
   migrate_once();
-  // Only a query that is marked so is cancelled when its client has gone.
+  // ClickHouse cancels a query whose client has gone only if the query is marked read-only.
   const bool only_reads = trim(sql).starts_with("SELECT") || trim(sql).starts_with("WITH");
   const std::string settings = only_reads ? "&readonly=2&cancel_http_readonly_queries_on_client_close=1" : "";
   return RowReader(post("database=" + url_.database + settings + parameters.encode(), sql, pace));
@@ -40,7 +41,7 @@ RowReader Client::run(const std::string& sql, const Parameters& parameters, Pace
 void Client::insert(std::string_view target, std::string_view rows) {
   if (rows.empty()) return;
   migrate_once();
-  // It must be stored when it is answered, however many days its rows are of.
+  // The settings make the rows be stored before the answer comes, and let one insert span any number of days.
   const std::string sql = fmt::format(
       "INSERT INTO {} SETTINGS async_insert = 0, max_partitions_per_insert_block = 0 FORMAT RowBinary",
       target);
@@ -118,7 +119,8 @@ std::string Client::post(const std::string& query, std::string body, Pace pace, 
     log_.error("ClickHouse failed: {}",
                printable(reply ? trim(std::string_view(reply->body).substr(0, longest_cause))
                                : reply.error().message));
-  // Its own words may name hosts, users and other workspaces' values.
+  // ClickHouse's own message goes only to the log, since it may name hosts, users and other workspaces'
+  // values.
   throw Failure(reply
                     ? "ClickHouse, which keeps the stats, refused a request. The server's log has the cause."
                     : breaker_.refusal().message);

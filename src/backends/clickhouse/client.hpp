@@ -1,5 +1,7 @@
 #pragma once
 
+// A blocking client of ClickHouse's HTTP interface.
+
 #include <atomic>
 #include <mutex>
 #include <vector>
@@ -10,13 +12,14 @@
 
 namespace linnet::clickhouse {
 
-/// It never leaves this back end: `guarded` turns it into an Error.
+/// A failed request to ClickHouse. The exception never leaves this back end: `guarded` turns it into an
+/// Error.
 class Failure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// Runs work that gives a Result, and may throw Failure.
+/// Runs work that returns a Result, and turns a Failure or a truncated answer into an `unavailable` error.
 template <class Work>
 auto guarded(const Work& work) -> decltype(work()) {
   try {
@@ -28,7 +31,8 @@ auto guarded(const Work& work) -> decltype(work()) {
   }
 }
 
-/// A statement's values, which never go into its text. Each function gives what stands for one there.
+/// A statement's parameters, which are sent apart from its text. Each function adds a value, and returns the
+/// placeholder to put in the text.
 class Parameters {
  public:
   template <class Number>
@@ -47,19 +51,20 @@ class Parameters {
     return add("Array(Int64)", '[' + list + ']');
   }
 
-  /// It must have no backslash, tab or line end.
+  /// Adds a value of any ClickHouse type. The value must have no backslash, tab or line end.
   std::string add(std::string_view type, std::string value) {
     values_.push_back(std::move(value));
     return fmt::format("{{p{}:{}}}", values_.size() - 1, type);
   }
 
-  /// As parts of a URL's query.
+  /// The values as parameters of a URL's query.
   [[nodiscard]] std::string encode() const;
 
  private:
   std::vector<std::string> values_;
 };
 
+/// How long a statement may take: 30 seconds if `prompt`, and an hour if `slow`.
 enum class Pace : std::uint8_t { prompt, slow };
 
 /// ClickHouse's HTTP interface. The first statement that gets through sets up the tables. Any thread may
@@ -69,13 +74,13 @@ class Client {
   Client(Url url, const Log& log, Metrics& metrics);
 
   RowReader run(const std::string& sql, const Parameters& parameters = {}, Pace pace = Pace::prompt);
-  /// `target` is a table with its columns in brackets.
+  /// Inserts rows in the RowBinary format. `target` is a table with its columns in brackets.
   void insert(std::string_view target, std::string_view rows);
 
-  /// Opens or closes the breaker. While it is open every call fails at once, also one that is waiting. Does
-  /// not throw.
+  /// Pings ClickHouse, and opens or closes the breaker. While the breaker is open every call fails, even one
+  /// that is already waiting. Does not throw.
   void probe();
-  /// Fails slow calls, from now on.
+  /// Makes every `Pace::slow` call fail from now on, including those under way.
   void stop() { is_stopping_ = true; }
 
  private:

@@ -5,14 +5,14 @@
 
 namespace linnet::clickhouse {
 
-/// Events on their way into the table `clicks`. Storing any of them again changes no figure. One thread uses
-/// it.
+/// Gathers events for one insert into the table `clicks`. Storing an event twice changes no figure. For one
+/// thread.
 class Intake {
  public:
   void add(const ClickEvent& event);
 
-  /// Blocks, and throws Failure. Clicks that were erased are left out, and so are those of sealed days. It
-  /// says how many those were.
+  /// Inserts the events, but for those of erased links and of sealed days, whose roll-ups are final. Returns
+  /// how many clicks were left out for being of a sealed day. Blocks, and throws Failure.
   std::uint64_t store(Client& client) const;
 
  private:
@@ -32,7 +32,8 @@ struct MessageCounts {
   std::uint64_t too_late = 0;
 };
 
-/// Blocks, and throws Failure. A message that is no event goes into `rejected_messages`.
+/// Stores Kafka's messages as clicks, and puts any that is not a valid event into `rejected_messages`.
+/// Blocks, and throws Failure.
 MessageCounts store_messages(Client& client, std::span<const StreamMessage> messages);
 
 }  // namespace linnet::clickhouse

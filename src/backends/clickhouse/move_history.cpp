@@ -22,7 +22,7 @@ bool is_all_there(Client& client, std::uint64_t segment, const ClickBatch& batch
          row.read<std::uint64_t>() == batch.weight();
 }
 
-/// A link's total may have clicks that are too old for any segment.
+/// Copies the part of each link's total that no segment accounts for, because those clicks have aged out.
 Result<> copy_remainders(SegmentStore& near, Client& client, const Sums& copied) {
   if (Result<> settled = near.settle_totals().wait(); !settled) return settled;
   for (LinkId first{};;) {
@@ -42,8 +42,8 @@ Result<> copy_remainders(SegmentStore& near, Client& client, const Sums& copied)
   }
 }
 
-/// What an unfinished move brought must go, since segments may have been merged meanwhile, which gives their
-/// clicks other ids.
+/// Deletes what an unfinished move copied. Segments may have been merged since, which gives their clicks
+/// other event ids, so the clicks would count twice.
 void clear_leftovers(Client& client, std::int64_t moved_through) {
   Parameters values;
   const std::string leftovers = "run = 0 AND sequence > " + values.number(moved_through);
@@ -89,11 +89,11 @@ Result<> move_segments(SegmentStore& near, Client& client, const ShowProgress& p
     }
     progress("Copying and verifying clicks", ++done, segments->size());
   }
-  // If the totals have ever come from ClickHouse, it has their remainders.
+  // If the totals have ever been refreshed from ClickHouse, it has the remainders already.
   if (marks.totals_settled == 0) {
     if (Result<> kept = copy_remainders(near, client, copied); !kept) return kept;
   }
-  // Old raw rows do not last long, and the server may not start for a while.
+  // Rolls up now, since old raw rows soon expire and the server may not start for a while.
   while (roll_up_step(client, SystemClock().now())) {
   }
   const auto now_there = near.segment_ids().wait();

@@ -6,8 +6,8 @@
 
 namespace linnet::clickhouse {
 
-/// Blocks while it copies the clicks that `near` holds, verifies them, and removes them there. Nothing may
-/// add or merge segments meanwhile. After a failure it can be run again.
+/// Copies the clicks in `near`, the SQL click store, to ClickHouse, verifies them, and removes them from
+/// `near`. Nothing may add or merge segments meanwhile. Blocks, and can be run again after a failure.
 Result<> move_history(SegmentStore& near, Client& client, const ShowProgress& progress);
 
 }  // namespace linnet::clickhouse

@@ -40,7 +40,7 @@ std::pair<Grain, Milliseconds> step_of(const std::vector<Instant>& buckets) {
   return {Grain::minute, std::chrono::minutes(1)};
 }
 
-/// Adds up what ClickHouse says of each day.
+/// Adds up the rows of the stats query, one for each day, into Stats.
 class DayTally {
  public:
   DayTally(const StatsQuery& query, const Marks& marks) : buckets_(query.buckets), marks_(marks) {

@@ -1,4 +1,4 @@
-// ClickStore's questions. Each blocks, and throws Failure.
+// ClickStore's queries, answered from ClickHouse. Any thread may call. Each blocks, and throws Failure.
 
 #pragma once
 

@@ -1,4 +1,4 @@
-// ClickHouse's RowBinary format.
+// A writer and a reader of ClickHouse's RowBinary format. Each is for one thread.
 
 #pragma once
 
@@ -23,7 +23,7 @@ class RowWriter {
     (write_one(values), ...);
   }
 
-  /// Of a text, an array or a map.
+  /// Writes the length of a string, an array or a map.
   void write_size(std::size_t size) {
     for (; size >= 0x80; size >>= 7) bytes += static_cast<char>(size | 0x80);
     bytes += static_cast<char>(size);
@@ -44,7 +44,7 @@ class RowWriter {
   }
 };
 
-/// Throws std::out_of_range where the bytes run out.
+/// Reads the values of an answer in order. Throws std::out_of_range where the bytes run out.
 class RowReader {
  public:
   explicit RowReader(std::string bytes) : bytes_(std::move(bytes)) {}

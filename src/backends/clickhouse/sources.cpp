@@ -8,14 +8,15 @@ namespace {
 using std::chrono::days;
 using std::chrono::minutes;
 
-/// The first time whose clicks count at `time` or later.
+/// The earliest time of a click that counts as being at `time` or later, once it is rounded to `grain`.
 Instant edge_at(Instant time, Grain grain) {
   if (grain >= Grain::day) return std::chrono::ceil<days>(time - std::chrono::hours(12));
   if (grain == Grain::quarter_hour) return std::chrono::ceil<QuarterHours>(time);
   return grain == Grain::minute ? std::chrono::ceil<minutes>(time) : time;
 }
 
-/// Takes pieces of time in order. Between two that follow each other there are no clicks.
+/// Assigns pieces of time to tables. Pieces must come in order, with no clicks in the gaps between them, so
+/// that neighbours for one table can be joined.
 class Chooser {
  public:
   void take(Grain table, Period piece) {
@@ -114,7 +115,7 @@ std::string select_rows(const Sources& sources, std::string_view condition, Para
   return fmt::format("{}", fmt::join(selects, " UNION ALL "));
 }
 
-/// The registers and ranks are VisitorSketch's.
+/// Builds the same HyperLogLog registers in SQL as VisitorSketch does. The constants must match that class's.
 std::string_view sums_prologue() {
   return R"(WITH
       groupUniqArrayArray(4097)(visitors) AS some_visitors,
@@ -126,7 +127,7 @@ std::string_view sums_prologue() {
 std::string sum_columns(std::size_t most_values) {
   std::string columns = "sum(clicks) AS all_clicks, sum(bot_clicks) AS all_bot_clicks";
   for (const std::string_view trait : trait_names.values) {
-    // No value is not another value, so it always stays.
+    // The empty value sorts first, so that it is never merged into "(other)".
     const std::string sorted = fmt::format(
         "arraySort(e -> (e.1 != '', -toInt64(e.2), e.1), CAST(sumMap(its_{}), 'Array(Tuple(String, "
         "UInt64))'))",

@@ -1,4 +1,5 @@
-// Where in the tables a period's clicks are, and the SQL that adds them up.
+// Chooses which tables answer for a period's clicks, and builds the SQL that adds them up. Any thread may
+// call.
 
 #pragma once
 
@@ -7,7 +8,7 @@
 
 namespace linnet::clickhouse {
 
-/// That of each Grain but the last, and then the totals'.
+/// The table of each Grain from `raw` to `day`, and then the table from which links' totals are summed.
 inline constexpr auto tables_of_clicks = std::to_array<std::string_view>(
     {"clicks", "clicks_by_minute", "clicks_by_quarter_hour", "clicks_by_day", "link_days"});
 
@@ -25,13 +26,15 @@ Sources choose_sources(const Marks& marks, Period period, Grain needed);
 /// A condition that `at` is in one of the periods.
 std::string during(const std::vector<Period>& periods, Parameters& values);
 
-/// A SELECT of the rows that meet `condition`, each with the columns of a roll-up. There must be some source.
+/// A SELECT of the rows in `sources` that meet `condition`, each with the columns of a roll-up. `sources`
+/// must not be empty.
 std::string select_rows(const Sources& sources, std::string_view condition, Parameters& values);
 
 bool is_empty(const Sources& sources);
 
-/// The sums of such rows, named `all_clicks`, `all_bot_clicks`, `top_country` and so on, `all_visitors` and
-/// `is_sample`. Of each trait it keeps `most_values`. `sums_prologue` must come before the SELECT.
+/// The SELECT list that sums the rows of `select_rows`, as `all_clicks`, `all_bot_clicks`, `top_country` and
+/// so on, `all_visitors` and `is_sample`. It keeps `most_values` of each trait. `sums_prologue` must come
+/// before the SELECT.
 std::string sum_columns(std::size_t most_values);
 std::string_view sums_prologue();
 

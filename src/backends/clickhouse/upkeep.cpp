@@ -10,8 +10,8 @@ namespace {
 
 using std::chrono::days;
 
-/// Raw clicks are what makes a repeat harmless. So whatever the retention, they are kept while Kafka, by
-/// default, could replay them.
+/// A repeated event is recognised only while its raw click is stored. So whatever the retention, raw clicks
+/// are kept for as long as Kafka, by default, could replay them.
 constexpr days least_raw_days{7};
 constexpr std::array tiers{Grain::raw, Grain::minute, Grain::quarter_hour, Grain::day};
 
@@ -19,7 +19,7 @@ days span_of(const Retention& retention, Grain grain) {
   return std::max(least_raw_days, Day() - retention.first_day(grain, Instant()));
 }
 
-/// Works out the roll-ups of some times anew, from the table before.
+/// Recomputes the roll-ups of `periods` at `grain`, from the table of the next finer grain.
 void rebuild(Client& client, Grain grain, const std::vector<Period>& periods, std::int64_t mark) {
   constexpr std::array windows{"", "1 MINUTE", "15 MINUTE", "1 DAY"};
   Sources sources;
@@ -36,10 +36,10 @@ void rebuild(Client& client, Grain grain, const std::vector<Period>& periods, st
   client.run(sql, values, Pace::slow);
 }
 
-/// A mark is set after its clicks are stored, so what is read now has all up to the marks that were read
-/// before.
+/// Rolls up a day's open windows that are due. A mark is raised only after its clicks are stored, so the
+/// rebuild sees every click up to the marks in `state`, and may settle those.
 bool roll_up_day(Client& client, Day day, const Marks::DayState& state, Instant now) {
-  // Most clicks of a window have arrived by then.
+  // Most of a window's clicks have arrived this long after its end.
   constexpr std::chrono::minutes wait{2};
   std::vector<Period> due;
   std::vector<MarkRow> settled;
@@ -67,8 +67,8 @@ bool roll_up_day(Client& client, Day day, const Marks::DayState& state, Instant 
   return !settled.empty();
 }
 
-/// The roll-ups of the quarter hour and the day that hold the erasure go too, and are worked out again from
-/// the clicks after it.
+/// Deletes the rows of the links that were erased at `erased_at`. Their roll-ups for the quarter hour and the
+/// day of the erasure go too, and are rebuilt from the clicks after it.
 void delete_rows(Client& client, Instant erased_at) {
   for (const std::string_view table : tables_of_clicks) {
     Parameters values;
@@ -82,8 +82,8 @@ void delete_rows(Client& client, Instant erased_at) {
 
 }  // namespace
 
-/// A table outlasts its tier by two days, so that a day is sealed before its raw clicks go. Rows that came
-/// late get time to be rolled up.
+/// A table's TTL outlasts its retention by two days, so that a day is sealed before its raw clicks go. Rows
+/// that arrived late get time to be rolled up.
 void apply_retention(Client& client, const Retention& retention) {
   for (const Grain grain : tiers) {
     const std::string wanted = fmt::format(
@@ -94,7 +94,7 @@ void apply_retention(Client& client, const Retention& retention) {
         "SELECT count() FROM system.tables WHERE database = currentDatabase() AND name = {} AND "
         "position(engine_full, {}) > 0",
         values.add("String", std::string(table_of(grain))), values.add("String", wanted));
-    // A definition can hold no parameter.
+    // A TTL cannot be a parameter, so it goes into the statement's text.
     if (client.run(sql, values).read<std::uint64_t>() == 0)
       client.run(fmt::format("ALTER TABLE {} MODIFY TTL {}", table_of(grain), wanted), {}, Pace::slow);
   }
@@ -151,12 +151,12 @@ bool finish_an_erasure(Client& client) {
 
 Result<> refresh_totals(Client& client, const std::function<Result<>(std::vector<LinkTotals>)>& keep) {
   constexpr std::size_t links_at_once = 20'000;
-  // A row's time of arrival is from when its insert began, which may be this long before its mark.
+  // A row's `received_at` is from when its insert began, which may be this long before its mark.
   constexpr Seconds longest_insert{90};
   Marks marks = Marks::read(client);
   if (marks.totals_marked <= marks.totals_settled) return Done{};
 
-  // Totals outlast every tier, and `link_days` stands in for the days' table.
+  // Totals outlast all retention, so the horizons are ignored, and `link_days` stands in for `clicks_by_day`.
   marks.horizons = {};
   Sources sources = choose_sources(marks, {Instant(), Instant::max()}, Grain::day);
   std::vector<Period> whole_days = std::exchange(sources.back(), {});

@@ -6,7 +6,7 @@
 
 namespace linnet::clickhouse {
 
-/// http[s]://[USER[:PASSWORD]@]HOST[:PORT][/DATABASE]
+/// A parsed ClickHouse URL: http[s]://[USER[:PASSWORD]@]HOST[:PORT][/DATABASE]
 struct Url {
   /// An error does not repeat the text, which may hold a password.
   static Result<Url> parse(std::string_view text);

@@ -1,5 +1,7 @@
 #pragma once
 
+// What the clients of Safe Browsing and Web Risk share. Any thread may call.
+
 #include <absl/container/flat_hash_map.h>
 
 #include <mutex>
@@ -12,10 +14,11 @@ namespace linnet::google {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
-/// No answer is kept for longer, whatever it says.
+/// The longest that an answer is cached, whatever lifetime the service gives it.
 inline constexpr Seconds longest_verdict = std::chrono::days(1);
 
-/// Fails unless the status is 200 or 400. Past the deadline it fails as `too_large`.
+/// Sends a GET, and blocks. Fails unless the status is 200 or 400. If the deadline has already passed, the
+/// error is `too_large`, as ThreatSource requires.
 inline Result<http::Reply> get(const std::string& url, Deadline deadline) {
   const auto left = std::chrono::ceil<Seconds>(deadline - std::chrono::steady_clock::now());
   if (left <= Seconds(0)) return make_error(ErrorCode::too_large, "there was no time for all of the URLs");
@@ -26,7 +29,7 @@ inline Result<http::Reply> get(const std::string& url, Deadline deadline) {
                             .timeout = std::max(left, Seconds(2)),
                             .most_reply_bytes = std::size_t{1} << 20});
   if (reply && reply->status == 429) return unavailable("its quota is used up");
-  // A wrong key gets 400 too.
+  // A 400 usually means a URL that the service cannot check, but a wrong API key gets one too.
   if (reply && reply->status != 200 &&
       (reply->status != 400 || reply->body.find("API key") != std::string::npos))
     return unavailable("its status is {}{}", reply->status,
@@ -34,7 +37,7 @@ inline Result<http::Reply> get(const std::string& url, Deadline deadline) {
   return reply;
 }
 
-/// Answers that still hold. Any thread may call.
+/// A cache of the service's answers, each with its expiry. It is emptied when full. Any thread may call.
 template <class Answer>
 class AnswerCache {
  public:

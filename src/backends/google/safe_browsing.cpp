@@ -13,7 +13,7 @@ namespace linnet::google {
 namespace {
 
 constexpr std::size_t prefix_size = 4;
-/// Each full hash that starts with some prefix, and its threat.
+/// Full hashes that the service lists, each with its threat.
 using Threats = std::map<std::string, Finding>;
 
 /// A field of a protocol buffer: a number, or bytes.
@@ -23,7 +23,8 @@ struct Field {
   std::string_view bytes;
 };
 
-/// The answer comes only as a protocol buffer, of four small messages. Nothing if it is none.
+/// Splits a protocol buffer into its fields, or returns nothing if it is malformed. The service answers only
+/// in that format, with four small messages.
 std::optional<std::vector<Field>> fields_of(std::string_view message) {
   std::vector<Field> fields;
   VarintReader in(message);
@@ -45,8 +46,8 @@ std::vector<Field> parts_of(const Field& field) {
   return fields_of(field.bytes).value_or(std::vector<Field>());
 }
 
-/// Empty for one to be disregarded: of an unknown type, or with an attribute, since each means that no page
-/// is to be warned of.
+/// The name of the threat in a hash's detail. Empty if its type is unknown or it has an attribute, since in
+/// either case no page is to be warned of.
 std::string_view threat_in(const Field& detail) {
   constexpr auto names = std::to_array<std::string_view>(
       {"", "MALWARE", "SOCIAL_ENGINEERING", "UNWANTED_SOFTWARE", "POTENTIALLY_HARMFUL_APPLICATION"});
@@ -126,7 +127,7 @@ class SafeBrowsing {
       }
     }
     for (auto& [hash, finding] : threats) finding.holds_until = std::chrono::steady_clock::now() + span;
-    // The time holds for every prefix that was asked for, also one with no threat.
+    // The cache lifetime applies to every prefix that was asked for, even one with no threat.
     for (const std::string& prefix : prefixes) {
       Threats its;
       std::ranges::copy_if(threats, std::inserter(its, its.end()),

@@ -1,5 +1,8 @@
 #pragma once
 
+// The clients of Google's two threat services. Each is a ThreatSource, which blocks, and which any thread may
+// call.
+
 #include "safety/checks/threats.hpp"
 #include "safety/safety_options.hpp"
 

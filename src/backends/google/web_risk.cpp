@@ -30,7 +30,8 @@ class WebRisk {
 
  private:
   Result<Finding> search(const std::string& url, Deadline deadline) {
-    // Long enough that a batch which ran out of time goes on from where it was, and is not paid for twice.
+    // How long a clean verdict is cached: long enough that a batch which ran out of time goes on from where
+    // it was, and is not paid for twice.
     constexpr Seconds lifetime{1800};
     constexpr std::size_t longest = 4000;
     if (const std::optional<Finding> known = cache_.find(digest(url))) return *known;

@@ -78,7 +78,8 @@ Consumer::Consumer(std::unique_ptr<Handle> handle, Options options, Take take, c
 /// changes nothing.
 void Consumer::work(const std::stop_token& stop) {
   pthread_setname_np(pthread_self(), "kafka-worker");
-  // A batch stays in hand until it is stored, since a later commit would pass over it.
+  // A batch is kept until it is stored, even after an exception, since committing a later batch would skip
+  // it.
   for (auto batch = std::make_unique<Batch>(); !stop.stop_requested();) {
     try {
       gather(*batch, stop);
@@ -90,7 +91,8 @@ void Consumer::work(const std::stop_token& stop) {
     }
   }
 
-  // Leaving the group spares the others its session's time-out. It cannot be done while the brokers are down.
+  // Leaving the group spares the other members the wait for this session's time-out. The wait here is
+  // bounded, since leaving cannot finish while the brokers are down.
   const std::unique_ptr<rd_kafka_queue_t, decltype(&rd_kafka_queue_destroy)> queue(
       rdkafka().rd_kafka_queue_get_consumer(handle_->get()), rdkafka().rd_kafka_queue_destroy);
   rdkafka().rd_kafka_error_destroy(rdkafka().rd_kafka_consumer_close_queue(handle_->get(), queue.get()));
@@ -113,7 +115,8 @@ void Consumer::store(std::span<const StreamMessage> messages, const std::stop_to
   }
 }
 
-/// Each insert makes a part in ClickHouse, so they are kept to about two a second.
+/// Gathers messages for up to 400 ms. Each insert makes a part in ClickHouse, so inserts are kept to about
+/// two a second.
 void Consumer::gather(Batch& batch, const std::stop_token& stop) {
   constexpr std::size_t most_bytes = std::size_t{64} << 20;
   const auto deadline = Steady::now() + Milliseconds(400);
@@ -161,7 +164,8 @@ void Consumer::measure_lag(std::size_t held) {
   partitions_.set(assigned->cnt);
 }
 
-/// While nothing is fetched, only the brokers know how the topic grows.
+/// Asks the brokers for the lag. While nothing is fetched, librdkafka's cached offsets do not show how the
+/// topic grows.
 void Consumer::ask_for_lag() {
   constexpr int patience = 500;
   const Partitions partitions = own(rdkafka().rd_kafka_topic_partition_list_new(1));

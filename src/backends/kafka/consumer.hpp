@@ -8,11 +8,12 @@
 
 namespace linnet::kafka {
 
-/// One member of the group that reads the topic, on a thread of its own, for as long as it lives.
+/// One member of the consumer group that reads the topic of clicks. It runs on a thread of its own until it
+/// is destroyed. Delivery is at least once: offsets are committed only after their messages are stored.
 class Consumer {
  public:
-  /// Blocks until the messages are stored. It is called again until it succeeds, and only then are their
-  /// offsets committed.
+  /// Stores messages, blocking the consumer's thread. It is called again with the same messages until it
+  /// succeeds.
   using Take = std::function<Result<>(std::span<const StreamMessage>)>;
 
   static Result<std::unique_ptr<Consumer>> start(const Options& options, Take take, const Log& log,

@@ -72,7 +72,7 @@ Result<std::unique_ptr<Handle>> Handle::open(Side side, const Options& options, 
   made->handle_.reset(rdkafka().rd_kafka_new(side == Side::producer ? RD_KAFKA_PRODUCER : RD_KAFKA_CONSUMER,
                                              configuration.get(), cause.data(), cause.size()));
   if (!made->handle_) return invalid("Cannot set up Kafka's client: {}.", cause.data());
-  // The handle owns it now.
+  // rd_kafka_new has taken ownership of the configuration.
   std::ignore = configuration.release();
   return made;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+// The settings and the librdkafka client that the Producer and the Consumer both build on.
+
 #include <memory>
 #include <string>
 #include <vector>
@@ -20,7 +22,7 @@ struct Options {
   std::string group;
   /// The most messages that a worker stores at once.
   std::size_t batch_size = 100'000;
-  /// librdkafka's own, which override Linnet's.
+  /// Properties of librdkafka, which override Linnet's defaults.
   Properties properties;
 };
 
@@ -29,7 +31,7 @@ Result<std::pair<std::string, std::string>> parse_property(std::string_view text
 
 enum class Side : std::uint8_t { producer, consumer };
 
-/// A client of librdkafka's, whose complaints go to the log.
+/// Owns a librdkafka client, and sends its warnings to the log, which must outlive the handle.
 class Handle {
  public:
   static Result<std::unique_ptr<Handle>> open(Side side, const Options& options, const Properties& defaults,
@@ -39,7 +41,7 @@ class Handle {
 
   [[nodiscard]] rd_kafka_s* get() const { return handle_.get(); }
 
-  /// For the thread that polls a producer: why the last message that failed did.
+  /// Why the last failed message was not delivered, or empty. Only for the thread that polls the producer.
   std::string delivery_failure;
 
  private:

@@ -6,6 +6,8 @@
 
 namespace linnet::kafka {
 
+/// The functions of librdkafka, which is loaded at run time. Any thread may call them through `rdkafka()`,
+/// once `load_library<Librdkafka>()` has succeeded.
 struct Librdkafka : SharedLibrary {
   Librdkafka() : SharedLibrary("librdkafka.so.1", "librdkafka1") {}
 

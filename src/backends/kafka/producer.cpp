@@ -43,13 +43,13 @@ Result<> Producer::publish(const std::function<void(const UseEvent&)>& source) {
         rdkafka().rd_kafka_poll(client, 10);
       }
     });
-    // Each message is either acknowledged or timed out, so this ends.
+    // Each message is either acknowledged or timed out, so the loop ends.
     while (failure.empty() && rdkafka().rd_kafka_flush(client, 100) != RD_KAFKA_RESP_ERR_NO_ERROR) {
     }
   }
   if (failure.empty()) return Done{};
 
-  // Some failures leave an idempotent producer of no more use.
+  // Some failures leave an idempotent producer unusable, so the next call starts with a new client.
   const Error error = unavailable("Kafka did not take the clicks: {}.", failure);
   rdkafka().rd_kafka_purge(client, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
   rdkafka().rd_kafka_poll(client, 0);

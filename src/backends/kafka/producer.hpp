@@ -12,8 +12,8 @@ class Producer {
 
   Producer(Options options, const Log& log) : options_(std::move(options)), log_(log) {}
 
-  /// Blocks until every replica in sync has each event that `source` offers. After a failure, any of them may
-  /// have arrived.
+  /// Blocks until every in-sync replica has each event that `source` offers. After a failure, any of the
+  /// events may have arrived.
   Result<> publish(const std::function<void(const UseEvent&)>& source);
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+// Redis's URLs and hash slots. Any thread may call.
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -23,7 +25,7 @@ struct Url {
   bool has_tls = false;
   std::string user;
   std::string password;
-  /// The one server, or some of a Cluster's.
+  /// The server's address, or for a Redis Cluster, those of some of its servers.
   std::vector<Address> seeds;
   unsigned database = 0;
 };

@@ -14,7 +14,7 @@ std::string_view field_of(std::string_view info, std::string_view name) {
   return {};
 }
 
-/// A server that gives no host means its own.
+/// The address in a reply from `teller`. An empty host means the teller's own.
 Address address_of(std::string_view host, std::int64_t port, const Address& teller) {
   return {host.empty() ? teller.host : std::string(host), static_cast<std::uint16_t>(port)};
 }
@@ -70,7 +70,7 @@ Future<Result<std::string>> Client::identify(Address address) {
   if (!replies) co_return replies.error();
   if (replies->front().is_error) co_return unavailable("{}", replies->front().text);
   if (field_of(replies->back().text, "role") != "master") {
-    // Its name may lead elsewhere by now, which only a new connection finds.
+    // The host name may lead to the new master by now, which only a new connection would find.
     const Command quit{"QUIT"};
     std::ignore = co_await send_one(address, quit);
     co_return unavailable("{}:{} is a replica", address.host, address.port);
@@ -91,7 +91,8 @@ Future<Result<std::string>> Client::survey() {
     identities.insert(*identity);
   }
 
-  // Servers that have left end after the lock does.
+  // Declared before the lock, so that servers which have left are destroyed, and their threads joined, after
+  // it is released.
   std::vector<std::unique_ptr<Server>> gone;
   const std::scoped_lock lock(mutex_);
   for (auto& [address, server] : servers_) {

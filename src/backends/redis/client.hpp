@@ -1,5 +1,7 @@
 #pragma once
 
+// A client of Redis, for a single server or a Redis Cluster.
+
 #include <map>
 #include <set>
 
@@ -8,7 +10,7 @@
 namespace linnet::redis {
 
 struct KeyedCommand {
-  /// That of all its keys.
+  /// The hash slot that all of the command's keys are in.
   std::uint16_t slot;
   Command command;
 };
@@ -18,19 +20,23 @@ class Client {
  public:
   Client(Url url, TlsContext tls) : options_{std::move(url), std::move(tls)} {}
 
+  /// A count that rises whenever a connection opens or is lost, or a slot moves to an unknown server. What
+  /// `survey` learned holds only while the era stays the same.
   [[nodiscard]] std::uint64_t era() const { return options_.era; }
 
-  /// Learns which servers have the keys. It must come before anything else, and one may run at a time. The
-  /// answer changes whenever any of them may have lost writes: by a restart, or by a fail-over.
+  /// Learns which servers own which slots. A survey must succeed before any other call, and one may run at a
+  /// time. Returns a fingerprint of the servers, which changes whenever one may have lost writes by a restart
+  /// or a fail-over.
   Future<Result<std::string>> survey();
 
-  /// Follows MOVED and ASK. Fails if any command is refused.
+  /// Runs the commands, following a Cluster's MOVED and ASK redirections. Fails if any command is refused.
   Future<Replies> run(std::vector<KeyedCommand> commands);
   /// The values of the keys, in order, with one MGET for each slot.
   Future<Result<std::vector<std::string>>> get(std::vector<std::string> keys);
 
  private:
-  /// Where a command goes next. With no address, to its slot's owner.
+  /// A command that has yet to be answered. `asked` is the server that an ASK named, and without it the
+  /// command goes to its slot's owner.
   struct PendingCommand {
     std::size_t index;
     std::optional<Address> asked;
@@ -46,15 +52,15 @@ class Client {
   Future<Replies> send_one(const Address& address, const Command& command);
   std::map<Address, Pipeline> plan(std::span<const PendingCommand> pending,
                                    std::span<const KeyedCommand> commands);
-  /// Puts each reply among the answers, and notes the commands that must go elsewhere.
+  /// Puts each reply into `answers`, and adds the commands that were redirected to `again`.
   Result<> sort_out(std::vector<Reply> replies, const Address& from, const Pipeline& pipeline,
                     std::vector<Reply>& answers, std::vector<PendingCommand>& again);
-  /// Nothing if the error is no redirection.
+  /// Acts on a MOVED or an ASK, and returns the command to send again. Returns nothing for any other error.
   std::optional<PendingCommand> follow(std::string_view error, const Address& from, std::size_t index);
 
   ConnectionOptions options_;
   std::mutex mutex_;
-  /// Each server owns the slots from its key up to the next.
+  /// The first slot of each range, with the server that owns the slots from there up to the next range.
   std::map<std::uint16_t, Address> owners_;
   std::set<Address> masters_;
   std::atomic<bool> is_cluster_ = false;

@@ -1,3 +1,15 @@
+// How the links in Redis are kept current.
+//
+// Any node may "fill", which is to store a link that it has read. The leader follows the change feed, evicts
+// each edited link, and records how far it has come in the State, under one key in Redis. A reader reports
+// that position with the links, so that LinkTiers can refuse any that a later edit has overtaken. An eviction
+// stays in Redis for a while and keeps older versions out, so a slow fill cannot undo it.
+//
+// Every entry carries a generation, and only those of the State's generation count. Whenever evictions may
+// have been lost, a node starts a new generation, which voids all entries at once. That is after a restart or
+// a fail-over of Redis, a gap in the feed, or a feed that has gone back. The State changes only by
+// compare-and-swap, so nodes that race agree on one generation.
+
 #include "backends/redis/redis_cache.hpp"
 
 #include "backends/redis/entries.hpp"
@@ -10,13 +22,14 @@ namespace {
 
 using Steady = std::chrono::steady_clock;
 
-/// What one key in Redis says of the entries: those of this generation have had every eviction from `first`
-/// to `position`.
+/// The record in Redis that says which entries are valid: those of `generation`, which have had every
+/// eviction from `first` to `position` in the feed.
 struct State {
   Generation generation{};
   FeedPosition first;
   FeedPosition position;
-  /// Client::survey's answer. Under any other, the entries are void.
+  /// The fingerprint from Client::survey when the generation began. If the servers now have another, the
+  /// entries are void.
   std::string servers;
 
   static State parse(std::string_view text) {
@@ -45,7 +58,8 @@ if granted > 0 then redis.call('INCRBY', KEYS[1], granted) end
 if redis.call('TTL', KEYS[1]) == -1 then redis.call('EXPIRE', KEYS[1], ARGV[3]) end
 return {granted, used + granted, redis.call('TTL', KEYS[1])})";
 
-/// Only its upkeep talks to a Redis that has not been seen to be sound, so no request waits to find out.
+/// Requests use Redis only while there is a current View. Otherwise they fail at once, and only the periodic
+/// upkeep talks to Redis, so no request waits to find out whether it is back.
 class RedisCache final : public SharedCache {
  public:
   RedisCache(Url url, TlsContext tls, LinkStore& store, std::function<bool()> is_leader, const Clock& clock,
@@ -81,7 +95,9 @@ class RedisCache final : public SharedCache {
     co_return found;
   }
 
-  /// A link that is read from now on is either new enough, or has its eviction to come in this generation.
+  /// Called before the links are read. A link that is read from now on is either new enough, or has its
+  /// eviction still to come in this generation. A fill that takes over three seconds is dropped, since what
+  /// keeps a stale link out does not stay in Redis for ever.
   Fill start_fill(const FeedPosition& position) override {
     const std::optional<View> view = current_view();
     if (!view || !position.covers(view->least_to_fill)) return nullptr;
@@ -112,12 +128,12 @@ class RedisCache final : public SharedCache {
   }
 
  private:
-  /// It holds for as long as the client's era does.
+  /// What requests need of the State. A view is valid only while the client's era is still `era`.
   struct View {
     std::uint64_t era;
     Generation generation;
-    /// What a node must have heard of to fill. An eviction before it may be gone from Redis, and keep nothing
-    /// out.
+    /// The feed position that a node must have reached to fill. An eviction from before it may be gone from
+    /// Redis, and so would not keep a stale link out.
     FeedPosition least_to_fill;
     FeedPosition position;
   };
@@ -164,7 +180,8 @@ class RedisCache final : public SharedCache {
   }
 
   Future<Result<>> survey() {
-    // A copy of the store, such as one for staging, has a state of its own.
+    // The state's key depends on the store's lineage, so that a copy of the store, such as one for staging,
+    // has a state of its own.
     const Result<std::string> lineage = co_await store_.lineage();
     if (lineage) {
       const std::string name = digest(*lineage);
@@ -173,7 +190,8 @@ class RedisCache final : public SharedCache {
     }
     if (state_key_.empty()) co_return unavailable("the link store has yet to say whose entries count");
     settled_ = std::exchange(settling_, state_.position);
-    // The connections that a survey opens start a new era themselves.
+    // A survey counts only if the era stayed the same throughout. It is retried, since the connections that
+    // it opens raise the era themselves.
     for (int attempt = 0; attempt < 3; ++attempt) {
       const std::uint64_t era = client_.era();
       auto servers = co_await client_.survey();
@@ -198,13 +216,15 @@ class RedisCache final : public SharedCache {
       if (!values) co_return values.error();
       stored_text_ = std::move(values->front());
       State state = State::parse(stored_text_);
-      // Another node may have seen a change of servers first.
+      // If the state names other servers, another node may have seen them change first, so the loop surveys
+      // again.
       if (must_survey || state.servers == servers_) co_return state;
     }
   }
 
-  /// Any node starts a generation where one is due, and the leader evicts. True if the feed has more. Only
-  /// Redis's failures are errors: while the store is down nothing changes, and the entries are needed most.
+  /// Starts a generation if one is due, which any node may do, or else on the leader evicts one page of the
+  /// feed. Returns true if the feed has more. Only Redis's failures are errors: while the store is down no
+  /// link changes, and the entries are needed most.
   Future<Result<bool>> advance() {
     constexpr std::size_t page_size = 2000;
     if (state_.servers != servers_) co_return co_await start_generation();
@@ -243,7 +263,8 @@ class RedisCache final : public SharedCache {
     co_return false;
   }
 
-  /// False if another node came first.
+  /// Replaces the State in Redis by compare-and-swap. Returns false if another node changed it first, or the
+  /// era has changed.
   Future<Result<bool>> swap_state(State next) {
     if (client_.era() != surveyed_era_) co_return false;
     std::vector<KeyedCommand> swap{
@@ -263,10 +284,10 @@ class RedisCache final : public SharedCache {
   std::mutex mutex_;
   std::optional<View> view_;
 
-  // These are the upkeep's.
+  // Only `keep_up` and what it calls use the members from here to `next_survey_`.
   std::string state_key_;
   State state_;
-  /// The positions at the last two surveys.
+  /// The State's position at the last survey, and at the survey before that.
   FeedPosition settling_;
   FeedPosition settled_;
   std::string stored_text_;

@@ -1,5 +1,8 @@
 #pragma once
 
+// The cache of links in Redis that a cluster's nodes share, and their shared rate-limit counters. Any thread
+// may use it. redis_cache.cpp explains how entries are kept current.
+
 #include <functional>
 
 #include "backends/redis/address.hpp"
@@ -12,12 +15,12 @@ namespace linnet::redis {
 
 struct CacheOptions {
   Url url;
-  /// Empty for the system's authorities.
+  /// The file of certificate authorities for TLS, or empty for the system's.
   std::string ca_file;
 };
 
-/// Blocks for a first look at Redis, and works without it if it is down. While `is_leader` says so, this node
-/// evicts from Redis what the store's feed says has changed.
+/// Blocks for a first look at Redis, and succeeds even if Redis is down. While `is_leader` returns true, this
+/// node evicts from Redis the links that the store's change feed says have changed.
 Result<std::unique_ptr<SharedCache>> open_cache(const CacheOptions& options, LinkStore& store,
                                                 std::function<bool()> is_leader, const Clock& clock,
                                                 const Log& log, Metrics& metrics);

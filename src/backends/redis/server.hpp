@@ -1,5 +1,7 @@
 #pragma once
 
+// A pipelined connection to one Redis server.
+
 #include <atomic>
 #include <mutex>
 #include <vector>
@@ -15,7 +17,7 @@ using Command = std::vector<std::string>;
 
 struct Reply {
   bool is_error = false;
-  /// Empty for a null.
+  /// The text of a string or an error. Empty for a null reply.
   std::string text;
   std::int64_t integer = 0;
   std::vector<Reply> items;
@@ -23,22 +25,24 @@ struct Reply {
 
 using Replies = Result<std::vector<Reply>>;
 
-/// What a client's servers share.
+/// What all of one Client's connections share.
 struct ConnectionOptions {
   Url url;
   TlsContext tls;
-  /// Rises whenever the data behind a connection may have become another's: when one opens, or is lost.
+  /// Rises whenever a connection opens or is lost, since another server, with other data, may then be behind
+  /// the address.
   std::atomic<std::uint64_t> era = 0;
 };
 
-/// One connection, with a thread that sends all that has queued as one pipeline. It connects when it has to.
+/// One connection, with a thread that sends all queued commands as one pipeline. It connects when it has to.
 /// Any thread may call.
 class Server {
  public:
   Server(Address address, ConnectionOptions& options)
       : address_(std::move(address)), options_(options), thread_("redis", 1) {}
 
-  /// No other command comes between them. A command that Redis refuses has an error for its reply.
+  /// Sends the commands with no other command between them. A command that Redis refuses gets a reply with
+  /// `is_error` set.
   Future<Replies> send(std::span<const Command* const> commands);
 
  private:

@@ -40,7 +40,7 @@ Result<Stream> Stream::open(const Address& address, const TlsContext& tls, const
     const int descriptor = stream.socket_.get();
     const timeval patience{.tv_sec = 1};
     const int on = 1;
-    // What a closed connection had not yet sent must never arrive, long after it was given up.
+    // Makes a close discard unsent bytes, so that a command which was given up cannot arrive long afterwards.
     const linger reset{.l_onoff = 1};
     setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);

@@ -7,16 +7,17 @@
 
 namespace linnet::postgres {
 
-/// Rows that go to the server as an array for each column, so that one statement takes them all.
+/// Rows that go to the server as an array for each column, so that one statement takes them all. For one
+/// thread.
 class Columns {
  public:
-  /// Every row has the same kinds of value.
+  /// Adds a row. Every row must have the same types in the same order.
   template <class... Values>
   void add(const Values&... values) {
     add_row({}, values...);
   }
 
-  /// The row starts with `first`.
+  /// Adds a row of the values in `first`, followed by `values`.
   template <class... Values>
   void add_row(std::span<const sql::Value> first, const Values&... values) {
     std::size_t column = 0;
@@ -27,9 +28,10 @@ class Columns {
 
   [[nodiscard]] bool empty() const { return rows_ == 0; }
 
-  /// In `sql`, {} stands for the rows as a table. There must be some.
+  /// Runs `sql`, in which {} stands for the rows as a table. There must be at least one row.
   [[nodiscard]] std::unique_ptr<sql::Rows> run(Connection& connection, std::string_view sql) const;
-  /// `target` is a table with its columns in brackets. With no rows, it does nothing.
+  /// Inserts the rows, if there are any. `target` is a table with its columns in brackets, and `ending` a
+  /// clause such as ON CONFLICT.
   void insert(Connection& connection, std::string_view target, std::string_view ending = "") const;
 
  private:

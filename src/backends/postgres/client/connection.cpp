@@ -13,8 +13,8 @@ namespace {
 using Steady = std::chrono::steady_clock;
 using Kind = Failure::Kind;
 
-/// Numbers parameters as SQLite does: a bare ? is one past the highest so far. No statement has a ? for
-/// anything else.
+/// Turns SQLite's ? and ?N placeholders into $N. As in SQLite, a bare ? is one past the highest so far. No
+/// statement may have a ? for anything else.
 std::string with_dollars(std::string_view sql) {
   std::string text;
   for (int highest = 0; contains(sql, '?');) {
@@ -92,7 +92,7 @@ void ServerConnection::Close::operator()(pg_result* result) const { libpq().PQcl
 
 void ServerConnection::connect_if_needed() {
   const std::uint64_t trips = server_->breaker ? server_->breaker->trips() : 0;
-  // An idle connection has nothing to read but its end.
+  // An idle connection is readable only if the server has closed it.
   if (handle_ && trips == trips_ && !is_ready(*handle_, POLLIN, {})) return;
   handle_.reset();
   statements_.clear();
@@ -102,7 +102,8 @@ void ServerConnection::connect_if_needed() {
   if (libpq().PQsetnonblocking(handle_.get(), 1) != 0 || libpq().PQenterPipelineMode(handle_.get()) != 1)
     lose(libpq().PQerrorMessage(handle_.get()), false);
   libpq().PQsetNoticeProcessor(handle_.get(), [](auto...) {}, nullptr);
-  // Otherwise a read that is given up here goes on waiting there, and keeps its place among the connections.
+  // Has the server check that its client is still there. Otherwise a query that this side gave up on would go
+  // on waiting, and use up one of the server's connections.
   timeout_ = server_->timeout / 2;
   execute(
       "SELECT set_config(name, '1000', false) FROM pg_settings WHERE name = "
@@ -110,7 +111,7 @@ void ServerConnection::connect_if_needed() {
   try {
     exchange();
   } catch (const Failure&) {
-    // Only some systems can make that check.
+    // Only some operating systems support that check, so a refusal is ignored. A lost connection is not.
     if (!handle_) throw;
   }
 }
@@ -134,12 +135,12 @@ void ServerConnection::begin_long_write() {
 void ServerConnection::begin_with(std::string_view isolation, Milliseconds timeout,
                                   Milliseconds longest_pause) {
   connect_if_needed();
-  // The server gives up first, so silence past this means that it is gone.
+  // The server's statement_timeout fires first, so silence for a second longer means that the server is gone.
   timeout_ = timeout + Seconds(1);
   is_in_transaction_ = true;
   execute(fmt::format("BEGIN ISOLATION LEVEL {}", isolation));
-  // A plan that was made while a table was tiny must still be good once it is large. And an answer promises a
-  // durable commit.
+  // Sequential scans are off, so that a plan made while a table was tiny is still good once it is large.
+  // Synchronous commit is on, because Linnet's answer promises a durable write.
   execute(R"(
       SELECT set_config('statement_timeout', ?::text, true),
         set_config('idle_in_transaction_session_timeout', ?::text, true),
@@ -158,7 +159,8 @@ void ServerConnection::commit() {
 void ServerConnection::roll_back() {
   is_committing_ = false;
   if (!std::exchange(is_in_transaction_, false) && pending_.empty()) return;
-  // What is still pending must not reach a commit, and a closed connection rolls back by itself.
+  // With statements still pending, the connection is closed instead: they must not reach a commit, and the
+  // server rolls a closed connection back.
   const bool may_stay =
       handle_ && pending_.empty() &&
       libpq().PQsendQueryParams(handle_.get(), "ROLLBACK", 0, nullptr, nullptr, nullptr, nullptr, 1) == 1;
@@ -177,7 +179,8 @@ std::unique_ptr<sql::Rows> ServerConnection::run(std::string_view sql, std::span
   const int count = static_cast<int>(values.size());
   Statement& statement = statements_[absl::string_view(sql.data(), sql.size())];
   if (statement.text.empty()) {
-    // Behind a pooler, a name may meet another process's statement. So it stands for the text.
+    // The name is a hash of the text, since behind a pooler it may meet a statement that another process
+    // prepared.
     statement = {with_dollars(sql), "linnet_" + to_hex(digest(sql))};
   }
 
@@ -219,7 +222,7 @@ void ServerConnection::exchange() {
 
 ServerConnection::Reply ServerConnection::next_reply(Steady::time_point since) {
   PGconn* const handle = handle_.get();
-  // A null ends each statement's results.
+  // libpq returns a null after each statement's results. Two in a row mean that no reply is coming.
   for (int nulls = 0; nulls < 2;) {
     if (libpq().PQisBusy(handle) == 0) {
       if (Reply reply{libpq().PQgetResult(handle)}) return reply;
@@ -250,7 +253,7 @@ Failure ServerConnection::failure_in(const pg_result& reply) {
     lose(libpq().PQresultErrorMessage(&reply), true);
   const std::string message = one_line(field(PG_DIAG_MESSAGE_PRIMARY));
 
-  // The prepared statement is missing, or there already.
+  // A prepared statement is missing or exists already, which shows a pooler that switches sessions.
   if (state == "26000" || state == "42P05") {
     server_->keeps_statements = false;
     return Failure(message, Kind::passing);
@@ -268,7 +271,7 @@ void ServerConnection::lose(const std::string& cause, bool may_have_closed) {
   handle_.reset();
   pending_.clear();
   if (!may_have_closed) throw Failure(one_line(cause), Kind::unreachable);
-  // A commit may have gone through, so its work must not be run again.
+  // A lost commit may have gone through, so it counts as an outage, which is not retried.
   throw Failure(one_line(cause), is_committing_ ? Kind::outage : Kind::passing);
 }
 

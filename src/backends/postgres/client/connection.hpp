@@ -1,5 +1,7 @@
 #pragma once
 
+// The sql::Connection interface on libpq.
+
 #include <absl/container/node_hash_map.h>
 
 #include <vector>
@@ -16,11 +18,12 @@ using sql::Connection;
 using sql::Failure;
 using sql::Query;
 
-/// Connects when it is first used, and again after a failure.
+/// A connection to PostgreSQL, for one thread at a time. It connects at its first use, and again after a
+/// failure. Its calls block, and throw Failure.
 ///
-/// Statements are pipelined: they are sent only when one's rows are read, or at the commit. So any number of
-/// queries may be made first and read afterwards, for one round trip. Nothing outlasts a transaction but
-/// prepared statements, and it does without those behind a pooler that loses them.
+/// Statements are pipelined: replies are awaited only when some statement's rows are read, or at the commit.
+/// So any number of queries may be made first and read afterwards, for one round trip. A transaction relies
+/// on no session state but prepared statements, and does without those behind a pooler that loses them.
 class ServerConnection final : public Connection {
  public:
   explicit ServerConnection(std::shared_ptr<Server> server) : server_(std::move(server)) {}
@@ -41,13 +44,14 @@ class ServerConnection final : public Connection {
   using Reply = std::unique_ptr<pg_result, Close>;
 
   struct Statement {
-    /// With $N for parameters.
+    /// The SQL, with $N for its parameters.
     std::string text;
     std::string name;
     bool is_prepared = false;
   };
 
-  /// A message whose reply has not come yet: a statement's run, or else its preparation.
+  /// A message that awaits its reply: a statement's execution if `reply` is set, and otherwise its
+  /// preparation.
   struct Pending {
     std::shared_ptr<Reply> reply;
     Statement* prepared = nullptr;
@@ -59,11 +63,13 @@ class ServerConnection final : public Connection {
   void exchange();
   Reply next_reply(std::chrono::steady_clock::time_point since);
   Failure failure_in(const pg_result& reply);
+  /// Drops the connection and throws. `may_have_closed` says that the server closed it or may have, so that a
+  /// new connection is worth a try.
   [[noreturn]] void lose(const std::string& cause, bool may_have_closed);
 
   std::shared_ptr<Server> server_;
   Handle handle_;
-  /// The breaker's trips when it connected.
+  /// The breaker's `trips()` when this connection opened. A connection from before an outage is not reused.
   std::uint64_t trips_ = 0;
   absl::node_hash_map<std::string, Statement> statements_;
   std::vector<Pending> pending_;

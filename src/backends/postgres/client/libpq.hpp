@@ -6,6 +6,8 @@
 
 namespace linnet::postgres {
 
+/// The functions of libpq, which is loaded at run time. Any thread may call them through `libpq()`, once
+/// `load_library<Libpq>()` has succeeded.
 struct Libpq : SharedLibrary {
   Libpq() : SharedLibrary("libpq.so.5", "libpq5") {}
 

@@ -30,7 +30,7 @@ std::unique_ptr<sql::Database> make_pool(Purpose purpose, const StoreOptions& op
   const std::string label = shard == home ? shape.label : fmt::format("{}-{}", shape.label, number);
   const std::string name = shard == home ? shape.name : fmt::format("{} of shard {}", shape.name, number);
   const auto breaker = std::make_shared<Breaker>(label, name, log, metrics);
-  // Folding takes its time on a busy core, and nobody waits for it.
+  // A click transaction may pause for longer: a fold is slow on a busy core, and no request waits for it.
   const Milliseconds longest_pause = is_clicks ? options.timeout * 6 : options.timeout * 3 / 5;
   const auto server = std::make_shared<Server>(options.url, purpose != Purpose::replica, options.timeout,
                                                longest_pause, std::string(shape.write_lock), breaker);

@@ -6,9 +6,11 @@
 
 namespace linnet::postgres {
 
+/// What a pool of connections to PostgreSQL is for.
 enum class Purpose : std::uint8_t { links, clicks, coordination, replica };
 
-/// Each purpose has connections, queues and a breaker of its own, so that none waits behind another.
+/// Makes a pool, which any thread may use. Each purpose has connections, queues and a breaker of its own, so
+/// that none waits behind another.
 std::unique_ptr<sql::Database> make_pool(Purpose purpose, const StoreOptions& options, const Log& log,
                                          Metrics& metrics, ShardNumber shard = home);
 

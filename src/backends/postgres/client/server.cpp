@@ -43,7 +43,8 @@ Result<> check_url(const std::string& url) {
   if (!options)
     return invalid(
         "It has a parameter that libpq does not know, or a % or a space that is not percent-encoded.");
-  // Otherwise a part of the password would be taken for the host or the database, and show in messages.
+  // An @ in these parts shows an unescaped password, some of which would be taken for the host or the
+  // database, and show in messages.
   const auto holds_at = [&](std::string_view name) {
     return std::ranges::any_of(values_of(options, name),
                                [](std::string_view value) { return contains(value, '@'); });
@@ -53,8 +54,8 @@ Result<> check_url(const std::string& url) {
   return Done{};
 }
 
-/// libpq itself gives up at a host that takes a connection and then closes it, as a proxy in front of a dead
-/// server does.
+/// Tries the hosts one by one, because libpq's own fail-over gives up at a host that takes a connection and
+/// then closes it, as a proxy in front of a dead server does.
 Handle dial(Server& server) {
   const Options options = parse(server.url);
   const std::array lists{values_of(options, "host"), values_of(options, "hostaddr"),
@@ -69,7 +70,7 @@ Handle dial(Server& server) {
       return std::string(value.empty() && lists.at(list).size() > 1 ? usual : value);
     };
     const std::array place{its(0, ""), its(1, ""), its(2, "5432")};
-    // The URL overrides those before it, and is overridden by those after.
+    // The URL, passed as "dbname", overrides the options before it, and is overridden by those after it.
     const std::array<const char*, 9> names{"connect_timeout",
                                            "target_session_attrs",
                                            "fallback_application_name",

@@ -1,4 +1,4 @@
-// Values in PostgreSQL's binary format, which is big-endian.
+// Values in PostgreSQL's binary format, which is big-endian. Any thread may call.
 
 #pragma once
 
@@ -16,7 +16,7 @@ inline void append_integer(std::string& out, std::int64_t value, int bytes) {
   for (int shift = 8 * (bytes - 1); shift >= 0; shift -= 8) out += static_cast<char>(value >> shift);
 }
 
-/// Of any width, or a boolean.
+/// Reads a signed integer of any width, or a boolean.
 inline std::int64_t read_integer(std::string_view bytes) {
   std::uint64_t value = bytes.empty() || static_cast<signed char>(bytes.front()) >= 0 ? 0 : ~std::uint64_t{0};
   for (const char byte : bytes) value = value << 8 | static_cast<unsigned char>(byte);

@@ -24,7 +24,7 @@ void drop_erased(Connection& connection, ClickBatch& batch) {
   std::erase_if(batch.sketches, is_erased);
 }
 
-/// Takes out the rows that are of other days.
+/// Removes and returns the rows that are not of `day`.
 template <class Row>
 std::vector<Row> take_other_days(std::vector<Row>& rows, Day day) {
   const Period period{day, day + std::chrono::days(1)};

@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::size_t codes_in_day = 1000;
 
-/// No two may be of the same code. Statements come in a few sizes, since each is prepared and kept.
+/// Upserts misses, no two of which may share a day, a domain and a code. Statements come in only four sizes,
+/// since each is prepared and kept.
 void add_distinct(Connection& connection, std::span<const Miss> misses) {
   for (const std::size_t size : {512, 64, 8, 1}) {
     for (; misses.size() >= size; misses = misses.subspan(size)) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Visits to unknown codes. Everything here runs inside a transaction.
+// The table `misses`, which counts visits to codes that no link has. Everything here runs inside a
+// transaction.
 
 #include <span>
 
@@ -10,7 +11,8 @@
 
 namespace linnet::sql {
 
-/// Keeps each day's count exact, and its list of codes short.
+/// Adds visits. When a day's list of codes grows long, the rarest are merged into the empty code, so the
+/// day's total stays exact.
 void add_misses(Connection& connection, std::span<const Miss> misses);
 
 MissedCodes read_misses(Connection& connection, DomainId domain, const Period& period, std::size_t limit);

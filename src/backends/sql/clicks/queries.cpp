@@ -27,7 +27,8 @@ void scan(const Segments& segments, const Segment& segment, const Scope& scope, 
   }
 }
 
-/// Adds the rows of a segment's overviews for the scope to the batch. Gives the links that they answer for.
+/// Adds the rows of a segment's overviews for the scope to `batch`. Returns the links that those overviews
+/// cover.
 std::vector<LinkId> load_overviews(const Segments& segments, const Segment& segment, const Scope& scope,
                                    ClickBatch& batch) {
   if (scope.links && scope.links->empty()) return {};
@@ -47,7 +48,8 @@ std::vector<LinkId> load_overviews(const Segments& segments, const Segment& segm
   return links;
 }
 
-/// Clicks of one millisecond go by what they hold, which no merging of segments changes.
+/// Orders clicks newest first. Those of one millisecond go by their contents, so that merging segments cannot
+/// upset a cursor.
 bool is_newer(const DecodedClick& a, const DecodedClick& b) {
   const auto order = [](const DecodedClick& click) {
     return std::tie(click.at, click.visitor, click.weight, click.is_bot, click.traits.values);
@@ -55,8 +57,8 @@ bool is_newer(const DecodedClick& a, const DecodedClick& b) {
   return order(a) > order(b);
 }
 
-/// At least the `count` newest of the link's clicks in the period, in order, and with all that share their
-/// times.
+/// At least the `count` newest of the link's clicks in the period, if it has so many, newest first. The
+/// clicks of one millisecond are never split.
 std::vector<DecodedClick> newest_clicks(const Segments& segments, const LinkRef& link, Period period,
                                         std::size_t count) {
   std::vector<Segment> raw = segments.during(period);

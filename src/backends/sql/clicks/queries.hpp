@@ -1,6 +1,6 @@
 #pragma once
 
-// ClickStore's questions, each inside a transaction.
+// ClickStore's queries, answered from segments. Each runs inside a transaction.
 
 #include "backends/sql/clicks/segments.hpp"
 #include "links/model/page.hpp"

@@ -8,7 +8,8 @@
 namespace linnet::sql {
 namespace {
 
-/// A link's stats read at least one block of each segment, and each block repeats its labels.
+/// The size is a compromise: a link's stats decode at least one block of each segment, but each block repeats
+/// its labels.
 constexpr std::size_t clicks_in_block = 1024;
 constexpr std::size_t sketches_in_block = 64;
 

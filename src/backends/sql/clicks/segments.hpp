@@ -1,6 +1,13 @@
 #pragma once
 
-// The click store's tables of segments, blocks and overviews. Everything here runs inside a transaction.
+// How SQLite and PostgreSQL store clicks. Everything here runs inside a transaction, on its connection's
+// thread.
+//
+// A segment is some of one UTC day's clicks at one grain, sorted by link and then by time. Its rows are cut
+// into compressed blocks, each labelled with its range of links and of times, so that a query for one link
+// decodes few blocks. Its overviews are ready sums for each workspace and each busy link, for queries that
+// cover the whole segment. Each fold adds small segments, and upkeep.hpp merges them, ages them into
+// roll-ups, and rewrites them to erase links.
 
 #include <functional>
 #include <optional>
@@ -35,14 +42,15 @@ struct Block {
   LinkId last_link{};
 };
 
-/// What a process has met that it cannot decode. It may be damaged, or be a later version's, so it is never
-/// deleted on the way to something else.
+/// What this process has failed to decode. Such data may be damaged, or be from a later version of Linnet, so
+/// merging and ageing never discard it.
 struct Undecodable {
   LogThrottle lines;
-  /// The segments that merging and ageing pass over. Only writes use it.
+  /// The ids of the segments that merging and ageing skip. Only write transactions use the set.
   std::set<std::int64_t> segments;
 };
 
+/// Reads and writes segments through one connection. It is made for one transaction.
 class Segments {
  public:
   Segments(Connection& connection, const Log& log, Undecodable& undecodable)
@@ -57,32 +65,34 @@ class Segments {
         fmt::format("SELECT id, day, grain, earliest, latest, bytes FROM segments {}", clauses), values...);
     return read_segments(rows);
   }
-  /// In order of day.
+  /// The segments that overlap the period, in order of day.
   [[nodiscard]] std::vector<Segment> during(const Period& period) const;
 
-  /// Those that may hold any of these links, which are in rising order. With none given, all of them.
+  /// The segment's blocks that may hold any of `links`, which are in rising order. Without `links`, all its
+  /// blocks.
   [[nodiscard]] std::vector<Block> blocks(const Segment& segment,
                                           const std::optional<std::vector<LinkId>>& links) const;
 
-  /// Each adds rows to the batch. What cannot be decoded is logged and gives false, so that it holds up
-  /// nothing else.
+  /// Both overloads add decoded rows to `batch`. What cannot be decoded is logged and returns false, so that
+  /// it holds up nothing else.
   // NOLINTBEGIN(modernize-use-nodiscard): a question is answered from what can be read.
   bool load(const Block& block, ClickBatch& batch) const;
   bool load(std::string_view encoded, ClickBatch& batch) const;
   // NOLINTEND(modernize-use-nodiscard)
 
-  /// False if some block cannot be decoded. The segment is then among `passed_over`.
+  /// Adds all of a segment's rows to `batch`. Returns false if some block cannot be decoded, and the segment
+  /// then joins `passed_over`.
   [[nodiscard]] bool load_whole(const Segment& segment, ClickBatch& batch) const;
   [[nodiscard]] const std::set<std::int64_t>& passed_over() const { return undecodable_.segments; }
 
-  /// Removes a segment, and adds its rows to the batch. Blocks that cannot be decoded stay, and so does the
-  /// segment's own row, unless all that they can hold is of one link that `is_unwanted`.
+  /// Removes a segment, and adds its rows to `batch`. A block that cannot be decoded stays, with the
+  /// segment's own row, unless it holds only one link and `is_unwanted` is true of that link.
   void take(const Segment& segment, ClickBatch& batch,
             const std::function<bool(LinkId)>& is_unwanted = nullptr) const;
   void remove(const Segment& segment) const;
 
-  /// The rows are sorted, and all of one day. With no rows, it writes nothing. Without an id, it takes a new
-  /// one.
+  /// Writes a segment, unless the batch has no rows. The rows must be sorted by link, and all of one day. The
+  /// segment gets `id` if that is given, and otherwise a new id.
   void write(ClickBatch& batch, Grain grain, std::optional<std::int64_t> id = {}) const;
 
  private:

@@ -52,7 +52,7 @@ class SqlClickStore final : public SegmentStore {
     co_return Done{};
   }
 
-  /// Reading first spares a restart the wait behind a fold.
+  /// Tries a read before a write, so that after a restart a stored key does not wait behind a fold.
   Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) override {
     const auto read = [&](Connection& connection) {
       return Result<std::optional<SipKey>>(stored_key(connection, day));

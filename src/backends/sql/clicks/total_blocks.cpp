@@ -15,8 +15,8 @@ constexpr std::uint64_t links_in_block = 256;
 std::uint64_t block_of(LinkId link) { return static_cast<std::uint64_t>(link) / links_in_block; }
 std::size_t place_of(LinkId link) { return static_cast<std::uint64_t>(link) % links_in_block; }
 
-/// A row's bytes, which are decoded only where they are used: in a large store, a fold changes few of a
-/// block's links. It is quickest when they are taken in order.
+/// One row of total_blocks. Its bytes are decoded only where they are used, since in a large store a fold
+/// changes few of a block's links. It is quickest when the links are read in order.
 class TotalBlock {
  public:
   /// What a damaged row lacks counts as zeros.
@@ -33,7 +33,7 @@ class TotalBlock {
     return {in.read(), in.read()};
   }
 
-  /// Replaces those that were read last.
+  /// Replaces the totals that `read` returned last.
   void replace(const ClickTotals& totals, VarintWriter& scratch) {
     scratch.clear();
     scratch.write(totals.clicks);
@@ -46,7 +46,7 @@ class TotalBlock {
 
  private:
   std::string bytes_ = std::string(2 * links_in_block, '\0');
-  /// Where the totals that were read last are, among the links and in the bytes.
+  /// The position of the last `read`: the link's index in the block, and the offset of its bytes.
   std::size_t place_ = 0;
   std::size_t offset_ = 0;
 };

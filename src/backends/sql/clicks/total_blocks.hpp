@@ -1,7 +1,8 @@
 #pragma once
 
-// The table total_blocks, which is where Totals keeps all but the latest clicks. Everything here runs inside
-// a transaction, and is quickest with links in order.
+// The table total_blocks, where Totals keeps all but the latest clicks. Each row is a block of 256
+// consecutive link ids, with two varints for each: clicks and bots' clicks. Everything here runs inside a
+// transaction, and is quickest with links in order.
 
 #include <span>
 
@@ -13,7 +14,7 @@ namespace linnet::sql {
 std::vector<ClickTotals> read_blocks(Connection& connection, std::span<const LinkId> links);
 void add_to_blocks(Connection& connection, std::span<const LinkTotals> deltas);
 void write_blocks(Connection& connection, std::span<const LinkTotals> totals);
-/// SegmentStore::totals_from.
+/// Implements SegmentStore::totals_from.
 std::vector<LinkTotals> list_blocks(Connection& connection, LinkId first);
 
 }  // namespace linnet::sql

@@ -11,7 +11,7 @@ namespace linnet::sql {
 namespace {
 
 constexpr std::uint64_t links_in_region = 16'384;
-/// A row of this size still fits in one page.
+/// A row of deltas up to this size still fits in one page of the database.
 constexpr std::size_t most_delta_bytes = 4000;
 
 std::uint64_t region_of(LinkId link) { return static_cast<std::uint64_t>(link) / links_in_region; }
@@ -22,7 +22,7 @@ void encode_delta(const LinkTotals& delta, VarintWriter& out) {
   out.write(delta.totals.bot_clicks);
 }
 
-/// What follows any damage is left out.
+/// Stops at the first damaged delta.
 std::vector<LinkTotals> decode_deltas(std::uint64_t region, std::string_view bytes) {
   std::vector<LinkTotals> deltas;
   for (VarintReader in(bytes); !in.at_end();) {
@@ -68,7 +68,7 @@ void Totals::add(std::span<const Click> clicks) const {
     const std::uint64_t region = region_of(rest.front().link);
     const auto its = take_while(rest, [&](const LinkTotals& one) { return region_of(one.link) == region; });
     const std::string earlier = stored_deltas(region);
-    // The new ones go first, so that damage to the row cannot hide them.
+    // The new deltas go first, so that damage in the older part of the row cannot hide them.
     for (const LinkTotals& delta : its) encode_delta(delta, row);
     row.write_bytes(earlier);
     if (row.bytes().size() > most_delta_bytes) {

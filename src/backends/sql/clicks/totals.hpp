@@ -10,22 +10,24 @@ namespace linnet::sql {
 /// Where a fold adds its clicks to links' totals.
 enum class Adding : std::uint8_t {
   to_blocks,
-  /// In a large store, a fold's clicks are spread over most blocks. So they gather in total_gains, with a row
-  /// for 64 blocks, which are rewritten only when that row is full.
+  /// Gathers additions, or deltas, in the table total_gains, since in a large store a fold would otherwise
+  /// rewrite most blocks. One row there serves a "region" of 64 blocks, which are rewritten only when that
+  /// row is full.
   to_deltas,
 };
 
-/// Each link's clicks of all time. Everything here runs inside a transaction.
+/// Each link's click totals of all time, which outlast its segments. Everything here runs inside a
+/// transaction.
 class Totals {
  public:
   Totals(Connection& connection, Adding adding) : connection_(connection), adding_(adding) {}
 
   [[nodiscard]] std::vector<ClickTotals> read(std::span<const LinkId> links) const;
-  /// The clicks are in order of link.
+  /// The clicks must be sorted by link.
   void add(std::span<const Click> clicks) const;
   void set(std::span<const LinkTotals> totals) const;
   void clear(std::span<const LinkId> links) const;
-  /// After this, the blocks alone tell all.
+  /// Merges all deltas into the blocks, which then hold the whole totals.
   void settle_all() const;
 
  private:

@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t small_bytes = std::size_t{1} << 20;
 constexpr std::size_t merged_bytes = std::size_t{2} << 20;
 
-/// Changes nothing if one of them cannot be decoded, which the next step then passes over.
+/// Replaces the segments in `old` by one segment at `grain`. Changes nothing if one of them cannot be
+/// decoded, and the next step then skips that segment.
 void rewrite(const Segments& segments, std::span<const Segment> old, Grain grain) {
   ClickBatch batch;
   if (!std::ranges::all_of(old, [&](const Segment& segment) { return segments.load_whole(segment, batch); }))
@@ -43,8 +44,9 @@ bool age_one(const Segments& segments, const Retention& retention, Instant now) 
   return true;
 }
 
-/// While a day's clicks still come, a segment waits until those after it are several times its size. So a
-/// click is rewritten only a few times, and the segments stay few.
+/// Picks the small segments of one day to merge. While the day's clicks still come, a segment waits until
+/// those after it are together several times its size. So a click is rewritten only a few times, and the
+/// segments stay few.
 std::span<const Segment> choose_to_merge(std::span<const Segment> small, bool day_is_over) {
   constexpr std::size_t least_count = 8;
   constexpr std::size_t growth = 3;
@@ -92,7 +94,7 @@ void drop_expired_rows(Connection& connection, const Retention& retention, Insta
 bool tidy_step(const Segments& segments, const Retention& retention, Instant now) {
   Connection& connection = segments.connection();
   drop_expired_rows(connection, retention, now);
-  // Erasing goes by segments' ids, so nothing may give a segment a new one meanwhile.
+  // Erasing comes first. It walks down the segments' ids, so no merge may give old clicks a new id meanwhile.
   return erase_step(segments) || age_one(segments, retention, now) || merge_some(segments, now);
 }
 
@@ -125,7 +127,8 @@ bool erase_step(const Segments& segments) {
   for (const Segment& segment : candidates) {
     next = segment.id - 1;
     ClickBatch batch;
-    // The overviews may count what a block that cannot be decoded has.
+    // A segment with an unreadable block is rewritten too, since its overviews may count the links' clicks in
+    // that block.
     const bool is_readable = std::ranges::all_of(
         segments.blocks(segment, links), [&](const Block& block) { return segments.load(block, batch); });
     if (is_readable && std::ranges::none_of(batch.clicks, is_its) &&

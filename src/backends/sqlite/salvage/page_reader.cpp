@@ -9,8 +9,7 @@ namespace {
 
 constexpr std::size_t file_header_size = 100;
 
-/// Takes SQLite's big-endian numbers off the front of some bytes. Past their end it gives zeros, and has
-/// failed.
+/// Reads SQLite's big-endian numbers from the front of some bytes. Reading past their end sets `failed`.
 class FormatReader {
  public:
   FormatReader(std::string_view bytes, std::size_t start)
@@ -47,7 +46,8 @@ class FormatReader {
   bool failed_;
 };
 
-/// Nothing for a floating-point number, which no table has, or a type that there is not.
+/// Reads a value of one of SQLite's serial types. Returns nothing for a reserved type, or for a
+/// floating-point number, which none of Linnet's tables has.
 std::optional<sql::Value> read_value(std::uint64_t type, FormatReader& body) {
   constexpr std::array<std::size_t, 7> integer_sizes{0, 1, 2, 3, 4, 6, 8};
   if (type == 0) return sql::Value();
@@ -80,7 +80,7 @@ std::optional<std::vector<sql::Value>> read_record(std::string_view payload) {
 struct PageReader::Cell {
   std::optional<std::int64_t> rowid;
   std::uint64_t size = 0;
-  /// As much of it as has been read.
+  /// As much of the payload as has been read: the part on the page, and later its overflow.
   std::string payload;
   std::uint32_t overflow_page = 0;
 };
@@ -188,7 +188,7 @@ bool PageReader::read_below(std::uint32_t number, const UseRow& use, int depth) 
   return is_whole;
 }
 
-/// The databases overwrite the pages that they free, so no row that was deleted comes back.
+/// Linnet's databases overwrite the pages that they free, so reading orphans brings back no deleted row.
 void PageReader::read_orphans(const UseRow& use) {
   for (std::uint32_t number = 1; number < is_reached_.size(); ++number) {
     if (is_reached_[number]) continue;

@@ -12,7 +12,8 @@
 namespace linnet::sqlite {
 
 /// Reads the rows of a database straight from its pages, by https://www.sqlite.org/fileformat.html. SQLite's
-/// own queries stop at a damaged page, and can never reach the sound pages below one.
+/// own queries stop at a damaged page, and can never reach the sound pages below one. The reader is for one
+/// thread, and its calls block.
 class PageReader {
  public:
   struct Row {
@@ -20,20 +21,22 @@ class PageReader {
     std::optional<std::int64_t> rowid;
     std::span<const sql::Value> values;
   };
-  /// The row ends with the call.
+  /// Receives a row, which is valid only during the call.
   using UseRow = std::function<void(const Row&)>;
 
-  /// The file has no write-ahead log, and must outlive the reader.
+  /// The file must have no write-ahead log, and must outlive the reader.
   explicit PageReader(const Descriptor& file);
 
-  /// Without one, the next two say nothing.
+  /// Whether the file's header is sound. If not, `application_id` and `user_version` return zero.
   [[nodiscard]] bool has_header() const { return !header_.empty(); }
   [[nodiscard]] std::int32_t application_id() const;
   [[nodiscard]] std::size_t user_version() const;
 
-  /// Gives each row of a table or an index that can be reached from its root, and says whether that was all.
+  /// Calls `use` with each row of a table or an index that can be reached from its root page. Returns false
+  /// if damage hid any.
   bool read_tree(std::uint32_t root, const UseRow& use) { return read_below(root, use, 0); }
-  /// Gives the rows of the pages that no `read_tree` has reached.
+  /// Calls `use` with the rows of the pages that no `read_tree` has reached, so call it after reading the
+  /// trees.
   void read_orphans(const UseRow& use);
 
  private:
@@ -41,9 +44,9 @@ class PageReader {
   struct Node;
 
   bool read_below(std::uint32_t number, const UseRow& use, int depth);
-  /// Empty if there is no such page.
+  /// A page's bytes, or an empty string if there is no such page.
   [[nodiscard]] std::string read_page(std::uint32_t number) const;
-  /// Nothing unless it is a sound page of a tree.
+  /// Parses a B-tree page. Returns nothing for a page of another kind, or a damaged one.
   [[nodiscard]] std::optional<Node> read_node(std::uint32_t number) const;
   [[nodiscard]] std::size_t local_size(std::uint64_t payload_size, bool is_table) const;
   bool use_rows(Node& node, const UseRow& use);
@@ -53,7 +56,7 @@ class PageReader {
   std::string header_;
   std::size_t page_size_ = 0;
   std::size_t usable_size_ = 0;
-  /// By page number, from 1.
+  /// Which pages have been read, by page number, which starts at 1.
   std::vector<bool> is_reached_;
 };
 

@@ -11,7 +11,7 @@
 namespace linnet::sqlite {
 namespace {
 
-// Their numbers are big-endian.
+// The headers of a write-ahead log and of its frames, as they lie on disk, with big-endian numbers.
 struct LogHeader {
   std::uint32_t magic;
   std::uint32_t format;
@@ -25,7 +25,7 @@ struct FrameHeader {
   std::uint32_t page;
   /// Zero, unless the frame ends a transaction.
   std::uint32_t pages_after_commit;
-  /// A frame with another than the log's is left from before a checkpoint.
+  /// A frame whose salt differs from the log header's is left over from before a checkpoint.
   std::uint64_t salt;
   std::uint64_t checksum;
 };

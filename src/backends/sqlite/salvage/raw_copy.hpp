@@ -6,9 +6,9 @@
 
 namespace linnet::sqlite {
 
-/// Copies a database that SQLite will not open, with the transactions in its write-ahead log, by
-/// https://www.sqlite.org/fileformat.html. False, with the cause in errno, if a file cannot be read or
-/// written.
+/// Copies a database that SQLite will not open, and applies the committed transactions of its write-ahead
+/// log, by https://www.sqlite.org/fileformat.html. Blocks. Returns false, with the cause in errno, if a file
+/// cannot be read or written.
 [[nodiscard]] bool copy_raw(const std::string& original, const Descriptor& target);
 
 }  // namespace linnet::sqlite
