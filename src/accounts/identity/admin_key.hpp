@@ -7,15 +7,15 @@
 
 namespace linnet {
 
-/// The key that can do everything. Any thread may use it.
+/// The server's own API key, which has every right in every workspace. Any thread may use it.
 class AdminKey {
  public:
   static Result<AdminKey> from_text(std::string_view text);
   static Result<AdminKey> read(const std::string& path);
-  /// Makes a key and writes it to `path`, unless one is there.
+  /// Reads the key at `path`, after writing a new one there if the file does not exist.
   static Result<AdminKey> read_or_create(const std::string& path);
 
-  /// For a key that another node has. It has no text.
+  /// A key that is known only by its digest, because another node has the text. Its `text()` is empty.
   static AdminKey from_digest(std::string digest);
 
   [[nodiscard]] const std::string& digest() const { return digest_; }

@@ -11,7 +11,7 @@ Error unknown_token() {
                     "The API key is not one that this server knows. It may have expired or been revoked.");
 }
 
-/// `home` is the caller where they are if they name no workspace.
+/// The caller as they act in the workspace `name`. `home` is the caller in their default workspace.
 Result<Caller> in_workspace(const Directory& directory, Caller home, std::string_view name) {
   if (name.empty()) return home;
   if (const auto* const workspace = directory.named<Workspace>(name);
@@ -37,7 +37,8 @@ Result<Caller> as_user(const Directory& directory, const User* user, std::string
   return in_workspace(directory, home, workspace);
 }
 
-/// A key that a user made works only while they could make it again.
+/// Whether a key's workspace and its maker still stand behind it. A user's key works only while that user
+/// could make it again.
 bool is_backed(const Directory& directory, const ApiKey& key) {
   const auto* const workspace = directory.find<Workspace>(key.workspace);
   if (workspace == nullptr || workspace->is_being_erased) return false;

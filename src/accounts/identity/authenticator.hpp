@@ -14,7 +14,7 @@ struct Credentials {
     bearer,
     /// A session's token.
     cookie,
-    /// The hash of a key, whose secret signed the request.
+    /// A signed request. The token is the hash of the key whose secret made the signature.
     signature,
     unreadable,
   };
@@ -25,19 +25,21 @@ struct Credentials {
   bool is_chosen = false;
 };
 
-/// For work that outlasts its request: whether a caller who was let in would have this right now.
+/// Whether a caller who was authenticated earlier still has `right`. For work that outlasts its request.
 bool still_may(const Directory& directory, Caller caller, Right right, Instant now);
 
-/// Tells who a request is from. Any thread may call.
+/// Turns a request's credentials into a Caller: who is calling, in which workspace and with which role. Any
+/// thread may call.
 class Authenticator {
  public:
   Authenticator(AdminKey admin_key, Accounts& accounts, JwtVerifier& jwts, const Clock& clock)
       : admin_key_(std::move(admin_key)), accounts_(accounts), jwts_(jwts), clock_(clock) {}
 
-  /// With no workspace named, it is the caller's first. The arguments must outlive the answer.
+  /// An empty `workspace` means the caller's first. The arguments must live until the future has settled.
   Future<Result<Caller>> authenticate(const Credentials& credentials, std::string_view workspace);
 
-  /// Whether they are right, by a secret that a person chose and that another might therefore guess.
+  /// Whether the credentials are right, and rest on a secret that a person chose, which somebody else might
+  /// therefore guess.
   [[nodiscard]] bool has_chosen_secret(const Credentials& credentials) const;
 
  private:

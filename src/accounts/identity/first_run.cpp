@@ -9,7 +9,8 @@ bool FirstRun::is_due(const Directory& directory) {
   return directory.select<User>([](const User& user) { return user.is_admin; }).empty();
 }
 
-/// The first workspace remembers its last first run, so that a used link stays dead if that admin goes.
+/// The signature covers the first workspace's founder, whom `make_admin` sets. So a used token stays invalid
+/// even if that admin is later removed.
 std::string FirstRun::signature(std::string_view expiry, const Directory& directory) const {
   constexpr std::size_t size = 16;
   return to_hex(

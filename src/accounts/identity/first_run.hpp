@@ -4,20 +4,22 @@
 
 namespace linnet {
 
-/// The way in for a server's first admin. It keeps no state, and any thread may use it.
+/// Makes and checks the signed token with which a new server's first admin signs up. It keeps no state, and
+/// any thread may use it.
 class FirstRun {
  public:
-  /// The same on every node.
+  /// `secret` must be the same on every node.
   explicit FirstRun(std::string secret) : secret_(std::move(secret)) {}
 
   /// Whether no user is an admin.
   static bool is_due(const Directory& directory);
 
-  /// It holds for a day, and only until there has been an admin.
+  /// A token that is valid for a day, and only until there has been an admin.
   [[nodiscard]] std::string token(const Directory& directory, Instant now) const;
   [[nodiscard]] Result<> check(std::string_view token, const Directory& directory, Instant now) const;
 
-  /// `user` has an email address, a name and a password's hash.
+  /// Checks the token, and saves `user` as an admin who owns the first workspace. `user` must have an email
+  /// address, a name and a password's hash.
   [[nodiscard]] Result<User> make_admin(Revision& revision, std::string_view token, User user) const;
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+// Accepting an outside issuer's JSON Web Tokens (JWTs) as credentials.
+
 #include <functional>
 #include <mutex>
 
@@ -13,13 +15,14 @@
 namespace linnet {
 
 struct JwtOptions {
-  /// Empty if JWTs are not taken.
+  /// The URL of the issuer's public keys. Empty if JWTs are not accepted.
   std::string jwks_url;
   std::string issuer;
   std::string audience;
 };
 
-/// Checks JWTs against an issuer's keys, which it keeps for ten minutes. Any thread may call.
+/// Checks JSON Web Tokens against an issuer's public keys, which it caches for ten minutes. Any thread may
+/// call.
 class JwtVerifier {
  public:
   /// Gives the body at a URL. It may block.
@@ -28,16 +31,17 @@ class JwtVerifier {
   JwtVerifier(JwtOptions options, Fetch fetch, const Clock& clock, const Log& log)
       : options_(std::move(options)), fetch_(std::move(fetch)), clock_(clock), log_(log) {}
 
-  /// Whether a token is for this to check at all.
+  /// Whether JWTs are accepted, and the token has the three parts of one.
   [[nodiscard]] bool takes(std::string_view token) const;
 
-  /// Answers with the token's claims, among which is a usable "sub".
+  /// Returns the token's claims, which include a usable "sub". `takes(token)` must be true.
   Future<Result<Json>> verify(std::string token);
 
  private:
-  /// Null if there are none, or they are due to be fetched again.
+  /// The cached keys, or null if there are none or they are due to be fetched again.
   std::shared_ptr<const KeySet> fresh_keys();
-  /// As the issuer had them after a time, or the older ones if it cannot be reached.
+  /// Keys that were fetched after `asked`, or older keys if the issuer cannot be reached. Blocks, and runs on
+  /// `thread_`.
   Result<std::shared_ptr<const KeySet>> keys_since(SteadyTime asked);
 
   JwtOptions options_;
@@ -49,7 +53,7 @@ class JwtVerifier {
   std::shared_ptr<const KeySet> keys_;
   Instant fetched_at_;
   Seconds fresh_for_{};
-  /// For the fetching thread.
+  /// When the last fetch began. Only `thread_` uses it.
   SteadyTime last_fetch_;
   ThreadPool thread_{"jwks", 1};
 };

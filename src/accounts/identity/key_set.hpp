@@ -11,7 +11,8 @@ struct _cjose_jwk_int;  // NOLINT(bugprone-reserved-identifier): cjose's name fo
 
 namespace linnet {
 
-/// The public keys of a JWKS (RFC 7517) that can sign with RS256 or ES256. Any thread may use it.
+/// The public keys in a JSON Web Key Set (RFC 7517) that verify RS256 or ES256 signatures. Any thread may use
+/// it.
 class KeySet {
  public:
   /// Passes over keys of other kinds, and RSA keys under 2048 bits.

@@ -19,7 +19,8 @@ bool is_web_url(std::string_view text) {
          std::ranges::all_of(text, is_visible);
 }
 
-/// Some providers spell the truth as a string.
+/// The email address, if the provider has verified it. Some providers send "email_verified" as the string
+/// "true".
 std::string verified_email(const Json& claims) {
   const std::string is_verified = claims["email_verified"].text();
   return is_verified == "true" || is_verified == R"("true")" ? FieldReader{claims}.text("email") : "";

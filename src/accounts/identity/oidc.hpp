@@ -1,12 +1,19 @@
 #pragma once
 
+// Single sign-on through an OpenID Connect provider.
+//
+// `depart` gives the provider's URL to send the browser to, and a random ticket for the browser to keep. The
+// provider sends the browser back with a code, and `arrive` exchanges that for the user's identity. The
+// state, the nonce and PKCE's verifier are all HMACs of the ticket, so the server stores nothing in between,
+// and any node can finish a sign-in that another began.
+
 #include "accounts/identity/jwt_verifier.hpp"
 
 namespace linnet {
 
 struct OidcOptions {
   std::string issuer;
-  /// Empty if nobody signs in this way.
+  /// Empty if single sign-on is off.
   std::string client_id;
   /// Empty for a public client.
   std::string client_secret;
@@ -19,7 +26,7 @@ struct OidcOptions {
 /// Who the provider says that somebody is.
 struct Identity {
   std::string subject;
-  /// Empty unless the provider has verified it.
+  /// The email address. Empty unless the provider has verified it.
   std::string email;
   std::string name;
 };
@@ -32,7 +39,7 @@ class OidcClient {
   using Post = std::function<Result<std::string>(const std::string& url, const std::string& form,
                                                  const std::string& authorization)>;
 
-  /// `secret` is the same on every node.
+  /// `secret` must be the same on every node.
   OidcClient(OidcOptions options, std::string secret, JwtVerifier::Fetch fetch, Post post, const Clock& clock,
              const Log& log)
       : options_(std::move(options)),
@@ -48,7 +55,8 @@ class OidcClient {
 
   struct Departure {
     std::string url;
-    /// For the browser to keep, where no other site can read or set it, and to bring back.
+    /// A secret that the browser must keep where no other site can read or set it, and bring back for
+    /// `arrive`.
     std::string ticket;
   };
   Future<Result<Departure>> depart(std::string return_url);
@@ -70,11 +78,11 @@ class OidcClient {
     std::unique_ptr<JwtVerifier> tokens;
   };
 
-  /// These two are for the thread.
+  /// `discover` and `redeem` block, and run only on `thread_`.
   Result<const Provider*> discover();
   [[nodiscard]] Result<Json> redeem(const Provider& provider, const Arrival& arrival) const;
   Future<Result<const Provider*>> provider();
-  /// The state, the nonce and PKCE's verifier all follow from the ticket.
+  /// Derives the state, the nonce or PKCE's verifier from the ticket.
   [[nodiscard]] std::string derive(std::string_view purpose, std::string_view ticket) const;
 
   OidcOptions options_;

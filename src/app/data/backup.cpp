@@ -15,8 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The databases are copied in this order. Clicks go from the first to the second, so none is missed between
-/// them.
+/// The files are copied in this order. Clicks move from the outbox to the click store, so copying the outbox
+/// first misses none that move meanwhile.
 constexpr auto names = std::array{outbox_file, clicks_file, links_file, admin_key_file};
 constexpr std::array schemas{sqlite::outbox_schema, sqlite::clicks_schema, sqlite::links_schema};
 
@@ -28,7 +28,8 @@ fs::path make_folder(const fs::path& start) {
   return name;
 }
 
-/// It goes with all that is in it. One that a killed process left goes first.
+/// A temporary folder, removed with its contents on destruction. A folder of that name that a killed process
+/// left is removed first.
 struct WorkFolder {
   explicit WorkFolder(fs::path name) : path(std::move(name)) {
     fs::remove_all(path);
@@ -76,7 +77,7 @@ class Copier {
  public:
   explicit Copier(const BackupOrder& order) : order_(order), file_(fs::absolute(order.file)) {}
 
-  /// Gives a file with no name.
+  /// Returns a snapshot of a database, salvaged if it is damaged, as an unnamed temporary file.
   Result<Descriptor> copy(const fs::path& original, const sqlite::Schema& schema) {
     Result<Descriptor> snapshot = sqlite::take_snapshot(original, file_.parent_path());
     if (!snapshot) return snapshot;
@@ -102,7 +103,7 @@ class Copier {
 
   [[nodiscard]] bool has_met_damage() const { return !damaged_.empty(); }
 
-  /// Gives the error that says where everything is.
+  /// Writes the salvaged backup and the list of losses, and returns the error that says where they are.
   Error finish_salvage(BackupWriter& writer) const {
     const std::string salvaged = order_.file + ".salvaged";
     const std::string list = order_.file + ".lost";

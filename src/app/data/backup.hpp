@@ -1,4 +1,5 @@
-// Backups of the embedded store. Everything here blocks.
+// Backing up and restoring the embedded store, which is the SQLite files in a data directory. Everything here
+// blocks.
 
 #pragma once
 
@@ -14,16 +15,16 @@ namespace linnet {
 struct BackupOrder {
   std::string file;
   std::string data_directory;
-  /// Whether what is in the way may be replaced: the file, or the directory's data.
+  /// Whether an existing backup file, or for a restore the directory's data, may be replaced.
   bool replaces = false;
-  /// As the settings have it, for a store that has lost its own.
+  /// The settings' format of codes, for salvaging a store that has lost its own record of the format.
   CodeFormat codes;
 };
 
-/// A server may be running. The file has every write that was answered before this call.
+/// Writes a backup, which has every write that was answered before this call. A server may be running.
 ///
-/// If a database is damaged, it fails, and the file is left as it was. All that can be read then goes into
-/// FILE.salvaged, and a list of the rest into FILE.lost.
+/// If a database is damaged, the call fails and leaves `order.file` as it was. All that can be read then goes
+/// into FILE.salvaged, and a list of the losses into FILE.lost.
 Result<> back_up(const BackupOrder& order, const ShowProgress& progress);
 
 struct Restored {
@@ -33,7 +34,7 @@ struct Restored {
   std::string replaced;
 };
 
-/// Changes no data unless the whole file is sound. No server may be running.
+/// Restores a backup. No data changes unless the whole file is sound. No server may be running.
 Result<Restored> restore(const BackupOrder& order, const ShowProgress& progress);
 
 }  // namespace linnet

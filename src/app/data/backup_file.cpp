@@ -28,7 +28,8 @@ class RecordReader {
  public:
   explicit RecordReader(std::istream& in) : in_(in) {}
 
-  /// Nothing unless it is as it was written, and in its place.
+  /// The next record, or nothing if it is damaged or out of place. Each record's digest also covers the
+  /// digest before it.
   std::optional<std::string> read() {
     std::size_t size = 0;
     for (int shift = 0; shift < 32; shift += 8) size |= static_cast<std::size_t>(in_.get() & 0xff) << shift;
@@ -46,7 +47,7 @@ class RecordReader {
   std::string digest_;
 };
 
-/// Writes one of its files, and syncs it. `damaged` is the error for a backup that is.
+/// Writes the backup's next file to `path`, and syncs it. Returns `damaged` if its records cannot be read.
 Result<> unpack_file(RecordReader& records, const fs::path& path, const Error& damaged,
                      const std::function<void()>& on_block) {
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
@@ -73,7 +74,7 @@ Result<BackupWriter> BackupWriter::open(const fs::path& path, Instant time) {
   Descriptor file(::open(path.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
   const bool has_name = !file;
   unlink(draft.c_str());
-  // NFS and FAT have no such files.
+  // NFS and FAT do not support unnamed files (O_TMPFILE).
   if (has_name) file = Descriptor(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!file) return cannot_write(path);
   BackupWriter writer(std::move(file), draft, has_name);
@@ -116,7 +117,7 @@ Result<> BackupWriter::add(std::string_view name, const Descriptor& content, con
 
 Result<> BackupWriter::finish(const fs::path& path) {
   if (!write_record("") || fsync(file_.get()) != 0) return cannot_write(path);
-  // A link cannot take another file's place, and a rename needs a name.
+  // linkat cannot replace a file, and rename needs a name, so the file is linked under its draft name first.
   const std::string own = fmt::format("/proc/self/fd/{}", file_.get());
   has_name_ = has_name_ || linkat(AT_FDCWD, own.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) == 0;
   if (!has_name_ || rename(draft_.c_str(), path.c_str()) != 0) return cannot_write(path);

@@ -1,4 +1,5 @@
-// The one file that a backup is. docs/reference/storage.md has its format. Everything here blocks.
+// Writing and reading a backup's file, whose format is in docs/reference/storage.md. Everything here blocks,
+// and is for one thread.
 
 #pragma once
 
@@ -15,14 +16,14 @@ namespace linnet {
 /// Writes a backup. Until `finish`, its file has no name, so a process that is killed leaves nothing of it.
 class BackupWriter {
  public:
-  /// It will be named `path`, or something else in the same folder.
+  /// Starts a backup in the folder of `path`. `finish` may give it any name in that folder.
   static Result<BackupWriter> open(const std::filesystem::path& path, Instant time);
 
   BackupWriter(BackupWriter&& other) noexcept;
   ~BackupWriter();
 
   Result<> add(std::string_view name, const Descriptor& content, const ShowProgress& progress);
-  /// Syncs it, and puts it in place of any file at `path`.
+  /// Syncs the backup, and renames it to `path`, replacing any file there.
   Result<> finish(const std::filesystem::path& path);
 
  private:
@@ -32,18 +33,19 @@ class BackupWriter {
   [[nodiscard]] bool write_record(std::string_view record);
 
   Descriptor file_;
-  /// The name that it has for a moment, or all along on a file system that has no files without one.
+  /// The file's temporary name: just before the final rename, or all along on a file system without unnamed
+  /// files.
   std::filesystem::path draft_;
   bool has_name_;
   std::string digest_;
 };
 
-/// Writes its files into `folder`, and syncs them. Fails if it is not whole, or has a file with another name.
-/// Gives the time that it was made.
+/// Writes the files in a backup into `folder`, syncs them, and returns when the backup was made. Fails if the
+/// backup is damaged, or holds a file that is not among `names`.
 Result<Instant> unpack_backup(const std::filesystem::path& backup, std::span<const std::string_view> names,
                               const std::filesystem::path& folder, const ShowProgress& progress);
 
-/// Of a file, or of a folder's list of files.
+/// Syncs a file, or a folder's list of files, to the disk.
 Result<> sync_to_disk(const std::filesystem::path& path);
 
 }  // namespace linnet

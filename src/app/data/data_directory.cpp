@@ -44,7 +44,8 @@ Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& l
   const std::array click_files{std::pair(directory.clicks_path(), sqlite::clicks_schema()),
                                std::pair(directory.outbox_path(), sqlite::outbox_schema())};
   for (const auto& [file, schema] : click_files) {
-    // Redirects come before their counts.
+    // A damaged file of clicks is set aside and does not stop the start, since redirects matter more than
+    // their counts.
     if (const auto aside = sqlite::set_aside_if_damaged(file))
       log.error("{} is damaged. It was moved to {}, and its clicks no longer count.", file, *aside);
     if (const auto usable = sqlite::check_file(file, schema); !usable) return usable.error();

@@ -1,5 +1,7 @@
 #pragma once
 
+// The data directory: the names of a server's files, and the lock that keeps a second server out.
+
 #include <string>
 
 #include "base/observe/log.hpp"
@@ -11,7 +13,7 @@ inline constexpr std::string_view links_file = "links.db";
 inline constexpr std::string_view clicks_file = "clicks.db";
 inline constexpr std::string_view outbox_file = "outbox.db";
 inline constexpr std::string_view admin_key_file = "admin.key";
-/// Where `linnet move` notes that links.db is out of date.
+/// The file by which `linnet move` notes that the links went to PostgreSQL, so that links.db is out of date.
 inline constexpr std::string_view moved_file = "moved";
 
 inline std::string path_in(const std::string& folder, std::string_view file) {
@@ -20,13 +22,16 @@ inline std::string path_in(const std::string& folder, std::string_view file) {
 
 std::string admin_key_path(const std::string& data_directory);
 
-/// Creates the folder if need be. No other process gets it while the result lives.
+/// Locks the data directory, and creates it if need be. No other process gets the lock while the descriptor
+/// lives.
 Result<Descriptor> lock_data_directory(const std::string& path);
 
-/// The folder of a server's files, which no other server can use while this lives.
+/// A locked data directory, which no other server can use while this object lives. Any thread may read its
+/// paths.
 class DataDirectory {
  public:
-  /// Creates the folder if need be. Refuses it, untouched, if any of its data is from a newer version.
+  /// Locks the directory, and creates it if need be. Fails if any of its data is from a newer version of
+  /// Linnet.
   static Result<DataDirectory> claim(const std::string& path, const Log& log);
 
   [[nodiscard]] std::string links_path() const { return path_in(path_, links_file); }
@@ -36,8 +41,8 @@ class DataDirectory {
   [[nodiscard]] std::string bookmark_path() const { return path_ + "/feed.position"; }
   [[nodiscard]] std::string moved_path() const { return path_in(path_, moved_file); }
 
-  /// Refuses to serve links that have moved, whose codes would be given out twice, or to leave links behind
-  /// that have not.
+  /// Checks the choice of store against the directory. It refuses the embedded store if its links have moved,
+  /// since codes would be given out twice, and PostgreSQL if they have not, since they would stop working.
   [[nodiscard]] Result<> check_store_choice(bool is_embedded) const;
 
  private:

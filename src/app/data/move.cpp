@@ -11,7 +11,7 @@
 namespace linnet {
 namespace {
 
-/// Brings the files up to date, and counts the clicks that a crash left waiting.
+/// Migrates the SQLite files to the current schema, and folds the clicks that a crash left in the outbox.
 Result<> settle(const DataDirectory& directory, const Log& log) {
   Metrics metrics;
   if (const auto stores = sqlite::open_main_stores({directory.links_path()}, log, metrics); !stores)
@@ -59,7 +59,7 @@ Result<> move_to_clickhouse(const Settings& settings, const clickhouse::Url& url
   if (!settings.store.url.empty()) {
     if (const auto stores = postgres::open_main_stores(settings.store, std::nullopt, log, metrics); !stores)
       return stores.error();
-    // The segments go in one transaction, however many they are.
+    // The time-out is long, since all the segments are removed in one transaction.
     const auto near = postgres::open_click_store(
         {.url = settings.store.url, .timeout = std::chrono::minutes(10)}, log, metrics);
     return move_history(*near, client, progress);

@@ -7,7 +7,8 @@
 
 namespace linnet {
 
-/// Makes a key straight in a data directory. Nothing if that has no data, or a server has it.
+/// Issues an API key by writing straight to a data directory's store, and blocks meanwhile. Returns nothing
+/// if the directory has no links of its own, or a running server has locked it.
 std::optional<Result<Issued<ApiKey>>> issue_key_offline(const std::string& data_directory,
                                                         const KeyRequest& request,
                                                         const std::string& workspace);

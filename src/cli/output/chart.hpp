@@ -1,5 +1,7 @@
 #pragma once
 
+// Bar charts as text, for the terminal.
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -8,9 +10,9 @@
 namespace linnet::cli {
 
 struct Series {
-  /// One or more.
+  /// There must be at least one count.
   std::span<const std::uint64_t> counts;
-  /// What each count is of, such as "day".
+  /// The span of time that each count covers, such as "day".
   std::string_view unit;
   std::string first_name;
   std::string last_name;

@@ -7,7 +7,8 @@
 namespace linnet::cli {
 namespace {
 
-/// A link or an actor goes by its name.
+/// A value as a table's cell. A nested link shows as its short URL, and an actor as its name or else its
+/// kind.
 std::string cell(const Json& value) {
   if (!value["short_url"].is_null()) return plain_text(value["short_url"]);
   if (!value["kind"].is_null()) return plain_text(value[value["name"].is_null() ? "kind" : "name"]);

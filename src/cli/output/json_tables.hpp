@@ -1,5 +1,7 @@
 #pragma once
 
+// The API's JSON answers as tables, for the terminal.
+
 #include <string>
 #include <vector>
 
@@ -7,10 +9,10 @@
 
 namespace linnet::cli {
 
-/// An object's members that are not empty, one to a line.
+/// A table of an object's members, one to a line, without the empty ones.
 std::string field_table(const Json& object);
 
-/// A list's "items", with a column for each of these members.
+/// A table of the "items" in `list`, with a column for each member that `columns` names.
 std::string item_table(const Json& list, const std::vector<std::string>& columns);
 
 }  // namespace linnet::cli

@@ -7,11 +7,11 @@
 namespace linnet::cli {
 
 /// Shows long work on standard error: a bar on a terminal, and elsewhere a line for each step and every few
-/// seconds.
+/// seconds. For one thread.
 class Progress {
  public:
   void show(std::string_view step, std::uint64_t done, std::uint64_t total);
-  /// Leaves the line free for what is printed next.
+  /// Ends the bar's line, so that later output starts on a new one.
   void finish();
 
  private:

@@ -33,7 +33,8 @@ Records read_answer(int status, const unsigned char* bytes, int size) {
   return records;
 }
 
-/// ares_process would take an fd_set, which cannot hold a busy server's descriptors.
+/// Waits up to 100 ms for the channel's sockets, and processes them. It uses poll because ares_process takes
+/// an fd_set, which cannot hold a busy server's descriptors.
 void wait_once(ares_channel channel) {
   constexpr int step_milliseconds = 100;
   std::array<ares_socket_t, ARES_GETSOCK_MAXNUM> sockets{};
@@ -96,7 +97,7 @@ struct Question {
   }
 };
 
-/// Answers each host in order, as far as it got.
+/// Returns a Question for each host, in order. Hosts that were not reached by the deadline have none.
 std::deque<Question> ask_for_addresses(const std::vector<std::string>& servers,
                                        const std::vector<std::string>& hosts,
                                        std::chrono::steady_clock::time_point deadline) {

@@ -14,7 +14,7 @@
 
 namespace linnet {
 
-/// Asks DNS, on threads of its own. Any thread may call.
+/// A DNS client on c-ares, with threads of its own. Any thread may call.
 class Dns {
  public:
   /// Each server is an IP address, with a port or without. With none, the system's are asked.
@@ -24,8 +24,8 @@ class Dns {
   /// A name's TXT records, which are none if it does not exist. A failure or a time-out is `unavailable`.
   Future<Result<std::vector<std::string>>> text_records(std::string name);
 
-  /// Those of the hosts that have a private address. It takes a second at most, and passes any that has no
-  /// answer by then.
+  /// Returns those of `hosts` that resolve to a private address. It takes about a second at most, and a host
+  /// with no answer by then counts as public.
   Future<std::set<std::string>> private_hosts(std::set<std::string> hosts);
 
  private:

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::size_t largest_file = std::size_t{256} << 20;
 
-/// Those of a line, up to a comment. A spreadsheet may have put commas between them, and quotes around them.
+/// The words of a line, up to a # comment. A spreadsheet may have put commas between them, and quotes around
+/// them.
 std::vector<std::string_view> words_of(std::string_view line) {
   std::vector<std::string_view> words;
   while (!line.empty() && !line.starts_with('#')) {

@@ -18,16 +18,16 @@ class ListFiles {
  public:
   struct Content {
     HostLists hosts;
-    /// With their case folded.
+    /// The reserved words, with their case folded.
     std::unordered_set<std::string> reserved_words;
   };
 
-  /// A file that cannot be read stops the start. Later, it leaves the lists as they were.
+  /// Fails if a file cannot be read. If a later reload fails, the lists stay as they were.
   static Result<std::unique_ptr<ListFiles>> open(const SafetyOptions& options, const Log& log);
 
   ListFiles(SafetyOptions options, const Log& log) : options_(std::move(options)), log_(log) {}
 
-  /// Rises after the content changes.
+  /// A number that rises after each change of `content()`, and is cheaper to poll.
   [[nodiscard]] std::uint64_t version() const { return version_.load(std::memory_order_acquire); }
   [[nodiscard]] std::shared_ptr<const Content> content() const;
 

@@ -33,7 +33,7 @@ bool is_shortener(std::string_view host) {
 }
 
 bool is_listed_brand(std::string_view alias) {
-  // Shorter ones are mostly plain words as well.
+  // Shorter brand names are mostly plain words as well.
   constexpr std::size_t shortest = 4;
   std::string name = to_lower(cut(alias, '/').before);
   std::erase_if(name, [](char c) { return c == '-' || c == '_'; });

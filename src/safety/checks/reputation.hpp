@@ -1,4 +1,4 @@
-// What is known of a name without asking anybody. Any thread may call.
+// What local lists say of a host or an alias, with no network request. Any thread may call.
 
 #pragma once
 

@@ -9,7 +9,8 @@ namespace linnet {
 std::uint64_t fingerprint_of(const Link& link) {
   std::string all;
   for (const std::string& destination : link.destinations()) all += destination + ' ';
-  // Whoever chooses the destinations must not be able to match another's.
+  // A cryptographic hash comes first, so that nobody can choose destinations that match an earlier
+  // fingerprint.
   return quick_hash(digest(all));
 }
 

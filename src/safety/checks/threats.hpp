@@ -1,5 +1,7 @@
 #pragma once
 
+// Checking links' destinations with a threat service, such as Google's Safe Browsing.
+
 #include <mutex>
 #include <span>
 
@@ -12,35 +14,37 @@
 
 namespace linnet {
 
+/// What a threat service says of a URL.
 struct Finding {
   ScanResult verdict = ScanResult::clean;
-  /// As the service names it. Empty unless it is unsafe.
+  /// The service's name for the threat. Empty unless the verdict is unsafe.
   std::string threat;
   /// Until when the service vouches for an unsafe verdict.
   SteadyTime holds_until;
 };
 
-/// A service that knows harmful URLs. It blocks until the deadline at most, and answers each URL in order. If
-/// it answers, but the URLs are too many for the time, the error is `too_large`. Any thread may call it.
+/// The client of a threat service. It returns a finding for each URL, in order, and blocks until about the
+/// deadline at most. If the service works, but the URLs are too many for the time, the error is `too_large`.
+/// Any thread may call it.
 using ThreatSource = std::function<Result<std::vector<Finding>>(
     std::span<const std::string> urls, std::chrono::steady_clock::time_point deadline)>;
 
-/// Where Google explains the service's warnings, which each of them must link to.
+/// The page where Google explains the service's warnings. Every warning that Linnet shows must link to it.
 constexpr std::string_view advisory_url(ThreatService service) {
   return service == ThreatService::web_risk ? "https://cloud.google.com/web-risk/docs/advisory"
                                             : "https://developers.google.com/safe-browsing/v4/advisory";
 }
 
-/// Changes with any of its destinations.
+/// A hash of a link's destinations, which shows whether they have changed since a scan.
 std::uint64_t fingerprint_of(const Link& link);
 
-/// Asks a ThreatSource on threads of its own, and leaves it alone for longer and longer while it fails. Any
-/// thread may call.
+/// Asks a ThreatSource on threads of its own, and backs off exponentially while the service fails. Any thread
+/// may call.
 class ThreatChecker {
  public:
   ThreatChecker(ThreatSource source, const Log& log, Metrics& metrics);
 
-  /// Answers each link's destinations with the worst of their findings.
+  /// Takes each link's destinations, and returns the worst finding for each link.
   Future<Result<std::vector<Finding>>> check(std::vector<std::vector<std::string>> links,
                                              Milliseconds patience);
 

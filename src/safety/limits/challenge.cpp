@@ -17,7 +17,7 @@ std::string hash_of(std::string_view salt, std::uint64_t number) {
 }  // namespace
 
 std::string Challenges::make(Instant now) const {
-  // Without the &, digits could be moved from the number into the time.
+  // The salt ends in &, or a client could move digits from the number into the expiry and keep the same hash.
   const std::string salt = fmt::format("{}?expires={}&", to_hex(random_bytes(12)),
                                        (now + std::chrono::minutes(10)).time_since_epoch() / Seconds(1));
   const std::string challenge = hash_of(salt, random_number() % greatest_number);

@@ -8,20 +8,22 @@
 
 namespace linnet {
 
-/// Proof of work, by version 1 of ALTCHA's protocol. Any thread may use it.
+/// Makes and checks challenges: small proofs of work that a browser solves, by version 1 of ALTCHA's
+/// protocol. Any thread may use it.
 class Challenges {
  public:
-  /// `secret` is the same on every node.
+  /// `secret` must be the same on every node.
   Challenges(std::string secret, Limiter& limiter) : secret_(std::move(secret)), limiter_(limiter) {}
 
-  /// JSON, as the widget fetches it.
+  /// A new challenge that is valid for ten minutes, as the JSON that ALTCHA's widget fetches.
   [[nodiscard]] std::string make(Instant now) const;
 
-  /// Takes what the widget sends. True if that solves a challenge which still holds, and only the first time.
+  /// Checks the payload that the widget sends. True if it solves an unexpired challenge, and only the first
+  /// time.
   [[nodiscard]] Future<bool> redeem(std::string payload, Instant now) const;
 
  private:
-  /// For a right solution, a text that is its challenge's alone.
+  /// If the solution is right, returns the challenge's hash, by which its uses are counted.
   [[nodiscard]] std::optional<std::string> check(std::string_view payload, Instant now) const;
 
   std::string secret_;

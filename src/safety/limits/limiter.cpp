@@ -56,7 +56,8 @@ Limiter::Limiter(const RateLimits& limits, const SipKey& secret, SharedCounters*
   Limit& repeats = limits_.at(static_cast<std::size_t>(LimitName::repeats));
   if (repeats.most > 0) repeats.most = std::max(repeats.most, limits.redirects.most);
   if (!limits.is_enabled) limits_ = {};
-  // Guesses at passwords rely on this one, and they are limited whatever the settings say.
+  // The limit that makes a challenge single-use is always on, since the throttle on password guesses relies
+  // on it.
   limits_.at(static_cast<std::size_t>(LimitName::challenges)) = {1, std::chrono::hours(1)};
   for (std::size_t i = 0; i < limit_count; ++i)
     refusals_.at(i) = &metrics.counter("linnet_rate_limited_total", "Refusals by each rate limit.",
@@ -97,7 +98,8 @@ std::optional<Error> Limiter::admit_visit(const Remote& from, const Visit& keys,
     visit.key = RateTable::neighbour_of(visit.key);
     visit.limit = limits_[static_cast<std::size_t>(LimitName::repeats)];
   }
-  // Asked only at the limit, which spares every other visit the search.
+  // `may_be_everybody` is asked only at the limit, which spares every other visit its search of address
+  // ranges.
   if (const Grant grant = visitors_.take(visit, now); grant.granted == 0 && !from.may_be_everybody())
       [[unlikely]]
     return refusal(is_repeat ? LimitName::repeats : LimitName::redirects, grant.time_left);
@@ -106,7 +108,7 @@ std::optional<Error> Limiter::admit_visit(const Remote& from, const Visit& keys,
   return std::nullopt;
 }
 
-/// This node always counts too, so that it knows where things stood when the shared counters fail.
+/// This node always counts locally too, so that it has counts to go on with if the shared counters fail.
 Future<std::vector<Grant>> Limiter::take(std::vector<Charge> charges, Instant now) {
   std::vector<Grant> grants;
   std::vector<Charge> shared;

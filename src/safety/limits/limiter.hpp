@@ -12,6 +12,7 @@
 
 namespace linnet {
 
+/// The rate limits. The arrays in Limiter and in limiter.cpp follow this order.
 enum class LimitName : std::uint8_t {
   anonymous,
   anonymous_total,
@@ -29,19 +30,22 @@ enum class LimitName : std::uint8_t {
   challenges
 };
 
-/// Every rate limit. Any thread may call.
+/// Counts requests against every rate limit. Limits on visitors are kept by each node alone, so that no
+/// redirect waits. Those that go through `take`, such as on creates, are shared by the cluster. Any thread
+/// may call.
 class Limiter {
  public:
-  /// `secret` is the same on every node. `shared` may be null.
+  /// `secret` must be the same on every node. `shared` is null if there are no shared counters.
   Limiter(const RateLimits& limits, const SipKey& secret, SharedCounters* shared, Metrics& metrics);
 
-  /// A charge against a limit that is off is always granted.
+  /// Makes a charge for `take`. `subject` is who or what is counted. A charge against a limit that is off is
+  /// always granted.
   [[nodiscard]] Charge charge(LimitName name, std::string_view subject, std::uint32_t wanted = 1) const;
 
-  /// For the limits that each node keeps alone, and that pass over an address which may be everybody's. It
-  /// never waits.
+  /// Counts against a limit that this node keeps alone, and never waits. An address that all clients may
+  /// share, such as a container's gateway, is never refused.
   Grant take_here(LimitName name, const Remote& from, Instant now, std::uint32_t wanted = 1);
-  /// Zero if the address has some of such a limit left, and otherwise the time until it has.
+  /// For a limit of `take_here`: zero if the address has room left, and otherwise the time until it has.
   Seconds wait_for(LimitName name, const Remote& from, Instant now);
 
   /// An address's visit to a link, as the keys of its counts.
@@ -49,21 +53,21 @@ class Limiter {
     std::uint64_t address;
     std::uint64_t address_and_link;
   };
-  /// `code` is the link's key. It starts to bring in the memory that `admit_visit` will want, so call it
-  /// early.
+  /// Computes the keys for `admit_visit`, and prefetches their counts, so call it early. `code` is the code
+  /// of the link's key.
   [[nodiscard]] Visit expect_visit(const IpAddress& address, DomainId domain, std::string_view code) const;
-  /// Counts it in the same way: against `redirects` if the link is new to the address, and otherwise against
-  /// `repeats`. Nothing if it may be made.
+  /// Counts a visit, as `take_here` does: against `redirects` if the link is new to the address, and
+  /// otherwise against `repeats`. Returns the refusal, or nothing if the visit is allowed.
   std::optional<Error> admit_visit(const Remote& from, const Visit& keys, Instant now);
 
-  /// For the addresses that are past `unknown_codes`.
+  /// The queue that slows down addresses which are past the `unknown_codes` limit.
   LookUpTurns& look_up_turns() { return look_up_turns_; }
 
-  /// Across the nodes, or on this one alone while the shared counters are down.
+  /// Counts the charges across all nodes, or on this node alone while the shared counters are down.
   Future<std::vector<Grant>> take(std::vector<Charge> charges, Instant now);
 
-  /// Counts it, too.
-  /// `domain` is for `target_domain`.
+  /// Makes the error for a request that a limit refused, and counts it in the metrics. `domain` is only for
+  /// `target_domain`.
   Error refusal(LimitName name, Seconds wait, std::string_view domain = "");
 
  private:
@@ -73,10 +77,11 @@ class Limiter {
   std::array<Meter*, limit_count> refusals_{};
   std::uint64_t seed_;
   SharedCounters* shared_;
-  /// Apart, so that a flood of visitors pushes no creator out.
+  /// Two tables, so that a flood of visitors cannot push out the counts of those who create links.
   RateTable visitors_{std::size_t{2} << 20};
   RateTable creators_{std::size_t{8} << 20};
-  /// The visits of each address to each link. A crowd's is among the most used, and so is kept.
+  /// The visits of each address to each link, which tell a repeat from a new link. A crowd behind one address
+  /// gives its pair a high count, so that pair is not evicted.
   RateTable followed_{Pages::huge};
   LookUpTurns look_up_turns_;
 };

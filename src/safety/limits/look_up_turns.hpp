@@ -11,17 +11,18 @@
 
 namespace linnet {
 
-/// Spaces out the look-ups of an address that has guessed too many codes. Refusing them would shut out
-/// everybody who shares it, and answering only the right guesses would leave the scan as quick as before. Any
-/// thread may call.
+/// Spaces out the look-ups of an address that has guessed too many codes. Refusing the look-ups would shut
+/// out everybody who shares the address, and answering only the right guesses would leave a scan as quick as
+/// before. Any thread may call.
 class LookUpTurns {
  public:
   static constexpr Milliseconds spacing{500};
   static constexpr Milliseconds longest_wait{3000};
 
-  /// How long a look-up must wait for its turn. Nothing, and no turn, if that would be too long.
+  /// Reserves the address's next turn, and returns the wait until then. Returns nothing, and reserves no
+  /// turn, if the wait would be over `longest_wait`.
   std::optional<Milliseconds> take(const IpAddress& address, SteadyTime now);
-  /// For a look-up that turned out to be no guess.
+  /// Returns the turn of a look-up that proved to be no guess.
   void give_back(const IpAddress& address);
 
  private:

@@ -6,7 +6,8 @@ namespace linnet {
 namespace {
 
 constexpr std::uint32_t mask = RateTable::greatest_limit;
-/// A window that seems to end later than this has ended long ago, or the clock has stepped back.
+/// A slot's time wraps around, so a window that seems to have more seconds left than this has ended, or the
+/// clock has stepped back.
 constexpr std::uint32_t longest_window = 24 * 3600;
 
 /// From the top: 16 bits of the key, the second when the window ends in 24 bits, and the count in 24.

@@ -8,19 +8,19 @@
 
 namespace linnet {
 
-/// Counts against limits in a fixed amount of memory. Where it is full, a newcomer takes the place of the
-/// least used of a few, so that no flood of others frees one who is near a limit. Any thread may call, and
-/// none takes a lock.
+/// A hash table of rate-limit counts, in a fixed amount of memory. A key belongs to a bucket of eight slots.
+/// In a full bucket a new key replaces the lowest count, so a flood of new keys cannot free a client who is
+/// near a limit. Any thread may call, and no call takes a lock.
 class RateTable {
  public:
   static constexpr std::uint32_t greatest_limit = (1U << 24) - 1;
 
-  /// A power of two.
+  /// `bytes` must be a power of two.
   explicit RateTable(std::size_t bytes) : pages_(bytes) {}
 
-  /// With none wanted, it only looks.
+  /// Counts a charge. One with `wanted` of zero only reads the count.
   Grant take(const Charge& charge, Instant now);
-  /// Another key, whose count lies in the same line of memory.
+  /// A second key in the same bucket as `key`, so that one prefetch serves both.
   static constexpr std::uint64_t neighbour_of(std::uint64_t key) { return key ^ std::uint64_t{1} << 63; }
   /// Starts to bring in the memory that `take` will want.
   void prefetch(std::uint64_t key) const { __builtin_prefetch(bucket_of(key).data(), 1); }

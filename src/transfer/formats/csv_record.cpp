@@ -10,7 +10,7 @@ class RecordParser {
  public:
   RecordParser(std::string_view text, char separator) : text_(text), separator_(separator) {}
 
-  /// Nothing if its quotes make no sense.
+  /// Takes the next cell, or returns nothing if its quotes make no sense.
   std::optional<std::string> take_cell() {
     const std::size_t start = at_;
     skip_spaces();
@@ -18,7 +18,8 @@ class RecordParser {
       const auto [content, is_closed] = take_quoted();
       skip_spaces();
       if (is_closed && is_cell_over()) return content;
-      // Somebody typed "Best" offers, and did not quote the whole.
+      // Text follows the closing quote, as when somebody typed `"Best" offers`. Such a cell is read
+      // literally, unless its quoted part spans lines or cells.
       if (!is_closed || content.find_first_of("\r\n") != std::string::npos || contains(content, separator_))
         return std::nullopt;
     }

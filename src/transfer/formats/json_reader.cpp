@@ -7,7 +7,7 @@
 namespace linnet::transfer {
 namespace {
 
-/// The size of the string that a text starts with. One that does not end takes the rest of its line.
+/// The size of the JSON string that `text` starts with. An unclosed string takes the rest of its line.
 std::size_t string_size(std::string_view text) {
   std::size_t i = 1;
   for (; i < text.size() && text[i] != '\n'; ++i) {
@@ -17,7 +17,7 @@ std::size_t string_size(std::string_view text) {
   return i;
 }
 
-/// The size of the object that a text starts with. Zero if it does not end there.
+/// The size of the JSON object that `text` starts with, or zero if the object does not end within `text`.
 std::size_t object_size(std::string_view text) {
   int depth = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -31,7 +31,7 @@ std::size_t object_size(std::string_view text) {
   return 0;
 }
 
-/// An object as a row would have it. What lies one level down is named after both.
+/// An object flattened into a row's names and texts. A member one level down is named "outer.inner".
 struct Flat {
   static constexpr std::size_t longest_name = 100;
 
@@ -41,7 +41,7 @@ struct Flat {
         add(name, value);
         continue;
       }
-      // No field has such a name, and each member would have a copy of it.
+      // No known field has so long a name, and each inner member's name would hold a copy of it.
       if (name.size() > longest_name) continue;
       for (const JsonMember& inner : *value.object()) add(name + '.' + inner.name, inner.value);
     }
@@ -65,7 +65,7 @@ struct Flat {
   std::vector<std::string> texts;
 };
 
-/// Finds the objects that have a target, wherever they lie, without holding more than one.
+/// Finds the objects that have a link's target, at any depth, and holds only one in memory at a time.
 class JsonReader final : public RowReader {
  public:
   JsonReader(Cursor text, ColumnMap map) : text_(std::move(text)), map_(std::move(map)) {
@@ -77,7 +77,8 @@ class JsonReader final : public RowReader {
   }
 
   std::optional<Row> next() override {
-    // Each object that is entered or given up has been looked through first.
+    // An object is scanned whole before it is entered or given up, so deep nesting has the same bytes scanned
+    // again and again. This caps that work.
     constexpr std::size_t most_looks = 64;
     while (move_to_object()) {
       if (looked_at_ > most_looks * (passed_ + longest_row)) {
@@ -99,7 +100,7 @@ class JsonReader final : public RowReader {
   }
   [[nodiscard]] double progress() const override { return text_.progress(); }
 
-  /// Of the last object that was read.
+  /// Fills in the layout from the last object that was read.
   void describe(Layout& layout) const {
     layout.headers = names_;
     layout.columns = columns_.value_or(ByField<std::size_t>());
@@ -119,7 +120,8 @@ class JsonReader final : public RowReader {
     return false;
   }
 
-  /// Nothing for one that only wraps links, which is entered, or that only stands beside them.
+  /// Reads the object at the cursor as a row. Returns nothing, and steps into the object, if it only wraps
+  /// links or stands beside them.
   std::optional<Result<Cells>> take_object() {
     std::string_view ahead = text_.rest().substr(0, longest_row);
     if (is_lines_) ahead = cut(ahead, '\n').before;
@@ -158,7 +160,8 @@ class JsonReader final : public RowReader {
     previous_ = '}';
   }
 
-  /// A file's objects are mostly alike, so the last match is kept.
+  /// Whether one of the names is a target's. The last match is cached, since a file's objects are mostly
+  /// alike.
   bool has_target(const std::vector<std::string>& names) {
     if (names != names_) {
       names_ = names;
@@ -167,7 +170,7 @@ class JsonReader final : public RowReader {
     return columns_ && (*columns_)[Field::long_url];
   }
 
-  /// As phpMyAdmin's tables and the pages of an API do.
+  /// Whether an object wraps a list of links, as phpMyAdmin's tables and the pages of an API do.
   static bool holds_links(const Json& object) {
     return std::ranges::any_of(std::to_array({"data", "links", "items", "shortUrls"}), [&](const char* name) {
       return object[name].array() != nullptr || object[name].object() != nullptr;
@@ -178,11 +181,11 @@ class JsonReader final : public RowReader {
   ColumnMap map_;
   bool is_lines_ = false;
   bool is_cut_ = false;
-  /// Whether an empty one was seen, which is how a file with no links looks.
+  /// Whether an empty array was seen, which is how a valid file with no links looks.
   bool has_list_ = false;
   int depth_ = 0;
   char previous_ = 0;
-  /// In bytes.
+  /// The bytes scanned, counting repeats, and the bytes consumed as rows.
   std::uint64_t looked_at_ = 0;
   std::uint64_t passed_ = 0;
   std::uint64_t number_ = 0;

@@ -50,7 +50,8 @@ void SqlDump::skip_comments() {
   }
 }
 
-/// One that is longer than any row may be is cut, and so fails its checks.
+/// Takes a quoted string or name. One that is longer than any row may be is cut short, and so fails the later
+/// checks.
 SqlDump::Token SqlDump::take_quoted() {
   const std::string_view quote = text_.take(1);
   Token token{quote == "`" ? Token::Kind::name : Token::Kind::string};
@@ -83,7 +84,8 @@ SqlDump::Token SqlDump::take_table() {
   return token;
 }
 
-/// The first token of each entry. In a CREATE TABLE, the keys come last, and so shift no column.
+/// Reads a list of columns in brackets, taking the first token of each entry as its name. In a CREATE TABLE,
+/// the keys come last, and so shift no column.
 std::vector<std::string> SqlDump::take_columns() {
   constexpr std::size_t most = 1000;
   constexpr std::size_t longest_name = 256;
@@ -137,7 +139,7 @@ Result<std::vector<std::string>> SqlDump::take_row() {
     } else if (token.kind == Token::Kind::word && token.text.starts_with("0x")) {
       values.back() = from_hex(token.text.substr(2));
     } else if (!token.is("NULL")) {
-      // What comes before a string, such as _binary, gives way to it.
+      // A value's last token wins, so a prefix such as _binary is overwritten by the string after it.
       values.back() = is_hex ? from_hex(token.text) : token.text;
     }
     is_hex = token.is("X");

@@ -8,7 +8,8 @@
 
 namespace linnet::transfer {
 
-/// The rows that a MySQL dump inserts, as mysqldump and phpMyAdmin write it. Nothing in it is run.
+/// Reads the rows that a MySQL dump inserts, as mysqldump and phpMyAdmin write it. No SQL is run. For one
+/// thread.
 class SqlDump {
  public:
   /// Whether a text starts as a dump does.
@@ -16,10 +17,11 @@ class SqlDump {
 
   explicit SqlDump(Cursor text) : text_(std::move(text)) {}
 
-  /// Nothing at the end. A NULL is empty.
+  /// The next row's values, or nothing at the end of the dump. A NULL reads as an empty text.
   std::optional<Result<std::vector<std::string>>> next();
 
-  /// These two are of the last row. There are no columns if the dump names none.
+  /// The table and the columns of the row that `next` returned last. `columns` is empty if the dump names
+  /// none.
   [[nodiscard]] const std::string& table() const { return table_; }
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   [[nodiscard]] double progress() const { return text_.progress(); }
@@ -37,7 +39,8 @@ class SqlDump {
   void skip_comments();
   Token take_token();
   Token take_quoted();
-  /// Takes the tokens up to a bracket or to VALUES, which it gives, and notes the table that they name.
+  /// Takes tokens up to "(", ";" or VALUES, and returns that last token. The token before it becomes
+  /// `table_`.
   Token take_table();
   std::vector<std::string> take_columns();
   void note_table();

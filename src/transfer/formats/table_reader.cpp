@@ -19,7 +19,7 @@ bool is_url(std::string_view cell) { return contains(cell, "://") && scheme_of(t
 /// Where a table's rows start, and how they are read.
 struct Table {
   Cursor text;
-  /// Of the row before.
+  /// The number of the last row that was read.
   std::uint64_t number = 0;
   char separator = 0;
   std::vector<std::string> headers;
@@ -68,7 +68,7 @@ class TableReader final : public RowReader {
   [[nodiscard]] double progress() const override { return table_.text.progress(); }
 
  private:
-  /// Undoes the two ways of making a spreadsheet keep a text as it is.
+  /// Undoes the two ways of making a spreadsheet keep a text as it is: ="text", and a leading apostrophe.
   static void unwrap(std::string& cell) {
     if (cell.size() > 2 && cell.starts_with("=\"") && cell.find('"', 2) == cell.size() - 1) {
       cell = cell.substr(2, cell.size() - 3);
@@ -80,7 +80,8 @@ class TableReader final : public RowReader {
   Table table_;
 };
 
-/// Zero for a row that is no header. One that is ambiguous still counts, so that its error is the one told.
+/// Scores a row as a header, by how many fields it names. Zero means no header. An ambiguous header scores
+/// highest, so that its error is the one reported.
 std::size_t merit(const Table& table) {
   if (std::ranges::any_of(table.headers, [](std::string_view cell) { return contains(cell, "://"); }))
     return 0;
@@ -94,7 +95,7 @@ std::size_t merit(const Table& table) {
                                                                                                      : 0;
 }
 
-/// Each of the first rows as a header, with each separator.
+/// Every way to read the table: each of its first rows as the header, with each separator.
 std::vector<Table> candidates(Cursor text, const ColumnMap& map) {
   std::string separators(usual_separators);
   std::vector<Table> tables;
@@ -105,7 +106,7 @@ std::vector<Table> candidates(Cursor text, const ColumnMap& map) {
       table.columns = match_columns(table.headers, map);
       tables.push_back(std::move(table));
     }
-    // Excel's own way of naming it.
+    // A line such as "sep=;" is Excel's way of naming the separator.
     if (const std::string_view line = text.take_line(); line.size() == 5 && line.starts_with("sep="))
       separators = line.substr(4);
   }
@@ -121,7 +122,8 @@ const Table* best_header(const std::vector<Table>& tables) {
   return best;
 }
 
-/// Whether most lines are a URL, and they are not all cut alike by a separator, as rows would be.
+/// Whether the text is a plain list of URLs: most lines are one, and no separator divides them all alike, as
+/// it would a table's rows.
 bool is_list(Cursor text) {
   std::vector<std::string_view> urls;
   std::vector<std::string_view> others;

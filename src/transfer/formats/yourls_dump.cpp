@@ -7,13 +7,14 @@
 namespace linnet::transfer {
 namespace {
 
-/// One of YOURLS' tables, under any prefix.
+/// How to recognise one of YOURLS' tables under any prefix: by two telltale columns, or else by its name's
+/// ending.
 struct TableKind {
   std::string_view name_ending;
   std::array<std::string_view, 2> signs;
   std::string_view usual_columns;
 
-  /// Empty unless the dump's last row is of such a table.
+  /// The columns of the dump's last row, or none if that row is not from this kind of table.
   [[nodiscard]] std::vector<std::string> columns_in(const SqlDump& dump) const {
     if (!dump.columns().empty()) {
       const auto has = [&](std::string_view name) { return std::ranges::count(dump.columns(), name) > 0; };

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads the click log in a SQL dump of YOURLS, another URL shortener.
+
 #include "transfer/formats/sql_dump.hpp"
 #include "transfer/row.hpp"
 
@@ -16,7 +18,8 @@ struct LoggedClick {
   std::string country;
 };
 
-/// Gives the log's rows that can be read, and whose ids rise.
+/// Returns the click log's rows in order. It skips a row that cannot be read, or whose id is not above the
+/// last one's. For one thread.
 class ClickLogReader {
  public:
   explicit ClickLogReader(Cursor text) : dump_(std::move(text)) {}
