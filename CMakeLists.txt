@@ -15,7 +15,7 @@ include(cmake/library.cmake)
 
 foreach(folder base http links resolve clicks accounts safety webhooks transfer telemetry backends/sql
     backends/sqlite backends/postgres backends/shards backends/region backends/redis backends/clickhouse
-    backends/kafka backends/google backends/cdn api app cli)
+    backends/kafka backends/google backends/cdn usecases api app cli)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(bench)

@@ -1,14 +1,14 @@
 #include "accounts/accounts.hpp"
 
 #include "accounts/revision.hpp"
+#include "accounts/store/account_store.hpp"
 
 namespace linnet {
 
 Result<std::unique_ptr<Accounts>> Accounts::open(AccountStore& store) {
   auto accounts = std::make_unique<Accounts>(store);
-  const auto stored = store.load().wait();
-  if (!stored) return stored.error();
-  if (const Result<> installed = accounts->install(nullptr, *stored); !installed) return installed.error();
+  TRY_ASSIGN(const auto stored, store.load().wait());
+  TRY(accounts->install(nullptr, stored));
   return accounts;
 }
 
@@ -22,21 +22,18 @@ Future<Result<>> Accounts::revise(Caller caller, Instant now, std::function<Resu
     const std::shared_ptr<const Directory> before = directory();
     Revision revision(*before, caller, now);
     if (const Result<> done = work(revision); !done || revision.empty()) co_return done;
-    const Result<bool> committed = co_await store_.commit(revision.changes(), revision.entries());
-    if (!committed) co_return committed.error();
-    if (*committed) co_return install(before.get(), revision.changes());
+    CO_TRY_ASSIGN(const bool committed, co_await store_.commit(revision.changes(), revision.entries()));
+    if (committed) co_return install(before.get(), revision.changes());
     if (version_ != before->version()) continue;
-    const Result<> reloaded = co_await reload();
-    if (!reloaded) co_return reloaded;
+    CO_TRY(co_await reload());
     if (version_ == before->version())
       co_return unavailable("The store has gone back in time. Try again shortly.");
   }
 }
 
 Future<Result<>> Accounts::reach_newest() {
-  const Result<std::uint64_t> newest = co_await store_.version();
-  if (!newest) co_return newest.error();
-  co_return co_await reach(*newest);
+  CO_TRY_ASSIGN(const std::uint64_t newest, co_await store_.version());
+  co_return co_await reach(newest);
 }
 
 Future<Result<>> Accounts::reach(std::uint64_t version) {
@@ -44,17 +41,15 @@ Future<Result<>> Accounts::reach(std::uint64_t version) {
 }
 
 Future<Result<>> Accounts::reload() {
-  const auto stored = co_await store_.load();
-  if (!stored) co_return stored.error();
-  co_return install(nullptr, *stored);
+  CO_TRY_ASSIGN(const auto stored, co_await store_.load());
+  co_return install(nullptr, stored);
 }
 
 Result<> Accounts::install(const Directory* earlier, const StoredAccounts& changes) {
-  auto made = Directory::build(earlier, changes);
-  if (!made) return made.error();
+  TRY_ASSIGN(auto made, Directory::build(earlier, changes));
   const std::scoped_lock lock(mutex_);
   if (directory_ && directory_->version() >= changes.version) return Done{};
-  directory_.swap(*made);
+  directory_.swap(made);
   version_ = changes.version;
   return Done{};
 }

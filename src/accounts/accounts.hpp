@@ -6,8 +6,11 @@
 
 #include "accounts/directory.hpp"
 #include "base/async/single_flight.hpp"
+#include "links/model/audit.hpp"
 
 namespace linnet {
+
+class AccountStore;
 
 class Revision;
 

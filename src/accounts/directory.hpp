@@ -6,7 +6,7 @@
 #include <memory>
 #include <tuple>
 
-#include "accounts/store/account_store.hpp"
+#include "accounts/stored_accounts.hpp"
 #include "links/targets/host_lists.hpp"
 
 namespace linnet {

@@ -66,7 +66,7 @@ Result<Claim> claim_host(Revision& revision, const std::string& host) {
   if (revision.directory.custom_domain(host) != nullptr) return taken(host);
   if (const Claim* const earlier = claim_on(revision.directory, revision.caller.workspace, host))
     return *earlier;
-  if (const Result<> room = revision.require_room<Claim>(100); !room) return room.error();
+  TRY(revision.require_room<Claim>(100));
   auto claim = revision.make<Claim>(revision.caller.workspace);
   claim.host = host;
   claim.proof = "linnet-verify=" + to_hex(random_bytes(16));
@@ -97,9 +97,8 @@ Result<Domain> check_domain(const Directory& directory, const Domain& old, Domai
                             const TargetPolicy& policy, std::span<const WebUrl> own_bases) {
   for (const auto& [field, url] : destination_fields) {
     if (old.*url == domain.*url) continue;
-    auto checked = check_destination(field, domain.*url, policy, own_bases);
-    if (!checked) return checked.error();
-    domain.*url = std::move(*checked);
+    TRY_ASSIGN(auto checked, check_destination(field, domain.*url, policy, own_bases));
+    domain.*url = std::move(checked);
   }
   if (const auto root = WebUrl::parse(domain.root_url); root && domain.root_url != old.root_url) {
     const bool is_its_host =

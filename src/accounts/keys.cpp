@@ -25,9 +25,8 @@ Result<std::string> check_name(std::string_view what, std::string_view name, std
 
 Result<Issued<ApiKey>> issue_key(Revision& revision, const KeyRequest& request) {
   constexpr std::size_t prefix_size = 10;
-  const auto name = check_name("A key's name", request.name);
-  if (!name) return name.error();
-  if (name->empty()) return invalid("\"name\" is missing. Say what the key is for.");
+  TRY_ASSIGN(const auto name, check_name("A key's name", request.name));
+  if (name.empty()) return invalid("\"name\" is missing. Say what the key is for.");
   const bool is_admin = request.role == "admin";
   const std::optional<Role> role = is_admin ? Role::owner : parse_role(request.role);
   if (!role) return invalid("\"role\" must be owner, editor, viewer, creator or admin.");
@@ -48,10 +47,10 @@ Result<Issued<ApiKey>> issue_key(Revision& revision, const KeyRequest& request) 
   };
   if (request.secret && std::ranges::any_of(revision.directory.owned_by<ApiKey>(workspace), is_twin))
     return make_error(ErrorCode::conflict, "Another key has this token. Revoke that one first.");
-  if (const Result<> room = revision.require_room<ApiKey>(1000); !room) return room.error();
+  TRY(revision.require_room<ApiKey>(1000));
   auto issued = issue<ApiKey>(revision, workspace, "lnt_", request.expires_at);
   ApiKey& key = issued.record;
-  key.name = *name;
+  key.name = name;
   key.prefix = issued.token.substr(0, prefix_size);
   key.role = *role;
   key.is_admin = is_admin;

@@ -15,9 +15,8 @@ void end_sessions(Revision& revision, RecordId user) {
 }
 
 Result<> give_own_workspace(Revision& revision, RecordId user) {
-  const auto workspace = create_workspace(revision, "user-" + to_hex(random_bytes(6)));
-  if (!workspace) return workspace.error();
-  set_role(revision, user, id_of(*workspace), Role::owner);
+  TRY_ASSIGN(const auto workspace, create_workspace(revision, "user-" + to_hex(random_bytes(6))));
+  set_role(revision, user, id_of(workspace), Role::owner);
   return Done{};
 }
 
@@ -53,12 +52,11 @@ Result<> close_workspace(Revision& revision, const Workspace& workspace) {
 }
 
 Result<std::string> check_email(std::string_view email) {
-  auto text = check_name("An email address", email);
-  if (!text) return text;
-  const auto [name, host] = cut(*text, '@');
-  if (name.empty() || host.empty() || contains(host, '@') || contains(*text, ' '))
+  TRY_ASSIGN(auto text, check_name("An email address", email));
+  const auto [name, host] = cut(text, '@');
+  if (name.empty() || host.empty() || contains(host, '@') || contains(text, ' '))
     return invalid("{} is not an email address.", quote(email));
-  return fold_case(*text);
+  return fold_case(text);
 }
 
 Result<> check_new_password(std::string_view password) {
@@ -76,13 +74,11 @@ Result<Role> check_member_role(std::string_view name) {
 Result<User> save_user(Revision& revision, User user) {
   const Directory& directory = revision.directory;
   if (!user.email.empty() || user.subject.empty()) {
-    auto email = check_email(user.email);
-    if (!email) return email.error();
-    user.email = std::move(*email);
+    TRY_ASSIGN(auto email, check_email(user.email));
+    user.email = std::move(email);
   }
-  auto name = check_name("A name", user.name);
-  if (!name) return name.error();
-  user.name = std::move(*name);
+  TRY_ASSIGN(auto name, check_name("A name", user.name));
+  user.name = std::move(name);
   for (const User* const other :
        {directory.named<User>(user.email), directory.user_with_subject(user.subject)}) {
     if (other != nullptr && other->id != user.id)
@@ -157,7 +153,7 @@ Result<User> admit_identity(Revision& revision, const Identity& identity, bool a
     set_role(revision, user.id, invitation->workspace, invitation->role);
   revision.remove_all(invitations);
   if (known == nullptr && invitations.empty()) {
-    if (const Result<> given = give_own_workspace(revision, user.id); !given) return given.error();
+    TRY(give_own_workspace(revision, user.id));
   }
   return save_user(revision, std::move(user));
 }
@@ -177,18 +173,16 @@ Issued<Session> start_session(Revision& revision, RecordId user) {
 
 Result<Issued<Invitation>> invite(Revision& revision, std::string_view email, std::string_view role) {
   constexpr std::chrono::days lifetime{7};
-  auto address = check_email(email);
-  if (!address) return address.error();
-  const auto checked_role = check_member_role(role);
-  if (!checked_role) return checked_role.error();
-  if (const Result<> room = revision.require_room<Invitation>(1000); !room) return room.error();
+  TRY_ASSIGN(auto address, check_email(email));
+  TRY_ASSIGN(const auto checked_role, check_member_role(role));
+  TRY(revision.require_room<Invitation>(1000));
   const WorkspaceId workspace = revision.caller.workspace;
   revision.remove_all(revision.directory.select<Invitation>([&](const Invitation& one) {
-    return one.expires_at <= revision.now || (one.workspace == workspace && one.email == *address);
+    return one.expires_at <= revision.now || (one.workspace == workspace && one.email == address);
   }));
   auto issued = issue<Invitation>(revision, workspace, "lni_", revision.now + lifetime);
-  issued.record.email = std::move(*address);
-  issued.record.role = *checked_role;
+  issued.record.email = std::move(address);
+  issued.record.role = checked_role;
   revision.put(issued.record);
   return issued;
 }

@@ -2,6 +2,7 @@
 
 #include "accounts/directory.hpp"
 #include "accounts/record_json.hpp"
+#include "links/model/audit.hpp"
 
 namespace linnet {
 

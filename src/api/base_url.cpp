@@ -7,14 +7,13 @@ namespace linnet::api {
 
 Result<WebUrl> BaseUrl::parse(std::string_view text) {
   if (!is_utf8(text) || has_control_character(text)) return invalid("The URL is not plain text.");
-  auto url = WebUrl::parse(text);
-  if (!url) return url;
-  if (!url->is_http()) return invalid("The URL must start with https:// or http://.");
-  if (url->rest.find_first_of("?#") != std::string::npos)
+  TRY_ASSIGN(auto url, WebUrl::parse(text));
+  if (!url.is_http()) return invalid("The URL must start with https:// or http://.");
+  if (url.rest.find_first_of("?#") != std::string::npos)
     return invalid("A base URL cannot have a query or a fragment.");
-  if (!url->rest.ends_with('/')) url->rest += '/';
-  if (is_route(url->rest.substr(1, url->rest.size() - 2)))
-    return invalid("The path {} is one of the server's own.", url->rest);
+  if (!url.rest.ends_with('/')) url.rest += '/';
+  if (is_route(url.rest.substr(1, url.rest.size() - 2)))
+    return invalid("The path {} is one of the server's own.", url.rest);
   return url;
 }
 

@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tl/expected.hpp>
 #include <utility>
@@ -74,6 +75,11 @@ class [[nodiscard]] Result : public tl::expected<T, Error> {
   Result(Error error) : tl::expected<T, Error>(tl::unexpect, std::move(error)) {}
 };
 
+template <class T>
+std::optional<Error> error_in(const Result<T>& result) {
+  return result ? std::nullopt : std::optional(result.error());
+}
+
 }  // namespace linnet
 
 // The one way to pass an error up. Each takes an expression that gives a Result, and returns its error if it
@@ -91,10 +97,10 @@ class [[nodiscard]] Result : public tl::expected<T, Error> {
   LINNET_TRY_ASSIGN(co_return, LINNET_RESULT_NAME(__LINE__), target, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a keyword or a declaration cannot stand in brackets.
-#define LINNET_TRY(leave, ...)                     \
-  do {                                             \
-    const auto linnet_tried = (__VA_ARGS__);       \
-    if (!linnet_tried) leave linnet_tried.error(); \
+#define LINNET_TRY(leave, ...)                                 \
+  do {                                                         \
+    std::optional<Error> linnet_error = error_in(__VA_ARGS__); \
+    if (linnet_error) leave std::move(*linnet_error);          \
   } while (false)
 #define LINNET_TRY_ASSIGN(leave, result, target, ...) \
   auto result = (__VA_ARGS__);                        \

@@ -19,10 +19,9 @@ Result<std::string> find_key(const ClientFlags& flags) {
   if (const std::string path = variable(flags, "LINNET_API_KEY_FILE"); !path.empty())
     return read_text_file(path);
 
-  const auto loaded = load_settings(flags.sources);
-  if (!loaded) return loaded.error();
-  if (const auto& key = loaded->settings.admin_key) return key->text();
-  auto key = read_text_file(admin_key_path(loaded->settings.data_directory));
+  TRY_ASSIGN(const auto loaded, load_settings(flags.sources));
+  if (const auto& key = loaded.settings.admin_key) return key->text();
+  auto key = read_text_file(admin_key_path(loaded.settings.data_directory));
   if (key) return key;
   return invalid(
       "There is no API key. {} Give one with --key or LINNET_API_KEY, or name the server's data directory "
@@ -45,11 +44,10 @@ Result<ApiClient> ApiClient::connect(const ClientFlags& flags) {
     return invalid("The server's address {} is not valid. {}", quote(address), server.error().message);
   if (server->rest.ends_with('/')) server->rest.pop_back();
 
-  const auto key = find_key(flags);
-  if (!key) return key.error();
-  if (trim(*key).empty()) return invalid("The API key, or the file that should hold it, is empty.");
-  if (has_control_character(trim(*key))) return invalid("The API key must be one line.");
-  return ApiClient(std::move(*server), std::string(trim(*key)), flags.workspace);
+  TRY_ASSIGN(const auto key, find_key(flags));
+  if (trim(key).empty()) return invalid("The API key, or the file that should hold it, is empty.");
+  if (has_control_character(trim(key))) return invalid("The API key must be one line.");
+  return ApiClient(std::move(*server), std::string(trim(key)), flags.workspace);
 }
 
 Result<Json> ApiClient::call(std::string_view method, std::string_view path, std::string body) const {
@@ -57,7 +55,7 @@ Result<Json> ApiClient::call(std::string_view method, std::string_view path, std
 }
 
 Result<Json> ApiClient::parsed(const Result<std::string>& text) const {
-  if (!text) return text.error();
+  TRY(text);
   // A link's metadata lies deeper in an answer than it did in its request.
   Result<Json> answer = text->empty() ? Json() : Json::parse(*text, 2 * Json::max_depth);
   if (!answer) return unavailable("{} did not answer as Linnet's API does.", server_.origin());
@@ -118,9 +116,8 @@ Result<ApiClient::LinkPath> ApiClient::link_path(std::string_view code_or_url,
   if (!contains(code_or_url, "://")) return LinkPath{path_of(code_or_url), domain};
 
   // Only the server knows where its base URL ends and a code begins.
-  const auto root = call("GET", "/api/v1/server");
-  if (!root) return root.error();
-  const auto base = WebUrl::parse(printable(plain_text((*root)["base_url"])));
+  TRY_ASSIGN(const auto root, call("GET", "/api/v1/server"));
+  const auto base = WebUrl::parse(printable(plain_text(root["base_url"])));
   const auto url = WebUrl::parse(printable(code_or_url));
   if (base && url) {
     const WebUrl custom = url->root();
@@ -128,7 +125,7 @@ Result<ApiClient::LinkPath> ApiClient::link_path(std::string_view code_or_url,
       return LinkPath{path_of(*code), url->host.text()};
   }
   return invalid("{} is not a short URL of this server, whose base is {}.", quote(code_or_url),
-                 plain_text((*root)["base_url"]));
+                 plain_text(root["base_url"]));
 }
 
 std::string query_string(const std::vector<std::pair<std::string_view, std::string>>& parameters) {

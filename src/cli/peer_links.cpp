@@ -1,6 +1,7 @@
 #include "cli/peer_links.hpp"
 
 #include <unordered_set>
+
 #include "base/crypto/crypto.hpp"
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
@@ -28,9 +29,8 @@ class PeerClient {
   [[nodiscard]] std::uint64_t page_size() const { return peer_.kind == "kutt" ? 50 : 500; }
 
   [[nodiscard]] Result<PeerPage> page(std::uint64_t start, std::uint64_t size) const {
-    const Result<Json> reply = ask(start, size);
-    if (!reply) return reply.error();
-    const Json& body = peer_.kind == "shlink" ? (*reply)["shortUrls"] : *reply;
+    TRY_ASSIGN(const Json reply, ask(start, size));
+    const Json& body = peer_.kind == "shlink" ? reply["shortUrls"] : reply;
     const Json* total = &body["total"];
     if (peer_.kind == "shlink") total = &body["pagination"]["totalItems"];
     if (peer_.kind == "yourls") total = &body["stats"]["total_links"];
@@ -110,23 +110,20 @@ Result<> fetch_peer_links(const Peer& peer, Progress& progress,
   std::unordered_set<std::string> seen;
   std::uint64_t total = 1;
   const auto take = [&](std::uint64_t start, std::uint64_t size) -> Result<std::size_t> {
-    const Result<PeerPage> page = client.page(start, size);
-    if (!page) return page.error();
-    total = page->total;
-    for (const Json& link : page->links) {
-      if (const Result<> kept = seen.insert(identity_of(link)).second ? keep(link.text() + '\n') : Done{};
-          !kept)
-        return kept.error();
+    TRY_ASSIGN(const PeerPage page, client.page(start, size));
+    total = page.total;
+    for (const Json& link : page.links) {
+      TRY(seen.insert(identity_of(link)).second ? keep(link.text() + '\n') : Done{});
     }
     progress.show("Fetching links", seen.size(), total);
-    return page->links.size();
+    return page.links.size();
   };
   Result<std::size_t> count = 1;
   for (std::uint64_t start = 0; count && *count > 0 && start < total; start += client.page_size())
     count = take(start, client.page_size());
   // Links that tie in the peer's order can slip between its pages.
   if (count && seen.size() < total && peer.kind != "kutt") count = take(0, total);
-  if (!count) return count.error();
+  TRY(count);
   if (seen.size() < total)
     return unavailable("{} counts {} links, but gave {}. Try again while nobody adds any.", peer.kind, total,
                        seen.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "base/json/json.hpp"
 #include "cli/output/progress.hpp"
 

@@ -99,11 +99,10 @@ std::string write_message(const ClickEvent& event) {
 
 Result<> read_message(std::string_view message, const UseEvent& use) {
   constexpr std::int64_t most_32 = std::numeric_limits<std::uint32_t>::max();
-  const Result<Json> json = Json::parse(message);
-  if (!json) return json.error();
-  if ((*json)["version"].integer() != version) return invalid("\"version\" is not {}.", version);
+  TRY_ASSIGN(const Json json, Json::parse(message));
+  if (json["version"].integer() != version) return invalid("\"version\" is not {}.", version);
 
-  Members members(*json);
+  Members members(json);
   ClickEvent event{members.need("event_id", parse_id(members.text("event_id"))),
                    {{LinkId{members.number("link_id", std::numeric_limits<std::int64_t>::max())},
                      static_cast<WorkspaceId>(members.number("workspace_id", most_32)),
@@ -113,7 +112,7 @@ Result<> read_message(std::string_view message, const UseEvent& use) {
                     static_cast<Visitor>(members.number("visitor", most_32)),
                     members.truth("bot")}};
   for (const Trait trait : all_traits) event.click.traits[trait] = members.text(trait_names[trait]);
-  if (const Json::Array* const sketch = (*json)["crowd"].array()) {
+  if (const Json::Array* const sketch = json["crowd"].array()) {
     event.sketch.is_estimate = members.truth("crowd_is_sample");
     for (const Json& hash : *sketch)
       event.sketch.hashes.push_back(static_cast<Visitor>(members.number("crowd", hash, most_32)));

@@ -4,8 +4,9 @@
 
 #include <functional>
 
+#include "base/result.hpp"
 #include "clicks/click_batch.hpp"
-#include "clicks/store/outbox.hpp"
+#include "clicks/shipment.hpp"
 
 namespace linnet {
 

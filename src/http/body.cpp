@@ -14,10 +14,9 @@ Future<Result<std::string>> Body::read_all(std::size_t limit) {
     if (content.size() > free_bytes && !loan_.raise_to(content.size()))
       co_return unavailable("Too many large bodies are arriving at once. Try again.");
     if (is_whole) co_return content;
-    const Result<BodyPiece> piece = co_await rest_();
-    if (!piece) co_return piece.error();
-    content += piece->bytes;
-    is_whole = piece->is_last;
+    CO_TRY_ASSIGN(const BodyPiece piece, co_await rest_());
+    content += piece.bytes;
+    is_whole = piece.is_last;
   }
   co_return make_error(ErrorCode::too_large, "The body is over this call's limit of {} bytes.", limit);
 }

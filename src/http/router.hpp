@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <span>
+
 #include "base/text/text.hpp"
 
 namespace linnet::http {

@@ -4,6 +4,7 @@
 
 #include "base/async/future.hpp"
 #include "base/counters.hpp"
+#include "links/model/change.hpp"
 #include "links/model/feed_position.hpp"
 #include "links/model/link.hpp"
 
@@ -40,5 +41,8 @@ class SharedCache : public LinkCopy, public SharedCounters {
   /// cannot be taken.
   virtual Fill start_fill(const FeedPosition& position) = 0;
 };
+
+/// Settles once this node will no longer serve an older version of the link.
+using Evict = std::function<Future<Done>(Change)>;
 
 }  // namespace linnet

@@ -48,14 +48,13 @@ Future<Result<FeedLack>> FeedFollower::read_to_end() {
   constexpr std::size_t page_size = 2000;
   while (true) {
     reads_.add();
-    const auto page = co_await store_.read_feed(position_, page_size);
-    if (!page) co_return page.error();
-    if (page->has_gap) gaps_.add();
-    const Result<> applied = co_await apply_(*page);
+    CO_TRY_ASSIGN(const auto page, co_await store_.read_feed(position_, page_size));
+    if (page.has_gap) gaps_.add();
+    const Result<> applied = co_await apply_(page);
     // The position moves only after `apply_`, so that a page whose application throws is read again.
-    position_ = page->position;
-    if (!applied) co_return applied.error();
-    if (!page->has_more) co_return page->lacks;
+    position_ = page.position;
+    CO_TRY(applied);
+    if (!page.has_more) co_return page.lacks;
   }
 }
 

@@ -84,18 +84,17 @@ Future<Resolver::Answer> Resolver::resolve(std::vector<LinkKey> keys) {
 Future<Resolver::Answer> Resolver::find_without_feed(const std::vector<LinkKey>& keys) {
   for (const LinkKey& key : keys) {
     std::vector<LinkKey> one{key};
-    const auto found = co_await catching(tiers_.find(std::move(one), LinkTiers::Reader::without_feed));
-    if (!found) co_return found.error();
-    if (const std::optional<Link>& link = found->front()) co_return destination_of(*link);
+    CO_TRY_ASSIGN(const auto found,
+                  co_await catching(tiers_.find(std::move(one), LinkTiers::Reader::without_feed)));
+    if (const std::optional<Link>& link = found.front()) co_return destination_of(*link);
   }
   co_return std::nullopt;
 }
 
 Future<Result<Links>> Resolver::find(std::vector<LinkKey> keys) {
   co_await MoveTo(thread_);
-  const Result<FeedLack> lack = co_await feed_.catch_up();
-  if (!lack) co_return lack.error();
-  if (*lack != FeedLack::nothing) co_return co_await store_.find(std::move(keys));
+  CO_TRY_ASSIGN(const FeedLack lack, co_await feed_.catch_up());
+  if (lack != FeedLack::nothing) co_return co_await store_.find(std::move(keys));
   co_return co_await tiers_.find(std::move(keys), LinkTiers::Reader::api);
 }
 
@@ -165,9 +164,8 @@ Future<Resolver::Answer> Resolver::read_and_remember(const LinkKey& key) {
     const std::uint64_t gaps = feed_gaps_;
     loads_.at(key).least_version = 0;
     std::vector<LinkKey> keys{key};
-    const auto found = co_await tiers_.find(std::move(keys), LinkTiers::Reader::visitor);
-    if (!found) co_return found.error();
-    const std::optional<Link>& link = found->front();
+    CO_TRY_ASSIGN(const auto found, co_await tiers_.find(std::move(keys), LinkTiers::Reader::visitor));
+    const std::optional<Link>& link = found.front();
     if (gaps == feed_gaps_ && (link ? link->version : 0) >= loads_.at(key).least_version)
       co_return remember(key, link);
   }

@@ -9,19 +9,19 @@ namespace linnet {
 
 struct RateLimits {
   bool is_enabled = true;
-  Limit anonymous;
-  Limit anonymous_total;
-  Limit network;
-  Limit user;
-  Limit token;
-  Limit workspace;
-  Limit target_domain;
-  Limit redirects;
-  Limit repeats;
-  Limit unknown_codes;
-  Limit wrong_keys;
-  Limit reports;
-  Limit imports;
+  Limit anonymous{60, std::chrono::hours(1)};
+  Limit anonymous_total{1000, std::chrono::hours(1)};
+  Limit network{600, std::chrono::hours(1)};
+  Limit user{1000, std::chrono::days(1)};
+  Limit token{0, std::chrono::days(1)};
+  Limit workspace{0, std::chrono::days(1)};
+  Limit target_domain{500, std::chrono::hours(1)};
+  Limit redirects{1000, std::chrono::minutes(1)};
+  Limit repeats{100'000, std::chrono::minutes(1)};
+  Limit unknown_codes{100, std::chrono::minutes(1)};
+  Limit wrong_keys{30, std::chrono::minutes(1)};
+  Limit reports{20, std::chrono::hours(1)};
+  Limit imports{100'000, std::chrono::days(1)};
   /// Of `anonymous` and `anonymous_total`: past this share, a create needs a solved challenge.
   std::uint32_t challenge_percent = 80;
   std::string network_database;

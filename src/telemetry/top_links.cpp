@@ -38,8 +38,8 @@ std::vector<Share<LinkId>> HeavyHitters::take(std::size_t most) {
   return shares;
 }
 
-TopLinks::TopLinks(StatsService& stats, const Accounts& accounts, std::string default_host, Metrics& metrics)
-    : stats_(stats),
+TopLinks::TopLinks(LinkReader& links, const Accounts& accounts, std::string default_host, Metrics& metrics)
+    : links_(links),
       accounts_(accounts),
       default_host_(std::move(default_host)),
       metrics_(metrics),
@@ -77,10 +77,10 @@ Future<Result<bool>> TopLinks::publish() {
   for (const auto& [link, clicks] : top) {
     if (!labels_.contains(link)) unnamed.push_back(link);
   }
-  Result<StatsService::LinksById> found;
-  if (!unnamed.empty()) found = co_await stats_.links_with(std::move(unnamed));
+  Result<LinksWithIds> found;
+  if (!unnamed.empty()) found = co_await links_with(links_, std::move(unnamed));
   const auto directory = accounts_.directory();
-  for (const auto& [id, link] : found.value_or(StatsService::LinksById())) {
+  for (const auto& [id, link] : found.value_or(LinksWithIds())) {
     const auto* const domain = directory->find<Domain>(link.domain);
     labels_[id] =
         Metrics::label("domain",

@@ -8,7 +8,8 @@
 #include "base/async/periodic.hpp"
 #include "base/observe/metrics.hpp"
 #include "clicks/click_batch.hpp"
-#include "clicks/stats/stats_service.hpp"
+#include "clicks/stats/stats.hpp"
+#include "links/links_by_id.hpp"
 
 namespace linnet {
 
@@ -36,7 +37,7 @@ class HeavyHitters {
 /// may call.
 class TopLinks {
  public:
-  TopLinks(StatsService& stats, const Accounts& accounts, std::string default_host, Metrics& metrics);
+  TopLinks(LinkReader& links, const Accounts& accounts, std::string default_host, Metrics& metrics);
 
   void observe(const ClickBatch& batch);
 
@@ -45,7 +46,7 @@ class TopLinks {
   Future<Result<bool>> publish();
   void show(const std::map<std::string, std::int64_t>& series);
 
-  StatsService& stats_;
+  LinkReader& links_;
   const Accounts& accounts_;
   std::string default_host_;
   Metrics& metrics_;

@@ -1,6 +1,7 @@
 #include "transfer/click_history.hpp"
 
 #include "base/text/text.hpp"
+#include "clicks/store/click_store.hpp"
 
 namespace linnet::transfer {
 
@@ -76,9 +77,8 @@ Future<Result<bool>> ClickHistory::fold_some(ClickStore& clicks) {
   }
   for (auto& entry : shipments) {
     entry.second.run = entry.first;
-    const Result<std::uint64_t> count = co_await clicks.fold(std::move(entry.second));
-    if (!count) co_return count.error();
-    folded_ += *count;
+    CO_TRY_ASSIGN(const std::uint64_t count, co_await clicks.fold(std::move(entry.second)));
+    folded_ += count;
   }
   co_return has_more;
 }

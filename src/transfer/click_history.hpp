@@ -1,12 +1,18 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+
+#include "base/async/future.hpp"
 #include "clicks/click_batch.hpp"
 #include "clicks/enrich/agent_rules.hpp"
 #include "clicks/enrich/enricher.hpp"
-#include "clicks/store/click_store.hpp"
+#include "clicks/stats/calendar.hpp"
 #include "transfer/formats/yourls_dump.hpp"
-#include "transfer/import_order.hpp"
+#include "transfer/imported_link.hpp"
+
+namespace linnet {
+class ClickStore;
+}
 
 namespace linnet::transfer {
 

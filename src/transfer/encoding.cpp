@@ -3,6 +3,7 @@
 #include <unicode/ucnv.h>
 #include <array>
 #include <vector>
+
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
 
@@ -33,8 +34,7 @@ const char* encoding_of(const Cursor& text) {
 }
 
 Result<Cursor> convert(Cursor text, const char* encoding, const std::string& folder) {
-  auto spool = Spool::open(folder);
-  if (!spool) return spool.error();
+  TRY_ASSIGN(auto spool, Spool::open(folder));
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUConverterPointer from(ucnv_open(encoding, &status));
   const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &status));
@@ -52,9 +52,9 @@ Result<Cursor> convert(Cursor text, const char* encoding, const std::string& fol
                    text.at_end() ? 1 : 0, &status);
     if (U_FAILURE(status) != 0)
       return invalid("The file starts as {}, but is damaged or cut short. Save it again as UTF-8.", encoding);
-    if (const Result<> kept = spool->append({converted.data(), out}); !kept) return kept.error();
+    TRY(spool.append({converted.data(), out}));
   }
-  return Cursor::over(*spool);
+  return Cursor::over(spool);
 }
 
 }  // namespace

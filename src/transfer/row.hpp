@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "base/result.hpp"
 #include "links/fields/field_table.hpp"
 #include "transfer/spool.hpp"
@@ -55,7 +56,7 @@ class ByField {
   }
 
  private:
-  std::vector<std::optional<T>> values_{field_names().size()};
+  std::vector<std::optional<T>> values_ = std::vector<std::optional<T>>(field_names().size());
 };
 
 /// Texts as the file has them, which may be any bytes.

@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <cerrno>
 #include <cstdlib>
+
 #include "base/text/text.hpp"
 
 namespace linnet::transfer {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+
 #include "base/result.hpp"
 #include "base/system/file.hpp"
 

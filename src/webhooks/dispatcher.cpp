@@ -2,6 +2,7 @@
 
 #include "base/text/unicode.hpp"
 #include "links/store/audit_log.hpp"
+#include "webhooks/store/delivery_queue.hpp"
 #include "webhooks/webhook_rules.hpp"
 
 namespace linnet {
@@ -119,14 +120,13 @@ Future<Done> Dispatcher::serve(const Webhook& webhook) {
 Future<Result<>> Dispatcher::queue_changes(const Webhook& webhook, std::uint64_t mark) {
   const AuditQuery query{
       .workspace = webhook.workspace, .past = mark, .limit = longest_queue, .is_oldest_first = true};
-  auto entries = co_await audit_.audit(query);
-  if (!entries) co_return entries.error();
-  if (entries->empty()) co_return Done{};
-  mark = entries->back().id;
-  std::erase_if(*entries, [&](const AuditEntry& entry) { return !wants(webhook, entry.action); });
-  CO_TRY_ASSIGN(auto bodies, co_await parts_.describe_changes(*entries));
+  CO_TRY_ASSIGN(auto entries, co_await audit_.audit(query));
+  if (entries.empty()) co_return Done{};
+  mark = entries.back().id;
+  std::erase_if(entries, [&](const AuditEntry& entry) { return !wants(webhook, entry.action); });
+  CO_TRY_ASSIGN(auto bodies, co_await parts_.describe_changes(entries));
   std::vector<Delivery> deliveries = deliveries_of(std::move(bodies));
-  for (std::size_t i = 0; i < deliveries.size(); ++i) deliveries[i].audit_id = (*entries)[i].id;
+  for (std::size_t i = 0; i < deliveries.size(); ++i) deliveries[i].audit_id = entries[i].id;
   co_return co_await queue_.add(webhook.id, std::move(deliveries), mark);
 }
 
@@ -184,8 +184,7 @@ Future<Result<bool>> Dispatcher::attempt(const Webhook& webhook, Delivery delive
   (posted ? delivered_ : abandoned_).add();
   if (!posted && warnings_.admit())
     log_.warning("A delivery to webhook {} was given up: {}.", webhook.id, printable(posted.error().message));
-  const Result<> removed = co_await queue_.remove(delivery.id);
-  if (!removed) co_return removed.error();
+  CO_TRY(co_await queue_.remove(delivery.id));
   co_return true;
 }
 

@@ -12,9 +12,11 @@
 #include "base/observe/metrics.hpp"
 #include "clicks/click_batch.hpp"
 #include "links/model/audit.hpp"
-#include "webhooks/store/delivery_queue.hpp"
+#include "webhooks/delivery.hpp"
 
 namespace linnet {
+
+class DeliveryQueue;
 
 class AuditLog;
 

@@ -17,28 +17,26 @@ Result<std::string> check_url(std::string_view text, bool allows_private) {
   constexpr std::size_t longest = 2048;
   if (text.size() > longest || has_control_character(text))
     return make_error(ErrorCode::invalid_url, "The URL must be one line of at most {} bytes.", longest);
-  const auto url = WebUrl::parse(text);
-  if (!url) return url.error();
-  if (!url->is_http())
+  TRY_ASSIGN(const auto url, WebUrl::parse(text));
+  if (!url.is_http())
     return make_error(ErrorCode::invalid_url, "The URL must start with https:// or http://.");
-  const auto& address = url->host.address();
-  if (!allows_private && (address ? !address->is_public() : url->host.is_local_name())) {
+  const auto& address = url.host.address();
+  if (!allows_private && (address ? !address->is_public() : url.host.is_local_name())) {
     return make_error(ErrorCode::invalid_url,
                       "The host {} is private. Use a public one, or set webhooks.allow_private.",
-                      quote(url->host.text()));
+                      quote(url.host.text()));
   }
-  return url->text();
+  return url.text();
 }
 
 }  // namespace
 
 Result<Webhook> create_webhook(Revision& revision, std::string_view url,
                                std::optional<std::vector<std::string>> events, bool allows_private) {
-  if (const Result<> room = revision.require_room<Webhook>(20); !room) return room.error();
-  auto checked = check_url(url, allows_private);
-  if (!checked) return checked.error();
+  TRY(revision.require_room<Webhook>(20));
+  TRY_ASSIGN(auto checked, check_url(url, allows_private));
   auto webhook = revision.make<Webhook>(revision.caller.workspace);
-  webhook.url = std::move(*checked);
+  webhook.url = std::move(checked);
   webhook.secret = std::string(secret_prefix) + to_base64(random_bytes(32));
   webhook.events = std::move(events).value_or(std::vector<std::string>(all_events.begin(), all_events.end()));
   const auto is_known = [](const std::string& event) {

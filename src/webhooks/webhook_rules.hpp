@@ -1,7 +1,7 @@
 #pragma once
 
 #include "accounts/revision.hpp"
-#include "webhooks/store/delivery_queue.hpp"
+#include "webhooks/delivery.hpp"
 
 namespace linnet {
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "backends/postgres/slot_map.hpp"
+#include "links/fields/field_table.hpp"
 #include "support/links.hpp"
 #include "support/postgres.hpp"
 
@@ -38,6 +39,26 @@ class LinkStoreContract : public testing::TestWithParam<Open> {
     Codes codes;
     for (const Link& link : must(store->list(query)).items) codes.push_back(link.code.text());
     return codes;
+  }
+
+  /// Reads the list in pages of two.
+  Codes every_page(LinkQuery query) {
+    query.workspace = first_workspace;
+    query.now = scratch.clock.now();
+    query.limit = 2;
+    Codes codes;
+    do {
+      const Page<Link> page = must(store->list(query));
+      for (const Link& link : page.items) codes.push_back(link.code.text());
+      query.cursor = page.next_cursor;
+    } while (!query.cursor.empty());
+    return codes;
+  }
+
+  void add_dated(const std::string& alias, int days_from_now) {
+    NewLink wanted = draft(*store, "https://example.com/", alias);
+    wanted.link.created_at = scratch.clock.now() + std::chrono::days(days_from_now);
+    add(*store, wanted);
   }
 
   CreateBatch keyed(const std::vector<std::string>& fingerprints) {
@@ -311,6 +332,66 @@ TEST_P(LinkStoreContract, ReuseSkipsLinksThatWouldBehaveOtherwise) {
     last = add(*store, other).id;
   }
   EXPECT_GT(reuse("https://example.com/").id, last);
+}
+
+TEST_P(LinkStoreContract, NewestGoesByTheDateOfCreationAndNotByArrival) {
+  add_dated("today", 0);
+  add_dated("imported", -400);
+  add_dated("yesterday", -1);
+  EXPECT_EQ(every_page({}), (Codes{"today", "yesterday", "imported"}));
+  EXPECT_EQ(every_page({.order = LinkOrder::oldest}), (Codes{"imported", "yesterday", "today"}));
+}
+
+TEST_P(LinkStoreContract, LinksThatAWrongClockDatedAheadDoNotHeadTheList) {
+  for (const int days : {300, 100, 200}) add_dated(fmt::format("ahead-{}", days), days);
+  for (const int days : {3, 2, 1}) add_dated(fmt::format("ago-{}", days), -days);
+  Codes expected{"ago-1", "ago-2", "ago-3", "ahead-300", "ahead-200", "ahead-100"};
+  EXPECT_EQ(every_page({}), expected);
+  std::ranges::reverse(expected);
+  EXPECT_EQ(every_page({.order = LinkOrder::oldest}), expected);
+}
+
+TEST_P(LinkStoreContract, ABlockedLinkIsListedAsBannedAndNotAsActive) {
+  for (const char* alias : {"a", "b", "c"}) add_link(alias);
+  for (const char* alias : {"x", "y", "z"}) add_link(alias, "https://blocked.example/");
+  change(*store, key("b"), [](Link& link) { link.lifecycle.state = LinkState::banned; });
+  const BlockTest is_blocked = [](const Link& link) {
+    return link.target.text() == "https://blocked.example/";
+  };
+  const auto with_status = [&](LinkStatus status) {
+    return every_page({.status = status, .order = LinkOrder::code, .is_blocked = is_blocked});
+  };
+  EXPECT_EQ(with_status(LinkStatus::active), (Codes{"a", "c"}));
+  EXPECT_EQ(with_status(LinkStatus::banned), (Codes{"b", "x", "y", "z"}));
+}
+
+TEST_P(LinkStoreContract, AnEditKeepsTheFieldsOfALaterVersion) {
+  constexpr proto::Tag later_tag = most_fields - 1;
+  NewLink wanted = draft(*store, "https://example.com/", "later");
+  {
+    proto::Writer out(wanted.link.unknown_fields);
+    proto::put(out, later_tag, std::string("from a later version"));
+  }
+  add(*store, wanted);
+  change(*store, key("later"), [](Link& link) { link.title = "Edited"; });
+  reopen();
+  EXPECT_EQ(must(find(*store, key("later"))).unknown_fields, wanted.link.unknown_fields);
+}
+
+TEST_P(LinkStoreContract, AClaimStandsUntilItLapses) {
+  const Instant now = scratch.clock.now();
+  const ClaimKey name{ClaimKind::idempotency_key, 7, "name"};
+  const auto claim_for = [&](std::uint64_t link, Instant at) {
+    const NameClaim proposal{
+        .workspace = first_workspace, .link = LinkId{link}, .lapses_at = at + Seconds(60)};
+    return must(store->claim({{.key = name, .proposal = proposal}}, at)).front();
+  };
+  EXPECT_TRUE(claim_for(1, now).is_granted);
+  reopen();
+  const ClaimOutcome refused = claim_for(2, now + Seconds(59));
+  EXPECT_FALSE(refused.is_granted);
+  EXPECT_EQ(must(refused.holder).link, LinkId{1});
+  EXPECT_TRUE(claim_for(3, now + Seconds(61)).is_granted);
 }
 
 TEST_P(LinkStoreContract, ListsFilterAndTakeTextLiterally) {

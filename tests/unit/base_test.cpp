@@ -1,7 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <deque>
+
 #include "base/async/budget.hpp"
 #include "base/async/periodic.hpp"
+#include "base/async/single_flight.hpp"
 #include "base/async/thread_pool.hpp"
 #include "base/json/json.hpp"
 #include "base/system/file.hpp"
@@ -151,6 +154,22 @@ TEST(Future, ABugOrADroppedPromiseReachesTheWaiter) {
   EXPECT_THROW(run_on(pool, []() -> int { throw std::range_error("bug"); }).wait(), std::range_error);
   auto orphan = Promise<int>().future();
   EXPECT_THROW(orphan.wait(), std::logic_error);
+}
+
+TEST(SingleFlight, CallersWhoComeDuringARunShareTheNextOne) {
+  std::deque<Promise<Result<int>>> runs;
+  SingleFlight<int> flight([&] { return runs.emplace_back().future(); });
+  auto first = flight.run();
+  auto second = flight.run();
+  auto third = flight.run();
+  ASSERT_EQ(runs.size(), 1);
+  runs[0].set(1);
+  ASSERT_EQ(runs.size(), 2);
+  runs[1].set(2);
+  EXPECT_EQ(must(std::move(first)), 1);
+  EXPECT_EQ(must(std::move(second)), 2);
+  EXPECT_EQ(must(std::move(third)), 2);
+  EXPECT_EQ(runs.size(), 2);
 }
 
 TEST(Budget, LendsWhatOthersHaveGivenBack) {

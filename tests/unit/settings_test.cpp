@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "app/settings/setting_relations.hpp"
+#include "app/settings/setting_table.hpp"
 #include "cli/when.hpp"
 #include "support/scratch.hpp"
 
@@ -74,6 +76,34 @@ TEST(Settings, AnErrorNamesItsCause) {
     EXPECT_TRUE(contains(error_of(load_settings({scratch.file_with("bad.toml", toml)})).message, "line 2"))
         << toml;
   }
+}
+
+TEST(Settings, ADefaultIsTheOptionsOwn) {
+  const Settings loaded = must(load_settings({"", {{"HOME", "/h"}}})).settings;
+  const Settings plain;
+  EXPECT_EQ(loaded.cache.memory_bytes, plain.cache.memory_bytes);
+  EXPECT_EQ(loaded.server.idle_timeout, plain.server.idle_timeout);
+  EXPECT_EQ(loaded.safety.limits.redirects.most, plain.safety.limits.redirects.most);
+  EXPECT_EQ(loaded.kafka.topic, plain.kafka.topic);
+}
+
+TEST(Settings, NoRowDependsOnAnotherRowsPlaceInTheTable) {
+  const std::map<std::string_view, SettingValue> given{{"auth.audience", {"linnet"}},
+                                                       {"auth.issuer", {"https://id.example"}},
+                                                       {"auth.jwks_url", {"https://id.example/keys"}},
+                                                       {"auth.oidc_client_id", {"linnet"}},
+                                                       {"clickhouse.url", {"http://127.0.0.1:8123/linnet"}},
+                                                       {"kafka.brokers", {"127.0.0.1:9092"}},
+                                                       {"tls.dir", {"/certificates"}},
+                                                       {"tls.listen", {"127.0.0.1:443"}}};
+  Settings settings;
+  std::vector<SettingDefinition> table = setting_table(settings, {{"HOME", "/h"}});
+  std::ranges::reverse(table);
+  for (const SettingDefinition& row : table)
+    EXPECT_TRUE(row.apply(given.contains(row.key) ? given.at(row.key) : row.default_value)) << row.key;
+  EXPECT_FALSE(find_conflict(settings));
+  derive_options(settings);
+  EXPECT_EQ(settings.oidc.issuer, "https://id.example");
 }
 
 TEST(Settings, TheListingLoadsToTheSameValues) {

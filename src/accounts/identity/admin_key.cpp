@@ -20,9 +20,8 @@ Result<AdminKey> AdminKey::from_text(std::string_view text) {
 AdminKey AdminKey::from_digest(std::string digest) { return {"", std::move(digest)}; }
 
 Result<AdminKey> AdminKey::read(const std::string& path) {
-  const auto text = read_text_file(path);
-  if (!text) return text.error();
-  auto key = from_text(*text);
+  TRY_ASSIGN(const auto text, read_text_file(path));
+  auto key = from_text(text);
   if (!key)
     return invalid("{}: {} Delete the file, and the next start makes a new key.", path, key.error().message);
   return key;
@@ -30,8 +29,7 @@ Result<AdminKey> AdminKey::read(const std::string& path) {
 
 Result<AdminKey> AdminKey::read_or_create(const std::string& path) {
   if (!file_exists(path)) {
-    if (const auto written = write_secret_file(path, "lnt_" + random_token() + '\n'); !written)
-      return written.error();
+    TRY(write_secret_file(path, "lnt_" + random_token() + '\n'));
   }
   return read(path);
 }

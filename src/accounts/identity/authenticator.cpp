@@ -93,14 +93,12 @@ Future<Result<Caller>> Authenticator::authenticate(const Credentials& credential
   if (!is_bearer) co_return make_error(ErrorCode::unauthorized, "Your session has ended. Sign in again.");
   if (!jwts_.takes(token)) co_return unknown_token();
 
-  const Result<Json> claims = co_await jwts_.verify(token);
-  if (!claims) co_return claims.error();
-  const std::string subject = FieldReader{*claims}.text("sub");
+  CO_TRY_ASSIGN(const Json claims, co_await jwts_.verify(token));
+  const std::string subject = FieldReader{claims}.text("sub");
   const Caller nobody{anonymous_caller, first_workspace, false};
   const auto admitting =
       accounts_.revise(nobody, now, [&](Revision& revision) { return admit_subject(revision, subject); });
-  const Result<> admitted = co_await admitting;
-  if (!admitted) co_return admitted.error();
+  CO_TRY(co_await admitting);
   directory = accounts_.directory();
   co_return as_user(*directory, directory->user_with_subject(subject), workspace);
 }

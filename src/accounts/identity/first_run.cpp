@@ -37,7 +37,7 @@ Result<> FirstRun::check(std::string_view token, const Directory& directory, Ins
 }
 
 Result<User> FirstRun::make_admin(Revision& revision, std::string_view token, User user) const {
-  if (const Result<> valid = check(token, revision.directory, revision.now); !valid) return valid.error();
+  TRY(check(token, revision.directory, revision.now));
   user.is_admin = true;
   set_role(revision, user.id, first_workspace, Role::owner);
   Workspace workspace = *revision.directory.find<Workspace>(first_workspace);

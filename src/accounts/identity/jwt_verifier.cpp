@@ -59,7 +59,7 @@ Future<Result<Json>> JwtVerifier::verify(std::string token) {
   const std::string algorithm = FieldReader{header}.text("alg");
   if (algorithm != "RS256" && algorithm != "ES256") co_return bad_token("is not signed with RS256 or ES256");
   if (!header["crit"].is_null()) co_return bad_token("needs an extension that is not known here");
-  if (const Result<> valid = check_claims(claims, options_, clock_.now()); !valid) co_return valid.error();
+  CO_TRY(check_claims(claims, options_, clock_.now()));
 
   const auto is_signed_by = [&](const std::shared_ptr<const KeySet>& keys) {
     return keys && keys->verifies(token, algorithm, FieldReader{header}.text("kid"));
@@ -68,9 +68,8 @@ Future<Result<Json>> JwtVerifier::verify(std::string token) {
     // The issuer may have a new key.
     const auto fetching =
         run_on(thread_, [this, asked = std::chrono::steady_clock::now()] { return keys_since(asked); });
-    const auto keys = co_await fetching;
-    if (!keys) co_return keys.error();
-    if (!is_signed_by(*keys)) co_return bad_token("is not signed by any of the issuer's keys");
+    CO_TRY_ASSIGN(const auto keys, co_await fetching);
+    if (!is_signed_by(keys)) co_return bad_token("is not signed by any of the issuer's keys");
   }
   co_return claims;
 }

@@ -72,11 +72,10 @@ Future<Result<const OidcClient::Provider*>> OidcClient::provider() {
 }
 
 Future<Result<OidcClient::Departure>> OidcClient::depart(std::string return_url) {
-  const Result<const Provider*> found = co_await provider();
-  if (!found) co_return found.error();
+  CO_TRY_ASSIGN(const Provider* const found, co_await provider());
   const std::string ticket =
       fmt::format("{}.{}", (clock_.now() + patience).time_since_epoch().count(), random_token());
-  const std::string& url = (*found)->authorization_url;
+  const std::string& url = found->authorization_url;
   co_return Departure{
       fmt::format("{}{}response_type=code&scope=openid%20email%20profile&client_id={}&redirect_uri={}"
                   "&state={}&nonce={}&code_challenge={}&code_challenge_method=S256",
@@ -100,9 +99,8 @@ Result<Json> OidcClient::redeem(const Provider& provider, const Arrival& arrival
 }
 
 Future<Result<Identity>> OidcClient::arrive(Arrival arrival) {
-  const Result<const Provider*> found = co_await provider();
-  if (!found) co_return found.error();
-  const Provider& provider = **found;
+  CO_TRY_ASSIGN(const Provider* const found, co_await provider());
+  const Provider& provider = *found;
   if (!secrets_match(arrival.state, derive("state", arrival.ticket)) ||
       clock_.now().time_since_epoch().count() >= parse_integer<std::int64_t>(cut(arrival.ticket, '.').before))
     co_return refusal("This sign-in began in another browser, or too long ago");
@@ -113,7 +111,7 @@ Future<Result<Identity>> OidcClient::arrive(Arrival arrival) {
   const std::string id_token = tokens ? FieldReader{*tokens}.text("id_token") : "";
   if (!provider.tokens->takes(id_token)) co_return refusal("The provider did not confirm this sign-in");
   Result<Json> claims = co_await provider.tokens->verify(id_token);
-  if (!claims) co_return claims.error();
+  CO_TRY(claims);
   if (FieldReader{*claims}.text("nonce") != derive("nonce", arrival.ticket))
     co_return refusal("The provider's token is for another sign-in");
 

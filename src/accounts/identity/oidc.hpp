@@ -18,7 +18,7 @@ struct OidcOptions {
   /// Empty for a public client.
   std::string client_secret;
   /// What the sign-in page calls the provider.
-  std::string name;
+  std::string name = "single sign-on";
   /// Whether somebody who is neither a user nor invited gets a workspace of their own.
   bool admits_strangers = false;
 };

@@ -4,26 +4,12 @@
 #include <vector>
 
 #include "accounts/records.hpp"
+#include "accounts/stored_accounts.hpp"
 #include "base/async/future.hpp"
 #include "base/result.hpp"
 #include "links/model/audit.hpp"
 
 namespace linnet {
-
-struct StoredRecord {
-  std::string kind;
-  RecordId id = 0;
-  /// A JSON object. In a change, empty means that the record goes.
-  std::string fields;
-};
-
-/// All records, or those that one change touches.
-struct StoredAccounts {
-  /// How many changes there have been.
-  std::uint64_t version = 0;
-  RecordId next_id = 0;
-  std::vector<StoredRecord> records;
-};
 
 /// Where accounts are kept. It starts with the first workspace and the default domain. Any thread may call.
 class AccountStore {

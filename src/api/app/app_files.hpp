@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+
 #include "http/request_head.hpp"
 #include "http/response.hpp"
 

@@ -3,37 +3,30 @@
 // These APIs count their lists and sort them by anything, which takes a look at every link.
 
 #include <algorithm>
-#include "api/foreign/foreign_routes.hpp"
+
 #include "api/foreign/page_finder.hpp"
+#include "api/native/api_call.hpp"
 
 namespace linnet::api {
-
-struct Tallied {
-  Link link;
-  ClickTotals totals;
-
-  [[nodiscard]] std::uint64_t visits() const { return totals.clicks + totals.bot_clicks; }
-};
-
-Future<Result<Tallied>> tally(Core core, Link link);
 
 /// The caller's links that a query finds, some at a time.
 class Survey {
  public:
-  Survey(Core core, const Caller& caller, LinkQuery query);
+  Survey(const UseCases& use, const CallContext& call, LinkQuery query);
 
   [[nodiscard]] bool has_more() const { return has_more_; }
   Future<Result<std::vector<Tallied>>> next();
 
  private:
-  Core core_;
-  Caller caller_;
+  const UseCases& use_;
+  const CallContext& call_;
   LinkQuery query_;
   bool has_more_ = true;
 };
 
 /// Shows `see` each of them. `see` must outlive the answer.
-Future<Result<>> survey(Core core, Caller caller, LinkQuery query, const std::function<void(Tallied)>& see);
+Future<Result<>> survey(const UseCases& use, const CallContext& call, LinkQuery query,
+                        const std::function<void(Tallied)>& see);
 
 struct SortedPage {
   std::vector<LinkId> links;
@@ -46,12 +39,13 @@ struct SortedPage {
 using SortKeyOf = std::function<std::optional<SortKey>(const Tallied&)>;
 
 /// `key_of` must outlive the answer.
-Future<Result<SortedPage>> find_page(Core core, Caller caller, LinkQuery query, PageFinder::Page page,
-                                     const SortKeyOf& key_of);
+Future<Result<SortedPage>> find_page(const UseCases& use, const CallContext& call, LinkQuery query,
+                                     PageFinder::Page page, const SortKeyOf& key_of);
 
 /// Takes up to `max_items` ids off the front, and gives their links in order, but for those that are deleted.
 /// The span must outlive the answer.
-Future<Result<std::vector<Tallied>>> take_links(Core core, Caller caller, std::span<const LinkId>& ids);
+Future<Result<std::vector<Tallied>>> take_links(const UseCases& use, const CallContext& call,
+                                                std::span<const LinkId>& ids);
 
 /// Keeps the first so many, in some order, of all that it is given.
 template <class Item>
@@ -86,8 +80,5 @@ class Selection {
   std::size_t seen_ = 0;
   std::vector<Item> items_;
 };
-
-/// The same in every dialect: a link on a domain, with an alias if the domain's policy allows one.
-Future<Result<Created>> create_one(Core core, const ApiCall& call, const Domain& domain, LinkRequest request);
 
 }  // namespace linnet::api

@@ -14,10 +14,7 @@
 #include "http/router.hpp"
 #include "links/model/ids.hpp"
 #include "links/targets/web_url.hpp"
-
-namespace linnet {
-class SafetyChecker;
-}
+#include "usecases/use_cases.hpp"
 
 namespace linnet::api {
 
@@ -26,40 +23,29 @@ inline constexpr std::size_t max_bulk_body_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t max_items = 1000;
 
 /// A request to the API from a known caller, with its route's parameters checked.
-struct ApiCall {
+struct ApiCall : CallContext {
   http::Request request;
-  Caller caller;
-  /// Short URLs use the first.
-  std::vector<WebUrl> bases;
   /// What stood for the placeholders in the route's path. These may be any bytes.
   std::vector<std::string> arguments;
   std::vector<http::Parameter> parameters;
-  std::shared_ptr<const Directory> directory;
-  Instant now;
+
   Credentials credentials;
   Right right = Right::none;
   /// Checks the credentials and the right, and sets the caller.
   std::function<Future<Result<>>(ApiCall&)> admit;
-  /// For the checks that go with a call, and for what it adds to a link as the API shows it.
-  SafetyChecker* safety = nullptr;
-  /// The base URL's own, whatever host the call came by.
-  std::string_view base_host;
-
   /// UTF-8. Empty if it was not given.
   [[nodiscard]] std::string_view parameter(std::string_view name) const;
 
-  /// The domain with this host, or null if the caller has none such. Empty means the caller's usual one.
-  [[nodiscard]] const Domain* domain_named(std::string_view host) const;
   /// The domain that ?domain= picks.
   [[nodiscard]] Result<DomainId> chosen_domain() const;
-  /// The same, and nothing if there is no ?domain= and the caller is not limited to one.
+  /// The same, and nothing if there is no ?domain=.
   [[nodiscard]] Result<std::optional<DomainId>> domain_filter() const;
 
   /// For a foreign route, which finds its own credentials.
   Future<Result<>> admit_with(Credentials found, Right needed);
 
   /// The body, which must be a JSON object. It may be slow to come, so the caller is then admitted again.
-  Future<Result<Json>> read_object(std::size_t limit);
+  Future<Result<Json>> read_object(std::size_t limit = max_body_bytes);
 };
 
 using Answer = Future<Result<http::Response>>;
@@ -68,8 +54,8 @@ struct Route {
   Right right;
   /// The query parameters that it takes, besides "workspace".
   std::vector<std::string_view> parameters;
-  /// The call outlives the answer.
-  std::function<Answer(ApiCall&)> action;
+  /// It translates the call for a use case, and the outcome into a response. The call outlives the answer.
+  std::function<Answer(const UseCases&, ApiCall&)> action;
   /// It speaks another's protocol: it takes any parameters, and starts with no credentials.
   bool is_foreign = false;
 };

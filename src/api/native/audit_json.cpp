@@ -22,15 +22,7 @@ void write_actor(JsonWriter& out, CallerId id, const Directory& directory) {
 
 }  // namespace
 
-Future<Result<StatsService::LinksById>> links_in(const std::vector<AuditEntry>& entries,
-                                                 StatsService& stats) {
-  std::vector<LinkId> ids;
-  ids.reserve(entries.size());
-  for (const AuditEntry& entry : entries) ids.push_back(entry.link);
-  return stats.links_with(std::move(ids));
-}
-
-void write_audit_entry(JsonWriter& out, const AuditEntry& entry, const StatsService::LinksById& links,
+void write_audit_entry(JsonWriter& out, const AuditEntry& entry, const LinksWithIds& links,
                        const Names& names) {
   out.begin_object()
       .name("id")
@@ -47,9 +39,9 @@ void write_audit_entry(JsonWriter& out, const AuditEntry& entry, const StatsServ
   } else {
     out.null();
   }
-  entry.record == 0 ? out.name("record_id").null() : out.name("record_id").count(entry.record);
-  out.name("before").raw(entry.before.empty() ? std::string_view("null") : entry.before);
-  out.name("after").raw(entry.after.empty() ? std::string_view("null") : entry.after);
+  out.name("record_id").count_or_null(entry.record);
+  out.name("before").raw_or_null(entry.before);
+  out.name("after").raw_or_null(entry.after);
   out.end_object();
 }
 

@@ -9,8 +9,6 @@
 namespace linnet::api {
 namespace {
 
-using Kind = Credentials::Kind;
-
 /// A misspelt ?domain= could change the wrong link, so no parameter is passed over.
 Result<std::vector<http::Parameter>> read_parameters(std::string_view query, const Route& route) {
   std::vector<http::Parameter> parameters = http::parse_query(query);
@@ -58,23 +56,13 @@ Service service_of(std::string_view method, std::string_view pattern) {
   return contains(pattern, "/stats") || pattern.ends_with("/clicks") ? Service::analytics : Service::api;
 }
 
-Error lacking(Right right, const Caller& caller) {
-  if (right == Right::administer) return forbidden("Only an admin can do this.");
-  if (!caller.role) return forbidden("You are in no workspace. Ask an owner to invite you.");
-  if (right == Right::manage) return forbidden("Only an owner of the whole workspace can do this.");
-  return forbidden("The role {} cannot do this.", name_of(*caller.role));
-}
-
 }  // namespace
 
-NativeApi::NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, SafetyChecker& safety,
-                     Limiter& limiter, AccessPolicy policy, const BaseUrl& base_url, const Clock& clock,
-                     std::size_t threads)
+NativeApi::NativeApi(Routes routes, const UseCases& use_cases, Accounts& accounts, AccessPolicy policy,
+                     const BaseUrl& base_url, const Clock& clock, std::size_t threads)
     : routes_(std::move(routes)),
-      authenticator_(authenticator),
+      use_(use_cases),
       accounts_(accounts),
-      safety_(safety),
-      limiter_(limiter),
       policy_(std::move(policy)),
       base_url_(base_url),
       clock_(clock),
@@ -112,11 +100,12 @@ Future<http::Response> NativeApi::answer(http::Request request) {
 Answer NativeApi::call(http::Request request, Routes::Match match) {
   const Route& route = *match.action;
   auto parameters = read_parameters(request.head().query, route);
-  std::vector<WebUrl> bases = base_url_.bases_for(request);
-  ApiCall call{std::move(request), {}, std::move(bases), std::move(match.arguments)};
+  CallContext context{.bases = base_url_.bases_for(request),
+                      .base_host = base_url_.url().host.text(),
+                      .client = request.client()};
+  ApiCall call{std::move(context), std::move(request), std::move(match.arguments)};
   if (parameters) call.parameters = std::move(*parameters);
-  call.safety = &safety_;
-  call.base_host = base_url_.url().host.text();
+
   call.right = route.right;
   call.admit = std::bind_front(&NativeApi::admit_call, this);
   if (!route.is_foreign)
@@ -126,11 +115,10 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
   // hangs, and any other call will meet an outage by itself.
   if (policy_.has_peers && base_url_.route_path(call.request.head().path) != "/metrics")
     std::ignore = co_await accounts_.catch_up();
-  const Result<> admitted = co_await call.admit(call);
-  if (!admitted) co_return admitted.error();
-  if (!parameters) co_return parameters.error();
+  CO_TRY(co_await call.admit(call));
+  CO_TRY(parameters);
 
-  Result<http::Response> response = co_await route.action(call);
+  Result<http::Response> response = co_await route.action(use_, call);
   if (response && response->is_streamed()) {
     const std::string workspace(call.parameter("workspace"));
     const auto source = std::make_shared<http::BodySource>(response->take_source());
@@ -144,9 +132,10 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
 Future<Result<>> NativeApi::admit_call(ApiCall& call) {
   const bool is_fresh = call.directory == accounts_.directory() && clock_.now() - call.now < Seconds(1);
   if (is_fresh) co_return Done{};
-  const Result<Caller> caller = co_await admit(call.credentials, call.parameter("workspace"), call.right);
-  if (auto refusal = limit_guesses(call, caller)) co_return std::move(*refusal);
-  if (!caller) co_return caller.error();
+  const Result<Caller> caller =
+      co_await use_.admit_caller.admit(call.credentials, call.parameter("workspace"), call.right);
+  CO_TRY(use_.admit_caller.limit_guesses(call.credentials, call.client, caller));
+  CO_TRY(caller);
   if (call.directory == nullptr)
     call.request.body().charge_to(caller->id == anonymous_caller ? strangers_bodies_ : callers_bodies_);
   call.caller = *caller;
@@ -155,48 +144,13 @@ Future<Result<>> NativeApi::admit_call(ApiCall& call) {
   co_return Done{};
 }
 
-/// Only a secret that a person chose can be guessed. Past the limit a right one is refused like a wrong one,
-/// or the guesses would go on being answered.
-std::optional<Error> NativeApi::limit_guesses(const ApiCall& call, const Result<Caller>& caller) {
-  const Credentials& given = call.credentials;
-  const bool is_wrong = !caller && caller.error().code == ErrorCode::unauthorized;
-  const bool is_wrong_guess =
-      is_wrong && given.kind != Kind::none && given.kind != Kind::cookie && !is_generated_token(given.token);
-  if (!is_wrong_guess && !authenticator_.has_chosen_secret(given)) return std::nullopt;
-  const Remote& from = call.request.client();
-  if (const Seconds wait = limiter_.wait_for(LimitName::wrong_keys, from, clock_.now()); wait > Seconds(0))
-    return limiter_.refusal(LimitName::wrong_keys, wait);
-  if (is_wrong_guess) limiter_.take_here(LimitName::wrong_keys, from, clock_.now());
-  return std::nullopt;
-}
-
 /// A stream's pieces are made here too, and it ends when its key does.
 Future<Result<http::BodyPiece>> NativeApi::next_piece(http::BodySource source, Credentials credentials,
                                                       std::string workspace, Right right) {
   co_await MoveTo(threads_);
   Result<http::BodyPiece> piece = co_await source();
-  const Result<Caller> caller = co_await admit(credentials, workspace, right);
-  if (!caller) co_return caller.error();
+  CO_TRY(co_await use_.admit_caller.admit(credentials, workspace, right));
   co_return piece;
-}
-
-Future<Result<Caller>> NativeApi::admit(const Credentials& credentials, std::string_view workspace,
-                                        Right right) {
-  const Caller nobody{anonymous_caller, first_workspace, false, std::nullopt};
-  const bool has_token = credentials.kind != Kind::none && credentials.kind != Kind::unreadable;
-  if (!has_token && right == Right::none) co_return nobody;
-  if (credentials.kind == Kind::none && right == Right::create && policy_.allows_anonymous &&
-      workspace.empty())
-    co_return Caller{anonymous_caller, first_workspace, false, Role::creator};
-  if (!has_token) {
-    co_return make_error(ErrorCode::unauthorized,
-                         "Send an API key, as \"Authorization: Bearer KEY\". The first one is in the data "
-                         "directory's admin.key.");
-  }
-  Result<Caller> caller = co_await authenticator_.authenticate(credentials, workspace);
-  if (!caller && right == Right::none && credentials.kind == Kind::cookie) co_return nobody;
-  if (caller && !caller->may(right)) co_return lacking(right, *caller);
-  co_return caller;
 }
 
 bool NativeApi::allows_origin(std::string_view origin) const {

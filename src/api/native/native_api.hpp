@@ -9,8 +9,6 @@
 namespace linnet::api {
 
 struct AccessPolicy {
-  /// Whether anyone may create links, with no key.
-  bool allows_anonymous = false;
   /// The origins of the pages that may call the API, or "*".
   std::vector<std::string> cors_origins;
   /// Whether other nodes change the accounts too.
@@ -21,26 +19,22 @@ struct AccessPolicy {
 /// on threads of its own, so that no call, however large, holds up a redirect. Any thread may call.
 class NativeApi {
  public:
-  NativeApi(Routes routes, Authenticator& authenticator, Accounts& accounts, SafetyChecker& safety,
-            Limiter& limiter, AccessPolicy policy, const BaseUrl& base_url, const Clock& clock,
-            std::size_t threads);
+  NativeApi(Routes routes, const UseCases& use_cases, Accounts& accounts, AccessPolicy policy,
+            const BaseUrl& base_url, const Clock& clock, std::size_t threads);
 
   Future<http::Response> answer(http::Request request);
 
  private:
   Answer call(http::Request request, Routes::Match match);
   Future<Result<>> admit_call(ApiCall& call);
-  std::optional<Error> limit_guesses(const ApiCall& call, const Result<Caller>& caller);
-  Future<Result<Caller>> admit(const Credentials& credentials, std::string_view workspace, Right right);
   Future<Result<http::BodyPiece>> next_piece(http::BodySource source, Credentials credentials,
                                              std::string workspace, Right right);
   [[nodiscard]] bool allows_origin(std::string_view origin) const;
 
   Routes routes_;
-  Authenticator& authenticator_;
+  const UseCases& use_;
   Accounts& accounts_;
-  SafetyChecker& safety_;
-  Limiter& limiter_;
+
   AccessPolicy policy_;
   const BaseUrl& base_url_;
   const Clock& clock_;

@@ -5,17 +5,15 @@
 namespace linnet::api {
 namespace {
 
-Answer serve_region(const RegionRpc& rpc, ApiCall& call) {
+Answer serve_region(const RegionRpc& rpc, const UseCases& /*use*/, ApiCall& call) {
   if (!secrets_match(call.request.head().field("Authorization"), "Bearer " + rpc.key))
     co_return make_error(ErrorCode::unauthorized,
                          "Only a node with the same store.url, and of a version that speaks the same "
                          "protocol, can call this.");
   call.request.body().charge_to_nobody();
-  auto body = co_await call.request.body().read_all(rpc.max_body_bytes);
-  if (!body) co_return body.error();
-  auto reply = co_await rpc.answer(std::move(*body));
-  if (!reply) co_return reply.error();
-  co_return http::Response(200, "application/octet-stream", std::move(*reply));
+  CO_TRY_ASSIGN(auto body, co_await call.request.body().read_all(rpc.max_body_bytes));
+  CO_TRY_ASSIGN(auto reply, co_await rpc.answer(std::move(body)));
+  co_return http::Response(200, "application/octet-stream", std::move(reply));
 }
 
 }  // namespace

@@ -1,27 +1,50 @@
-#include "api/native/server_routes.hpp"
-
-#include "api/responses.hpp"
+#include "api/native/listing.hpp"
+#include "api/routes.hpp"
 #include "api/visitor/service_pages.hpp"
 
 namespace linnet::api {
 namespace {
 
-Answer describe(std::string_view version, const std::shared_ptr<std::vector<std::string>>& calls,
-                const ApiCall& call) {
-  const WebUrl& base = call.bases.front();
+Answer describe_server(std::string_view version, const std::shared_ptr<std::vector<std::string>>& calls,
+                       const UseCases& /*use*/, ApiCall& call) {
   JsonWriter out;
-  out.begin_object().name("version").string(version).name("base_url").string(base.text());
-  co_return json_response(200, out.name("calls").strings(*calls).end_object().take());
+  out.begin_object().name("version").string(version).name("base_url").string(call.bases.front().text());
+  co_return object_response(200, out.name("calls").strings(*calls));
 }
 
-Answer measure(const Metrics* metrics, const ApiCall& /*call*/) { co_return metrics_response(*metrics); }
+/// What a visitor needs to know to choose a way in.
+Answer describe_site(std::string_view version, const UseCases& use, ApiCall& call) {
+  JsonWriter out;
+  out.begin_object().name("base_url").string(call.bases.front().text()).name("version").string(version);
+  out.name("signed_in").boolean(call.caller.may(Right::known));
+  out.name("needs_setup").boolean(FirstRun::is_due(*call.directory));
+  out.name("anonymous").boolean(use.admit_caller.allows_anonymous()).name("oidc");
+  if (const OidcOptions& oidc = use.sign_in.provider(); oidc.client_id.empty()) {
+    out.null();
+  } else {
+    out.begin_object().name("name").string(printable(oidc.name)).end_object();
+  }
+  co_return object_response(200, out);
+}
+
+Answer make_challenge(const Challenges* challenges, const UseCases& /*use*/, ApiCall& call) {
+  co_return json_response(200, challenges->make(call.now));
+}
+
+Answer measure(const Metrics* metrics, const UseCases& /*use*/, ApiCall& /*call*/) {
+  co_return metrics_response(*metrics);
+}
 
 }  // namespace
 
-void add_server_routes(Routes& routes, std::string_view version, const Metrics& metrics) {
+void add_server_routes(Routes& routes, const ServerFacts& facts) {
   const auto calls = std::make_shared<std::vector<std::string>>();
-  routes.add("GET", "/api/v1/server", {Right::known, {}, std::bind_front(describe, version, calls)});
-  routes.add("GET", "/metrics", {Right::administer, {}, std::bind_front(measure, &metrics)});
+  routes.add("GET", "/api/v1/site", {Right::none, {}, std::bind_front(describe_site, facts.version)});
+  routes.add("GET", "/api/v1/challenge",
+             {Right::none, {}, std::bind_front(make_challenge, &facts.challenges)});
+  routes.add("GET", "/api/v1/server",
+             {Right::known, {}, std::bind_front(describe_server, facts.version, calls)});
+  routes.add("GET", "/metrics", {Right::administer, {}, std::bind_front(measure, &facts.metrics)});
   *calls = routes.names();
 }
 

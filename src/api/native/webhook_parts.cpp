@@ -12,28 +12,28 @@ JsonWriter& begin_event(JsonWriter& out, std::string_view type, Instant time) {
   return out.begin_object().name("type").string(type).name("timestamp").time(time).name("data");
 }
 
-WebhookParts::Bodies describe_changes(const Accounts* accounts, StatsService* stats, const WebUrl& base,
+WebhookParts::Bodies describe_changes(const Accounts* accounts, FindLinks* finder, const WebUrl& base,
                                       std::vector<AuditEntry> entries) {
-  const auto links = co_await links_in(entries, *stats);
-  if (!links) co_return links.error();
+  std::vector<LinkId> ids(entries.size());
+  std::ranges::transform(entries, ids.begin(), &AuditEntry::link);
+  CO_TRY_ASSIGN(const auto links, co_await finder->mentioned(std::move(ids)));
   const auto directory = accounts->directory();
   std::vector<std::string> bodies;
   for (const AuditEntry& entry : entries) {
     JsonWriter out;
-    write_audit_entry(begin_event(out, entry.action, entry.actor.at), entry, *links, {*directory, base});
+    write_audit_entry(begin_event(out, entry.action, entry.actor.at), entry, links, {*directory, base});
     bodies.push_back(out.end_object().take());
   }
   co_return bodies;
 }
 
-WebhookParts::Bodies describe_clicks(const Accounts* accounts, StatsService* stats, const WebUrl& base,
+WebhookParts::Bodies describe_clicks(const Accounts* accounts, FindLinks* finder, const WebUrl& base,
                                      ClickPile pile) {
   constexpr std::size_t clicks_in_body = 1000;
   std::vector<LinkId> ids;
   ids.reserve(pile.clicks.size());
   for (const DecodedClick& click : pile.clicks) ids.push_back(click.link.id);
-  const auto links = co_await stats->links_with(std::move(ids));
-  if (!links) co_return links.error();
+  CO_TRY_ASSIGN(const auto links, co_await finder->mentioned(std::move(ids)));
   const auto directory = accounts->directory();
   const Names names{*directory, base};
 
@@ -45,8 +45,8 @@ WebhookParts::Bodies describe_clicks(const Accounts* accounts, StatsService* sta
     begin_event(out, clicks_event, part.empty() ? SystemClock().now() : part.back().at).begin_object();
     out.name("skipped").count(std::exchange(pile.skipped, 0)).name("items").begin_array();
     for (const DecodedClick& click : part) {
-      const auto link = links->find(click.link.id);
-      if (link == links->end()) continue;
+      const auto link = links.find(click.link.id);
+      if (link == links.end()) continue;
       out.begin_object()
           .name("short_code")
           .string(link->second.code.text())
@@ -64,24 +64,23 @@ Result<> post(bool allows_private, const std::string& url, std::vector<std::stri
               const std::string& body) {
   // curl would otherwise wait for leave to send a long body.
   fields.insert(fields.end(), {"User-Agent: Linnet", "Expect:"});
-  const auto reply = http::fetch({.method = "POST",
-                                  .url = url,
-                                  .fields = std::move(fields),
-                                  .body = body,
-                                  .timeout = Seconds(10),
-                                  .is_public_only = !allows_private,
-                                  .most_reply_bytes = 0});
-  if (!reply) return reply.error();
-  if (reply->status / 100 != 2) return unavailable("The answer's status was {}", reply->status);
+  TRY_ASSIGN(const auto reply, http::fetch({.method = "POST",
+                                            .url = url,
+                                            .fields = std::move(fields),
+                                            .body = body,
+                                            .timeout = Seconds(10),
+                                            .is_public_only = !allows_private,
+                                            .most_reply_bytes = 0}));
+  if (reply.status / 100 != 2) return unavailable("The answer's status was {}", reply.status);
   return Done{};
 }
 
 }  // namespace
 
-WebhookParts make_webhook_parts(const Accounts& accounts, StatsService& stats, const WebUrl& base,
+WebhookParts make_webhook_parts(const Accounts& accounts, FindLinks& finder, const WebUrl& base,
                                 bool allows_private) {
-  return {std::bind_front(describe_changes, &accounts, &stats, base),
-          std::bind_front(describe_clicks, &accounts, &stats, base), std::bind_front(post, allows_private)};
+  return {std::bind_front(describe_changes, &accounts, &finder, base),
+          std::bind_front(describe_clicks, &accounts, &finder, base), std::bind_front(post, allows_private)};
 }
 
 }  // namespace linnet::api

@@ -1,5 +1,4 @@
 #include "accounts/domains.hpp"
-#include "api/native/accounts/domain_changes.hpp"
 #include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
 
@@ -22,8 +21,7 @@ Answer list_domains(Exchange& exchange) {
   const ApiCall& call = exchange.call;
   JsonWriter out;
   out.begin_object().name("domains").begin_object().name("data").begin_array();
-  for (const Domain* const domain :
-       call.directory->select<Domain>([&](const Domain& one) { return may_use(call.caller, one); })) {
+  for (const Domain* const domain : call.domains()) {
     out.begin_object()
         .name("domain")
         .string(exchange.names().host(domain->domain_id()))
@@ -54,12 +52,12 @@ Answer edit_domain(Exchange& exchange) {
     return fields.outcome();
   };
   const Result<Domain> changed =
-      co_await change_domain(exchange.core.accounts, exchange.core.links.policy(), call, named->id, edit);
+      co_await exchange.use.manage_domains.change(call, call.host_of(*named), edit);
   if (!changed && changed.error().code == ErrorCode::not_found) co_return no_such_domain(host).response();
   if (!changed &&
       (changed.error().code == ErrorCode::invalid_url || changed.error().code == ErrorCode::url_blocked))
     co_return Problem::invalid_data({}, changed.error().message).response();
-  if (!changed) co_return changed.error();
+  CO_TRY(changed);
   JsonWriter out;
   write_redirects(out, *changed);
   co_return json_response(200, out.take());

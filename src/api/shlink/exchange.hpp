@@ -3,6 +3,7 @@
 // What all of Shlink's calls share.
 
 #include "api/foreign/survey.hpp"
+#include "api/native/api_call.hpp"
 #include "api/native/links/link_json.hpp"
 
 namespace linnet::api::shlink {
@@ -87,7 +88,7 @@ struct Ordering {
 
 /// One request, from a caller who was admitted.
 struct Exchange {
-  Core core;
+  const UseCases& use;
   ApiCall& call;
   /// What stood for the * in the route's path, decoded.
   std::string subject;
@@ -100,7 +101,7 @@ struct Exchange {
 
   /// The link that the subject and ?domain= name.
   [[nodiscard]] LinkName link_name();
-  [[nodiscard]] Future<Result<Link>> link() { return core.links.get(call.caller, link_name()); }
+  [[nodiscard]] Future<Result<Link>> link() { return use.find_links.get(call, link_name()); }
   /// One that is deleted is not found.
   [[nodiscard]] http::Response link_refusal(const Error& error);
 };

@@ -42,9 +42,8 @@ http::Response link_response(const Tallied& tallied, const Exchange& exchange) {
 
 Answer show(Exchange& exchange, Result<Link> link) {
   if (!link) co_return exchange.link_refusal(link.error());
-  const Result<Tallied> tallied = co_await tally(exchange.core, std::move(*link));
-  if (!tallied) co_return tallied.error();
-  co_return link_response(*tallied, exchange);
+  CO_TRY_ASSIGN(const Tallied tallied, co_await exchange.use.describe_links.tally(std::move(*link)));
+  co_return link_response(tallied, exchange);
 }
 
 LinkDetails read_details(Input& body) {
@@ -92,21 +91,18 @@ SortKey sort_key(const Tallied& one, std::string_view field) {
 class ShortUrlStream {
  public:
   ShortUrlStream(const Exchange& exchange, const Paging& paging, SortedPage page)
-      : core_(exchange.core),
-        caller_(exchange.call.caller),
-        directory_(exchange.call.directory),
-        base_(exchange.call.bases.front()),
+      : use_(exchange.use),
+        call_(exchange.call),
         paging_(paging),
         page_(std::move(page)),
         rest_(page_.links) {}
 
   Future<Result<http::BodyPiece>> next() {
     http::BodyPiece piece{rest_.size() == page_.links.size() ? R"({"shortUrls":{"data":[)" : ""};
-    const auto links = co_await take_links(core_, caller_, rest_);
-    if (!links) co_return links.error();
-    for (const Tallied& one : *links) {
+    CO_TRY_ASSIGN(const auto links, co_await take_links(use_, call_, rest_));
+    for (const Tallied& one : links) {
       JsonWriter out;
-      write_link(out, one, {*directory_, base_});
+      write_link(out, one, Names::of(call_));
       piece.bytes.append(count_++ > 0 ? "," : "").append(out.take());
     }
     piece.is_last = rest_.empty();
@@ -116,10 +112,8 @@ class ShortUrlStream {
   }
 
  private:
-  Core core_;
-  Caller caller_;
-  std::shared_ptr<const Directory> directory_;
-  WebUrl base_;
+  const UseCases& use_;
+  CallContext call_;
   Paging paging_;
   SortedPage page_;
   std::span<const LinkId> rest_;
@@ -134,14 +128,15 @@ Answer create(Exchange& exchange, LinkRequest request, std::string host, bool as
   if (request.details.get(&LinkOptions::forward_query) == nullptr)
     request.details.set(&LinkOptions::forward_query, true);
   const std::string slug = request.alias.value_or("");
-  Result<Created> created = co_await create_one(exchange.core, exchange.call, *domain, std::move(request));
+  request.domain = domain->domain_id();
+  Result<Created> created = co_await exchange.use.create_links.create_one(exchange.call, std::move(request));
   if (!created && created.error().code == ErrorCode::alias_taken) {
     const Problem problem =
         Problem{400, "non-unique-slug", "Invalid custom slug", created.error().message}.with("customSlug",
                                                                                              slug);
     co_return (domain->host.empty() ? problem : problem.with("domain", domain->host)).response();
   }
-  if (!created) co_return created.error();
+  CO_TRY(created);
   if (as_text)
     co_return http::Response(200, "text/plain; charset=utf-8", exchange.names().short_url(created->link));
   if (created->was_reused) co_return co_await show(exchange, std::move(created->link));
@@ -180,14 +175,13 @@ Answer list_links(Exchange& exchange) {
   const PageFinder::Page wanted_page{paging.first(), paging.size(), ordering.is_descending};
   Result<SortedPage> page;
   if (domain != nullptr)
-    page = co_await find_page(exchange.core, exchange.call.caller, std::move(search), wanted_page, key_of);
-  if (!page) co_return page.error();
+    page = co_await find_page(exchange.use, exchange.call, std::move(search), wanted_page, key_of);
+  CO_TRY(page);
 
   const auto stream = std::make_shared<ShortUrlStream>(exchange, paging, std::move(*page));
-  auto first = co_await stream->next();
-  if (!first) co_return first.error();
-  if (first->is_last) co_return http::Response(200, "application/json", std::move(first->bytes));
-  co_return streamed_response("application/json", std::move(*first), stream);
+  CO_TRY_ASSIGN(auto first, co_await stream->next());
+  if (first.is_last) co_return http::Response(200, "application/json", std::move(first.bytes));
+  co_return streamed_response("application/json", std::move(first), stream);
 }
 
 Answer create_link(Exchange& exchange) {
@@ -223,7 +217,7 @@ Answer get_link(Exchange& exchange) {
 
 Answer edit_link(Exchange& exchange) {
   Input& body = exchange.body;
-  EditCall edit{exchange.call.caller, exchange.call.bases, read_details(body)};
+  LinkEdit edit{read_details(body)};
   if (const auto& problem = body.problem()) co_return problem->response();
   LinkDetails& details = edit.details;
   const auto is_null = [&](std::string_view name) { return body.has(name) && body.json()[name].is_null(); };
@@ -231,13 +225,13 @@ Answer edit_link(Exchange& exchange) {
   if (is_null("validSince")) details.set(&LinkOptions::starts_at, LinkOptions::always);
   if (is_null("validUntil")) details.set(&Lifecycle::expires_at, Lifecycle::never);
   if (is_null("maxVisits")) details.set(&LinkOptions::max_clicks, 0);
-  Result<Link> edited = co_await exchange.core.links.edit(exchange.link_name(), std::move(edit));
+  Result<Link> edited =
+      co_await exchange.use.edit_links.edit(exchange.call, exchange.link_name(), std::move(edit));
   co_return co_await show(exchange, std::move(edited));
 }
 
 Answer delete_link(Exchange& exchange) {
-  const Result<Link> removed =
-      co_await exchange.core.links.remove(exchange.call.caller, exchange.link_name());
+  const Result<Link> removed = co_await exchange.use.edit_links.remove(exchange.call, exchange.link_name());
   co_return removed ? no_content() : exchange.link_refusal(removed.error());
 }
 

@@ -45,9 +45,7 @@ Result<Rule> read_shlink_rule(const Json& object) {
   if (object["conditions"].array() == nullptr) return invalid("\"conditions\" must be a list.");
   for (const Json& item : *object["conditions"].array()) {
     Fields condition(item);
-    const Result<> added =
-        add_condition(rule, condition.text("type").value_or(""), condition.text("matchValue").value_or(""));
-    if (!added) return added.error();
+    TRY(add_condition(rule, condition.text("type").value_or(""), condition.text("matchValue").value_or("")));
   }
   return rule;
 }
@@ -112,12 +110,13 @@ Answer get_rules(Exchange& exchange) {
 
 Answer set_rules(Exchange& exchange) {
   Fields fields(exchange.body.json());
-  EditCall edit{exchange.call.caller, exchange.call.bases};
+  LinkEdit edit;
   edit.details.set(&LinkOptions::rules,
                    fields.list("redirectRules", read_shlink_rule).value_or(std::vector<Rule>()));
   if (!fields.outcome())
     co_return Problem::invalid_data({"redirectRules"}, fields.outcome().error().message).response();
-  const Result<Link> link = co_await exchange.core.links.edit(exchange.link_name(), std::move(edit));
+  const Result<Link> link =
+      co_await exchange.use.edit_links.edit(exchange.call, exchange.link_name(), std::move(edit));
   co_return rules_response(link, exchange);
 }
 

@@ -1,4 +1,5 @@
 #include "api/responses.hpp"
+#include "api/routes.hpp"
 #include "api/shlink/calls.hpp"
 #include "base/text/unicode.hpp"
 
@@ -94,14 +95,12 @@ Answer serve(const Call& wanted, Exchange& exchange) {
         wanted.method != "GET")
       co_return Problem{403, "forbidden-tag-operation", "Forbidden tag operation", admitted.error().message}
           .response();
-    if (!admitted) co_return admitted.error();
+    CO_TRY(admitted);
   }
   if (wanted.method != "GET" && wanted.method != "DELETE") {
-    const Result<std::string> text = co_await call.request.body().read_all(max_body_bytes);
-    if (!text) co_return text.error();
-    const Result<> admitted = co_await call.admit(call);
-    if (!admitted) co_return admitted.error();
-    Result<Json> body = Json::parse(trim(*text).empty() ? "{}" : *text);
+    CO_TRY_ASSIGN(const std::string text, co_await call.request.body().read_all(max_body_bytes));
+    CO_TRY(co_await call.admit(call));
+    Result<Json> body = Json::parse(trim(text).empty() ? "{}" : text);
     if (!body || body->object() == nullptr)
       co_return Problem{400, "malformed-request-body", "Malformed request body",
                         body ? "The body must be a JSON object." : body.error().message}
@@ -111,7 +110,7 @@ Answer serve(const Call& wanted, Exchange& exchange) {
   co_return co_await wanted.answer(exchange);
 }
 
-Answer dispatch(Core core, ApiCall& call) {
+Answer dispatch(const UseCases& use, ApiCall& call) {
   const http::RequestHead& head = call.request.head();
   // The base's own path may or may not come first.
   const std::string_view base = call.bases.front().rest;
@@ -127,7 +126,7 @@ Answer dispatch(Core core, ApiCall& call) {
     if (!subject || one.method != (head.method == "HEAD" ? "GET" : head.method)) continue;
     if (one.right == Right::create) Trace::describe(Service::create);
     if (contains(one.path, "visits")) Trace::describe(Service::analytics);
-    Exchange exchange{core, call, std::move(*subject), Input::of_query(call.parameters), Input(Json())};
+    Exchange exchange{use, call, std::move(*subject), Input::of_query(call.parameters), Input(Json())};
     Result<http::Response> answered = co_await serve(one, exchange);
     if (answered) co_return answered;
     http::Response response = Problem::of(answered.error()).response();
@@ -143,7 +142,7 @@ Answer dispatch(Core core, ApiCall& call) {
 
 }  // namespace linnet::api::shlink
 
-void linnet::api::add_shlink_routes(Routes& routes, const Core& core) {
+void linnet::api::add_shlink_routes(Routes& routes) {
   for (const std::string_view method : {"GET", "POST", "PUT", "PATCH", "DELETE"})
-    routes.add(method, "/rest/*", {Right::none, {}, std::bind_front(shlink::dispatch, core), true});
+    routes.add(method, "/rest/*", {.right = Right::none, .action = shlink::dispatch, .is_foreign = true});
 }

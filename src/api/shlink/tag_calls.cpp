@@ -19,8 +19,7 @@ Answer list(Exchange& exchange, bool with_stats) {
   const std::string words = fold_case(query.text("searchTerm").value_or(""));
   if (const auto& problem = query.problem()) co_return problem->response();
 
-  const auto counts = co_await exchange.core.links.tags(exchange.call.caller);
-  if (!counts) co_return counts.error();
+  CO_TRY_ASSIGN(const auto counts, co_await exchange.use.list_links.tags(exchange.call));
   std::map<std::string, ClickTotals> sums;
   const std::function<void(Tallied)> see = [&](const Tallied& one) {
     for (const std::string& tag : one.link.tags) {
@@ -29,11 +28,10 @@ Answer list(Exchange& exchange, bool with_stats) {
     }
   };
   if (with_stats) {
-    const Result<> surveyed = co_await survey(exchange.core, exchange.call.caller, LinkQuery(), see);
-    if (!surveyed) co_return surveyed.error();
+    CO_TRY(co_await survey(exchange.use, exchange.call, LinkQuery(), see));
   }
   std::vector<TagStats> tags;
-  for (const auto& [tag, links] : *counts) {
+  for (const auto& [tag, links] : counts) {
     if (contains(fold_case(tag), words)) tags.push_back({tag, links, sums[tag]});
   }
   const auto key = [&](const TagStats& one) -> std::uint64_t {
@@ -55,34 +53,6 @@ Answer list(Exchange& exchange, bool with_stats) {
   });
 }
 
-/// Edits each link that has a tag. With no other name, the tag goes.
-Future<Result<>> replace_tag(Exchange& exchange, std::string tag, std::optional<std::string> other) {
-  const Caller& caller = exchange.call.caller;
-  LinkQuery query{.tag = tag, .domain = caller.domain};
-  for (bool has_more = !tag.empty(); has_more; has_more = !query.cursor.empty()) {
-    auto page = co_await exchange.core.links.list(caller, query);
-    if (!page) co_return page.error();
-    std::vector<Future<Result<Link>>> edits;
-    for (Link& link : page->items) {
-      if (other)
-        std::ranges::replace(link.tags, tag, *other);
-      else
-        std::erase(link.tags, tag);
-      edits.push_back(
-          exchange.core.links.edit({link.domain, link.code.text()},
-                                   {caller, {}, LinkDetails().set(&Link::tags, std::move(link.tags))}));
-    }
-    Result<> outcome;
-    for (const Future<Result<Link>>& edit : edits) {
-      const Result<Link> edited = co_await edit;
-      if (!edited && edited.error().code != ErrorCode::gone) outcome = edited.error();
-    }
-    if (!outcome) co_return outcome;
-    query.cursor = std::move(page->next_cursor);
-  }
-  co_return Done{};
-}
-
 }  // namespace
 
 Answer list_tags(Exchange& exchange) { return list(exchange, false); }
@@ -95,17 +65,14 @@ Answer rename_tag(Exchange& exchange) {
   if (from.empty() || to.empty())
     co_return Problem::invalid_data({"oldName", "newName"}, R"(Give both "oldName" and "newName".)")
         .response();
-  const auto tags = co_await exchange.core.links.tags(exchange.call.caller);
-  if (!tags) co_return tags.error();
-  if (std::ranges::count(*tags, from, &TagCount::tag) == 0) co_return no_such_tag(from).response();
-  if (from != to && std::ranges::count(*tags, to, &TagCount::tag) > 0)
-    co_return Problem{409, "tag-conflict", "Tag conflict",
-                      fmt::format("The tag {} is in use already.", quote(to))}
+  const Result<> renamed = co_await exchange.use.retag_links.rename(exchange.call, from, to);
+  if (!renamed && renamed.error().code == ErrorCode::not_found) co_return no_such_tag(from).response();
+  if (!renamed && renamed.error().code == ErrorCode::conflict)
+    co_return Problem{409, "tag-conflict", "Tag conflict", renamed.error().message}
         .with("oldName", from)
         .with("newName", to)
         .response();
-  const Result<> replaced = co_await replace_tag(exchange, from, to);
-  if (!replaced) co_return replaced.error();
+  CO_TRY(renamed);
   co_return no_content();
 }
 
@@ -113,8 +80,7 @@ Answer delete_tags(Exchange& exchange) {
   const std::vector<std::string> tags = exchange.query.texts("tags").value_or(std::vector<std::string>());
   if (const auto& problem = exchange.query.problem()) co_return problem->response();
   for (const std::string& tag : tags) {
-    const Result<> removed = co_await replace_tag(exchange, normalise_tag(tag), std::nullopt);
-    if (!removed) co_return removed.error();
+    CO_TRY(co_await exchange.use.retag_links.remove(exchange.call, tag));
   }
   co_return no_content();
 }

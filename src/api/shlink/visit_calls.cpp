@@ -1,5 +1,4 @@
 #include "accounts/domains.hpp"
-#include "api/native/stats/click_routes.hpp"
 #include "api/responses.hpp"
 #include "api/shlink/calls.hpp"
 #include "base/text/unicode.hpp"
@@ -45,12 +44,11 @@ class VisitList {
     const auto url = std::make_shared<const std::string>(std::move(short_url));
     RawQuery query{link, period_, "", at_once};
     for (std::size_t read = 0; read < most_visits && period_.from < period_.to; read += at_once) {
-      auto page = co_await exchange_.core.clicks.raw_clicks(query);
-      if (!page) co_return page.error();
-      for (const DecodedClick& click : page->items)
+      CO_TRY_ASSIGN(auto page, co_await exchange_.use.read_stats.raw_clicks(exchange_.call, query));
+      for (const DecodedClick& click : page.items)
         add({click.at, click.is_bot, click.traits[Trait::referrer], click.traits[Trait::country], url},
             click.weight);
-      query.cursor = std::move(page->next_cursor);
+      query.cursor = std::move(page.next_cursor);
       if (query.cursor.empty()) break;
     }
     co_return Done{};
@@ -110,36 +108,26 @@ Answer list_visits_of(Exchange& exchange, std::string tag, std::string host) {
   VisitList list(exchange);
   bool has_links = false;
   LinkQuery query{.tag = tag, .domain = host.empty() ? std::nullopt : std::optional(domain->domain_id())};
-  for (Survey all(exchange.core, exchange.call.caller, std::move(query)); all.has_more();) {
-    const auto links = co_await all.next();
-    if (!links) co_return links.error();
-    has_links = has_links || !links->empty();
-    for (const Tallied& one : *links) {
+  for (Survey all(exchange.use, exchange.call, std::move(query)); all.has_more();) {
+    CO_TRY_ASSIGN(const auto links, co_await all.next());
+    has_links = has_links || !links.empty();
+    for (const Tallied& one : links) {
       const EarlierClicks& earlier = one.link.options.earlier;
       if (one.visits() <= earlier.clicks + earlier.bot_clicks) continue;
-      const Result<> added = co_await list.add_link(one.link.ref(), exchange.names().short_url(one.link));
-      if (!added) co_return added.error();
+      CO_TRY(co_await list.add_link(one.link.ref(), exchange.names().short_url(one.link)));
     }
   }
   if (!tag.empty() && host.empty() && !has_links) co_return no_such_tag(tag).response();
   co_return list.response(false);
 }
 
-/// Those whose missed codes the caller may see. All workspaces share the default one, so it is an admin's.
-std::vector<const Domain*> watched_domains(const ApiCall& call) {
-  return call.directory->select<Domain>([&](const Domain& domain) {
-    return may_use(call.caller, domain) && (!domain.host.empty() || call.caller.is_admin);
-  });
-}
-
 Future<Result<std::uint64_t>> count_orphans(Exchange& exchange) {
   std::uint64_t count = 0;
-  const std::vector<const Domain*> domains = watched_domains(exchange.call);
+  const std::vector<const Domain*> domains = MissedVisits::domains(exchange.call);
   for (const Domain* const domain : domains) {
-    const auto misses =
-        co_await exchange.core.clicks.missed_codes(domain->domain_id(), all_time(exchange), 1);
-    if (!misses) co_return misses.error();
-    count += misses->visits;
+    CO_TRY_ASSIGN(const auto misses, co_await exchange.use.missed_visits.list(
+                                         exchange.call, domain->domain_id(), all_time(exchange), 1));
+    count += misses.visits;
   }
   co_return count;
 }
@@ -148,13 +136,13 @@ Future<Result<std::uint64_t>> count_orphans(Exchange& exchange) {
 Future<Result<>> add_orphans(Exchange& exchange, VisitList& list, const Domain& domain) {
   constexpr int most_days = 366;
   const Period& period = list.period();
-  ClickStore& clicks = exchange.core.clicks;
+
   Day day = day_of(period.to - Milliseconds(1));
   for (int i = 0; i < most_days && day >= day_of(period.from); ++i, --day) {
     const Period whole{day, day + std::chrono::days(1)};
-    const auto misses = co_await clicks.missed_codes(domain.domain_id(), whole, max_items);
-    if (!misses) co_return misses.error();
-    for (const auto& [code, count] : misses->codes) {
+    CO_TRY_ASSIGN(const auto misses, co_await exchange.use.missed_visits.list(
+                                         exchange.call, domain.domain_id(), whole, max_items));
+    for (const auto& [code, count] : misses.codes) {
       const Link named{
           .domain = domain.domain_id(), .code = Code::trusted(code), .target = TargetUrl::trusted("")};
       list.add({.at = day, .url = std::make_shared<const std::string>(exchange.names().short_url(named))},
@@ -175,13 +163,11 @@ Answer summarise_visits(Exchange& exchange) {
   const std::function<void(Tallied)> see = [&](const Tallied& one) {
     sum = {sum.clicks + one.totals.clicks, sum.bot_clicks + one.totals.bot_clicks};
   };
-  const Result<> surveyed = co_await survey(exchange.core, exchange.call.caller, LinkQuery(), see);
-  if (!surveyed) co_return surveyed.error();
-  const Result<std::uint64_t> orphans = co_await count_orphans(exchange);
-  if (!orphans) co_return orphans.error();
+  CO_TRY(co_await survey(exchange.use, exchange.call, LinkQuery(), see));
+  CO_TRY_ASSIGN(const std::uint64_t orphans, co_await count_orphans(exchange));
   JsonWriter out;
   write_summary(out.begin_object().name("visits").begin_object().name("nonOrphanVisits"), sum);
-  write_summary(out.name("orphanVisits"), {*orphans});
+  write_summary(out.name("orphanVisits"), {orphans});
   co_return json_response(200, out.end_object().end_object().take());
 }
 
@@ -189,8 +175,7 @@ Answer list_link_visits(Exchange& exchange) {
   const Result<Link> link = co_await exchange.link();
   if (!link) co_return exchange.link_refusal(link.error());
   VisitList list(exchange);
-  const Result<> added = co_await list.add_link(link->ref(), exchange.names().short_url(*link));
-  if (!added) co_return added.error();
+  CO_TRY(co_await list.add_link(link->ref(), exchange.names().short_url(*link)));
   co_return list.response(false);
 }
 
@@ -208,36 +193,29 @@ Answer list_orphan_visits(Exchange& exchange) {
   VisitList list(exchange);
   const std::string type = exchange.query.choice("type", "invalid_short_url base_url regular_404");
   const std::optional<std::string> host = exchange.query.text("domain");
-  const std::vector<const Domain*> domains = watched_domains(exchange.call);
+  const std::vector<const Domain*> domains = MissedVisits::domains(exchange.call);
   for (const Domain* const domain : domains) {
     if ((host && domain != exchange.domain_named(*host)) || (!type.empty() && type != "invalid_short_url"))
       continue;
-    const Result<> added = co_await add_orphans(exchange, list, *domain);
-    if (!added) co_return added.error();
+    CO_TRY(co_await add_orphans(exchange, list, *domain));
   }
   co_return list.response(true);
 }
 
 Answer delete_link_visits(Exchange& exchange) {
-  const Core& core = exchange.core;
+  const UseCases& use = exchange.use;
   const Result<Link> link = co_await exchange.link();
   if (!link) co_return exchange.link_refusal(link.error());
-  const Result<Tallied> before = co_await tally(core, *link);
-  if (!before) co_return before.error();
-  const Result<> erased = co_await erase_clicks(*link, exchange.call, core.links, core.clicks, core.accounts);
-  if (!erased) co_return erased.error();
-  co_return deletion_response(before->visits());
+  CO_TRY_ASSIGN(const Tallied before, co_await use.describe_links.tally(*link));
+  const LinkName name = LinkName::of(*link);
+  CO_TRY(co_await use.erase_clicks.erase(exchange.call, name));
+  co_return deletion_response(before.visits());
 }
 
 Answer delete_orphan_visits(Exchange& exchange) {
-  const Result<std::uint64_t> count = co_await count_orphans(exchange);
-  if (!count) co_return count.error();
-  const std::vector<const Domain*> domains = watched_domains(exchange.call);
-  for (const Domain* const domain : domains) {
-    const Result<> forgotten = co_await exchange.core.clicks.forget_misses(domain->domain_id());
-    if (!forgotten) co_return forgotten.error();
-  }
-  co_return deletion_response(*count);
+  CO_TRY_ASSIGN(const std::uint64_t count, co_await count_orphans(exchange));
+  CO_TRY(co_await exchange.use.missed_visits.erase(exchange.call));
+  co_return deletion_response(count);
 }
 
 }  // namespace linnet::api::shlink

@@ -1,8 +1,8 @@
 #include "api/visitor/link_notices.hpp"
 
 #include "accounts/domains.hpp"
-#include "api/visitor/targeting.hpp"
 #include "base/crypto/crypto.hpp"
+#include "usecases/visits/targeting.hpp"
 
 namespace linnet::api {
 namespace {
@@ -58,6 +58,16 @@ std::optional<http::Response> redirect_by(const std::string& destination, const 
 
 }  // namespace
 
+std::string NoticeLinks::report_url(const Domain& domain, std::string_view encoded_code) const {
+  const WebUrl& base = base_url.url();
+  const std::string root = base.text();
+  const std::string short_url =
+      (domain.host.empty() ? root : base.scheme + "://" + domain.host + '/') + std::string(encoded_code);
+  // The server may not know its own address, and on its default domain it need not.
+  return fmt::format("{}app/report?short_url={}", domain.host.empty() ? base.rest : root,
+                     percent_encode(short_url, is_unreserved));
+}
+
 http::Response unknown_response(const Detour& detour) {
   if (auto redirect = redirect_by(detour.domain.not_found_url, detour)) return std::move(*redirect);
   return notice_response({ErrorCode::not_found, "There is no such link",
@@ -73,8 +83,8 @@ http::Response refusal_response(LinkStatus status, const DestinationView& destin
   Notice notice = notice_for(status, OptionsView(destination.options).is_guarded() ? "" : destination.target);
   if (status == LinkStatus::quarantined) {
     if (destination.lifecycle.state == LinkState::flagged)
-      notice.controls = advisory(detour.guard.advisory_url());
-    notice.controls += report_link(detour.guard.report_url(detour.domain, destination.code));
+      notice.controls = advisory(detour.links.advisory_url);
+    notice.controls += report_link(detour.links.report_url(detour.domain, destination.code));
   }
   return notice_response(notice, detour.head);
 }

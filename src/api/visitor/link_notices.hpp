@@ -3,11 +3,24 @@
 // What visitors are told about a link that does not redirect them.
 
 #include "accounts/records.hpp"
+#include "api/base_url.hpp"
 #include "api/visitor/notice.hpp"
-#include "api/visitor/visitor_guard.hpp"
+#include "http/request.hpp"
+#include "http/response.hpp"
 #include "resolve/destination.hpp"
+#include "usecases/visits/visitor_guard.hpp"
 
 namespace linnet::api {
+
+/// What the pages about links refer to.
+struct NoticeLinks {
+  const BaseUrl& base_url;
+  /// The threat service's advice.
+  std::string_view advisory_url;
+
+  /// Of the form for reports, filled in for this link.
+  [[nodiscard]] std::string report_url(const Domain& domain, std::string_view encoded_code) const;
+};
 
 /// A request that no link of its domain redirects.
 struct Detour {
@@ -16,6 +29,7 @@ struct Detour {
   std::string_view path;
   const http::RequestHead& head;
   VisitorGuard& guard;
+  const NoticeLinks& links;
 };
 
 /// The domain's destination for it, unless the lists block that, or else a page.

@@ -1,6 +1,7 @@
 #include "api/yourls/signatures.hpp"
 
 #include <openssl/evp.h>
+
 #include "accounts/keys.hpp"
 #include "base/crypto/crypto.hpp"
 

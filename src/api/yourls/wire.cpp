@@ -68,10 +68,9 @@ class Document {
   Future<Result<http::BodyPiece>> next() {
     http::BodyPiece piece{std::exchange(has_begun_, true) ? "" : opening(), true};
     if (reply_.links) {
-      const auto links = co_await reply_.links();
-      if (!links) co_return links.error();
-      piece.bytes += some_links(links->bytes);
-      piece.is_last = links->is_last;
+      CO_TRY_ASSIGN(const auto links, co_await reply_.links());
+      piece.bytes += some_links(links.bytes);
+      piece.is_last = links.is_last;
     }
     if (piece.is_last) piece.bytes += closing();
     co_return piece;
@@ -113,15 +112,14 @@ class Document {
 }  // namespace
 
 Future<Result<>> read_form(ApiCall& call) {
-  const Result<std::string> body = co_await call.request.body().read_all(max_body_bytes);
-  if (!body) co_return body.error();
+  CO_TRY_ASSIGN(const std::string body, co_await call.request.body().read_all(max_body_bytes));
   const std::string_view type = call.request.head().field("Content-Type");
   constexpr std::ptrdiff_t most_fields = 1000;
-  if (!type.starts_with("multipart/") && std::ranges::count(*body, '&') >= most_fields)
+  if (!type.starts_with("multipart/") && std::ranges::count(body, '&') >= most_fields)
     co_return make_error(ErrorCode::too_large, "The form has over {} fields.", most_fields);
   const std::vector<http::Parameter> fields = type.starts_with("multipart/")
-                                                  ? parse_multipart(*body, attribute(type, "boundary"))
-                                                  : http::parse_query(*body);
+                                                  ? parse_multipart(body, attribute(type, "boundary"))
+                                                  : http::parse_query(body);
   call.parameters.insert(call.parameters.begin(), fields.begin(), fields.end());
   if (!std::ranges::all_of(call.parameters, is_utf8, &http::Parameter::value))
     co_return invalid("A parameter is not UTF-8 text.");
@@ -148,10 +146,9 @@ Future<Result<http::Response>> render(Reply reply, const ApiCall& call) {
                       ",\"callback\":" + JsonWriter().string(printable(callback)).take());
 
   const auto document = std::make_shared<Document>(std::move(reply), syntax, callback);
-  auto first = co_await document->next();
-  if (!first) co_return first.error();
-  if (first->is_last) co_return http::Response(status, document->content_type(), std::move(first->bytes));
-  co_return streamed_response(document->content_type(), std::move(*first), document);
+  CO_TRY_ASSIGN(auto first, co_await document->next());
+  if (first.is_last) co_return http::Response(status, document->content_type(), std::move(first.bytes));
+  co_return streamed_response(document->content_type(), std::move(first), document);
 }
 
 }  // namespace linnet::api::yourls

@@ -1,6 +1,7 @@
 #include "api/foreign/survey.hpp"
 #include "api/native/links/link_json.hpp"
 #include "api/responses.hpp"
+#include "api/routes.hpp"
 #include "api/yourls/signatures.hpp"
 #include "api/yourls/wire.hpp"
 #include "base/crypto/crypto.hpp"
@@ -66,13 +67,14 @@ bool is_missing(const Result<Link>& link) {
   return !link && (link.error().code == ErrorCode::not_found || link.error().code == ErrorCode::gone);
 }
 
-Action shorten(Core core, const ApiCall& call) {
+Action shorten(const UseCases& use, const ApiCall& call) {
   LinkRequest request{.alias = given(call, "keyword")};
   request.details.set_target(given(call, "url").value_or("")).set(&Link::title, given(call, "title"));
   request.reuse_existing = !request.alias;
   const Domain* const domain = call.domain_named("");
   if (domain == nullptr) co_return forbidden("This key's domain was removed.");
-  Result<Created> created = co_await create_one(core, call, *domain, std::move(request));
+  request.domain = domain->domain_id();
+  Result<Created> created = co_await use.create_links.create_one(call, std::move(request));
   if (!created) {
     const auto& [code, message, wait] = created.error();
     const bool is_of_code = code == ErrorCode::alias_taken || code == ErrorCode::invalid_alias ||
@@ -117,20 +119,20 @@ Action shorten(Core core, const ApiCall& call) {
                                        {"date", format_date(link.created_at)},
                                        {"ip", ""}});
   if (created->was_reused) {
-    const Result<Tallied> tallied = co_await tally(core, link);
+    const Result<Tallied> tallied = co_await use.describe_links.tally(link);
     out.name("clicks").count(tallied ? tallied->totals.clicks : 0);
   }
   add(out.end_object(), {{"title", link.title}, {"shorturl", short_url}});
   co_return Reply{created->was_reused ? 400 : 200, out.end_object().take(), short_url};
 }
 
-Action expand(Core core, const ApiCall& call) {
+Action expand(const UseCases& use, const ApiCall& call) {
   const LinkName name = link_in_shorturl(call);
-  const Result<Link> link = co_await core.links.get(call.caller, name);
+  const Result<Link> link = co_await use.find_links.get(call, name);
   if (is_missing(link))
     co_return plain_reply(404, {{"keyword", name.code}, {"message", not_found}, {"errorCode", "404"}},
                           "not found");
-  if (!link) co_return link.error();
+  CO_TRY(link);
   co_return plain_reply(200,
                         {{"keyword", link->code.text()},
                          {"shorturl", Names::of(call).short_url(*link)},
@@ -141,15 +143,14 @@ Action expand(Core core, const ApiCall& call) {
                         link->target.text());
 }
 
-Action link_stats(Core core, const ApiCall& call) {
-  Result<Link> link = co_await core.links.get(call.caller, link_in_shorturl(call));
+Action link_stats(const UseCases& use, const ApiCall& call) {
+  Result<Link> link = co_await use.find_links.get(call, link_in_shorturl(call));
   if (is_missing(link))
     co_return plain_reply(404, {{"statusCode", "404"}, {"message", not_found}}, not_simple);
-  if (!link) co_return link.error();
-  const Result<Tallied> tallied = co_await tally(core, std::move(*link));
-  if (!tallied) co_return tallied.error();
+  CO_TRY(link);
+  CO_TRY_ASSIGN(const Tallied tallied, co_await use.describe_links.tally(std::move(*link)));
   JsonWriter out;
-  write_row(add(out.begin_object(), {{"statusCode", "200"}, {"message", "success"}}).name("link"), *tallied,
+  write_row(add(out.begin_object(), {{"statusCode", "200"}, {"message", "success"}}).name("link"), tallied,
             Names::of(call));
   co_return Reply{200, out.end_object().take(), std::string(not_simple)};
 }
@@ -166,41 +167,33 @@ SortKeyOf order_of(std::string_view filter) {
   };
 }
 
-/// Both "stats" and "db-stats", which has no links.
 /// The rows of a page of stats, some at a time.
 class StatsRows {
  public:
-  StatsRows(Core core, const ApiCall& call, std::vector<LinkId> ids)
-      : core_(core),
-        caller_(call.caller),
-        directory_(call.directory),
-        base_(call.bases.front()),
-        ids_(std::move(ids)),
-        rest_(ids_) {}
+  StatsRows(const UseCases& use, const ApiCall& call, std::vector<LinkId> ids)
+      : use_(use), call_(call), ids_(std::move(ids)), rest_(ids_) {}
 
   Future<Result<http::BodyPiece>> next() {
-    const auto links = co_await take_links(core_, caller_, rest_);
-    if (!links) co_return links.error();
+    CO_TRY_ASSIGN(const auto links, co_await take_links(use_, call_, rest_));
     http::BodyPiece piece{"", rest_.empty()};
-    for (const Tallied& one : *links) {
+    for (const Tallied& one : links) {
       JsonWriter row;
-      write_row(row, one, {*directory_, base_});
+      write_row(row, one, Names::of(call_));
       piece.bytes += fmt::format(R"({}"link_{}":{})", piece.bytes.empty() ? "" : ",", ++count_, row.take());
     }
     co_return piece;
   }
 
  private:
-  Core core_;
-  Caller caller_;
-  std::shared_ptr<const Directory> directory_;
-  WebUrl base_;
+  const UseCases& use_;
+  CallContext call_;
   std::vector<LinkId> ids_;
   std::span<const LinkId> rest_;
   std::size_t count_ = 0;
 };
 
-Action all_stats(Core core, const ApiCall& call) {
+/// Both "stats" and "db-stats", which has no links.
+Action all_stats(const UseCases& use, const ApiCall& call) {
   constexpr std::uint32_t most = 100'000;
   const std::string_view action = call.parameter("action");
   const std::size_t limit =
@@ -210,47 +203,45 @@ Action all_stats(Core core, const ApiCall& call) {
       limit == 0 ? 0 : parse_integer<std::uint32_t>(call.parameter("start")).value_or(0);
   const SortKeyOf key_of = order_of(call.parameter("filter"));
   const PageFinder::Page wanted{.first = start, .size = limit, .is_descending = true};
-  Result<SortedPage> page = co_await find_page(core, call.caller, LinkQuery(), wanted, key_of);
-  if (!page) co_return page.error();
+  CO_TRY_ASSIGN(SortedPage page, co_await find_page(use, call, LinkQuery(), wanted, key_of));
 
   JsonWriter out;
   out.begin_object()
       .name(action)
       .begin_object()
       .name("total_links")
-      .count(page->total)
+      .count(page.total)
       .name("total_clicks")
-      .count(page->clicks)
+      .count(page.clicks)
       .end_object();
   Reply reply{200, add(out, {{"statusCode", "200"}, {"message", "success"}}).end_object().take(),
               std::string(not_simple)};
-  if (!page->links.empty())
+  if (!page.links.empty())
     reply.links =
-        std::bind_front(&StatsRows::next, std::make_shared<StatsRows>(core, call, std::move(page->links)));
+        std::bind_front(&StatsRows::next, std::make_shared<StatsRows>(use, call, std::move(page.links)));
   co_return reply;
 }
 
-Action act(Core core, std::string_view sealing_key, ApiCall& call) {
-  const Result<> read = co_await read_form(call);
-  if (!read) co_return read.error();
-  const Result<> refreshed = co_await call.admit(call);
-  if (!refreshed) co_return refreshed.error();
+Action act(const UseCases& use, ApiCall& call) {
+  CO_TRY(co_await read_form(call));
+  CO_TRY(co_await call.admit(call));
   const std::string_view action = call.parameter("action");
   Right right = action == "shorturl" ? Right::create : Right::known;
   if (action == "expand" || action.ends_with("stats")) right = Right::read;
   if (right == Right::create) Trace::describe(Service::create);
   if (action.ends_with("stats")) Trace::describe(Service::analytics);
-  const Result<> admitted = co_await call.admit_with(credentials_of(call, sealing_key), right);
+  const Result<> admitted =
+      co_await call.admit_with(credentials_of(call, use.manage_keys.sealing_key()), right);
   if (!admitted && admitted.error().code == ErrorCode::unauthorized)
     co_return forbidden("{}", given(call, "username") || given(call, "password")
                                   ? "Invalid username or password"
                                   : "Please log in");
-  if (!admitted) co_return admitted.error();
+  CO_TRY(admitted);
 
-  if (action == "shorturl") co_return co_await shorten(core, call);
-  if (action == "expand") co_return co_await expand(core, call);
-  if (action == "url-stats") co_return co_await link_stats(core, call);
-  if (action == "stats" || action == "db-stats") co_return co_await all_stats(core, call);
+  if (action == "shorturl") co_return co_await shorten(use, call);
+  if (action == "expand") co_return co_await expand(use, call);
+  if (action == "url-stats") co_return co_await link_stats(use, call);
+  if (action == "stats" || action == "db-stats") co_return co_await all_stats(use, call);
   if (action == "version" && call.parameter("db") == "1")
     co_return plain_reply(200, {{"version", spoken_version}, {"db_version", ""}}, spoken_version);
   if (action == "version") co_return plain_reply(200, {{"version", spoken_version}}, spoken_version);
@@ -258,8 +249,8 @@ Action act(Core core, std::string_view sealing_key, ApiCall& call) {
   co_return plain_reply(400, {{"errorCode", "400"}, {"message", unknown}}, unknown);
 }
 
-Answer serve(Core core, std::string_view sealing_key, ApiCall& call) {
-  Result<Reply> reply = co_await act(core, sealing_key, call);
+Answer serve(const UseCases& use, ApiCall& call) {
+  Result<Reply> reply = co_await act(use, call);
   if (reply) {
     Result<http::Response> rendered = co_await render(std::move(*reply), call);
     if (rendered) co_return rendered;
@@ -278,8 +269,8 @@ Answer serve(Core core, std::string_view sealing_key, ApiCall& call) {
 
 }  // namespace linnet::api::yourls
 
-void linnet::api::add_yourls_routes(Routes& routes, const Core& core, const std::string& sealing_key) {
+void linnet::api::add_yourls_routes(Routes& routes) {
   for (const std::string_view method : {"GET", "POST"})
     routes.add(method, "/yourls-api.php",
-               {Right::none, {}, std::bind_front(yourls::serve, core, sealing_key), true});
+               {.right = Right::none, .action = yourls::serve, .is_foreign = true});
 }

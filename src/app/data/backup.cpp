@@ -49,9 +49,8 @@ struct WorkFolder {
 Result<> check_snapshots(const fs::path& folder) {
   for (std::size_t i = 0; i < schemas.size(); ++i) {
     if (!fs::exists(folder / names.at(i))) continue;
-    const auto damage = sqlite::find_damage(folder / names.at(i), schemas.at(i)());
-    if (!damage) return damage.error();
-    if (const std::optional<std::string>& cause = *damage)
+    TRY_ASSIGN(const auto damage, sqlite::find_damage(folder / names.at(i), schemas.at(i)()));
+    if (const std::optional<std::string>& cause = damage)
       return invalid("{} is damaged: {}.", names.at(i), *cause);
   }
   return Done{};
@@ -79,11 +78,9 @@ class Copier {
 
   /// Returns a snapshot of a database, salvaged if it is damaged, as an unnamed temporary file.
   Result<Descriptor> copy(const fs::path& original, const sqlite::Schema& schema) {
-    Result<Descriptor> snapshot = sqlite::take_snapshot(original, file_.parent_path());
-    if (!snapshot) return snapshot;
-    const auto damage = sqlite::find_damage(original, schema);
-    if (!damage) return damage.error();
-    if (!*damage) return snapshot;
+    TRY_ASSIGN(Descriptor snapshot, sqlite::take_snapshot(original, file_.parent_path()));
+    TRY_ASSIGN(const auto damage, sqlite::find_damage(original, schema));
+    if (!damage) return snapshot;
 
     const std::string name = original.filename();
     damaged_.push_back(name);
@@ -92,7 +89,7 @@ class Copier {
       losses_ += fmt::format("{}: {}\n", name, line);
     };
     auto saved =
-        sqlite::salvage(*snapshot, schema, file_.parent_path(),
+        sqlite::salvage(snapshot, schema, file_.parent_path(),
                         name == links_file ? sqlite::link_repair(order_.codes, note) : nullptr, note);
     if (!saved)
       return unavailable("{} is damaged, and could not be salvaged: {}.", name, saved.error().message);
@@ -109,7 +106,7 @@ class Copier {
     const std::string list = order_.file + ".lost";
     Result<> done = write_secret_file(list, losses_);
     if (done) done = writer.finish(fs::absolute(salvaged));
-    if (!done) return done.error();
+    TRY(done);
     return invalid(
         "{} is damaged, so {} was not written. All that could be read is in {}, which \"linnet restore\" "
         "takes. What "
@@ -141,27 +138,25 @@ Result<> back_up(const BackupOrder& order, const ShowProgress& progress) try {
     if (!order.replaces) return invalid("{} exists. Name another file, or give --replace.", order.file);
   }
 
-  Result<BackupWriter> writer = BackupWriter::open(file, SystemClock().now());
-  if (!writer) return writer.error();
+  TRY_ASSIGN(BackupWriter writer, BackupWriter::open(file, SystemClock().now()));
   Copier copier(order);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const fs::path original = data / names.at(i);
     if (!fs::exists(original)) continue;
-    const Result<Descriptor> content = i < schemas.size()
-                                           ? copier.copy(original, schemas.at(i)())
-                                           : Descriptor(open(original.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!content) return content.error();
-    if (!*content) return unavailable("Cannot read {}: {}.", original.string(), last_system_error());
-    if (Result<> added = writer->add(names.at(i), *content, progress); !added) return added;
+    TRY_ASSIGN(const Descriptor content, i < schemas.size()
+                                             ? copier.copy(original, schemas.at(i)())
+                                             : Descriptor(open(original.c_str(), O_RDONLY | O_CLOEXEC)));
+    if (!content) return unavailable("Cannot read {}: {}.", original.string(), last_system_error());
+    TRY(writer.add(names.at(i), content, progress));
   }
-  return copier.has_met_damage() ? copier.finish_salvage(*writer) : writer->finish(file);
+  return copier.has_met_damage() ? copier.finish_salvage(writer) : writer.finish(file);
 } catch (const fs::filesystem_error& failure) {
   return in_files(failure);
 }
 
 Result<Restored> restore(const BackupOrder& order, const ShowProgress& progress) try {
   const Result<Descriptor> lock = lock_data_directory(order.data_directory);
-  if (!lock) return lock.error();
+  TRY(lock);
   const fs::path data = fs::absolute(order.data_directory);
   if (!data_in(data).empty() && !order.replaces)
     return invalid(
@@ -169,20 +164,18 @@ Result<Restored> restore(const BackupOrder& order, const ShowProgress& progress)
         data.string());
 
   const WorkFolder work(data / "restoring");
-  const Result<Instant> made_at = unpack_backup(order.file, names, work.path, progress);
-  if (!made_at) return made_at.error();
-  if (const Result<> sound = check_snapshots(work.path); !sound) return sound.error();
-  const auto links =
-      sqlite::start_epoch(work.path / links_file, SystemClock().now() - *made_at, data / links_file);
-  if (!links) return links.error();
+  TRY_ASSIGN(const Instant made_at, unpack_backup(order.file, names, work.path, progress));
+  TRY(check_snapshots(work.path));
+  TRY_ASSIGN(const auto links,
+             sqlite::start_epoch(work.path / links_file, SystemClock().now() - made_at, data / links_file));
 
-  Restored restored{*made_at, *links};
+  Restored restored{made_at, links};
   if (const std::vector<fs::path> old = data_in(data); !old.empty()) {
     restored.replaced = make_folder(data / "replaced-");
     for (const fs::path& file : old) fs::rename(file, restored.replaced / file.filename());
   }
   for (const fs::path& file : data_in(work.path)) fs::rename(file, data / file.filename());
-  if (const Result<> synced = sync_to_disk(data); !synced) return synced.error();
+  TRY(sync_to_disk(data));
   return restored;
 } catch (const fs::filesystem_error& failure) {
   return in_files(failure);

@@ -148,8 +148,7 @@ Result<Instant> unpack_backup(const fs::path& backup, std::span<const std::strin
   if (first.substr(heading.size()) != version || !time) return damaged;
   for (std::optional<std::string> name = records.read(); name != ""; name = records.read()) {
     if (!name || std::ranges::count(names, *name) == 0) return damaged;
-    if (const Result<> written = unpack_file(records, folder / *name, damaged, show); !written)
-      return written.error();
+    TRY(unpack_file(records, folder / *name, damaged, show));
   }
   return Instant(Milliseconds(*time));
 }

@@ -35,12 +35,10 @@ Result<Descriptor> lock_data_directory(const std::string& path) {
 }
 
 Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& log) {
-  Result<Descriptor> lock = lock_data_directory(path);
-  if (!lock) return lock.error();
+  TRY_ASSIGN(Descriptor lock, lock_data_directory(path));
   // Absolute, because SQLite reads a name that starts with "file:" as a URI.
-  DataDirectory directory(std::filesystem::absolute(path), std::move(*lock));
-  if (const auto usable = sqlite::check_file(directory.links_path(), sqlite::links_schema()); !usable)
-    return usable.error();
+  DataDirectory directory(std::filesystem::absolute(path), std::move(lock));
+  TRY(sqlite::check_file(directory.links_path(), sqlite::links_schema()));
   const std::array click_files{std::pair(directory.clicks_path(), sqlite::clicks_schema()),
                                std::pair(directory.outbox_path(), sqlite::outbox_schema())};
   for (const auto& [file, schema] : click_files) {
@@ -48,7 +46,7 @@ Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& l
     // their counts.
     if (const auto aside = sqlite::set_aside_if_damaged(file))
       log.error("{} is damaged. It was moved to {}, and its clicks no longer count.", file, *aside);
-    if (const auto usable = sqlite::check_file(file, schema); !usable) return usable.error();
+    TRY(sqlite::check_file(file, schema));
   }
   return directory;
 }

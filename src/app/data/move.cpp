@@ -14,19 +14,14 @@ namespace {
 /// Migrates the SQLite files to the current schema, and folds the clicks that a crash left in the outbox.
 Result<> settle(const DataDirectory& directory, const Log& log) {
   Metrics metrics;
-  if (const auto stores = sqlite::open_main_stores({directory.links_path()}, log, metrics); !stores)
-    return stores.error();
-  const auto clicks = sqlite::open_click_store(directory.clicks_path(), log, metrics);
-  if (!clicks) return clicks.error();
-  const auto outbox = sqlite::open_outbox(directory.outbox_path(), log, metrics);
-  if (!outbox) return outbox.error();
+  TRY(sqlite::open_main_stores({directory.links_path()}, log, metrics));
+  TRY_ASSIGN(const auto clicks, sqlite::open_click_store(directory.clicks_path(), log, metrics));
+  TRY_ASSIGN(const auto outbox, sqlite::open_outbox(directory.outbox_path(), log, metrics));
   while (true) {
-    const Result<Shipment> shipment = (*outbox)->oldest(std::size_t{1} << 20).wait();
-    if (!shipment) return shipment.error();
-    if (shipment->batches.empty()) return (*clicks)->settle_totals().wait();
-    if (const auto folded = (*clicks)->fold(*shipment).wait(); !folded) return folded.error();
-    if (Result<> removed = (*outbox)->remove_through(shipment->batches.back().sequence).wait(); !removed)
-      return removed;
+    TRY_ASSIGN(const Shipment shipment, outbox->oldest(std::size_t{1} << 20).wait());
+    if (shipment.batches.empty()) return clicks->settle_totals().wait();
+    TRY(clicks->fold(shipment).wait());
+    TRY(outbox->remove_through(shipment.batches.back().sequence).wait());
   }
 }
 
@@ -37,16 +32,14 @@ Result<> move_to_postgres(const std::string& data_directory, const std::string& 
   if (!file_exists(path_in(data_directory, links_file)))
     return invalid("{} has no links.db. Name the server's data directory with --data.", data_directory);
   const Log log(LogLevel::warning);
-  const auto directory = DataDirectory::claim(data_directory, log);
-  if (!directory) return directory.error();
-  if (Result<> settled = settle(*directory, log); !settled) return settled;
+  TRY_ASSIGN(const auto directory, DataDirectory::claim(data_directory, log));
+  TRY(settle(directory, log));
 
-  sqlite::FileConnection links(directory->links_path());
-  sqlite::FileConnection clicks(directory->clicks_path());
+  sqlite::FileConnection links(directory.links_path());
+  sqlite::FileConnection clicks(directory.clicks_path());
   const Result<AdminKey> key = AdminKey::read(admin_key_path(data_directory));
-  if (Result<> moved = postgres::move_in({links, clicks, key ? key->digest() : ""}, url, progress); !moved)
-    return moved;
-  return write_secret_file(directory->moved_path(), "The links and clicks here were moved to PostgreSQL.\n");
+  TRY(postgres::move_in({links, clicks, key ? key->digest() : ""}, url, progress));
+  return write_secret_file(directory.moved_path(), "The links and clicks here were moved to PostgreSQL.\n");
 } catch (const sql::Failure& failure) {
   return unavailable("Cannot read the data in {}: {}.", data_directory, failure.what());
 }
@@ -57,8 +50,7 @@ Result<> move_to_clickhouse(const Settings& settings, const clickhouse::Url& url
   Metrics metrics;
   clickhouse::Client client(url, log, metrics);
   if (!settings.store.url.empty()) {
-    if (const auto stores = postgres::open_main_stores(settings.store, std::nullopt, log, metrics); !stores)
-      return stores.error();
+    TRY(postgres::open_main_stores(settings.store, std::nullopt, log, metrics));
     // The time-out is long, since all the segments are removed in one transaction.
     const auto near = postgres::open_click_store(
         {.url = settings.store.url, .timeout = std::chrono::minutes(10)}, log, metrics);
@@ -68,10 +60,9 @@ Result<> move_to_clickhouse(const Settings& settings, const clickhouse::Url& url
   if (!file_exists(path_in(settings.data_directory, clicks_file)))
     return invalid("{} has no clicks.db. Name the server's data directory with --data, or set store.url.",
                    settings.data_directory);
-  const auto directory = DataDirectory::claim(settings.data_directory, log);
-  if (!directory) return directory.error();
-  if (Result<> chosen = directory->check_store_choice(true); !chosen) return chosen;
-  const auto near = sqlite::open_click_store(directory->clicks_path(), log, metrics);
+  TRY_ASSIGN(const auto directory, DataDirectory::claim(settings.data_directory, log));
+  TRY(directory.check_store_choice(true));
+  const auto near = sqlite::open_click_store(directory.clicks_path(), log, metrics);
   return near ? move_history(**near, client, progress) : near.error();
 }
 

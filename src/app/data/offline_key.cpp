@@ -11,13 +11,11 @@ namespace {
 Result<Issued<ApiKey>> issue_in(const DataDirectory& directory, const KeyRequest& request,
                                 const std::string& workspace_name, const Log& log) {
   Metrics metrics;
-  const auto stores = sqlite::open_main_stores({directory.links_path()}, log, metrics);
-  if (!stores) return stores.error();
-  const auto accounts = Accounts::open(*stores->accounts);
-  if (!accounts) return accounts.error();
+  TRY_ASSIGN(const auto stores, sqlite::open_main_stores({directory.links_path()}, log, metrics));
+  TRY_ASSIGN(const auto accounts, Accounts::open(*stores.accounts));
   Caller admin{admin_key_caller, first_workspace, true};
   if (!workspace_name.empty()) {
-    const auto known = (*accounts)->directory();
+    const auto known = accounts->directory();
     const auto* const workspace = known->named<Workspace>(workspace_name);
     if (workspace == nullptr) return invalid("There is no workspace named {}.", quote(workspace_name));
     admin.workspace = id_of(*workspace);
@@ -27,8 +25,7 @@ Result<Issued<ApiKey>> issue_in(const DataDirectory& directory, const KeyRequest
     issued = issue_key(revision, request);
     return issued ? Result<>() : issued.error();
   };
-  if (const Result<> stored = (*accounts)->revise(admin, SystemClock().now(), work).wait(); !stored)
-    return stored.error();
+  TRY(accounts->revise(admin, SystemClock().now(), work).wait());
   return issued;
 }
 

@@ -60,15 +60,13 @@ Result<GivenSettings> gather_settings(const SettingSources& sources,
   const std::string& path =
       sources.file.empty() && named != sources.environment.end() ? named->second : sources.file;
   if (!path.empty()) {
-    auto values = read_settings_file(path);
-    if (!values) return values.error();
-    given.values = std::move(*values);
+    TRY_ASSIGN(auto values, read_settings_file(path));
+    given.values = std::move(values);
   }
 
   for (const SettingDefinition& setting : table) {
-    auto read = from_environment(setting, sources.environment);
-    if (!read) return read.error();
-    if (std::optional<GivenSetting>& value = *read) given.values.push_back(std::move(*value));
+    TRY_ASSIGN(auto read, from_environment(setting, sources.environment));
+    if (std::optional<GivenSetting>& value = read) given.values.push_back(std::move(*value));
   }
 
   for (const std::string& assignment : sources.assignments) {

@@ -24,13 +24,11 @@ struct SettingDefinition {
   SettingKind kind;
   SettingValue default_value;
   /// Checks a value and puts it in its place. The error says what the setting takes.
-  std::function<Result<>(const SettingValue&, Settings&)> apply;
+  std::function<Result<>(const SettingValue&)> apply;
 };
 
-/// Every setting, in order of key. Some defaults depend on the environment.
-std::vector<SettingDefinition> setting_table(const Environment& environment);
-
-/// True and false as people write them.
-std::optional<bool> parse_boolean(std::string_view text);
+/// Every setting, in order of key, each bound to its place in `settings`. What that place holds now is the
+/// setting's default, unless the default depends on the machine. The table must not outlive `settings`.
+std::vector<SettingDefinition> setting_table(Settings& settings, const Environment& environment);
 
 }  // namespace linnet

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/settings/setting_kinds.hpp"
+#include "app/settings/setting_relations.hpp"
 #include "app/settings/setting_sources.hpp"
 #include "base/json/json.hpp"
 #include "base/json/json_writer.hpp"
@@ -20,9 +22,8 @@ Result<SettingValue> parse_list(std::string_view text) {
     }
     return items;
   }
-  const Result<Json> json = Json::parse(text);
-  if (!json) return json.error();
-  for (const Json& item : *json->array()) {
+  TRY_ASSIGN(const Json json, Json::parse(text));
+  for (const Json& item : *json.array()) {
     if (item.string() == nullptr) return invalid("The array must hold only strings.");
     items.push_back(*item.string());
   }
@@ -42,7 +43,7 @@ std::string toml_value(const SettingDefinition& setting, const SettingValue& val
     case SettingKind::list: return JsonWriter().strings(value).take();
     case SettingKind::secret_list: return JsonWriter().strings(SettingValue(value.size(), "(hidden)")).take();
     case SettingKind::number: return std::to_string(parse_integer<std::int64_t>(value.front()).value_or(0));
-    case SettingKind::boolean: return parse_boolean(value.front()) == true ? "true" : "false";
+    case SettingKind::boolean: return setting::parse_boolean(value.front()) == true ? "true" : "false";
     case SettingKind::secret: return value.front().empty() ? R"("")" : "\"(hidden)\"";
     case SettingKind::text: break;
   }
@@ -65,29 +66,39 @@ Result<> require_known_keys(const std::vector<GivenSetting>& values,
 }  // namespace
 
 Result<LoadedSettings> load_settings(const SettingSources& sources) {
-  const std::vector<SettingDefinition> table = setting_table(sources.environment);
-  auto given = gather_settings(sources, table);
-  if (!given) return given.error();
-  if (const auto known = require_known_keys(given->values, table); !known) return known.error();
-  std::ranges::reverse(given->values);
+  LoadedSettings loaded;
+  const std::vector<SettingDefinition> table = setting_table(loaded.settings, sources.environment);
+  TRY_ASSIGN(GivenSettings given, gather_settings(sources, table));
+  TRY(require_known_keys(given.values, table));
+  loaded.warnings = std::move(given.warnings);
 
-  LoadedSettings loaded{.warnings = std::move(given->warnings)};
+  std::ranges::reverse(given.values);
+  const auto strongest = [&](std::string_view key) -> const GivenSetting* {
+    const auto found = std::ranges::find(given.values, key, &GivenSetting::key);
+    return found == given.values.end() ? nullptr : &*found;
+  };
+  const auto refusal = [&](std::string_view key, std::string_view message) {
+    const GivenSetting* const source = strongest(key);
+    return invalid("{} ({}): {}", key, source != nullptr ? source->source : "the default", message);
+  };
+
   std::string_view section;
   for (const SettingDefinition& setting : table) {
-    const auto strongest = std::ranges::find(given->values, setting.key, &GivenSetting::key);
-    const bool is_given = strongest != given->values.end();
-    const std::string source = is_given ? strongest->source : "the default";
-    const Result<SettingValue> value = is_given ? value_for(setting, *strongest) : setting.default_value;
-    const Result<> applied = value ? setting.apply(*value, loaded.settings) : value.error();
-    if (!applied) return invalid("{} ({}): {}", setting.key, source, applied.error().message);
+    const GivenSetting* const chosen = strongest(setting.key);
+    const Result<SettingValue> value =
+        chosen != nullptr ? value_for(setting, *chosen) : setting.default_value;
+    const Result<> applied = value ? setting.apply(*value) : value.error();
+    if (!applied) return refusal(setting.key, applied.error().message);
 
     const auto [its_section, name] = cut(setting.key, '.');
     if (its_section != section)
       loaded.listing += fmt::format("{}[{}]\n", section.empty() ? "" : "\n", its_section);
     section = its_section;
     loaded.listing += fmt::format("{} = {}{}\n", name, toml_value(setting, *value),
-                                  is_given ? "  # from " + printable(source) : "");
+                                  chosen != nullptr ? "  # from " + printable(chosen->source) : "");
   }
+  if (const auto conflict = find_conflict(loaded.settings)) return refusal(conflict->key, conflict->message);
+  derive_options(loaded.settings);
   return loaded;
 }
 

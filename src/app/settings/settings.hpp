@@ -9,6 +9,7 @@
 #include "accounts/identity/jwt_verifier.hpp"
 #include "accounts/identity/oidc.hpp"
 #include "api/node_role.hpp"
+#include "app/node_kind.hpp"
 #include "backends/clickhouse/url.hpp"
 #include "backends/kafka/handle.hpp"
 #include "backends/postgres/stores.hpp"
@@ -17,7 +18,8 @@
 #include "clicks/capture/click_options.hpp"
 #include "http/endpoint.hpp"
 #include "http/server_options.hpp"
-#include "links/link_service.hpp"
+#include "links/codes/code_format.hpp"
+#include "links/link_policy.hpp"
 #include "resolve/cache_options.hpp"
 #include "resolve/redirect_policy.hpp"
 #include "safety/safety_options.hpp"
@@ -64,6 +66,11 @@ struct Settings {
   LogLevel log_level = LogLevel::info;
   LogFormat log_format = LogFormat::text;
   TelemetryOptions telemetry;
+
+  [[nodiscard]] NodeKind kind() const {
+    const auto shared = home_url.empty() ? NodeKind::Place::home_region : NodeKind::Place::other_region;
+    return {role, store.url.empty() ? NodeKind::Place::embedded : shared, clickhouse_url.has_value()};
+  }
 };
 
 using Environment = std::map<std::string, std::string>;

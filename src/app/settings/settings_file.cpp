@@ -50,13 +50,11 @@ Result<std::vector<GivenSetting>> flatten(const toml::table& table, const std::s
   for (const auto& [name, node] : table) {
     const std::string key = prefix + std::string(name.str());
     if (const toml::table* const section = node.as_table()) {
-      const auto inner = flatten(*section, key + '.', path);
-      if (!inner) return inner.error();
-      values.insert(values.end(), inner->begin(), inner->end());
+      TRY_ASSIGN(const auto inner, flatten(*section, key + '.', path));
+      values.insert(values.end(), inner.begin(), inner.end());
     } else {
-      auto value = read_value(node, key, path);
-      if (!value) return value.error();
-      values.push_back(std::move(*value));
+      TRY_ASSIGN(auto value, read_value(node, key, path));
+      values.push_back(std::move(value));
     }
   }
   return values;
@@ -65,16 +63,15 @@ Result<std::vector<GivenSetting>> flatten(const toml::table& table, const std::s
 }  // namespace
 
 Result<std::vector<GivenSetting>> read_settings_file(const std::string& path) try {
-  const auto text = read_text_file(path);
-  if (!text) return text.error();
+  TRY_ASSIGN(const auto text, read_text_file(path));
   // toml++ limits the depth of values, but not that of dotted keys, which it frees by recursion.
   constexpr std::ptrdiff_t most_dots = 5000;
-  for (std::size_t number = 1; const std::string_view line : split(*text, '\n')) {
+  for (std::size_t number = 1; const std::string_view line : split(text, '\n')) {
     if (std::ranges::count(line, '.') > most_dots)
       return invalid("{}, line {}, has over {} dots. Split a long list over lines.", path, number, most_dots);
     ++number;
   }
-  return flatten(toml::parse(*text), "", path);
+  return flatten(toml::parse(text), "", path);
 } catch (const toml::parse_error& error) {
   return invalid("{}, line {}, is not valid TOML: {}.", path, error.source().begin.line, error.description());
 }

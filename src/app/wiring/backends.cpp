@@ -12,35 +12,29 @@ namespace {
 
 Result<> open_embedded(Backends& backends, const Settings& settings, const DataDirectory& directory,
                        const Log& log, Metrics& metrics) {
-  auto stores = sqlite::open_main_stores({directory.links_path(), settings.codes}, log, metrics);
-  if (!stores) return stores.error();
-  backends.stores = std::move(*stores);
-  auto clicks = sqlite::open_click_store(directory.clicks_path(), log, metrics);
-  if (!clicks) return clicks.error();
-  backends.segments = std::move(*clicks);
+  TRY_ASSIGN(auto stores, sqlite::open_main_stores({directory.links_path(), settings.codes}, log, metrics));
+  backends.stores = std::move(stores);
+  TRY_ASSIGN(auto clicks, sqlite::open_click_store(directory.clicks_path(), log, metrics));
+  backends.segments = std::move(clicks);
   return Done{};
 }
 
 Result<> open_shared(Backends& backends, const Settings& settings, const DataDirectory& directory,
                      const Log& log, Metrics& metrics) {
-  auto stores = postgres::open_main_stores(settings.store, settings.codes, log, metrics);
-  if (!stores) return stores.error();
-  backends.replicas = std::move(stores->replicas);
-  backends.late_shards = std::move(stores->late_shards);
-  const auto relay_audit = stores->relay_audit;
-  backends.stores = std::move(*stores);
-  auto bookmark = FeedBookmark::open(directory.bookmark_path(), *backends.stores.links);
-  if (!bookmark) return bookmark.error();
-  backends.bookmark = std::move(*bookmark);
+  TRY_ASSIGN(auto stores, postgres::open_main_stores(settings.store, settings.codes, log, metrics));
+  backends.replicas = std::move(stores.replicas);
+  const auto start_upkeep = std::move(stores.start_upkeep);
+  backends.stores = std::move(stores);
+  TRY_ASSIGN(auto bookmark, FeedBookmark::open(directory.bookmark_path(), *backends.stores.links));
+  backends.bookmark = std::move(bookmark);
   backends.segments = postgres::open_click_store(settings.store, log, metrics);
-  backends.cluster = std::make_unique<postgres::Coordination>(
-      settings.store, has_part(settings.role, NodeRole::worker) && settings.home_url.empty(), log, metrics);
-  backends.audit_relay = std::make_unique<Periodic>("audit-relay", Milliseconds(200),
-                                                    Periodic::only_while(backends.leadership(), relay_audit));
-  if (!settings.home_url.empty()) {
+  backends.cluster =
+      std::make_unique<postgres::Coordination>(settings.store, settings.kind().may_lead(), log, metrics);
+  backends.store_upkeep = start_upkeep(backends.leadership());
+  if (settings.kind().place == NodeKind::Place::other_region) {
     const auto timeout = std::chrono::ceil<Seconds>(settings.store.timeout);
     const std::string key = backends.region_key();
-    backends.far_links = std::make_unique<region::RemoteWriter>(
+    backends.remote_writer = std::make_unique<region::RemoteWriter>(
         *backends.stores.links, region::RpcOptions{settings.home_url, key, "home", 8, timeout * 2}, log,
         metrics);
     backends.clicks_home = std::make_unique<region::RpcClient>(
@@ -53,29 +47,26 @@ Result<> open_shared(Backends& backends, const Settings& settings, const DataDir
 
 Result<Backends> Backends::open(const Settings& settings, const DataDirectory& directory, const Clock& clock,
                                 const Log& log, Metrics& metrics) {
-  if (const Result<> chosen = directory.check_store_choice(settings.store.url.empty()); !chosen)
-    return chosen.error();
+  TRY(directory.check_store_choice(!settings.kind().has_peers()));
   Backends backends;
-  const Result<> opened = settings.store.url.empty()
-                              ? open_embedded(backends, settings, directory, log, metrics)
-                              : open_shared(backends, settings, directory, log, metrics);
-  if (!opened) return opened.error();
-  auto outbox = sqlite::open_outbox(directory.outbox_path(), log, metrics);
-  if (!outbox) return outbox.error();
-  backends.outbox = std::move(*outbox);
+  TRY(settings.kind().has_peers() ? open_shared(backends, settings, directory, log, metrics)
+                                  : open_embedded(backends, settings, directory, log, metrics));
+  TRY_ASSIGN(auto outbox, sqlite::open_outbox(directory.outbox_path(), log, metrics));
+  backends.outbox = std::move(outbox);
   if (settings.redis_url) {
     // No node of another region ever leads, so each of them evicts from that region's Redis.
-    const std::function<bool()> evicts = backends.far_links ? [] { return true; } : backends.leadership();
-    auto cache = redis::open_cache({*settings.redis_url, settings.redis_ca_file}, *backends.stores.links,
-                                   backends.stores.links->code_scheme(), evicts, clock, log, metrics);
-    if (!cache) return cache.error();
-    backends.shared_cache = std::move(*cache);
+    const std::function<bool()> evicts =
+        settings.kind().place == NodeKind::Place::other_region ? [] { return true; } : backends.leadership();
+    TRY_ASSIGN(auto cache,
+               redis::open_cache({*settings.redis_url, settings.redis_ca_file}, *backends.stores.links,
+                                 backends.stores.links->code_scheme(), evicts, clock, log, metrics));
+    backends.shared_cache = std::move(cache);
   }
   if (settings.clickhouse_url) {
-    auto stream = ClickStream::open(settings, *settings.clickhouse_url, std::move(backends.segments),
-                                    backends.leadership(), clock, log, metrics);
-    if (!stream) return stream.error();
-    backends.stream = std::move(*stream);
+    TRY_ASSIGN(auto stream,
+               ClickStream::open(settings, *settings.clickhouse_url, std::move(backends.segments),
+                                 backends.leadership(), clock, log, metrics));
+    backends.stream = std::move(stream);
   }
   return backends;
 }
@@ -101,14 +92,13 @@ Result<AdminKey> Backends::admin_key(const Settings& settings, const Log& log) c
   if (!cluster) return AdminKey::read_or_create(path);
 
   Result<std::string> agreed = cluster->agree_on_admin_key("");
-  if (!agreed) return agreed.error();
+  TRY(agreed);
   const bool had_file = file_exists(path);
   if (had_file || agreed->empty()) {
-    auto own = AdminKey::read_or_create(path);
-    if (!own) return own;
-    agreed = cluster->agree_on_admin_key(own->digest());
-    if (!agreed) return agreed.error();
-    if (*agreed == own->digest()) return own;
+    TRY_ASSIGN(auto own, AdminKey::read_or_create(path));
+    agreed = cluster->agree_on_admin_key(own.digest());
+    TRY(agreed);
+    if (*agreed == own.digest()) return own;
     if (had_file) {
       log.warning("{} is not this cluster's admin key, and is not accepted.", path);
     } else {

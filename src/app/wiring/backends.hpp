@@ -27,16 +27,16 @@ struct Backends {
   std::unique_ptr<FeedBookmark> bookmark;
   std::unique_ptr<postgres::Coordination> cluster;
   std::vector<std::unique_ptr<Replica>> replicas;
-  std::unique_ptr<Periodic> audit_relay;
-  std::unique_ptr<Periodic> late_shards;
+  /// The store's own background jobs.
+  std::vector<std::unique_ptr<Periodic>> store_upkeep;
   /// These two are null in the home region.
-  std::unique_ptr<LinkWriter> far_links;
+  std::unique_ptr<LinkWriter> remote_writer;
   std::unique_ptr<region::RpcClient> clicks_home;
   /// These two may be null.
   std::unique_ptr<SharedCache> shared_cache;
   std::unique_ptr<ClickStream> stream;
 
-  [[nodiscard]] LinkWriter& writer() const { return far_links ? *far_links : *stores.links; }
+  [[nodiscard]] LinkWriter& writer() const { return remote_writer ? *remote_writer : *stores.links; }
   [[nodiscard]] ClickStore& clicks() const { return stream ? stream->store() : *segments; }
 
   /// The same on every node, and of no help in finding the code key or another purpose's.

@@ -17,18 +17,17 @@ Result<std::unique_ptr<ClickStream>> ClickStream::open(const Settings& settings,
   auto stream = std::make_unique<ClickStream>();
   clickhouse::ClickHouseStore::Publish publish;
   if (!settings.kafka.brokers.empty()) {
-    auto producer = kafka::Producer::open(settings.kafka, log);
-    if (!producer) return producer.error();
-    stream->producer_ = std::move(*producer);
+    TRY_ASSIGN(auto producer, kafka::Producer::open(settings.kafka, log));
+    stream->producer_ = std::move(producer);
     publish = std::bind_front(&kafka::Producer::publish, stream->producer_.get());
   }
   stream->store_ = std::make_unique<clickhouse::ClickHouseStore>(url, std::move(near), publish, log, metrics);
   clickhouse::ClickHouseStore* const store = stream->store_.get();
-  if (publish && has_part(settings.role, NodeRole::worker)) {
-    auto consumer = kafka::Consumer::start(
-        settings.kafka, std::bind_front(&clickhouse::ClickHouseStore::take, store), log, metrics);
-    if (!consumer) return consumer.error();
-    stream->consumer_ = std::move(*consumer);
+  if (publish && settings.kind().is_worker()) {
+    TRY_ASSIGN(auto consumer,
+               kafka::Consumer::start(
+                   settings.kafka, std::bind_front(&clickhouse::ClickHouseStore::take, store), log, metrics));
+    stream->consumer_ = std::move(consumer);
   }
 
   // However many clicks there are, neither job takes more than a fifth of ClickHouse's time.

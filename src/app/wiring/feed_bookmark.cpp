@@ -11,7 +11,7 @@ Result<std::unique_ptr<FeedBookmark>> FeedBookmark::open(const std::string& path
   FeedPosition noted = FeedPosition::parse(trim(read_text_file(path).value_or(""))).value_or(FeedPosition());
   if (!FeedPosition::everywhere(FeedMark{most}).covers(noted)) noted = {};
   if (noted != FeedPosition()) {
-    if (const Result<FeedPage> page = store.read_feed(noted, 1).wait(); !page) return page.error();
+    TRY(store.read_feed(noted, 1).wait());
   }
   return std::make_unique<FeedBookmark>(path, store, std::move(noted));
 }

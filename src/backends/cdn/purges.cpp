@@ -32,15 +32,15 @@ std::string tags_as(std::string_view name, std::span<const PurgedLink> links) {
 /// Calls Cloudflare's API, and returns the answer's "result". The request is a GET if `body` is empty, and
 /// otherwise a POST.
 Result<Json> call_cloudflare(const CdnOptions& options, const std::string& path, const std::string& body) {
-  const auto reply = send(
-      {.method = body.empty() ? "GET" : "POST",
-       .url = fmt::format("{}/client/v4/zones/{}",
-                          options.urls.empty() ? "https://api.cloudflare.com" : options.urls.front(), path),
-       .fields = {"Authorization: Bearer " + options.token, "Content-Type: application/json"},
-       .body = body,
-       .goes_direct = false});
-  if (!reply) return reply.error();
-  const Json answer = Json::parse(reply->body).value_or(Json());
+  TRY_ASSIGN(const auto reply,
+             send({.method = body.empty() ? "GET" : "POST",
+                   .url = fmt::format(
+                       "{}/client/v4/zones/{}",
+                       options.urls.empty() ? "https://api.cloudflare.com" : options.urls.front(), path),
+                   .fields = {"Authorization: Bearer " + options.token, "Content-Type: application/json"},
+                   .body = body,
+                   .goes_direct = false}));
+  const Json answer = Json::parse(reply.body).value_or(Json());
   if (answer["success"].text() != "true") return unavailable("it reports no success");
   return answer["result"];
 }
@@ -53,9 +53,8 @@ Result<> purge_cloudflare(const CdnOptions& options, const std::string& zone,
 
 /// A zone's domain name. A token that may purge the zone may also read its name.
 Result<std::string> name_of_zone(const CdnOptions& options, const std::string& zone) {
-  const Result<Json> result = call_cloudflare(options, zone, "");
-  if (!result) return result.error();
-  const std::string* const name = (*result)["name"].string();
+  TRY_ASSIGN(const Json result, call_cloudflare(options, zone, ""));
+  const std::string* const name = result["name"].string();
   return check_host_name(name == nullptr ? "" : *name);
 }
 
@@ -80,7 +79,7 @@ Result<> purge_by_urls(const CdnOptions& options, const std::string& cache,
                                     .url = cache + link.path,
                                     .fields = {"Host: " + host, "Surrogate-Key: " + link.tag}};
       if (!options.token.empty()) request.fields.push_back("Authorization: Bearer " + options.token);
-      if (const auto reply = send(std::move(request)); !reply) return reply.error();
+      TRY(send(std::move(request)));
     }
   }
   return Done{};

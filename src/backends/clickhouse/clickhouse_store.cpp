@@ -68,7 +68,7 @@ Result<std::uint64_t> ClickHouseStore::ship(const Shipment& shipment) {
     }
   };
   if (publish_) {
-    if (const Result<> published = publish_(source); !published) return published.error();
+    TRY(publish_(source));
   } else {
     Intake intake;
     source(std::bind_front(&Intake::add, &intake));
@@ -92,7 +92,7 @@ Result<> ClickHouseStore::take(std::span<const StreamMessage> messages) {
 Future<Result<bool>> ClickHouseStore::tidy(Retention retention, Instant now) {
   const auto step = [this, retention, now]() -> Result<bool> {
     // Old visitor keys must be destroyed whether or not ClickHouse is up.
-    if (const Result<> dropped = near_->drop_expired(retention, now).wait(); !dropped) return dropped.error();
+    TRY(near_->drop_expired(retention, now).wait());
     if (finish_an_erasure(client_) || roll_up_step(client_, now)) return true;
     if (!has_retention_) apply_retention(client_, retention);
     has_retention_ = true;
@@ -108,9 +108,8 @@ Future<Result<>> ClickHouseStore::refresh_totals() {
   const auto refresh = [this]() -> Result<> {
     // While the near store has clicks to be moved in, ClickHouse's totals lack them, and must not replace the
     // totals that include them.
-    const auto history = near_->segment_ids().wait();
-    if (!history) return history.error();
-    if (!history->empty()) {
+    TRY_ASSIGN(const auto history, near_->segment_ids().wait());
+    if (!history.empty()) {
       if (history_lines_.admit())
         log_.warning(
             "Earlier clicks are not in ClickHouse. Stats lack them, and links' totals stand still, until "
@@ -129,7 +128,7 @@ Future<Result<>> ClickHouseStore::erase(std::vector<LinkId> links, Instant now) 
     return Done{};
   };
   const auto erasing = run_on(eraser_, [work] { return guarded(work); });
-  if (const Result<> erased = co_await erasing; !erased) co_return erased;
+  CO_TRY(co_await erasing);
   const auto erasing_totals = near_->erase(links, now);
   co_return co_await erasing_totals;
 }

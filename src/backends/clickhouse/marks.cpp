@@ -1,4 +1,5 @@
 #include "backends/clickhouse/marks.hpp"
+
 #include <algorithm>
 
 namespace linnet::clickhouse {

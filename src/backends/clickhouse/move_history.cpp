@@ -24,13 +24,12 @@ bool is_all_there(Client& client, std::uint64_t segment, const ClickBatch& batch
 
 /// Copies the part of each link's total that no segment accounts for, because those clicks have aged out.
 Result<> copy_remainders(SegmentStore& near, Client& client, const Sums& copied) {
-  if (Result<> settled = near.settle_totals().wait(); !settled) return settled;
+  TRY(near.settle_totals().wait());
   for (LinkId first{};;) {
-    const auto totals = near.totals_from(first).wait();
-    if (!totals) return totals.error();
-    if (totals->empty()) return Done{};
+    TRY_ASSIGN(const auto totals, near.totals_from(first).wait());
+    if (totals.empty()) return Done{};
     RowWriter rows;
-    for (const auto& [link, all] : *totals) {
+    for (const auto& [link, all] : totals) {
       const auto found = copied.find(link);
       const ClickTotals known = found == copied.end() ? ClickTotals() : found->second;
       const ClickTotals rest{all.clicks - std::min(all.clicks, known.clicks),
@@ -38,7 +37,7 @@ Result<> copy_remainders(SegmentStore& near, Client& client, const Sums& copied)
       if (rest != ClickTotals()) rows.write(link, Instant(), rest.clicks, rest.bot_clicks);
     }
     client.insert("link_days (link_id, at, clicks, bot_clicks)", rows.bytes);
-    first = LinkId{static_cast<std::uint64_t>(totals->back().link) + 1};
+    first = LinkId{static_cast<std::uint64_t>(totals.back().link) + 1};
   }
 }
 
@@ -69,40 +68,37 @@ void clear_leftovers(Client& client, std::int64_t moved_through) {
 }
 
 Result<> move_segments(SegmentStore& near, Client& client, const ShowProgress& progress) {
-  const auto segments = near.segment_ids().wait();
-  if (!segments) return segments.error();
-  if (segments->empty()) return Done{};
+  TRY_ASSIGN(const auto segments, near.segment_ids().wait());
+  if (segments.empty()) return Done{};
   const Marks marks = Marks::read(client);
   clear_leftovers(client, marks.moved_through);
 
   Sums copied;
-  for (std::size_t done = 0; const std::uint64_t segment : *segments) {
-    const Result<ClickBatch> batch = near.read_segment(segment).wait();
-    if (!batch) return batch.error();
+  for (std::size_t done = 0; const std::uint64_t segment : segments) {
+    TRY_ASSIGN(const ClickBatch batch, near.read_segment(segment).wait());
     Intake intake;
-    for_each_event(*batch, 0, segment, std::bind_front(&Intake::add, &intake));
-    for (const Click& click : batch->clicks) copied[click.link.id].add(click);
-    if (const std::uint64_t too_late = intake.store(client); !is_all_there(client, segment, *batch)) {
+    for_each_event(batch, 0, segment, std::bind_front(&Intake::add, &intake));
+    for (const Click& click : batch.clicks) copied[click.link.id].add(click);
+    if (const std::uint64_t too_late = intake.store(client); !is_all_there(client, segment, batch)) {
       return unavailable("{}, so the history was kept where it is.",
                          too_late > 0 ? "Some of it is of a day that ClickHouse has sealed"
                                       : "ClickHouse did not give back all that was copied");
     }
-    progress("Copying and verifying clicks", ++done, segments->size());
+    progress("Copying and verifying clicks", ++done, segments.size());
   }
   // If the totals have ever been refreshed from ClickHouse, it has the remainders already.
   if (marks.totals_settled == 0) {
-    if (Result<> kept = copy_remainders(near, client, copied); !kept) return kept;
+    TRY(copy_remainders(near, client, copied));
   }
   // Rolls up now, since old raw rows soon expire and the server may not start for a while.
   while (roll_up_step(client, SystemClock().now())) {
   }
-  const auto now_there = near.segment_ids().wait();
-  if (!now_there) return now_there.error();
-  if (*now_there != *segments)
+  TRY_ASSIGN(const auto now_there, near.segment_ids().wait());
+  if (now_there != segments)
     return invalid(
         "A node without clickhouse.url is still counting clicks. Give it that setting, and move again.");
-  raise_marks(client, {{MarkKind::moved, 0, static_cast<std::int64_t>(segments->back())}});
-  return near.remove_segments(*segments).wait();
+  raise_marks(client, {{MarkKind::moved, 0, static_cast<std::int64_t>(segments.back())}});
+  return near.remove_segments(segments).wait();
 }
 
 }  // namespace

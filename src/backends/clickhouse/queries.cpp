@@ -139,8 +139,7 @@ std::vector<Share<LinkId>> read_top(Client& client, const Scope& scope, Period p
 }
 
 Result<Page<DecodedClick>> read_raw_clicks(Client& client, const RawQuery& query) {
-  const auto cursor = RawCursor::parse(query.cursor);
-  if (!cursor) return cursor.error();
+  TRY_ASSIGN(const auto cursor, RawCursor::parse(query.cursor));
   const Marks marks = Marks::read(client);
   Page<DecodedClick> page;
   if (marks.days.empty()) return page;
@@ -167,14 +166,14 @@ Result<Page<DecodedClick>> read_raw_clicks(Client& client, const RawQuery& query
       page.items.push_back(std::move(click));
     }
   };
-  if (period.contains(cursor->at))
-    read({cursor->at, cursor->at + Milliseconds(1)}, given_at_last = cursor->given);
-  read({period.from, std::min(period.to, cursor->at)}, 0);
+  if (period.contains(cursor.at))
+    read({cursor.at, cursor.at + Milliseconds(1)}, given_at_last = cursor.given);
+  read({period.from, std::min(period.to, cursor.at)}, 0);
 
   if (page.items.size() <= query.limit) return page;
   page.items.resize(query.limit);
   const Instant last = page.items.back().at;
-  page.next_cursor = RawCursor{last, (last == cursor->at ? given_at_last : 0) +
+  page.next_cursor = RawCursor{last, (last == cursor.at ? given_at_last : 0) +
                                          std::ranges::count(page.items, last, &DecodedClick::at)}
                          .text();
   return page;

@@ -181,7 +181,7 @@ Result<> refresh_totals(Client& client, const std::function<Result<>(std::vector
     std::vector<LinkTotals> part;
     while (rows.has_more() && part.size() < links_at_once)
       part.push_back({rows.read<LinkId>(), {rows.read<std::uint64_t>(), rows.read<std::uint64_t>()}});
-    if (Result<> kept = keep(std::move(part)); !kept) return kept;
+    TRY(keep(std::move(part)));
   }
   raise_marks(client, {{MarkKind::totals, 0, 0, marks.totals_marked}});
   return Done{};

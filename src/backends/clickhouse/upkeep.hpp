@@ -4,6 +4,7 @@
 #pragma once
 
 #include <functional>
+
 #include "backends/clickhouse/client.hpp"
 #include "clicks/store/segment_store.hpp"
 

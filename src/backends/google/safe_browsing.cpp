@@ -92,10 +92,10 @@ class SafeBrowsing {
     }
     const std::vector<std::string> prefixes(unknown.begin(), unknown.end());
     for (std::size_t first = 0; first < prefixes.size(); first += prefixes_at_once) {
-      const auto found = search(
-          std::span(prefixes).subspan(first, std::min(prefixes_at_once, prefixes.size() - first)), deadline);
-      if (!found) return found.error();
-      threats.insert(found->begin(), found->end());
+      TRY_ASSIGN(const auto found, search(std::span(prefixes).subspan(
+                                              first, std::min(prefixes_at_once, prefixes.size() - first)),
+                                          deadline));
+      threats.insert(found.begin(), found.end());
     }
 
     std::vector<Finding> findings(urls.size());
@@ -112,10 +112,9 @@ class SafeBrowsing {
     std::string url = url_;
     for (const std::string& prefix : prefixes)
       url += "&hashPrefixes=" + percent_encode(to_base64(prefix), is_unreserved);
-    const auto reply = get(url, deadline);
-    if (!reply) return reply.error();
-    const auto fields = fields_of(reply->body);
-    if (reply->status != 200 || !fields) return unavailable("its answer cannot be read");
+    TRY_ASSIGN(const auto reply, get(url, deadline));
+    const auto fields = fields_of(reply.body);
+    if (reply.status != 200 || !fields) return unavailable("its answer cannot be read");
 
     Threats threats;
     Seconds span{0};

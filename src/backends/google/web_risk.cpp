@@ -21,9 +21,8 @@ class WebRisk {
   Result<std::vector<Finding>> check(std::span<const std::string> urls, Deadline deadline) {
     std::vector<Finding> findings;
     for (const std::string& url : urls) {
-      const Result<Finding> finding = search(url, deadline);
-      if (!finding) return finding.error();
-      findings.push_back(*finding);
+      TRY_ASSIGN(const Finding finding, search(url, deadline));
+      findings.push_back(finding);
     }
     return findings;
   }
@@ -35,13 +34,12 @@ class WebRisk {
     constexpr Seconds lifetime{1800};
     constexpr std::size_t longest = 4000;
     if (const std::optional<Finding> known = cache_.find(digest(url))) return *known;
-    const auto reply =
-        get(url_ + percent_encode(cut(url, '#').before.substr(0, longest), is_unreserved), deadline);
-    if (!reply) return reply.error();
-    const Result<Json> answer = Json::parse(reply->body);
+    TRY_ASSIGN(const auto reply,
+               get(url_ + percent_encode(cut(url, '#').before.substr(0, longest), is_unreserved), deadline));
+    const Result<Json> answer = Json::parse(reply.body);
     if (!answer || answer->object() == nullptr) return unavailable("its answer cannot be read");
 
-    Finding finding{reply->status == 200 ? ScanResult::clean : ScanResult::failed};
+    Finding finding{reply.status == 200 ? ScanResult::clean : ScanResult::failed};
     Seconds span = lifetime;
     const Json& threat = (*answer)["threat"];
     if (const Json::Array* const types = threat["threatTypes"].array(); types != nullptr && !types->empty()) {

@@ -50,15 +50,14 @@ Result<std::unique_ptr<Consumer>> Consumer::start(const Options& options, Take t
                             {"enable.auto.offset.store", "false"}, {"auto.offset.reset", "earliest"},
                             {"session.timeout.ms", "6000"},        {"heartbeat.interval.ms", "1000"},
                             {"fetch.wait.max.ms", "200"},          {"allow.auto.create.topics", "true"}};
-  auto handle = Handle::open(Side::consumer, options, defaults, log);
-  if (!handle) return handle.error();
-  rdkafka().rd_kafka_poll_set_consumer((*handle)->get());
+  TRY_ASSIGN(auto handle, Handle::open(Side::consumer, options, defaults, log));
+  rdkafka().rd_kafka_poll_set_consumer(handle->get());
   const Partitions topics = own(rdkafka().rd_kafka_topic_partition_list_new(1));
   rdkafka().rd_kafka_topic_partition_list_add(topics.get(), options.topic.c_str(), RD_KAFKA_PARTITION_UA);
-  if (const rd_kafka_resp_err_t failure = rdkafka().rd_kafka_subscribe((*handle)->get(), topics.get());
+  if (const rd_kafka_resp_err_t failure = rdkafka().rd_kafka_subscribe(handle->get(), topics.get());
       failure != RD_KAFKA_RESP_ERR_NO_ERROR)
     return invalid("Cannot subscribe to kafka.topic: {}.", rdkafka().rd_kafka_err2str(failure));
-  return std::make_unique<Consumer>(std::move(*handle), options, std::move(take), log, metrics);
+  return std::make_unique<Consumer>(std::move(handle), options, std::move(take), log, metrics);
 }
 
 Consumer::Consumer(std::unique_ptr<Handle> handle, Options options, Take take, const Log& log,

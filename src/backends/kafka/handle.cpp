@@ -25,12 +25,9 @@ Result<> set(const Configuration& configuration, const std::string& name, const 
 Result<std::pair<std::string, std::string>> parse_property(std::string_view text) {
   if (!contains(text, '='))
     return invalid("Each must be NAME=VALUE. If a value has commas, write the list as a JSON array.");
-  if (const Result<> ready = load_library<Librdkafka>(); !ready) return ready.error();
+  TRY(load_library<Librdkafka>());
   std::pair property(std::string(trim(cut(text, '=').before)), std::string(cut(text, '=').after));
-  if (const Result<> taken = set({rdkafka().rd_kafka_conf_new(), rdkafka().rd_kafka_conf_destroy},
-                                 property.first, property.second);
-      !taken)
-    return taken.error();
+  TRY(set({rdkafka().rd_kafka_conf_new(), rdkafka().rd_kafka_conf_destroy}, property.first, property.second));
   return property;
 }
 
@@ -40,7 +37,7 @@ void Handle::Destroy::operator()(rd_kafka_s* handle) const {
 
 Result<std::unique_ptr<Handle>> Handle::open(Side side, const Options& options, const Properties& defaults,
                                              const Log& log) {
-  if (const Result<> ready = load_library<Librdkafka>(); !ready) return ready.error();
+  TRY(load_library<Librdkafka>());
   auto made = std::make_unique<Handle>(log);
   Configuration configuration(rdkafka().rd_kafka_conf_new(), rdkafka().rd_kafka_conf_destroy);
   Properties all{{"bootstrap.servers", fmt::format("{}", fmt::join(options.brokers, ","))},
@@ -51,7 +48,7 @@ Result<std::unique_ptr<Handle>> Handle::open(Side side, const Options& options, 
   all.insert(all.end(), defaults.begin(), defaults.end());
   all.insert(all.end(), options.properties.begin(), options.properties.end());
   for (const auto& [name, value] : all) {
-    if (const Result<> taken = set(configuration, name, value); !taken) return taken.error();
+    TRY(set(configuration, name, value));
   }
 
   rdkafka().rd_kafka_conf_set_opaque(configuration.get(), made.get());

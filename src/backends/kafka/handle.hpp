@@ -18,8 +18,8 @@ using Properties = std::vector<std::pair<std::string, std::string>>;
 struct Options {
   /// Empty if there is no Kafka.
   std::vector<std::string> brokers;
-  std::string topic;
-  std::string group;
+  std::string topic = "click-events";
+  std::string group = "linnet-clicks";
   /// The most messages that a worker stores at once.
   std::size_t batch_size = 100'000;
   /// Properties of librdkafka, which override Linnet's defaults.

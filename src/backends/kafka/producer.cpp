@@ -6,7 +6,7 @@ namespace linnet::kafka {
 
 Result<std::unique_ptr<Producer>> Producer::open(const Options& options, const Log& log) {
   auto producer = std::make_unique<Producer>(options, log);
-  if (const Result<> connected = producer->connect(); !connected) return connected.error();
+  TRY(producer->connect());
   return producer;
 }
 
@@ -18,14 +18,13 @@ Result<> Producer::connect() {
                             {"sticky.partitioning.linger.ms", "0"},
                             {"message.timeout.ms", "8000"},
                             {"delivery.report.only.error", "true"}};
-  auto opened = Handle::open(Side::producer, options_, defaults, log_);
-  if (!opened) return opened.error();
-  handle_ = std::move(*opened);
+  TRY_ASSIGN(auto opened, Handle::open(Side::producer, options_, defaults, log_));
+  handle_ = std::move(opened);
   return Done{};
 }
 
 Result<> Producer::publish(const std::function<void(const UseEvent&)>& source) {
-  if (Result<> connected = handle_ ? Result<>() : connect(); !connected) return connected;
+  TRY(handle_ ? Result<>() : connect());
   rd_kafka_t* const client = handle_->get();
   std::string& failure = handle_->delivery_failure;
   {

@@ -108,9 +108,8 @@ Future<Result<bool>> Coordination::pass_on_clicks(LiveFeed& feed) {
     }
     return present;
   });
-  auto present = co_await reading;
-  if (!present) co_return present.error();
-  seen_batches_ = std::move(*present);
+  CO_TRY_ASSIGN(auto present, co_await reading);
+  seen_batches_ = std::move(present);
   feed.publish(news);
   co_return false;
 }

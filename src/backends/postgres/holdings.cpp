@@ -36,11 +36,10 @@ Result<SlotMap> SlotsQuery::read() {
 }
 
 Result<SlotMap> teach(Connection& connection, ShardIdentity identity, const SlotMap& news) {
-  Result<SlotMap> map = SlotsQuery(connection, identity).read();
-  if (!map) return map;
-  map->learn(news);
-  connection.execute("UPDATE shard SET slots = ?, held = ?", Blob{map->bytes()},
-                     Blob{map->mask_of(identity.number())});
+  TRY_ASSIGN(SlotMap map, SlotsQuery(connection, identity).read());
+  map.learn(news);
+  connection.execute("UPDATE shard SET slots = ?, held = ?", Blob{map.bytes()},
+                     Blob{map.mask_of(identity.number())});
   return map;
 }
 

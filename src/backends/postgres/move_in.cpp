@@ -207,9 +207,8 @@ class Mover {
 }  // namespace
 
 Result<> move_in(const MoveSource& source, const std::string& url, const ShowProgress& progress) try {
-  const auto scheme = sql::read_scheme(source.links);
-  if (!scheme) return scheme.error();
-  if (const Result<> migrated = migrate(url); !migrated) return migrated;
+  TRY_ASSIGN(const auto scheme, sql::read_scheme(source.links));
+  TRY(migrate(url));
 
   ServerConnection target(one_off_server(url));
   target.begin_long_write();
@@ -219,7 +218,7 @@ Result<> move_in(const MoveSource& source, const std::string& url, const ShowPro
         "That database has Linnet's data already, so nothing was moved. Move into a new, empty one.");
   target.execute("DELETE FROM account_records");
 
-  Mover mover(target, scheme->value_or(CodeScheme()), progress);
+  Mover mover(target, scheme.value_or(CodeScheme()), progress);
   mover.move_links(source.links);
   mover.move_claims(source.links);
   for (const Table& table : link_tables()) mover.move(source.links, table);

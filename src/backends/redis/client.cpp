@@ -67,7 +67,7 @@ Future<Result<std::string>> Client::identify(Address address) {
   const Command replication{"INFO", "replication"};
   const std::array commands{&server, &replication};
   const Replies replies = co_await send(address, commands);
-  if (!replies) co_return replies.error();
+  CO_TRY(replies);
   if (replies->front().is_error) co_return unavailable("{}", replies->front().text);
   if (field_of(replies->back().text, "role") != "master") {
     // The host name may lead to the new master by now, which only a new connection would find.
@@ -80,15 +80,13 @@ Future<Result<std::string>> Client::identify(Address address) {
 }
 
 Future<Result<std::string>> Client::survey() {
-  auto owners = co_await find_owners();
-  if (!owners) co_return owners.error();
+  CO_TRY_ASSIGN(auto owners, co_await find_owners());
   std::set<Address> masters;
-  for (const auto& [slot, address] : *owners) masters.insert(address);
+  for (const auto& [slot, address] : owners) masters.insert(address);
   std::set<std::string> identities;
   for (const Address& address : masters) {
-    const Result<std::string> identity = co_await identify(address);
-    if (!identity) co_return identity.error();
-    identities.insert(*identity);
+    CO_TRY_ASSIGN(const std::string identity, co_await identify(address));
+    identities.insert(identity);
   }
 
   // Declared before the lock, so that servers which have left are destroyed, and their threads joined, after
@@ -99,7 +97,7 @@ Future<Result<std::string>> Client::survey() {
     if (masters_.contains(address) && !masters.contains(address)) gone.push_back(std::move(server));
   }
   std::erase_if(servers_, [](const auto& entry) { return !entry.second; });
-  owners_ = std::move(*owners);
+  owners_ = std::move(owners);
   masters_ = std::move(masters);
   std::string all;
   for (const std::string& identity : identities) all += identity;
@@ -171,9 +169,7 @@ Future<Replies> Client::run(std::vector<KeyedCommand> commands) {
     for (const auto& [address, pipeline] : pipelines) {
       const Future<Replies>& sent = *next++;
       Replies replies = co_await sent;
-      const Result<> sorted =
-          replies ? sort_out(std::move(*replies), address, pipeline, answers, pending) : replies.error();
-      if (!sorted) co_return sorted.error();
+      CO_TRY(replies ? sort_out(std::move(*replies), address, pipeline, answers, pending) : replies.error());
     }
   }
   co_return answers;
@@ -188,7 +184,7 @@ Future<Result<std::vector<std::string>>> Client::get(std::vector<std::string> ke
     for (const std::size_t place : its_places) command.push_back(std::move(keys[place]));
   }
   Replies replies = co_await run(std::move(commands));
-  if (!replies) co_return replies.error();
+  CO_TRY(replies);
 
   std::vector<std::string> values(keys.size());
   auto reply = replies->begin();

@@ -118,7 +118,7 @@ class RedisCache final : public SharedCache {
                            std::to_string(limit.most), std::to_string(limit.window.count())}});
     }
     const Replies replies = co_await client_.run(std::move(commands));
-    if (!replies) co_return replies.error();
+    CO_TRY(replies);
     std::vector<Grant> grants;
     for (const Reply& reply : *replies) {
       if (reply.items.size() != 3) co_return breaker_.refusal();
@@ -195,11 +195,10 @@ class RedisCache final : public SharedCache {
     // it opens raise the era themselves.
     for (int attempt = 0; attempt < 3; ++attempt) {
       const std::uint64_t era = client_.era();
-      auto servers = co_await client_.survey();
-      if (!servers) co_return servers.error();
+      CO_TRY_ASSIGN(auto servers, co_await client_.survey());
       if (client_.era() != era) continue;
       surveyed_era_ = era;
-      servers_ = std::move(*servers);
+      servers_ = std::move(servers);
       next_survey_ = Steady::now() + Seconds(1);
       co_return Done{};
     }
@@ -211,11 +210,10 @@ class RedisCache final : public SharedCache {
          must_survey = true) {
       Result<> surveyed;
       if (must_survey) surveyed = co_await survey();
-      if (!surveyed) co_return surveyed.error();
+      CO_TRY(surveyed);
       std::vector<std::string> keys{state_key_};
-      auto values = co_await client_.get(std::move(keys));
-      if (!values) co_return values.error();
-      stored_text_ = std::move(values->front());
+      CO_TRY_ASSIGN(auto values, co_await client_.get(std::move(keys)));
+      stored_text_ = std::move(values.front());
       State state = State::parse(stored_text_);
       // If the state names other servers, another node may have seen them change first, so the loop surveys
       // again.
@@ -242,8 +240,7 @@ class RedisCache final : public SharedCache {
     for (const Change& change : page->changes) {
       if (change.version > 1) evictions.push_back(evict_command(change, state_.generation));
     }
-    const Replies evicted = co_await client_.run(std::move(evictions));
-    if (!evicted) co_return evicted.error();
+    CO_TRY(co_await client_.run(std::move(evictions)));
     State next = state_;
     next.position = page->position;
     const Result<bool> swapped = co_await swap_state(std::move(next));
@@ -258,9 +255,8 @@ class RedisCache final : public SharedCache {
         static_cast<std::uint64_t>(clock_.now().time_since_epoch().count()) * 1000 + random_number() % 1000;
     State next{Generation{std::max(now, static_cast<std::uint64_t>(state_.generation) + 1)}, *end, *end,
                servers_};
-    const Result<bool> swapped = co_await swap_state(std::move(next));
-    if (!swapped) co_return swapped;
-    generations_.add(*swapped ? 1 : 0);
+    CO_TRY_ASSIGN(const bool swapped, co_await swap_state(std::move(next)));
+    generations_.add(swapped ? 1 : 0);
     co_return false;
   }
 
@@ -272,7 +268,7 @@ class RedisCache final : public SharedCache {
         {slot_of(state_key_),
          {"EVAL", std::string(swap_if_unchanged), "1", state_key_, stored_text_, next.text()}}};
     const Replies replies = co_await client_.run(std::move(swap));
-    if (!replies) co_return replies.error();
+    CO_TRY(replies);
     if (replies->front().integer == 1) state_ = std::move(next);
     co_return replies->front().integer == 1;
   }
@@ -308,10 +304,9 @@ class RedisCache final : public SharedCache {
 Result<std::unique_ptr<SharedCache>> open_cache(const CacheOptions& options, ChangeFeed& store,
                                                 const CodeScheme& scheme, std::function<bool()> is_leader,
                                                 const Clock& clock, const Log& log, Metrics& metrics) {
-  Result<TlsContext> tls = options.url.has_tls ? make_tls_context(options.ca_file) : TlsContext();
-  if (!tls) return tls.error();
-  return std::make_unique<RedisCache>(options.url, std::move(*tls), store, scheme, std::move(is_leader),
-                                      clock, log, metrics);
+  TRY_ASSIGN(TlsContext tls, options.url.has_tls ? make_tls_context(options.ca_file) : TlsContext());
+  return std::make_unique<RedisCache>(options.url, std::move(tls), store, scheme, std::move(is_leader), clock,
+                                      log, metrics);
 }
 
 }  // namespace linnet::redis

@@ -70,9 +70,9 @@ Result<> Server::connect() {
   // A Cluster may name its servers by address, though their certificate is for the name that was given.
   const std::string& first_name = url.seeds.front().host;
   const bool takes_first_name = IpAddress::parse(address_.host) && !IpAddress::parse(first_name);
-  auto opened = Stream::open(address_, options_.tls, takes_first_name ? first_name : address_.host);
-  if (!opened) return opened.error();
-  stream_ = std::move(*opened);
+  TRY_ASSIGN(auto opened,
+             Stream::open(address_, options_.tls, takes_first_name ? first_name : address_.host));
+  stream_ = std::move(opened);
   reader_.reset(redisReaderCreate());
   ++options_.era;
 
@@ -84,14 +84,14 @@ Result<> Server::connect() {
   std::string bytes;
   for (const Command& command : greeting) append_command(bytes, command);
   const Replies replies = exchange(bytes, greeting.size());
-  if (!replies) return replies.error();
+  TRY(replies);
   const auto refusal = std::ranges::find_if(*replies, &Reply::is_error);
   return refusal == replies->end() ? Result<>() : unavailable("{}", refusal->text);
 }
 
 Replies Server::exchange(std::string_view bytes, std::size_t count) {
   if (!stream_) return unavailable("there is no connection");
-  if (const Result<> written = stream_->write(bytes); !written) return written.error();
+  TRY(stream_->write(bytes));
   std::vector<Reply> replies;
   std::array<char, 16384> buffer;
   while (replies.size() < count) {
@@ -102,9 +102,8 @@ Replies Server::exchange(std::string_view bytes, std::size_t count) {
       replies.push_back(copy_of(*static_cast<const redisReply*>(parsed)));
       continue;
     }
-    const Result<std::string_view> read = stream_->read(buffer);
-    if (!read) return read.error();
-    redisReaderFeed(reader_.get(), read->data(), read->size());
+    TRY_ASSIGN(const std::string_view read, stream_->read(buffer));
+    redisReaderFeed(reader_.get(), read.data(), read.size());
   }
   return replies;
 }

@@ -20,15 +20,13 @@ Future<Result<std::optional<Link>>> RemoteWriter::edit(LinkKey key, Actor actor,
   constexpr int most_attempts = 20;
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     std::vector<LinkKey> keys{key};
-    const Result<Links> found = co_await reader_.find(std::move(keys));
-    if (!found) co_return found.error();
-    const std::optional<Link>& before = found->front();
+    CO_TRY_ASSIGN(const Links found, co_await reader_.find(std::move(keys)));
+    const std::optional<Link>& before = found.front();
     if (!before) co_return std::nullopt;
-    Result<Link> after = edit(*before);
-    if (!after) co_return after.error();
-    if (*after == *before) co_return before;
-    const bool sets_clicks_spent = after->clicks_spent != before->clicks_spent;
-    const Call call{.replace = Replacement{key, actor, std::move(*after), sets_clicks_spent}};
+    CO_TRY_ASSIGN(Link after, edit(*before));
+    if (after == *before) co_return before;
+    const bool sets_clicks_spent = after.clicks_spent != before->clicks_spent;
+    const Call call{.replace = Replacement{key, actor, std::move(after), sets_clicks_spent}};
     auto stored = co_await home_.call<std::optional<Link>>(call);
     if (stored || stored.error().code != ErrorCode::conflict) co_return stored;
   }

@@ -49,18 +49,17 @@ void RpcClient::send_queued() {
 }
 
 Result<std::vector<std::string>> RpcClient::post(const std::vector<std::string>& calls) {
-  const auto reply = http::fetch({.method = "POST",
-                                  .url = options_.home_url + std::string(path),
-                                  .fields = {"Authorization: Bearer " + options_.key,
-                                             "Content-Type: application/octet-stream", "Expect:"},
-                                  .body = proto::encode(Bundle{calls}),
-                                  .timeout = options_.timeout,
-                                  .is_given_up = [this] { return is_stopping_.load(); },
-                                  .keeps_connection = true});
-  if (!reply) return reply.error();
-  if (reply->status != 200)
-    return unavailable("region.home_url answered {}, with {}", reply->status, quote(trim(reply->body)));
-  std::optional<Bundle> answers = proto::decode<Bundle>(reply->body);
+  TRY_ASSIGN(const auto reply, http::fetch({.method = "POST",
+                                            .url = options_.home_url + std::string(path),
+                                            .fields = {"Authorization: Bearer " + options_.key,
+                                                       "Content-Type: application/octet-stream", "Expect:"},
+                                            .body = proto::encode(Bundle{calls}),
+                                            .timeout = options_.timeout,
+                                            .is_given_up = [this] { return is_stopping_.load(); },
+                                            .keeps_connection = true}));
+  if (reply.status != 200)
+    return unavailable("region.home_url answered {}, with {}", reply.status, quote(trim(reply.body)));
+  std::optional<Bundle> answers = proto::decode<Bundle>(reply.body);
   if (!answers || answers->messages.size() != calls.size())
     return unavailable("region.home_url does not lead to Linnet");
   return std::move(answers->messages);

@@ -113,11 +113,10 @@ Future<Result<bool>> relay_audit(ShardSet& shards) {
   if (waiting.empty()) co_return outcome;
 
   const auto bring = [&](Connection& connection) { return bring_home(connection, waiting); };
-  const Result<Marks> marks = co_await shards.at_home().database().write(bring);
-  if (!marks) co_return marks.error();
+  CO_TRY_ASSIGN(const Marks marks, co_await shards.at_home().database().write(bring));
   bool has_more = false;
   for (const Waiting& one : waiting) {
-    const auto drop = [mark = marks->at(one.shard->number())](Connection& connection) {
+    const auto drop = [mark = marks.at(one.shard->number())](Connection& connection) {
       connection.execute("DELETE FROM audit WHERE id <= ?", mark);
       return Result<>();
     };
@@ -139,9 +138,8 @@ Future<Done> relay_recent_audit(ShardSet& shards) {
 
 Future<Result<>> relay_all_audit(ShardSet& shards) {
   while (true) {
-    const Result<bool> has_more = co_await relay_audit(shards);
-    if (!has_more) co_return has_more.error();
-    if (!*has_more) co_return Done{};
+    CO_TRY_ASSIGN(const bool has_more, co_await relay_audit(shards));
+    if (!has_more) co_return Done{};
   }
 }
 

@@ -34,7 +34,7 @@ Result<FeedMark> make_shard(const Registration& shard, const std::string& url, S
           shard.place + 1);
     sql::write_scheme(connection, scheme);
     connection.execute("UPDATE shard SET identity = ?", identity.stored());
-    if (const Result<SlotMap> taught = teach(connection, identity, {}); !taught) return taught.error();
+    TRY(teach(connection, identity, {}));
     connection.execute(link_write_lock);
   }
   const auto first = connection.single<FeedMark>("SELECT min(position) FROM changes");
@@ -71,10 +71,7 @@ Result<std::vector<Registration>> enrol(Connection& at_home, ShardIdentity ident
         "away.",
         all.size(), urls.size());
   for (const Registration& known : all) {
-    if (Result<> same =
-            require_identity(urls[known.place].primary, identity.sibling(known.number), known.place);
-        !same)
-      return same.error();
+    TRY(require_identity(urls[known.place].primary, identity.sibling(known.number), known.place));
   }
   const bool has_given = SlotsQuery(at_home, identity).read() != SlotMap();
   while (all.size() < urls.size()) {
@@ -84,9 +81,8 @@ Result<std::vector<Registration>> enrol(Connection& at_home, ShardIdentity ident
         std::ranges::count_if(all, [](const Registration& one) { return one.number != home; });
     if (has_given || static_cast<std::size_t>(others) < all.size() || identity_at(url) != identity) {
       next.number = static_cast<ShardNumber>(others + 1);
-      const Result<FeedMark> first = make_shard(next, url, identity.sibling(next.number), scheme);
-      if (!first) return first.error();
-      next.first_position = static_cast<std::uint64_t>(*first);
+      TRY_ASSIGN(const FeedMark first, make_shard(next, url, identity.sibling(next.number), scheme));
+      next.first_position = static_cast<std::uint64_t>(first);
     }
     all.push_back(std::move(next));
   }

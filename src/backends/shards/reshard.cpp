@@ -59,7 +59,7 @@ ReshardOutcome spread(std::map<ShardNumber, Session>& sessions, const std::vecto
 }  // namespace
 
 Result<ReshardOutcome> reshard(const StoreOptions& options, const ShowProgress& progress) try {
-  if (const Result<> migrated = migrate(options.url, progress); !migrated) return migrated.error();
+  TRY(migrate(options.url, progress));
   const auto server = one_off_server(options.url, link_write_lock);
   ServerConnection turn(server);
   if (!take_turn(turn)) return unavailable("Another \"linnet reshard\" is running. Wait for it, or stop it.");
@@ -73,18 +73,17 @@ Result<ReshardOutcome> reshard(const StoreOptions& options, const ShowProgress& 
     return invalid(
         "No node has used the database of store.url yet. Start one: it spreads a new store over its shards "
         "by itself.");
-  const auto shards = enrol(at_home, identity, *scheme, options.shards);
-  if (!shards) return shards.error();
+  TRY_ASSIGN(const auto shards, enrol(at_home, identity, *scheme, options.shards));
 
   const auto run = static_cast<std::int64_t>(random_number());
   std::map<ShardNumber, Session> sessions;
   sessions.try_emplace(home, options.url, identity, *scheme, run);
-  for (const Registration& shard : *shards) {
+  for (const Registration& shard : shards) {
     const std::string& url = options.shards[shard.place].primary;
-    if (const Result<> migrated = migrate(url, progress); !migrated) return migrated.error();
+    TRY(migrate(url, progress));
     sessions.try_emplace(shard.number, url, identity.sibling(shard.number), *scheme, run);
   }
-  return spread(sessions, *shards, progress);
+  return spread(sessions, shards, progress);
 } catch (const Failure& failure) {
   return unavailable("Resharding stopped: {}. No link is lost, and running it again goes on from here.",
                      failure.what());

@@ -114,7 +114,7 @@ Future<Result<>> ShardSet::refresh_map_once() {
   }
   const Work<SlotMap> tell = std::bind_front(tell_map, best);
   co_await on_each(behind, tell);
-  if (!registered) co_return registered.error();
+  CO_TRY(registered);
   co_return maps.front() ? Result<>() : maps.front().error();
 }
 

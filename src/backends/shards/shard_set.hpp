@@ -94,7 +94,7 @@ Result<std::vector<T>> all_of(std::vector<Result<T>> answers) {
   std::vector<T> values;
   values.reserve(answers.size());
   for (Result<T>& answer : answers) {
-    if (!answer) return answer.error();
+    TRY(answer);
     values.push_back(std::move(*answer));
   }
   return values;

@@ -17,7 +17,7 @@ template <class T>
 Result<std::vector<T>> joined(std::vector<Result<std::vector<T>>> parts) {
   std::vector<T> all;
   for (Result<std::vector<T>>& part : parts) {
-    if (!part) return part.error();
+    TRY(part);
     std::ranges::move(*part, std::back_inserter(all));
   }
   return all;
@@ -78,11 +78,10 @@ Future<Result<std::vector<LinkId>>> ShardedStore::ids_with_tag(WorkspaceId works
 Future<Result<std::vector<TagCount>>> ShardedStore::tags(WorkspaceId workspace,
                                                          std::optional<DomainId> domain) {
   const Work<std::vector<TagCount>> ask = [&](Shard& shard) { return shard.tags(workspace, domain); };
-  auto parts = joined(co_await shards_->on_holders(ask));
-  if (!parts) co_return parts;
-  std::ranges::sort(*parts, {}, &TagCount::tag);
+  CO_TRY_ASSIGN(auto parts, joined(co_await shards_->on_holders(ask)));
+  std::ranges::sort(parts, {}, &TagCount::tag);
   std::vector<TagCount> sums;
-  for (const TagCount& part : *parts) {
+  for (const TagCount& part : parts) {
     if (sums.empty() || sums.back().tag != part.tag) sums.push_back({part.tag});
     sums.back().links += part.links;
   }
@@ -103,7 +102,7 @@ Future<Result<std::optional<Spending>>> ShardedStore::spend_click(ClickRequest r
 Future<Result<ErasureStep>> ShardedStore::erase(ErasureQuery query, Actor actor) {
   const Work<ErasureStep> step_on = [&](Shard& shard) { return shard.erase(query, actor); };
   auto steps = all_of(co_await shards_->on_holders(step_on));
-  if (!steps) co_return steps.error();
+  CO_TRY(steps);
   ErasureStep step;
   for (ErasureStep& one : *steps) {
     if (one.past) step.past = std::min(*one.past, step.past.value_or(last_id));
@@ -112,14 +111,12 @@ Future<Result<ErasureStep>> ShardedStore::erase(ErasureQuery query, Actor actor)
   std::erase_if(step.links, [&](const Link& link) { return link.id > step.past.value_or(last_id); });
   std::ranges::sort(step.links, {}, &Link::id);
   if (step.past) co_return step;
-  const Result<> refreshed = co_await shards_->refresh_map();
-  if (!refreshed) co_return refreshed.error();
+  CO_TRY(co_await shards_->refresh_map());
   if (shards_->all().size() == 1) co_return step;
 
   // The last step, which clears what is recorded besides links, comes after the audit log has heard of them
   // all.
-  const Result<> relayed = co_await relay_all_audit(*shards_);
-  if (!relayed) co_return relayed.error();
+  CO_TRY(co_await relay_all_audit(*shards_));
   query.past = last_id;
   steps = all_of(co_await shards_->on_each(shards_->all(), step_on));
   if (!steps)
@@ -143,17 +140,15 @@ Future<Result<std::vector<AuditEntry>>> ShardedStore::audit(AuditQuery query) {
 
 Future<Result<Page<Link>>> ShardedStore::list(LinkQuery query) {
   const Work<Page<Link>> ask = [&](Shard& shard) { return shard.list(query); };
-  auto pages = all_of(co_await shards_->on_holders(ask));
-  if (!pages) co_return pages.error();
-  co_return pages->size() == 1 ? std::move(pages->front()) : sql::merge_pages(std::move(*pages), query);
+  CO_TRY_ASSIGN(auto pages, all_of(co_await shards_->on_holders(ask)));
+  co_return pages.size() == 1 ? std::move(pages.front()) : sql::merge_pages(std::move(pages), query);
 }
 
 Future<Result<std::vector<Link>>> ShardedStore::links_after(LinkId past, std::size_t limit) {
   const Work<std::vector<Link>> ask = [&](Shard& shard) { return shard.links_after(past, limit); };
-  auto links = joined(co_await shards_->on_holders(ask));
-  if (!links) co_return links;
-  std::ranges::sort(*links, {}, &Link::id);
-  if (links->size() > limit) links->erase(links->begin() + static_cast<std::ptrdiff_t>(limit), links->end());
+  CO_TRY_ASSIGN(auto links, joined(co_await shards_->on_holders(ask)));
+  std::ranges::sort(links, {}, &Link::id);
+  if (links.size() > limit) links.erase(links.begin() + static_cast<std::ptrdiff_t>(limit), links.end());
   co_return links;
 }
 
@@ -165,15 +160,13 @@ Future<Result<Page<LinkKey>>> ShardedStore::scan_keys(std::string cursor, std::s
       parse_integer<std::uint8_t>(cursor.empty() ? "0" : cursor.substr(0, colon)).value_or(255);
   Shard* const shard = shards_->at(ShardNumber{number});
   if (shard == nullptr) co_return bad_cursor(cursor);
-  auto page = co_await shard->scan_keys(cursor.substr(colon + 1), limit);
-  if (!page) co_return page;
-  if (!page->next_cursor.empty()) {
-    page->next_cursor = fmt::format("{}:{}", number, page->next_cursor);
+  CO_TRY_ASSIGN(auto page, co_await shard->scan_keys(cursor.substr(colon + 1), limit));
+  if (!page.next_cursor.empty()) {
+    page.next_cursor = fmt::format("{}:{}", number, page.next_cursor);
     co_return page;
   }
-  const Result<> refreshed = co_await shards_->refresh_map();
-  if (!refreshed) co_return refreshed.error();
-  if (shards_->all().size() > number + 1U) page->next_cursor = fmt::format("{}:", number + 1);
+  CO_TRY(co_await shards_->refresh_map());
+  if (shards_->all().size() > number + 1U) page.next_cursor = fmt::format("{}:", number + 1);
   co_return page;
 }
 
@@ -229,12 +222,11 @@ Future<Result<CopiedLinks>> ShardReplicas::find(std::vector<LinkKey> keys) {
   const Work<CopiedLinks> ask = [&](Shard& shard) {
     return shard.find_on_replica(replica_, items_at(keys, groups.at(shard.number())));
   };
-  auto parts = all_of(co_await shards_.on_each(std::move(shards), ask));
-  if (!parts) co_return parts.error();
+  CO_TRY_ASSIGN(auto parts, all_of(co_await shards_.on_each(std::move(shards), ask)));
 
   // The other shards' feeds say nothing of these links.
   CopiedLinks copied{FeedPosition::newest(), Links(keys.size())};
-  auto part = parts->begin();
+  auto part = parts.begin();
   for (const auto& [number, places] : groups) {
     copied.position.set(static_cast<std::size_t>(number), part->position.mark());
     for (std::size_t i = 0; i < places.size(); ++i) copied.links[places[i]] = std::move(part->links[i]);
@@ -247,9 +239,8 @@ Future<Result<FeedPosition>> ShardReplicas::position() {
   FeedPosition position = FeedPosition::newest();
   for (Shard* const shard : shards_.all()) {
     if (!shard->has_replicas()) continue;
-    const Result<FeedMark> mark = co_await shard->mark_on_replica(replica_);
-    if (!mark) co_return mark.error();
-    position.set(static_cast<std::size_t>(shard->number()), *mark);
+    CO_TRY_ASSIGN(const FeedMark mark, co_await shard->mark_on_replica(replica_));
+    position.set(static_cast<std::size_t>(shard->number()), mark);
   }
   co_return position;
 }

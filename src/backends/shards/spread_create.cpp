@@ -33,7 +33,7 @@ Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> li
   const auto outcomes = co_await shard.create(std::move(batch), sql::StemClaiming::done_before);
   shard.note_create(!outcomes && outcomes.error().code == ErrorCode::unavailable &&
                     !is_misrouted(outcomes.error()));
-  if (!outcomes) co_return outcomes.error();
+  CO_TRY(outcomes);
 
   std::vector<LinkKey> taken;
   for (std::size_t i = 0; i < links.size(); ++i) {
@@ -41,7 +41,7 @@ Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> li
   }
   Result<Links> takers;
   if (!taken.empty()) takers = co_await shard.find(std::move(taken));
-  if (!takers) co_return takers.error();
+  CO_TRY(takers);
   std::vector<Placing> placings(links.size(), Placing::made);
   for (std::size_t i = 0, next = 0; i < links.size(); ++i) {
     if ((*outcomes)[i]) continue;
@@ -71,7 +71,7 @@ class SpreadCreate {
     }
     Result<> done = co_await settle(std::move(proposals));
     if (done) done = co_await reuse_the_rest();
-    if (!done) co_return done.error();
+    CO_TRY(done);
     co_return std::move(outcomes_);
   }
 
@@ -143,9 +143,8 @@ class SpreadCreate {
 
   Future<Result<bool>> exists(const Link& link) {
     const ShardSet::Work<Links> ask = [&](Shard& shard) { return shard.find({key_in(shard, link)}); };
-    const Result<Links> found = co_await shards_.on_holder(slot_for(link), ask);
-    if (!found) co_return found.error();
-    const std::optional<Link>& holder = found->front();
+    CO_TRY_ASSIGN(const Links found, co_await shards_.on_holder(slot_for(link), ask));
+    const std::optional<Link>& holder = found.front();
     co_return holder && holder->id == link.id;
   }
 
@@ -180,7 +179,7 @@ class SpreadCreate {
   Future<Result<>> settle(Outcomes proposals) {
     Result<Outcomes> claims = std::move(proposals);
     if (has_key()) claims = co_await claim_under_key(std::move(*claims));
-    if (!claims) co_return claims.error();
+    CO_TRY(claims);
 
     std::vector<std::size_t> places;
     std::vector<Link> links;
@@ -198,9 +197,8 @@ class SpreadCreate {
         continue;
       }
       // It would be refused now, so it stands only if it was made back then.
-      const Result<bool> was_made = co_await exists(link);
-      if (!was_made) co_return was_made.error();
-      if (*was_made) continue;
+      CO_TRY_ASSIGN(const bool was_made, co_await exists(link));
+      if (was_made) continue;
       outcomes_[i].reset();
       refused.push_back(release_of(i, link.id));
     }
@@ -259,9 +257,8 @@ class SpreadCreate {
     for (const std::size_t i : places) {
       const std::optional<NewLink>& wanted = batch_.items[i].new_link;
       if (!wanted) continue;
-      auto proposal = co_await reuse(target, *wanted);
-      if (!proposal) co_return proposal.error();
-      proposals[i] = std::move(*proposal);
+      CO_TRY_ASSIGN(auto proposal, co_await reuse(target, *wanted));
+      proposals[i] = std::move(proposal);
     }
     co_return Done{};
   }
@@ -271,21 +268,18 @@ class SpreadCreate {
   Future<Result<std::optional<Created>>> reuse(const std::string& target, const NewLink& wanted) {
     const ClaimKey turn{.kind = ClaimKind::reuse_turn, .name = target};
     while (true) {
-      const Result<LinkId> last = co_await finish_last(turn);
-      if (!last) co_return last.error();
-      auto found = co_await find_earliest(wanted);
-      if (!found) co_return found.error();
-      if (std::optional<Link>& earlier = *found) co_return Created{std::move(*earlier), true};
+      CO_TRY_ASSIGN(const LinkId last, co_await finish_last(turn));
+      CO_TRY_ASSIGN(auto found, co_await find_earliest(wanted));
+      if (std::optional<Link>& earlier = found) co_return Created{std::move(*earlier), true};
       // Nobody else could be given it, so it needs no turn.
       if (!can_be_reused(wanted.link, wanted)) co_return Created{wanted.link};
 
       std::vector<ClaimRequest> swap{
-          {.key = turn, .proposal = sql::answer_claim({wanted.link}, "", batch_.now), .replaces = *last}};
+          {.key = turn, .proposal = sql::answer_claim({wanted.link}, "", batch_.now), .replaces = last}};
       CO_TRY_ASSIGN(const ClaimOutcomes swapped, co_await claim(std::move(swap)));
       if (!swapped.front().is_granted) continue;
-      const Result<Placing> placing = co_await place(wanted.link);
-      if (!placing) co_return placing.error();
-      if (*placing == Placing::refused) co_return std::nullopt;
+      CO_TRY_ASSIGN(const Placing placing, co_await place(wanted.link));
+      if (placing == Placing::refused) co_return std::nullopt;
       const std::scoped_lock lock(placed_mutex_);
       placed_.insert(wanted.link.id);
       co_return Created{wanted.link};
@@ -299,17 +293,15 @@ class SpreadCreate {
     const std::optional<NameClaim>& last = claims.front().holder;
     if (!last) co_return LinkId{};
     const Link link = sql::answer_in(*last).link;
-    const Result<Placing> placing = co_await place(link);
-    if (!placing) co_return placing.error();
+    CO_TRY(co_await place(link));
     co_return link.id;
   }
 
   Future<Result<std::optional<Link>>> find_earliest(const NewLink& wanted) {
     const ShardSet::Work<std::optional<Link>> ask = [&](Shard& shard) { return shard.reusable(wanted); };
-    auto found = all_of(co_await shards_.on_holders(ask));
-    if (!found) co_return found.error();
+    CO_TRY_ASSIGN(auto found, all_of(co_await shards_.on_holders(ask)));
     std::optional<Link> earliest;
-    for (std::optional<Link>& link : *found) {
+    for (std::optional<Link>& link : found) {
       if (link && (!earliest || link->id < earliest->id)) earliest = std::move(link);
     }
     co_return earliest;

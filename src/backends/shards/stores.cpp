@@ -61,9 +61,8 @@ Result<std::vector<UncheckedShard>> check_shards(const StoreOptions& options, co
   std::vector<UncheckedShard> down;
   for (const Registration& shard : state.registrations) {
     if (shard.number == home && shard.place >= options.shards.size()) continue;
-    const Result<ShardUrls> urls = shard.urls(options.shards);
-    if (!urls) return urls.error();
-    const UncheckedShard unchecked{urls->primary, state.identity.sibling(shard.number), shard.place};
+    TRY_ASSIGN(const ShardUrls urls, shard.urls(options.shards));
+    const UncheckedShard unchecked{urls.primary, state.identity.sibling(shard.number), shard.place};
     const Result<> checked = unchecked.check(log);
     if (checked) continue;
     if (checked.error().code != ErrorCode::unavailable) return checked.error();
@@ -91,35 +90,37 @@ std::unique_ptr<Periodic> check_when_back(std::vector<UncheckedShard> shards, co
 
 Result<SharedStores> open_main_stores(const StoreOptions& options, const std::optional<CodeFormat>& format,
                                       const Log& log, Metrics& metrics) {
-  if (const Result<> migrated = migrate(options.url, sql::log_progress(log)); !migrated)
-    return migrated.error();
+  TRY(migrate(options.url, sql::log_progress(log)));
   auto database = make_pool(Purpose::links, options, log, metrics);
-  const auto scheme = sql::settle_scheme(*database, format);
-  if (!scheme) return scheme.error();
+  TRY_ASSIGN(const auto scheme, sql::settle_scheme(*database, format));
   // If an epoch is due, it starts before anything is read.
-  const Result<HomeState> state = database->write(read_home).wait();
-  if (!state) return state.error();
+  TRY_ASSIGN(const HomeState state, database->write(read_home).wait());
   Result<std::vector<UncheckedShard>> down;
-  if (!should_spread(options, *state)) {
-    down = check_shards(options, *state, log);
+  if (!should_spread(options, state)) {
+    down = check_shards(options, state, log);
   } else if (const Result<> spread = spread_unused(options); !spread) {
     return spread.error();
   }
-  if (!down) return down.error();
+  TRY(down);
 
   sql::Database& shared = *database;
-  auto owned =
-      std::make_unique<ShardSet>(options, std::move(database), *scheme, state->identity, log, metrics);
+  auto owned = std::make_unique<ShardSet>(options, std::move(database), scheme, state.identity, log, metrics);
   ShardSet& shards = *owned;
-  if (const Result<> refreshed = shards.refresh_map().wait(); !refreshed) return refreshed.error();
+  TRY(shards.refresh_map().wait());
   SharedStores stores{{std::make_unique<ShardedStore>(std::move(owned)), make_ordered_accounts(shards),
                        make_delivery_queue(shared), make_moderation_store(shared)}};
   std::size_t replicas = options.replica_urls.size();
   for (const ShardUrls& shard : options.shards) replicas = std::max(replicas, shard.replicas.size());
   for (std::size_t i = 0; i < replicas; ++i)
     stores.replicas.push_back(std::make_unique<ShardReplicas>(shards, i));
-  stores.relay_audit = [&shards] { return relay_audit(shards); };
-  stores.late_shards = check_when_back(std::move(*down), log);
+  stores.start_upkeep = [&shards, &log, late = std::move(*down)](std::function<bool()> is_leader) {
+    std::vector<std::unique_ptr<Periodic>> jobs;
+    jobs.push_back(std::make_unique<Periodic>(
+        "audit-relay", Milliseconds(200),
+        Periodic::only_while(std::move(is_leader), [&shards] { return relay_audit(shards); })));
+    jobs.push_back(check_when_back(late, log));
+    return jobs;
+  };
   return stores;
 }
 

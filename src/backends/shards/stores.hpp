@@ -9,10 +9,9 @@ namespace linnet::postgres {
 /// All of it may be used for as long as `links` lives.
 struct SharedStores : sql::MainStores {
   std::vector<std::unique_ptr<Replica>> replicas;
-  /// Brings some of the shards' audit entries home. True if there may be more.
-  std::function<Future<Result<bool>>()> relay_audit;
-  /// Null unless a shard was down at the start. It migrates that one when it is back.
-  std::unique_ptr<Periodic> late_shards;
+  /// Starts the store's own background jobs, which run for as long as the result lives. It is told how to
+  /// learn whether this node is the leader.
+  std::function<std::vector<std::unique_ptr<Periodic>>(std::function<bool()>)> start_upkeep;
 };
 
 /// Blocks while it migrates, and while it spreads a new store over its shards. `format` is for a new store:

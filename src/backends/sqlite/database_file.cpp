@@ -44,7 +44,7 @@ sql::Connections open_readers(const FileOptions& options, int cache_kib) {
 
 Result<std::unique_ptr<sql::Database>> open_database(const FileOptions& options, const Log& log,
                                                      Metrics& metrics) try {
-  if (const auto usable = check_file(options.path, options.schema); !usable) return usable.error();
+  TRY(check_file(options.path, options.schema));
   sql::DatabaseParts parts{options.name, open_writer(options, log), open_readers(options, 4096),
                            open_readers(options, 256), options.writer_priority};
   return std::make_unique<sql::Database>(std::move(parts), log, metrics);
@@ -58,11 +58,11 @@ Result<std::unique_ptr<sql::Database>> open_database(const FileOptions& options,
 Result<std::unique_ptr<SegmentStore>> open_click_store(const std::string& path, const Log& log,
                                                        Metrics& metrics) {
   // A fold is synced, because its batches then leave the outbox.
-  auto database = open_database(
-      {.name = "click", .path = path, .schema = clicks_schema(), .writer_priority = Priority::low}, log,
-      metrics);
-  if (!database) return database.error();
-  return sql::make_click_store(std::move(*database), sql::Adding::to_deltas, log);
+  TRY_ASSIGN(auto database,
+             open_database(
+                 {.name = "click", .path = path, .schema = clicks_schema(), .writer_priority = Priority::low},
+                 log, metrics));
+  return sql::make_click_store(std::move(database), sql::Adding::to_deltas, log);
 }
 
 }  // namespace linnet::sqlite

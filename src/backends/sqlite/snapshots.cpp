@@ -62,7 +62,7 @@ Result<std::optional<std::string>> find_damage(const std::string& path, const Sc
   FileConnection connection(path);
   connection.leave_untouched();
   if (auto verdict = connection.single<std::string>("PRAGMA quick_check(1)"); verdict != "ok") return verdict;
-  if (const Result<> known = check_file(path, schema); !known) return known.error();
+  TRY(check_file(path, schema));
   return std::nullopt;
 } catch (const Failure& failure) {
   if (failure.kind == Failure::Kind::damaged_file) return std::string(failure.what());
@@ -72,11 +72,10 @@ Result<std::optional<std::string>> find_damage(const std::string& path, const Sc
 Result<std::uint64_t> start_epoch(const std::string& path, Milliseconds age, const std::string& later) try {
   FileConnection connection(path);
   connection.run_script("PRAGMA synchronous = FULL");
-  const auto scheme = sql::read_scheme(connection);
-  if (!scheme) return scheme.error();
+  TRY_ASSIGN(const auto scheme, sql::read_scheme(connection));
   connection.execute(R"(
       UPDATE store SET next_id = max(next_id + ?, ?), next_record_id = next_record_id + 100000 + abs(random() % 100000))",
-                     step_for(CounterCodes(scheme->value_or(CodeScheme())), age), counter_of(later));
+                     step_for(CounterCodes(scheme.value_or(CodeScheme())), age), counter_of(later));
   return connection.single<std::uint64_t>("SELECT count(*) FROM links WHERE is_deleted = 0").value_or(0);
 } catch (const Failure& failure) {
   return unavailable("Cannot prepare {}: {}.", path, failure.what());

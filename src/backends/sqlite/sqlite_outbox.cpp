@@ -69,10 +69,11 @@ class SqliteOutbox final : public Outbox {
 }  // namespace
 
 Result<std::unique_ptr<Outbox>> open_outbox(const std::string& path, const Log& log, Metrics& metrics) {
-  auto database = open_database(
-      {.name = "outbox", .path = path, .schema = outbox_schema(), .syncs_commits = false}, log, metrics);
-  if (!database) return database.error();
-  return std::make_unique<SqliteOutbox>(std::move(*database), metrics);
+  TRY_ASSIGN(
+      auto database,
+      open_database({.name = "outbox", .path = path, .schema = outbox_schema(), .syncs_commits = false}, log,
+                    metrics));
+  return std::make_unique<SqliteOutbox>(std::move(database), metrics);
 }
 
 }  // namespace linnet::sqlite

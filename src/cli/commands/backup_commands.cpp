@@ -8,12 +8,11 @@ namespace linnet::cli {
 namespace {
 
 Result<BackupOrder> read_order(const SettingSources& sources, const std::string& file, bool replaces) {
-  const auto loaded = load_settings(sources);
-  if (!loaded) return loaded.error();
-  if (!loaded->settings.store.url.empty())
+  TRY_ASSIGN(const auto loaded, load_settings(sources));
+  if (!loaded.settings.store.url.empty())
     return invalid(
         "With store.url set, the data is in PostgreSQL. Use its own tools, as docs/guides/backups.md says.");
-  return BackupOrder{file, loaded->settings.data_directory, replaces, loaded->settings.codes};
+  return BackupOrder{file, loaded.settings.data_directory, replaces, loaded.settings.codes};
 }
 
 }  // namespace

@@ -135,10 +135,8 @@ Exit LinkCommands::restore(const std::vector<std::string>& codes) const {
 
 Result<Json> LinkCommands::call(std::string_view method, std::string_view code, const std::string& action,
                                 std::string body) const {
-  const auto link = client_.link_path(code, domain_);
-  if (!link) return link.error();
-  return client_.call(method, link->path + action + query_string({{"domain", link->domain}}),
-                      std::move(body));
+  TRY_ASSIGN(const auto link, client_.link_path(code, domain_));
+  return client_.call(method, link.path + action + query_string({{"domain", link.domain}}), std::move(body));
 }
 
 Exit LinkCommands::print_link(const Result<Json>& link) const {

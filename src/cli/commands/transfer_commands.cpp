@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <filesystem>
 #include <thread>
+
 #include "base/json/json_writer.hpp"
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
@@ -40,13 +41,12 @@ Result<Descriptor> open_source(const ImportFlags& flags, Progress& progress) {
         contains(flags.source, "://") ? " For a running shortener, say which it is with --from." : "");
   }
   std::error_code ignored;
-  auto spool = transfer::Spool::open(std::filesystem::temp_directory_path(ignored));
-  if (!spool) return spool.error();
+  TRY_ASSIGN(auto spool, transfer::Spool::open(std::filesystem::temp_directory_path(ignored)));
   Result<> fetched = fetch_peer_links({flags.peer_kind, flags.source, secret_from(flags.peer_key)}, progress,
-                                      [&](const std::string& line) { return spool->append(line); });
-  if (fetched && spool->size() == 0) fetched = spool->append("[]");
-  if (!fetched) return fetched.error();
-  Descriptor file(dup(spool->file().get()));
+                                      [&](const std::string& line) { return spool.append(line); });
+  if (fetched && spool.size() == 0) fetched = spool.append("[]");
+  TRY(fetched);
+  Descriptor file(dup(spool.file().get()));
   lseek(file.get(), 0, SEEK_SET);
   return file;
 }
@@ -55,27 +55,26 @@ Result<Descriptor> open_source(const ImportFlags& flags, Progress& progress) {
 Result<Json> run_import(const ApiClient& client, const ImportFlags& flags, const std::string& domain,
                         Progress& progress) {
   constexpr int most_misses = 50;
-  const Result<Descriptor> file = open_source(flags, progress);
-  if (!file) return file.error();
+  TRY_ASSIGN(const Descriptor file, open_source(flags, progress));
   struct stat about{};
-  fstat(file->get(), &about);
+  fstat(file.get(), &about);
   if (S_ISDIR(about.st_mode)) return invalid("{} is a folder. Name a file.", quote(flags.source));
   std::uint64_t sent = 0;
-  Result<Json> started =
-      client.upload(import_path(flags, domain), [&](std::span<char> buffer) -> Result<std::size_t> {
-        const ssize_t count = read(file->get(), buffer.data(), buffer.size());
-        if (count < 0) return unavailable("cannot read {}: {}", quote(flags.source), last_system_error());
-        sent += count;
-        progress.show("Sending, in MiB", sent >> 20, about.st_size >> 20);
-        return count;
-      });
-  if (!started) return started;
+  TRY_ASSIGN(Json started,
+             client.upload(import_path(flags, domain), [&](std::span<char> buffer) -> Result<std::size_t> {
+               const ssize_t count = read(file.get(), buffer.data(), buffer.size());
+               if (count < 0)
+                 return unavailable("cannot read {}: {}", quote(flags.source), last_system_error());
+               sent += count;
+               progress.show("Sending, in MiB", sent >> 20, about.st_size >> 20);
+               return count;
+             }));
 
   // Behind a load balancer, only some calls reach the node that has the import.
   for (int round = 0, misses = 0;; ++round) {
     std::this_thread::sleep_for(std::chrono::milliseconds(std::min(round * 10, 200)));
     Result<Json> report =
-        client.call("GET", "/api/v1/imports/" + percent_encode(plain_text((*started)["id"]), is_unreserved));
+        client.call("GET", "/api/v1/imports/" + percent_encode(plain_text(started["id"]), is_unreserved));
     misses = report ? 0 : misses + 1;
     if (misses > most_misses || (report && plain_text((*report)["state"]) != "running")) return report;
     if (report && round > 10)

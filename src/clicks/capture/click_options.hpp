@@ -3,8 +3,9 @@
 #include <functional>
 #include <string>
 
+#include "base/async/future.hpp"
+#include "clicks/shipment.hpp"
 #include "clicks/stats/retention.hpp"
-#include "clicks/store/outbox.hpp"
 
 namespace linnet {
 

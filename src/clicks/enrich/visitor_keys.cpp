@@ -1,5 +1,7 @@
 #include "clicks/enrich/visitor_keys.hpp"
 
+#include "clicks/store/click_store.hpp"
+
 namespace linnet {
 
 Future<Result<>> VisitorKeys::renew(const Clock& clock) {
@@ -7,9 +9,8 @@ Future<Result<>> VisitorKeys::renew(const Clock& clock) {
   const Instant now = clock.now();
   for (Day day = day_of(now); day <= day_of(now) + std::chrono::days(1); ++day) {
     if (entry_for(day).is_agreed) continue;
-    const Result<SipKey> agreed = co_await store_.agree_on_key(day, for_day(day));
-    if (!agreed) co_return agreed.error();
-    entry_for(day) = {*agreed, true};
+    CO_TRY_ASSIGN(const SipKey agreed, co_await store_.agree_on_key(day, for_day(day)));
+    entry_for(day) = {agreed, true};
   }
   co_return Done{};
 }

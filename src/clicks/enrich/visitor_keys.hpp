@@ -2,9 +2,13 @@
 
 #include <map>
 
-#include "clicks/store/click_store.hpp"
+#include "base/async/future.hpp"
+#include "base/crypto/crypto.hpp"
+#include "base/system/clock.hpp"
 
 namespace linnet {
+
+class ClickStore;
 
 /// The keys of the Visitor hashes, one for each UTC day. Nodes share them through the click store, so that a
 /// restart does not make everybody a new visitor. No click waits for the store: until it answers, a local key

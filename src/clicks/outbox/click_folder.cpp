@@ -1,6 +1,8 @@
 #include "clicks/outbox/click_folder.hpp"
 
 #include "clicks/outbox/outbox_writer.hpp"
+#include "clicks/store/click_store.hpp"
+#include "clicks/store/outbox.hpp"
 
 namespace linnet {
 namespace {
@@ -74,19 +76,15 @@ Future<Done> ClickFolder::fold_until(SteadyTime deadline) {
 Future<Result<bool>> ClickFolder::fold_oldest() {
   // A fold takes about thirteen times the size of its encoded batches in memory.
   constexpr std::size_t most_bytes = std::size_t{2} << 20;
-  auto shipment = co_await outbox_.oldest(most_bytes);
-  if (!shipment) co_return shipment.error();
-  if (shipment->batches.empty()) co_return false;
+  CO_TRY_ASSIGN(auto shipment, co_await outbox_.oldest(most_bytes));
+  if (shipment.batches.empty()) co_return false;
 
-  const std::uint64_t last = shipment->batches.back().sequence;
-  const bool has_more = shipment->has_more;
-  const auto folding =
-      options_.fold ? options_.fold(std::move(*shipment)) : store_.fold(std::move(*shipment));
-  const Result<std::uint64_t> folded = co_await folding;
-  if (!folded) co_return folded.error();
-  counted_.add(static_cast<std::int64_t>(*folded));
-  const Result<> removed = co_await outbox_.remove_through(last);
-  if (!removed) co_return removed.error();
+  const std::uint64_t last = shipment.batches.back().sequence;
+  const bool has_more = shipment.has_more;
+  const auto folding = options_.fold ? options_.fold(std::move(shipment)) : store_.fold(std::move(shipment));
+  CO_TRY_ASSIGN(const std::uint64_t folded, co_await folding);
+  counted_.add(static_cast<std::int64_t>(folded));
+  CO_TRY(co_await outbox_.remove_through(last));
   next_scrub_ = std::min(next_scrub_, Steady::now() + options_.batch_interval * 25);
   co_return has_more;
 }

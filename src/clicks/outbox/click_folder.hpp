@@ -7,12 +7,15 @@
 // each has a sequence number that it has seen. While the store is down, batches stay in the outbox. Between
 // folds, the leader has the store "tidy": merge, age and erase stored clicks.
 
+#include "base/async/future.hpp"
 #include "base/observe/log.hpp"
 #include "base/observe/metrics.hpp"
 #include "clicks/capture/click_options.hpp"
-#include "clicks/store/click_store.hpp"
 
 namespace linnet {
+
+class ClickStore;
+class Outbox;
 
 /// Moves batches from the outbox into the click store, and runs the store's upkeep. For one executor's
 /// thread. Only one call of `work` or `finish` may be under way at a time.

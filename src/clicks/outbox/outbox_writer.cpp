@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "clicks/store/outbox.hpp"
+
 namespace linnet {
 
 Meter& click_failure_meter(Metrics& metrics) {

@@ -2,13 +2,15 @@
 
 #include <deque>
 
+#include "base/async/future.hpp"
 #include "base/observe/log.hpp"
 #include "base/observe/metrics.hpp"
 #include "clicks/capture/bare_counts.hpp"
 #include "clicks/capture/click_options.hpp"
-#include "clicks/store/outbox.hpp"
 
 namespace linnet {
+
+class Outbox;
 
 /// Holds encoded batches in memory until the outbox, this node's queue on disk, has committed them. If the
 /// outbox stays full or stalled, further batches are shed: their detail is dropped and their counts are kept.

@@ -6,23 +6,9 @@
 
 #include "base/async/future.hpp"
 #include "base/result.hpp"
+#include "clicks/shipment.hpp"
 
 namespace linnet {
-
-/// Encoded batches, oldest first.
-struct Shipment {
-  struct Batch {
-    /// Rises with each batch of a run.
-    std::uint64_t sequence = 0;
-    std::string bytes;
-  };
-
-  /// The run of a server that wrote them: a random number, so that neither a copied nor a rolled-back outbox
-  /// can give a new batch an old one's name.
-  std::uint64_t run = 0;
-  std::vector<Batch> batches;
-  bool has_more = false;
-};
 
 /// Where a node keeps its batches, on its own disk, until the click store has them. Any thread may call.
 class Outbox {

@@ -74,7 +74,7 @@ curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const cu
 }  // namespace
 
 Result<Reply> fetch(const OutboundRequest& request) {
-  if (const Result<> ready = load_library<Libcurl>(); !ready) return ready.error();
+  TRY(load_library<Libcurl>());
   static thread_local Handle kept(nullptr, libcurl().curl_easy_cleanup);
   Handle own(nullptr, libcurl().curl_easy_cleanup);
   Handle& handle = request.keeps_connection ? kept : own;

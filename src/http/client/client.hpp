@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <span>
+
 #include "base/result.hpp"
 
 namespace linnet::http {

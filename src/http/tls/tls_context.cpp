@@ -67,20 +67,18 @@ struct Certificate::Parts {
 };
 
 Result<Certificate> Certificate::load(const std::string& chain_file, const std::string& key_file) {
-  const Result<std::string> chain = read_text_file(chain_file);
-  if (!chain) return chain.error();
-  const Result<std::string> key = read_text_file(key_file);
-  if (!key) return key.error();
+  TRY_ASSIGN(const std::string chain, read_text_file(chain_file));
+  TRY_ASSIGN(const std::string key, read_text_file(key_file));
 
   const auto parts = std::make_shared<Parts>();
-  const auto reader = reader_of(*chain);
+  const auto reader = reader_of(chain);
   const auto next = [&] { return PEM_read_bio_X509(reader.get(), nullptr, no_passphrase, nullptr); };
   parts->leaf.reset(next());
   if (parts->leaf) {
     while (X509* const issuer = next()) sk_X509_push(parts->chain, issuer);
   }
   const bool is_whole = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
-  parts->key.reset(PEM_read_bio_PrivateKey(reader_of(*key).get(), nullptr, no_passphrase, nullptr));
+  parts->key.reset(PEM_read_bio_PrivateKey(reader_of(key).get(), nullptr, no_passphrase, nullptr));
   const bool matches =
       parts->leaf && parts->key && X509_check_private_key(parts->leaf.get(), parts->key.get()) == 1;
   ERR_clear_error();

@@ -1,6 +1,7 @@
 #include "links/fields/settings_json.hpp"
 
 #include <fmt/ranges.h>
+
 #include "base/json/json_fields.hpp"
 #include "base/text/text.hpp"
 #include "links/fields/field_table.hpp"

@@ -16,6 +16,15 @@ struct Page {
   std::string next_cursor;
 };
 
+/// The first `limit` of some items that have ids. If there are more, the cursor is the last one's id.
+template <class Item>
+Page<Item> first_of(std::vector<Item> items, std::size_t limit) {
+  if (items.size() <= limit) return {std::move(items), ""};
+  items.resize(limit);
+  std::string cursor = std::to_string(items.back().id);
+  return {std::move(items), std::move(cursor)};
+}
+
 template <class Item>
 std::vector<const Item*> addresses_of(const std::vector<Item>& items) {
   std::vector<const Item*> addresses;

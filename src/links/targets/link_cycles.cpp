@@ -31,9 +31,8 @@ Future<Result<std::vector<Link>>> next_hops(Link link, const LinkWeb& web) {
     codes.insert(codes.begin(), own->code);
     for (const std::string& code : codes) {
       LinkKey key = LinkKey::parse(domain, code, web.letter_case).value_or(LinkKey());
-      auto found = co_await web.find(std::move(key));
-      if (!found) co_return found.error();
-      std::optional<Link>& hop = *found;
+      CO_TRY_ASSIGN(auto found, co_await web.find(std::move(key)));
+      std::optional<Link>& hop = found;
       if (!hop) continue;
       hops.push_back(std::move(*hop));
       if (&code == codes.data()) break;
@@ -52,7 +51,7 @@ Future<Result<>> check_for_cycle(Link link, const LinkWeb& web) {
   while (!waiting.empty()) {
     auto hops = co_await next_hops(std::move(waiting.back()), web);
     waiting.pop_back();
-    if (!hops) co_return hops.error();
+    CO_TRY(hops);
     for (Link& hop : *hops) {
       if (reached.insert(hop.key(web.letter_case)).second) waiting.push_back(std::move(hop));
     }

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "links/link_service.hpp"
+#include <functional>
+
+#include "base/async/future.hpp"
+#include "links/model/link.hpp"
+#include "links/targets/web_url.hpp"
 
 namespace linnet {
 

@@ -43,16 +43,15 @@ Result<> check_host(const Host& host, const TargetPolicy& policy) {
 
 Result<std::string> web_form(std::string_view text, const TargetPolicy& policy,
                              std::span<const WebUrl> own_bases) {
-  const auto url = WebUrl::parse(text);
-  if (!url) return url.error();
+  TRY_ASSIGN(const auto url, WebUrl::parse(text));
   const bool is_custom =
-      policy.is_custom_domain && policy.is_custom_domain(url->host) && url->path_below(url->root());
+      policy.is_custom_domain && policy.is_custom_domain(url.host) && url.path_below(url.root());
   if (is_custom ||
-      std::ranges::any_of(own_bases, [&](const WebUrl& base) { return is_short_link(*url, base); })) {
+      std::ranges::any_of(own_bases, [&](const WebUrl& base) { return is_short_link(url, base); })) {
     return bad_url("The URL is a short link of this service, which could make a loop. Use its target.");
   }
-  if (const auto allowed = check_host(url->host, policy); !allowed) return allowed.error();
-  return url->text();
+  TRY(check_host(url.host, policy));
+  return url.text();
 }
 
 /// For mailto:, tel: and the schemes of apps, where what follows the colon is the app's to read.
@@ -90,10 +89,10 @@ Result<TargetUrl> TargetUrl::check(std::string_view text, const TargetPolicy& po
                    fmt::join(policy.schemes, ", "));
   }
 
-  auto stored = scheme_has_host(*scheme) ? web_form(text, policy, own_bases) : opaque_form(*scheme, text);
-  if (!stored) return stored.error();
-  if (stored->size() > policy.max_length) return too_long(stored->size(), policy);
-  return TargetUrl(std::move(*stored));
+  TRY_ASSIGN(auto stored,
+             scheme_has_host(*scheme) ? web_form(text, policy, own_bases) : opaque_form(*scheme, text));
+  if (stored.size() > policy.max_length) return too_long(stored.size(), policy);
+  return TargetUrl(std::move(stored));
 }
 
 }  // namespace linnet

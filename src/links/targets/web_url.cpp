@@ -56,8 +56,7 @@ Result<WebUrl> WebUrl::parse(std::string_view text) {
   }
 
   const std::size_t colon = authority.find(':', authority.starts_with('[') ? authority.find(']') : 0);
-  auto host = Host::parse(authority.substr(0, colon));
-  if (!host) return host.error();
+  TRY_ASSIGN(auto host, Host::parse(authority.substr(0, colon)));
   const std::string_view digits = colon == std::string_view::npos ? "" : authority.substr(colon + 1);
   const auto port = parse_integer<std::uint16_t>(digits);
   if (!port && !digits.empty()) {
@@ -66,7 +65,7 @@ Result<WebUrl> WebUrl::parse(std::string_view text) {
 
   // A browser ends the host at a backslash too, but other clients read on, and could find another host.
   if (text.starts_with('/') || text.starts_with('\\')) text.remove_prefix(1);
-  return WebUrl{std::move(*scheme), std::move(*host), port, '/' + percent_encode(text, is_visible)};
+  return WebUrl{std::move(*scheme), std::move(host), port, '/' + percent_encode(text, is_visible)};
 }
 
 std::string WebUrl::origin() const {

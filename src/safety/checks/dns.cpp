@@ -121,9 +121,8 @@ std::deque<Question> ask_for_addresses(const std::vector<std::string>& servers,
 
 Records ask(const std::vector<std::string>& servers, const std::string& name) {
   std::optional<Records> answer;
-  const Result<Channel> channel = open_channel(servers, 1500);
-  if (!channel) return channel.error();
-  ares_channel opened = channel->get();
+  TRY_ASSIGN(const Channel channel, open_channel(servers, 1500));
+  ares_channel opened = channel.get();
   const ares_callback receive = [](void* place, int outcome, int /*timeouts*/, auto* bytes, int size) {
     *static_cast<std::optional<Records>*>(place) = read_answer(outcome, bytes, size);
   };

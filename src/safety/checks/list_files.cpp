@@ -26,10 +26,9 @@ std::vector<std::string_view> words_of(std::string_view line) {
 }
 
 Result<> read_list(const std::string& path, bool blocks, HostLists& lists, const Log& log) {
-  const Result<std::string> text = read_text_file(path, largest_file);
-  if (!text) return text.error();
+  TRY_ASSIGN(const std::string text, read_text_file(path, largest_file));
   std::size_t skipped = 0;
-  for (std::size_t number = 0; const std::string_view line : split(*text, '\n')) {
+  for (std::size_t number = 0; const std::string_view line : split(text, '\n')) {
     ++number;
     std::vector<std::string_view> words = words_of(line);
     // A hosts file gives an address first, and starts with the machine's own names.
@@ -52,7 +51,7 @@ Result<> read_list(const std::string& path, bool blocks, HostLists& lists, const
 
 Result<std::unique_ptr<ListFiles>> ListFiles::open(const SafetyOptions& options, const Log& log) {
   auto files = std::make_unique<ListFiles>(options, log);
-  if (const Result<> loaded = files->reload_if_changed(); !loaded) return loaded.error();
+  TRY(files->reload_if_changed());
   if (files->read_times_.empty()) return files;
   files->watcher_.emplace("list-files", Seconds(2), [self = files.get()] {
     if (const Result<> loaded = self->reload_if_changed(); !loaded)
@@ -80,13 +79,11 @@ Result<> ListFiles::reload_if_changed() {
 
   auto content = std::make_shared<Content>();
   for (std::size_t i = 0; i < options_.block_files.size() + options_.allow_files.size(); ++i) {
-    if (Result<> read = read_list(paths[i], i < options_.block_files.size(), content->hosts, log_); !read)
-      return read;
+    TRY(read_list(paths[i], i < options_.block_files.size(), content->hosts, log_));
   }
-  const Result<std::string> words =
-      options_.reserved_file.empty() ? "" : read_text_file(options_.reserved_file, largest_file);
-  if (!words) return words.error();
-  for (const std::string_view line : split(*words, '\n')) {
+  TRY_ASSIGN(const std::string words,
+             options_.reserved_file.empty() ? "" : read_text_file(options_.reserved_file, largest_file));
+  for (const std::string_view line : split(words, '\n')) {
     for (const std::string_view word : words_of(line)) content->reserved_words.insert(fold_case(word));
   }
   const std::scoped_lock lock(mutex_);

@@ -5,6 +5,7 @@
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
 #include "safety/checks/reputation.hpp"
+#include "safety/store/moderation_store.hpp"
 
 namespace linnet {
 namespace {
@@ -33,8 +34,8 @@ SafetyChecker::SafetyChecker(SafetyCheckerParts parts, std::uint32_t challenge_p
       quarantined_(metrics.counter("linnet_links_quarantined_total",
                                    "Links that the server quarantined by itself.")) {}
 
-Future<Result<std::vector<Result<Verdict>>>> SafetyChecker::check(Act act, Caller caller, Origin origin,
-                                                                  std::vector<SafetyCheck> checks) {
+Future<Result<Verdicts>> SafetyChecker::check(Act act, Caller caller, Origin origin,
+                                              std::vector<SafetyCheck> checks) {
   const bool is_trusted = parts_.accounts.directory()->trusts(caller);
   const auto has_alias = [](const SafetyCheck& asked) { return !asked.alias.empty(); };
   if (!parts_.stems.is_over() && std::ranges::any_of(checks, has_alias))
@@ -46,8 +47,7 @@ Future<Result<std::vector<Result<Verdict>>>> SafetyChecker::check(Act act, Calle
   for (SafetyCheck& asked : checks) cases.push_back({std::move(asked)});
   check_lists(cases, caller);
   if (caller.id == anonymous_caller) {
-    const Result<> proven = co_await check_proof(origin, cases.size());
-    if (!proven) co_return proven.error();
+    CO_TRY(co_await check_proof(origin, cases.size()));
   }
   if (!is_trusted && act != Act::edit && !origin.is_rehearsal)
     co_await charge_caller(cases, limits_of(act, caller, origin));
@@ -56,13 +56,21 @@ Future<Result<std::vector<Result<Verdict>>>> SafetyChecker::check(Act act, Calle
   if (!is_trusted) co_await check_reputation(cases);
   if (!is_trusted && parts_.threats != nullptr && !origin.is_rehearsal) co_await check_threats(cases);
 
-  std::vector<Result<Verdict>> verdicts;
+  Verdicts verdicts;
   verdicts.reserve(cases.size());
   for (Case& one : cases) {
     if (!one.verdict && one.verdict.error().code == ErrorCode::url_blocked) blocked_.add();
     verdicts.push_back(std::move(one.verdict));
   }
   co_return verdicts;
+}
+
+Future<Result<Verdict>> SafetyChecker::check_edit(Caller caller, std::vector<std::string> destinations) {
+  if (destinations.empty()) co_return Verdict();
+  std::vector<SafetyCheck> checks{{std::move(destinations)}};
+  const auto checking = check(Act::edit, caller, Origin(), std::move(checks));
+  CO_TRY_ASSIGN(Verdicts verdicts, co_await checking);
+  co_return std::move(verdicts.front());
 }
 
 HostLists::Match SafetyChecker::match(std::string_view destination) const {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "accounts/accounts.hpp"
-#include "links/gatekeeper.hpp"
 #include "safety/checks/dns.hpp"
 #include "safety/checks/list_files.hpp"
 #include "safety/checks/threats.hpp"
+#include "safety/checks/verdict.hpp"
 #include "safety/jobs/stem_survey.hpp"
 #include "safety/limits/challenge.hpp"
 #include "safety/limits/limiter.hpp"
@@ -27,14 +27,17 @@ struct SafetyCheckerParts {
 
 /// Holds new destinations against the lists and DNS, and an untrusted caller's also against the limits, their
 /// reputation and the threat service. The cheap checks come first.
-class SafetyChecker final : public Gatekeeper {
+class SafetyChecker {
  public:
   SafetyChecker(SafetyCheckerParts parts, std::uint32_t challenge_percent, const Clock& clock,
                 Metrics& metrics);
 
-  Future<Result<std::vector<Result<Verdict>>>> check(Act act, Caller caller, Origin origin,
-                                                     std::vector<SafetyCheck> checks) override;
-  Future<Done> note(Link link, std::string reason) override;
+  /// Answers each check in order, or refuses them all.
+  Future<Result<Verdicts>> check(Act act, Caller caller, Origin origin, std::vector<SafetyCheck> checks);
+  /// Checks the new destinations of something that is there already.
+  Future<Result<Verdict>> check_edit(Caller caller, std::vector<std::string> destinations);
+  /// Hears of a link whose state has just been set. With a reason, it joins the moderation queue.
+  Future<Done> note(Link link, std::string reason);
 
   /// With the lists as they stand now.
   [[nodiscard]] BlockTest block_test() const;

@@ -27,15 +27,14 @@ Future<Result<std::vector<Finding>>> ThreatChecker::check(std::vector<std::vecto
                            [](const std::string& url) { return url.starts_with("http"); });
     std::ranges::sort(urls);
     urls.erase(std::ranges::unique(urls).begin(), urls.end());
-    auto found = ask(urls, deadline);
-    if (!found) return found;
+    TRY_ASSIGN(auto found, ask(urls, deadline));
 
     std::vector<Finding> worst(links.size());
     for (std::size_t i = 0; i < links.size(); ++i) {
       for (const std::string& destination : links[i]) {
         const auto url = std::ranges::lower_bound(urls, destination);
         if (url == urls.end() || *url != destination || worst[i].verdict == ScanResult::unsafe) continue;
-        if (const Finding& one = found->at(url - urls.begin()); one.verdict != ScanResult::clean)
+        if (const Finding& one = found.at(url - urls.begin()); one.verdict != ScanResult::clean)
           worst[i] = one;
       }
     }

@@ -6,11 +6,12 @@
 #include <span>
 
 #include "base/async/breaker.hpp"
+#include "base/async/future.hpp"
 #include "base/async/thread_pool.hpp"
 #include "base/system/clock.hpp"
 #include "links/model/link.hpp"
+#include "safety/checks/scan.hpp"
 #include "safety/safety_options.hpp"
-#include "safety/store/moderation_store.hpp"
 
 namespace linnet {
 

@@ -1,20 +1,22 @@
 #include "safety/jobs/bans.hpp"
 
+#include "links/store/link_catalog.hpp"
+#include "safety/store/moderation_store.hpp"
+
 namespace linnet {
 
 Future<Result<Bans::Step>> Bans::ban_some(LinkId past, CallerId by,
                                           std::function<bool(const Link&)> is_meant) {
   // Other writes wait behind each group of bans.
   constexpr std::size_t most_banned = 200;
-  const auto links = co_await links_.links_after(past, 2000);
-  if (!links) co_return links.error();
+  CO_TRY_ASSIGN(const auto links, co_await links_.links_after(past, 2000));
   Step step;
   std::vector<Future<Result<Link>>> bans;
-  for (const Link& link : *links) {
+  for (const Link& link : links) {
     if (bans.size() == most_banned) break;
     step.past = link.id;
     if (link.lifecycle.state != LinkState::banned && !link.is_erased() && is_meant(link))
-      bans.push_back(links_.set_state(by, link, [](const Link&) { return LinkState::banned; }));
+      bans.push_back(moderator_.ban(by, LinkName::of(link)));
   }
   step.banned = bans.size();
   Result<Step> outcome = step;
@@ -36,24 +38,37 @@ Future<Result<std::size_t>> Bans::ban_links_of(CallerId creator, CallerId by) {
   };
   std::size_t count = 0;
   for (std::optional<LinkId> past = LinkId{}; past;) {
-    const Result<Step> step = co_await ban_some(past.value_or(LinkId{}), by, is_theirs);
-    if (!step) co_return step.error();
-    count += step->banned;
-    past = step->past;
+    CO_TRY_ASSIGN(const Step step, co_await ban_some(past.value_or(LinkId{}), by, is_theirs));
+    count += step.banned;
+    past = step.past;
   }
   co_return count;
 }
 
+Future<Result<>> Bans::start_on(HostRule rule) {
+  constexpr int most_steps = 25;
+  bool has_more = true;
+  for (int step = 0; has_more && step < most_steps; ++step) {
+    CO_TRY_ASSIGN(has_more, co_await step_on(rule));
+  }
+  co_return Done{};
+}
+
 Future<Result<bool>> Bans::sweep() {
-  constexpr LinkId end{std::numeric_limits<std::int64_t>::max()};
   const auto directory = accounts_.directory();
   const auto due = directory->select<HostRule>(
       [&](const HostRule& rule) { return rule.banned_by != CallerId{} && !swept_rules_.contains(rule.id); });
   if (due.empty()) co_return false;
-  const HostRule& rule = *due.front();
+  CO_TRY_ASSIGN(const bool has_more, co_await step_on(*due.front()));
+  if (!has_more) swept_rules_.insert(due.front()->id);
+  co_return true;
+}
+
+Future<Result<bool>> Bans::step_on(const HostRule& rule) {
+  constexpr LinkId end{std::numeric_limits<std::int64_t>::max()};
+  const auto directory = accounts_.directory();
   const std::string job = fmt::format("ban {}", rule.id);
-  const auto mark = co_await store_.mark(job);
-  if (!mark) co_return mark.error();
+  CO_TRY_ASSIGN(const auto mark, co_await store_.mark(job));
 
   HostLists alone;
   alone.add(rule.pattern, true);
@@ -62,11 +77,9 @@ Future<Result<bool>> Bans::sweep() {
       return alone.match(one).blocks && directory->host_lists().match(one).blocks;
     });
   };
-  const Result<Step> step = co_await ban_some(LinkId{mark->value_or(0)}, rule.banned_by, is_covered);
-  if (!step) co_return step.error();
-  if (!step->past) swept_rules_.insert(rule.id);
-  const Result<> noted = co_await store_.set_mark(job, static_cast<std::uint64_t>(step->past.value_or(end)));
-  co_return noted.has_value();
+  CO_TRY_ASSIGN(const Step step, co_await ban_some(LinkId{mark.value_or(0)}, rule.banned_by, is_covered));
+  CO_TRY(co_await store_.set_mark(job, static_cast<std::uint64_t>(step.past.value_or(end))));
+  co_return step.past.has_value();
 }
 
 }  // namespace linnet

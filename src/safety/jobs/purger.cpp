@@ -1,6 +1,7 @@
 #include "safety/jobs/purger.hpp"
 
 #include "base/text/text.hpp"
+#include "safety/cache_tag.hpp"
 
 namespace linnet {
 namespace {
@@ -31,12 +32,10 @@ Purger::Purger(const std::vector<CdnCache>& caches, WebUrl base, const Accounts&
 
 /// A store of an earlier format has one mark for all caches, which each then starts from.
 Future<Result<>> Purger::start() {
-  const auto shared = co_await store_.mark("purges");
-  if (!shared) co_return shared.error();
-  const std::optional<std::uint64_t> first = shared->value_or(0) > 0 ? *shared : std::nullopt;
+  CO_TRY_ASSIGN(const auto shared, co_await store_.mark("purges"));
+  const std::optional<std::uint64_t> first = shared.value_or(0) > 0 ? shared : std::nullopt;
   for (Queue& queue : queues_) {
-    const Result<std::uint64_t> started = co_await queue.changes.start(first);
-    if (!started) co_return started.error();
+    CO_TRY(co_await queue.changes.start(first));
   }
   if (!first) co_return Done{};
   co_return co_await store_.set_mark("purges", 0);

@@ -5,19 +5,10 @@
 
 #include "accounts/accounts.hpp"
 #include "base/async/breaker.hpp"
-#include "base/crypto/crypto.hpp"
 #include "links/targets/web_url.hpp"
 #include "safety/jobs/audit_follower.hpp"
 
 namespace linnet {
-
-/// What a cached redirect is tagged with, so that one purge covers every query and spelling that it was asked
-/// for by.
-inline std::array<char, 23> cache_tag(DomainId domain, std::string_view encoded_code) {
-  std::array<char, 23> tag{};
-  fmt::format_to(tag.data(), "linnet-{:016x}", quick_hash(encoded_code, static_cast<std::uint64_t>(domain)));
-  return tag;
-}
 
 struct PurgedLink {
   /// The one in its short URL, and any other that serves it.

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "links/link_service.hpp"
 #include "links/store/audit_log.hpp"
+#include "links/store/link_catalog.hpp"
 #include "safety/checks/threats.hpp"
 #include "safety/jobs/audit_follower.hpp"
+#include "safety/moderator.hpp"
 
 namespace linnet {
 
@@ -13,7 +14,8 @@ namespace linnet {
 class Scanner {
  public:
   Scanner(ThreatChecker& threats, ModerationStore& store, LinkReader& link_store, AuditLog& audit,
-          LinkService& links, std::chrono::days rescan_after, Metrics& metrics);
+          LinkCatalog& catalog, Moderator& moderator, const Clock& clock, std::chrono::days rescan_after,
+          Metrics& metrics);
 
   /// Call before any link can be made, so that none is passed over.
   Future<Result<std::uint64_t>> start() { return changes_.start(); }
@@ -31,7 +33,9 @@ class Scanner {
   ModerationStore& store_;
   LinkReader& link_store_;
   AuditLog& audit_;
-  LinkService& links_;
+  LinkCatalog& catalog_;
+  Moderator& moderator_;
+  const Clock& clock_;
   std::chrono::days rescan_after_;
   Meter& scanned_;
   AuditFollower changes_;

@@ -7,28 +7,27 @@
 #include "links/store/link_catalog.hpp"
 #include "links/store/link_reader.hpp"
 #include "links/store/name_claims.hpp"
+#include "safety/store/moderation_store.hpp"
 
 namespace linnet {
 
 Future<Result<bool>> StemSurvey::step() {
   constexpr std::size_t page_size = 5000;
   if (is_over_) co_return false;
-  const auto mark = co_await store_.mark("stems");
-  if (!mark) co_return mark.error();
-  if (mark->has_value()) {
+  CO_TRY_ASSIGN(const auto mark, co_await store_.mark("stems"));
+  if (mark.has_value()) {
     is_over_ = true;
     co_return false;
   }
 
-  auto page = co_await catalog_.scan_keys(cursor_, page_size);
-  if (!page) co_return page.error();
-  const std::size_t count = page->items.size();
-  std::erase_if(page->items, std::not_fn(extends_its_stem));
-  Result<> done = co_await claim(std::move(page->items));
-  if (done && page->next_cursor.empty()) done = co_await store_.set_mark("stems", 1);
-  if (!done) co_return done.error();
+  CO_TRY_ASSIGN(auto page, co_await catalog_.scan_keys(cursor_, page_size));
+  const std::size_t count = page.items.size();
+  std::erase_if(page.items, std::not_fn(extends_its_stem));
+  Result<> done = co_await claim(std::move(page.items));
+  if (done && page.next_cursor.empty()) done = co_await store_.set_mark("stems", 1);
+  CO_TRY(done);
 
-  cursor_ = std::move(page->next_cursor);
+  cursor_ = std::move(page.next_cursor);
   seen_ += count;
   is_over_ = cursor_.empty();
   if (seen_ >= page_size && (is_over_ || progress_lines_.admit()))
@@ -41,12 +40,11 @@ Future<Result<>> StemSurvey::claim(std::vector<LinkKey> keys) {
   if (keys.empty()) co_return Done{};
   const std::size_t longer_count = keys.size();
   for (std::size_t i = 0; i < longer_count; ++i) keys.push_back(stem_of(keys[i]).value_or(LinkKey()));
-  auto found = co_await links_.find(std::move(keys));
-  if (!found) co_return found.error();
+  CO_TRY_ASSIGN(auto found, co_await links_.find(std::move(keys)));
   // The oldest link gets the stem, except that an anonymous caller's longer name comes after all others.
   std::map<std::pair<bool, LinkId>, Link> by_rank;
-  for (std::size_t i = 0; i < found->size(); ++i) {
-    if (const std::optional<Link>& link = (*found)[i])
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (const std::optional<Link>& link = found[i])
       by_rank.try_emplace({i < longer_count && link->creator == anonymous_caller, link->id}, *link);
   }
   std::vector<Link> links;
@@ -71,9 +69,8 @@ Future<Result<>> StemSurvey::claim(std::vector<LinkKey> keys) {
 
 Future<Result<>> StemSurvey::report(LinkId link, LinkId holder) {
   std::vector<LinkId> ids{holder};
-  const auto found = co_await links_.find_by_id(std::move(ids));
-  if (!found) co_return found.error();
-  const std::optional<Link>& other = found->front();
+  CO_TRY_ASSIGN(const auto found, co_await links_.find_by_id(std::move(ids)));
+  const std::optional<Link>& other = found.front();
   AbuseReport entry{
       0, link, clock_.now(), "server",
       fmt::format(

@@ -2,10 +2,13 @@
 
 #include <atomic>
 
+#include "base/async/future.hpp"
 #include "base/observe/log.hpp"
-#include "safety/store/moderation_store.hpp"
+#include "links/model/link.hpp"
 
 namespace linnet {
+
+class ModerationStore;
 
 class LinkCatalog;
 class LinkReader;

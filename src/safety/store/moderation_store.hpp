@@ -3,31 +3,10 @@
 #include "base/async/future.hpp"
 #include "links/model/audit.hpp"
 #include "links/model/link.hpp"
+#include "safety/abuse_report.hpp"
+#include "safety/checks/scan.hpp"
 
 namespace linnet {
-
-struct AbuseReport {
-  std::uint64_t id = 0;
-  LinkId link{};
-  Instant at;
-  /// "visitor", or "server" for what the server found by itself.
-  std::string source;
-  std::string reason;
-  /// Empty while it is open.
-  std::string resolution;
-};
-
-/// The numbers are stored.
-enum class ScanResult : std::uint8_t { clean = 0, unsafe = 1, failed = 2 };
-
-struct Scan {
-  LinkId link{};
-  /// Of the destinations that were scanned.
-  std::uint64_t fingerprint = 0;
-  ScanResult verdict = ScanResult::failed;
-  /// When the verdict expires, for one that keeps its link in quarantine.
-  std::optional<Instant> recheck_at;
-};
 
 /// What moderation keeps beside the links. Any thread may call.
 class ModerationStore {

@@ -120,7 +120,7 @@ Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers,
   for (const Names& entry : usual_names) {
     std::optional<std::size_t>& column = columns[entry.field];
     if (column || map.contains(entry.field)) continue;
-    if (const Result<> taken = take_column(entry, headers, free, column); !taken) return taken.error();
+    TRY(take_column(entry, headers, free, column));
   }
   // Another program's column of the same name may mean something else.
   for (std::size_t i = 0; is_own && i < field_names().size(); ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+
 #include "transfer/row.hpp"
 
 namespace linnet::transfer {

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 #include <charconv>
 #include <cmath>
+
 #include "base/text/text.hpp"
 #include "base/text/time_text.hpp"
 #include "base/text/unicode.hpp"
@@ -176,9 +177,8 @@ Result<Instant> parse_time(std::string_view text, const Calendar& calendar,
 
   const std::optional<Parts> parts = cut_parts(to_lower(text));
   if (!parts) return no_time(text);
-  const Result<Day> day = read_date(parts->date, text, order);
-  if (!day) return day.error();
-  return parts->offset ? *day + parts->clock - *parts->offset : calendar.from_local(*day + parts->clock);
+  TRY_ASSIGN(const Day day, read_date(parts->date, text, order));
+  return parts->offset ? day + parts->clock - *parts->offset : calendar.from_local(day + parts->clock);
 }
 
 DateOrder order_shown_by(std::string_view text) {

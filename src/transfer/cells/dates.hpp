@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "base/result.hpp"
 #include "clicks/stats/calendar.hpp"
 

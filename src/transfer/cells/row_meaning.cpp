@@ -68,9 +68,8 @@ Result<std::vector<Item>> parse_choices(std::string_view text) {
   if (!json || json->array() == nullptr) return invalid("It is not a JSON array.");
   std::vector<Item> items;
   for (const Json& entry : *json->array()) {
-    Result<Item> item = read(entry);
-    if (!item) return item.error();
-    items.push_back(std::move(*item));
+    TRY_ASSIGN(Item item, read(entry));
+    items.push_back(std::move(item));
   }
   return items;
 }
@@ -167,25 +166,24 @@ std::string without_slashes(std::string_view path) {
 }
 
 /// It may lack its scheme, or be only a code.
-Result<ShortUrl> parse_short_url(std::string_view text, const ImportCall& call) {
+Result<ShortUrl> parse_short_url(std::string_view text, const OwnLink& own_link) {
   const bool has_scheme = contains(text, "://");
   if (!has_scheme &&
       (!contains(text, '/') || cut(text, '/').before.find_first_of(".:") == std::string_view::npos))
     return ShortUrl{"", without_slashes(percent_decode(text))};
-  const auto url = WebUrl::parse(printable(has_scheme ? std::string(text) : fmt::format("https://{}", text)));
-  if (!url) return url.error();
-  if (const std::optional<LinkName> own = call.own_link(*url)) return ShortUrl{url->host.text(), own->code};
-  const std::string code =
-      without_slashes(percent_decode(url->rest.substr(0, url->rest.find_first_of("?#"))));
+  TRY_ASSIGN(const auto url,
+             WebUrl::parse(printable(has_scheme ? std::string(text) : fmt::format("https://{}", text))));
+  if (const std::optional<LinkName> own = own_link(url)) return ShortUrl{url.host.text(), own->code};
+  const std::string code = without_slashes(percent_decode(url.rest.substr(0, url.rest.find_first_of("?#"))));
   if (code.empty())
     return make_error(ErrorCode::invalid_alias,
                       "{} has no code. Where a bare domain leads is a setting of that domain.", quote(text));
-  return ShortUrl{url->host.text(), code};
+  return ShortUrl{url.host.text(), code};
 }
 
 /// A code is given as it is or as a URL has it. Only a short URL beside it can tell that a % is meant as one.
-ShortUrl read_name(CellReader& cells, const Layout& layout, const ImportCall& call) {
-  const auto parse = [&](std::string_view text) { return parse_short_url(text, call); };
+ShortUrl read_name(CellReader& cells, const Layout& layout, const OwnLink& own_link) {
+  const auto parse = [&](std::string_view text) { return parse_short_url(text, own_link); };
   const std::string code = cells.text(Field::short_code).value_or("");
   const std::string url = cells.text(Field::short_url).value_or("");
   const bool is_url = contains(code, "://") && !layout.is_own;
@@ -206,12 +204,12 @@ ShortUrl read_name(CellReader& cells, const Layout& layout, const ImportCall& ca
 
 }  // namespace
 
-Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, const ImportOrder& order,
-                                      const std::function<DateOrder()>& date_order) {
+Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, const Calendar& calendar,
+                                      const OwnLink& own_link, const std::function<DateOrder()>& date_order) {
   CellReader reader(cells, layout);
   ImportedLink link = read_link(reader, layout);
-  read_times(reader, link, order.calendar, date_order);
-  std::vector<ShortUrl> names{read_name(reader, layout, order.call)};
+  read_times(reader, link, calendar, date_order);
+  std::vector<ShortUrl> names{read_name(reader, layout, own_link)};
   std::string more = reader.text(Field::more_urls).value_or("");
   if (!reader.outcome()) return reader.outcome().error();
   if (const auto* const tags = link.details.get(&Link::tags);
@@ -223,11 +221,10 @@ Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, 
   if (urls.size() > most_more_urls)
     return make_error(ErrorCode::too_large, "In more_urls: A row can have at most {}.", most_more_urls);
   for (const std::string& url : urls) {
-    Result<ShortUrl> name = parse_short_url(url, order.call);
-    if (!name) return name.error();
+    TRY_ASSIGN(ShortUrl name, parse_short_url(url, own_link));
     if (names.front().code.empty()) names.clear();
-    if (names.empty() || name->code != names.front().code || name->host != names.front().host)
-      names.push_back(std::move(*name));
+    if (names.empty() || name.code != names.front().code || name.host != names.front().host)
+      names.push_back(std::move(name));
   }
 
   std::vector<Arrival> arrivals;

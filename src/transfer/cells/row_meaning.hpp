@@ -1,6 +1,9 @@
 #pragma once
 
-#include "transfer/import_order.hpp"
+#include "clicks/stats/calendar.hpp"
+#include "transfer/cells/dates.hpp"
+#include "transfer/imported_link.hpp"
+#include "transfer/row.hpp"
 
 namespace linnet::transfer {
 
@@ -11,7 +14,7 @@ struct Arrival {
 };
 
 /// What a row says. It is more than one link if it has more short URLs, and then the first has its clicks.
-Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, const ImportOrder& order,
-                                      const std::function<DateOrder()>& date_order);
+Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, const Calendar& calendar,
+                                      const OwnLink& own_link, const std::function<DateOrder()>& date_order);
 
 }  // namespace linnet::transfer

@@ -1,6 +1,7 @@
 #include "transfer/cells/values.hpp"
 
 #include <re2/re2.h>
+
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
 

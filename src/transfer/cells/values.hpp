@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "base/json/json.hpp"
 #include "links/model/link.hpp"
 

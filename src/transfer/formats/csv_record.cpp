@@ -1,6 +1,7 @@
 #include "transfer/formats/csv_record.hpp"
 
 #include <optional>
+
 #include "base/text/text.hpp"
 
 namespace linnet::transfer {

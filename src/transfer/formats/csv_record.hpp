@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+
 #include "transfer/spool.hpp"
 
 namespace linnet::transfer {

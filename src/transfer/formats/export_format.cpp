@@ -1,6 +1,7 @@
 #include "transfer/formats/export_format.hpp"
 
 #include <fmt/ranges.h>
+
 #include "base/json/json.hpp"
 #include "base/text/csv.hpp"
 #include "links/fields/settings_json.hpp"

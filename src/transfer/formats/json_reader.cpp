@@ -137,7 +137,7 @@ class JsonReader final : public RowReader {
       const bool is_link = has_target(flat.names) && (depth_ > 0 || is_lines_ || !holds_links(*object));
       if (is_link || (is_entry && !holds_links(*object))) {
         pass(size);
-        if (!columns_) return columns_.error();
+        TRY(columns_);
         return is_link ? Result<Cells>(pick_cells(flat.texts, *columns_))
                        : invalid(
                              "The object has no member that is named as a link's target usually is, such as "

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "transfer/spool.hpp"
 
 namespace linnet::transfer {

@@ -1,44 +1,37 @@
-#include "api/native/accounts/account_calls.hpp"
-#include "api/native/accounts/account_routes.hpp"
 #include "api/native/audit_json.hpp"
+#include "api/native/links/link_parameters.hpp"
+#include "api/native/listing.hpp"
+#include "api/routes.hpp"
 
 namespace linnet::api {
 namespace {
 
-Answer list_entries(LinkStore* store, StatsService* stats, LinkId link, const ApiCall& call) {
-  const auto limit = page_size(call);
-  if (!limit) co_return limit.error();
-  const auto cursor = id_cursor(call);
-  if (!cursor) co_return cursor.error();
-  const AuditQuery query{call.caller.workspace, link, *cursor, *limit + 1};
-  auto entries = co_await store->audit(query);
-  if (!entries) co_return entries.error();
-  const std::string next = entries->size() > *limit ? std::to_string((*entries)[*limit - 1].id) : "";
-  entries->resize(std::min(entries->size(), *limit));
-  const auto links = co_await links_in(*entries, *stats);
-  if (!links) co_return links.error();
-
+Answer show_entries(Future<Result<AuditPage>> coming, const ApiCall& call) {
+  CO_TRY_ASSIGN(const AuditPage page, co_await coming);
   JsonWriter out;
-  out.begin_object().name("items").begin_array();
-  for (const AuditEntry& entry : *entries) write_audit_entry(out, entry, *links, Names::of(call));
-  co_return end_page(out, next);
+  begin_page(out);
+  for (const AuditEntry& entry : page.entries.items)
+    write_audit_entry(out, entry, page.links, Names::of(call));
+  co_return end_page(out, page.entries.next_cursor);
 }
 
-Answer history(LinkService* links, LinkStore* store, StatsService* stats, const ApiCall& call) {
-  const auto name = named_link(call);
-  if (!name) co_return name.error();
-  const Result<Link> link = co_await links->get_even_deleted(call.caller, *name);
-  if (!link) co_return link.error();
-  co_return co_await list_entries(store, stats, link->id, call);
+Answer list_audit(const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(const IdPage page, read_id_page(call));
+  co_return co_await show_entries(use.read_audit.of_workspace(call, page.cursor, page.limit), call);
+}
+
+Answer list_history(const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(const LinkName name, named_link(call));
+  CO_TRY_ASSIGN(const IdPage page, read_id_page(call));
+  co_return co_await show_entries(use.read_audit.of_link(call, name, page.cursor, page.limit), call);
 }
 
 }  // namespace
 
-void add_audit_routes(Routes& routes, LinkService& links, LinkStore& store, StatsService& stats) {
-  routes.add("GET", "/api/v1/audit",
-             {Right::manage, {"limit", "cursor"}, std::bind_front(list_entries, &store, &stats, LinkId{})});
+void add_audit_routes(Routes& routes) {
+  routes.add("GET", "/api/v1/audit", {Right::manage, {"limit", "cursor"}, list_audit});
   routes.add("GET", "/api/v1/urls/{code}/history",
-             {Right::read, {"limit", "cursor", "domain"}, std::bind_front(history, &links, &store, &stats)});
+             {Right::read, {"limit", "cursor", "domain"}, list_history});
 }
 
 }  // namespace linnet::api

@@ -1,5 +1,7 @@
-#include "api/native/accounts/account_routes.hpp"
+#include "api/native/accounts/sign_in_cookies.hpp"
 #include "api/native/accounts/user_json.hpp"
+#include "api/native/cookies.hpp"
+#include "api/routes.hpp"
 #include "api/visitor/notice.hpp"
 
 namespace linnet::api {
@@ -19,40 +21,33 @@ http::Response failure_page(const Error& error, const ApiCall& call) {
                          call.request.head());
 }
 
-Answer depart(OidcClient* oidc, const ApiCall& call) {
-  const auto departure = co_await oidc->depart(return_url(call));
+Answer depart(const UseCases& use, const ApiCall& call) {
+  const auto departure = co_await use.sign_in.depart(return_url(call));
   if (!departure) co_return failure_page(departure.error(), call);
   http::Response response = see_other(departure->url);
   ticket_cookie(call).set(response, departure->ticket, OidcClient::patience);
   co_return response;
 }
 
-Answer arrive(Accounts* accounts, OidcClient* oidc, const ApiCall& call) {
+Answer arrive(const UseCases& use, const ApiCall& call) {
   if (!call.parameter("error").empty())
     co_return failure_page(
         forbidden("The provider refused, with the error {}.", quote(call.parameter("error"))), call);
   OidcClient::Arrival arrival{return_url(call), std::string(ticket_cookie(call).read(call.request.head())),
                               std::string(call.parameter("state")), std::string(call.parameter("code"))};
-  const Result<Identity> identity = co_await oidc->arrive(std::move(arrival));
-  if (!identity) co_return failure_page(identity.error(), call);
-
-  const Answer answer = revise(*accounts, call, [&](Revision& revision) -> Reply {
-    const Result<User> user = admit_identity(revision, *identity, oidc->options().admits_strangers);
-    if (!user) return user.error();
-    return with_session(see_other(call.bases.front().rest + "app/"), start_session(revision, user->id), *user,
-                        call);
-  });
-  Reply reply = co_await answer;
-  if (!reply) co_return failure_page(reply.error(), call);
-  ticket_cookie(call).clear(*reply);
-  co_return reply;
+  const Result<SignedIn> signed_in = co_await use.sign_in.arrive(call, std::move(arrival));
+  if (!signed_in) co_return failure_page(signed_in.error(), call);
+  http::Response response =
+      with_session(see_other(call.bases.front().rest + "app/"), signed_in->session, signed_in->user, call);
+  ticket_cookie(call).clear(response);
+  co_return response;
 }
 
 }  // namespace
 
-void add_oidc_routes(Routes& routes, Accounts& accounts, OidcClient& oidc) {
-  routes.add("GET", "/app/oidc/start", {Right::none, {}, std::bind_front(depart, &oidc), true});
-  routes.add("GET", "/app/oidc/callback", {Right::none, {}, std::bind_front(arrive, &accounts, &oidc), true});
+void add_oidc_routes(Routes& routes) {
+  routes.add("GET", "/app/oidc/start", {.right = Right::none, .action = depart, .is_foreign = true});
+  routes.add("GET", "/app/oidc/callback", {.right = Right::none, .action = arrive, .is_foreign = true});
 }
 
 }  // namespace linnet::api

@@ -1,34 +1,30 @@
-#include "api/native/accounts/account_calls.hpp"
-#include "api/native/accounts/account_routes.hpp"
+#include "api/native/accounts/sign_in_cookies.hpp"
 #include "api/native/accounts/user_json.hpp"
+#include "api/native/links/link_json.hpp"
+#include "api/native/listing.hpp"
+#include "api/routes.hpp"
 
 namespace linnet::api {
 namespace {
 
-std::optional<Role> role_of(const User& user, const Directory& directory, const Caller& caller) {
-  const Membership* const membership = directory.membership(user.id, caller.workspace);
-  return membership == nullptr ? std::nullopt : std::optional(membership->role);
+JsonWriter& write_member(JsonWriter& out, const Member& member, const ApiCall& /*call*/) {
+  return write_user(out, member.user, member.role);
 }
 
-Reply user_reply(int status, const Result<User>& user, std::optional<Role> role) {
-  if (!user) return user.error();
+Answer show_member(int status, Future<Result<Member>> coming, const ApiCall& call) {
+  CO_TRY_ASSIGN(const Member member, co_await coming);
   JsonWriter out;
-  return json_response(status, write_user(out, *user, role).end_object().take());
+  co_return object_response(status, write_member(out, member, call));
 }
 
-/// An admin who names no workspace gets everybody.
-Reply list_users(const ApiCall& call) {
-  const bool lists_all = call.caller.is_admin && call.parameter("workspace").empty();
-  const auto is_listed = [&](const User& user) {
-    return lists_all || role_of(user, *call.directory, call.caller);
-  };
-  return list_records(call, call.directory->select<User>(is_listed),
-                      [](JsonWriter& out, const User& user, const ApiCall& asked) -> auto& {
-                        return write_user(out, user, role_of(user, *asked.directory, asked.caller));
-                      });
+Answer list_users(const UseCases& /*use*/, ApiCall& call) {
+  const bool names_workspace = !call.parameter("workspace").empty();
+  return list_records(
+      call, ManageUsers::list(call, names_workspace), [](const Member& member) { return member.user.id; },
+      write_member);
 }
 
-Reply show_me(const ApiCall& call) {
+Answer show_me(const UseCases& /*use*/, ApiCall& call) {
   const Caller& caller = call.caller;
   const Names names = Names::of(call);
   JsonWriter out;
@@ -39,97 +35,56 @@ Reply show_me(const ApiCall& call) {
       .boolean(caller.is_admin);
   out.name("domain").string_or_null(caller.domain ? names.host(*caller.domain) : "").name("user");
   const auto* const user = call.directory->find<User>(caller.id);
-  user == nullptr ? out.null() : write_user(out, *user, caller.role).end_object();
-  return json_response(200, out.end_object().take());
+  if (user == nullptr) {
+    out.null();
+  } else {
+    write_user(out, *user, caller.role).end_object();
+  }
+  co_return object_response(200, out);
 }
 
-/// An admin's part of a create or an edit, and anybody's "role".
-Reply apply_fields(Revision& revision, Fields& fields, User user, const std::optional<std::string>& hash,
-                   int status) {
-  const Caller& caller = revision.caller;
-  std::optional<Role> role = role_of(user, revision.directory, caller);
-  fields.update("email", user.email);
-  fields.update("name", user.name);
-  fields.update("subject", user.subject);
-  user.is_admin = fields.boolean("is_admin").value_or(user.is_admin);
-  user.password_hash = hash.value_or(user.password_hash);
-  const auto role_name = fields.text("role");
-  if (!fields.outcome()) return fields.outcome().error();
-  if (role_name) {
-    const auto checked = check_member_role(*role_name);
-    if (!checked) return checked.error();
-    role = *checked;
-  }
-  if (fields.is_null("role")) role.reset();
-  set_role(revision, user.id, caller.workspace, role);
-  return user_reply(status, save_user(revision, std::move(user)), role);
+Result<UserChanges> read_changes(const Json& body, const std::vector<std::string_view>& known) {
+  Fields fields(body, known);
+  const auto text = [&](std::string_view name) {
+    return fields.is_null(name) ? std::optional<std::string>("") : fields.text(name);
+  };
+  UserChanges changes{.email = text("email"),
+                      .name = text("name"),
+                      .subject = text("subject"),
+                      .password = fields.text("password"),
+                      .is_admin = fields.boolean("is_admin"),
+                      .role = fields.text("role"),
+                      .leaves_workspace = fields.is_null("role"),
+                      .names_more_than_role = !require_known_fields(body, {"role"})};
+  TRY(fields.outcome());
+  return changes;
 }
 
-class UserRoutes {
- public:
-  UserRoutes(Accounts& accounts, Passwords& passwords) : accounts_(&accounts), passwords_(&passwords) {}
+/// Creates a user, or edits the one that the path names.
+Answer save_user(const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(const Json body, co_await call.read_object());
+  CO_TRY_ASSIGN(const UserChanges changes,
+                read_changes(body, {"email", "name", "password", "subject", "is_admin", "role"}));
+  if (call.arguments.empty())
+    co_return co_await show_member(201, use.manage_users.create(call, changes), call);
+  co_return co_await show_member(200, use.manage_users.change(call, call.arguments.front(), changes), call);
+}
 
-  /// Creates, or edits the one that the path names.
-  Answer save(ApiCall& call) const {
-    const Result<Json> body = co_await call.read_object(max_body_bytes);
-    if (!body) co_return body.error();
-    Fields fields(*body, {"email", "name", "password", "subject", "is_admin", "role"});
-    if (!fields.outcome()) co_return fields.outcome().error();
-    if (!call.caller.is_admin && !require_known_fields(*body, {"role"}))
-      co_return forbidden("An owner can change only a member's role.");
-    const auto hash = co_await hash_new_password(*passwords_, fields.text("password"));
-    if (!hash) co_return hash.error();
-
-    const Answer answer = revise(*accounts_, call, [&](Revision& revision) -> Reply {
-      if (call.arguments.empty())
-        return apply_fields(revision, fields, revision.make<User>(first_workspace), *hash, 201);
-      const auto* const user =
-          revision.directory.find<User>(parse_integer<RecordId>(call.arguments.front()).value_or(0));
-      if (user == nullptr || (!call.caller.is_admin && !role_of(*user, revision.directory, call.caller)))
-        return make_error(ErrorCode::not_found, "This workspace has no user with the id {}.",
-                          quote(call.arguments.front()));
-      return apply_fields(revision, fields, *user, *hash, 200);
-    });
-    co_return co_await answer;
-  }
-
-  Answer edit_me(ApiCall& call) const {
-    const Result<Json> body = co_await call.read_object(max_body_bytes);
-    if (!body) co_return body.error();
-    const auto* const me = call.directory->find<User>(call.caller.id);
-    if (me == nullptr) co_return forbidden("A key has no name or password to change. Sign in as a user.");
-    Fields fields(*body, {"name", "password", "current_password"});
-    if (fields.text("password")) {
-      SignIn given{me->email, fields.text("current_password").value_or("")};
-      const auto known = co_await check_sign_in(*passwords_, call, std::move(given));
-      if (!known && known.error().code != ErrorCode::unauthorized) co_return known.error();
-      if (!known) co_return forbidden("\"current_password\" is wrong.");
-    }
-    const auto hash = co_await hash_new_password(*passwords_, fields.text("password"));
-    if (!hash) co_return hash.error();
-
-    const Answer answer = revise(*accounts_, call, [&](Revision& revision) -> Reply {
-      const auto* const user = revision.directory.find<User>(call.caller.id);
-      if (user == nullptr) return forbidden("Your account was erased.");
-      return apply_fields(revision, fields, *user, *hash, 200);
-    });
-    co_return co_await answer;
-  }
-
- private:
-  Accounts* accounts_;
-  Passwords* passwords_;
-};
+Answer edit_me(const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(const Json body, co_await call.read_object());
+  CO_TRY_ASSIGN(const UserChanges changes, read_changes(body, {"name", "password", "current_password"}));
+  const PasswordAttempt current = attempt_with(Fields(body).text("current_password").value_or(""), call);
+  co_return co_await show_member(200, use.manage_users.change_self(call, changes, current), call);
+}
 
 }  // namespace
 
-void add_user_routes(Routes& routes, Accounts& accounts, Passwords& passwords) {
-  const UserRoutes self(accounts, passwords);
-  routes.add("GET", "/api/v1/users", showing(Right::manage, {"limit", "cursor"}, list_users));
-  routes.add("POST", "/api/v1/users", {Right::administer, {}, std::bind_front(&UserRoutes::save, self)});
-  routes.add("PATCH", "/api/v1/users/{id}", {Right::manage, {}, std::bind_front(&UserRoutes::save, self)});
-  routes.add("GET", "/api/v1/me", showing(Right::known, {}, show_me));
-  routes.add("PATCH", "/api/v1/me", {Right::known, {}, std::bind_front(&UserRoutes::edit_me, self)});
+void add_user_routes(Routes& routes) {
+  routes.add("GET", "/api/v1/users", {Right::manage, {"limit", "cursor"}, list_users});
+  routes.add("POST", "/api/v1/users", {Right::administer, {}, save_user});
+  routes.add("PATCH", "/api/v1/users/{id}", {Right::manage, {}, save_user});
+  routes.add("GET", "/api/v1/me", {Right::known, {}, show_me});
+  routes.add("PATCH", "/api/v1/me", {Right::known, {}, edit_me});
 }
 
 }  // namespace linnet::api

@@ -1,9 +1,10 @@
-#include "api/native/links/create_routes.hpp"
+#include <algorithm>
 
 #include "api/native/links/link_fields.hpp"
 #include "api/native/links/link_json.hpp"
-#include "api/responses.hpp"
-#include "base/text/unicode.hpp"
+#include "api/native/listing.hpp"
+#include "api/routes.hpp"
+#include "base/crypto/crypto.hpp"
 
 namespace linnet::api {
 namespace {
@@ -34,102 +35,79 @@ std::string fingerprint(const ApiCall& call, std::string_view route, Json item) 
 }
 
 /// Takes the solved challenge out of the body, so that a repeat with a new one is the same call.
-Origin take_origin(const ApiCall& call, Json& body) {
+std::string take_proof(Json& body) {
   const Json proof = body.extract("altcha");
-  return {call.request.client().address, proof.string() == nullptr ? "" : *proof.string()};
+  return proof.string() == nullptr ? "" : *proof.string();
 }
 
-class CreateRoutes {
- public:
-  CreateRoutes(LinkService& links, ClickStore& clicks) : links_(&links), clicks_(&clicks) {}
-
-  Answer create_one(ApiCall& call, Dialect dialect) const {
-    Result<Json> body = co_await call.read_object(max_body_bytes);
-    if (!body) co_return body.error();
-    auto key =
-        idempotency_key(call, dialect == Dialect::v1_links ? body->extract("idempotency_key") : Json());
-    if (!key) co_return key.error();
-
-    CreateCall creation{call.caller, call.bases, std::move(*key), {}, take_origin(call, *body)};
-    creation.items.push_back(
-        {read_link_request(*body, call, dialect == Dialect::shorten ? "url" : "long_url"),
-         creation.idempotency_key.empty() ? "" : fingerprint(call, "one", *body)});
-    const auto outcomes = co_await links_->create(std::move(creation));
-    if (!outcomes) co_return outcomes.error();
-    const Result<Created>& created = outcomes->front();
-    if (!created) co_return created.error();
-
-    const LinkJson json = co_await json_for(*outcomes, call);
-    JsonWriter out;
-    json.begin(out, *created);
-    if (dialect == Dialect::v1_links) out.name("code").string(created->link.code.text());
-    http::Response response = json_response(created->was_reused ? 200 : 201, out.end_object().take());
-    if (created->is_replay) response.add_field("Idempotent-Replayed", "true");
-    co_return response;
+/// Only a reused link can have clicks, so a plain create never waits for the click store.
+Future<LinkJson> json_for(const CreateAnswers& answers, const UseCases& use, const ApiCall& call) {
+  std::vector<const Link*> reused;
+  for (const Result<Created>& created : answers) {
+    if (created && created->was_reused) reused.push_back(&created->link);
   }
+  return LinkJson::with_totals_of(std::move(reused), use, call);
+}
 
-  Answer create_many(ApiCall& call) const {
-    Result<Json> body = co_await call.read_object(max_bulk_body_bytes);
-    if (!body) co_return body.error();
-    Origin origin = take_origin(call, *body);
-    const auto items = bulk_items(*body, "items");
-    if (!items) co_return items.error();
-    auto key = idempotency_key(call, Json());
-    if (!key) co_return key.error();
+Answer create_one(Dialect dialect, const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(Json body, co_await call.read_object());
+  CreateOrder order;
+  CO_TRY_ASSIGN(
+      order.idempotency_key,
+      idempotency_key(call, dialect == Dialect::v1_links ? body.extract("idempotency_key") : Json()));
+  order.proof = take_proof(body);
+  order.items.push_back(read_link_request(body, call, dialect == Dialect::shorten ? "url" : "long_url"));
+  if (!order.idempotency_key.empty()) order.fingerprints.push_back(fingerprint(call, "one", body));
+  CO_TRY_ASSIGN(const CreateAnswers answers, co_await use.create_links.create(call, std::move(order)));
+  if (!answers.front()) co_return answers.front().error();
+  const Created& created = *answers.front();
 
-    CreateCall creation{call.caller, call.bases, std::move(*key), {}, std::move(origin)};
-    for (const Json& item : **items) {
-      creation.items.push_back({read_link_request(item, call),
-                                creation.idempotency_key.empty() ? "" : fingerprint(call, "bulk", item)});
-    }
-    const auto outcomes = co_await links_->create(std::move(creation));
-    if (!outcomes) co_return outcomes.error();
+  const LinkJson json = co_await json_for(answers, use, call);
+  JsonWriter out;
+  json.begin(out, created);
+  if (dialect == Dialect::v1_links) out.name("code").string(created.link.code.text());
+  http::Response response = object_response(created.was_reused ? 200 : 201, out);
+  if (created.is_replay) response.add_field("Idempotent-Replayed", "true");
+  co_return response;
+}
 
-    const auto is_limited = [](const Result<Created>& one) {
-      return !one && one.error().code == ErrorCode::rate_limited;
-    };
-    if (!outcomes->empty() && std::ranges::all_of(*outcomes, is_limited)) co_return outcomes->front().error();
-    const LinkJson json = co_await json_for(*outcomes, call);
-    JsonWriter out;
-    out.begin_object().name("items").begin_array();
-    for (const Result<Created>& created : *outcomes) {
-      if (created) {
-        json.begin(out, *created).end_object();
-      } else {
-        write_error(out, created.error());
-      }
-    }
-    co_return json_response(200, out.end_array().end_object().take());
+Answer create_many(const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(Json body, co_await call.read_object(max_bulk_body_bytes));
+  CreateOrder order{.proof = take_proof(body)};
+  CO_TRY_ASSIGN(const Json::Array* const items, bulk_items(body, "items"));
+  CO_TRY_ASSIGN(order.idempotency_key, idempotency_key(call, Json()));
+  for (const Json& item : *items) {
+    order.items.push_back(read_link_request(item, call));
+    if (!order.idempotency_key.empty()) order.fingerprints.push_back(fingerprint(call, "bulk", item));
   }
+  CO_TRY_ASSIGN(const CreateAnswers answers, co_await use.create_links.create(call, std::move(order)));
+  const auto is_limited = [](const Result<Created>& one) {
+    return !one && one.error().code == ErrorCode::rate_limited;
+  };
+  if (!answers.empty() && std::ranges::all_of(answers, is_limited)) co_return answers.front().error();
 
- private:
-  /// Only a reused link can have clicks, so a plain create never waits for the click store.
-  [[nodiscard]] Future<LinkJson> json_for(const std::vector<Result<Created>>& outcomes,
-                                          const ApiCall& call) const {
-    std::vector<const Link*> reused;
-    for (const Result<Created>& created : outcomes) {
-      if (created && created->was_reused) reused.push_back(&created->link);
+  const LinkJson json = co_await json_for(answers, use, call);
+  JsonWriter out;
+  begin_page(out);
+  for (const Result<Created>& created : answers) {
+    if (created) {
+      json.begin(out, *created).end_object();
+    } else {
+      write_error(out, created.error());
     }
-    return LinkJson::with_totals_of(std::move(reused), *clicks_, call);
   }
-
-  LinkService* links_;
-  ClickStore* clicks_;
-};
+  co_return object_response(200, out.end_array());
+}
 
 }  // namespace
 
-void add_create_routes(Routes& routes, LinkService& links, ClickStore& clicks) {
-  const CreateRoutes self(links, clicks);
-  const auto one = [&](Dialect dialect) {
-    return Route{
-        Right::create, {"domain"}, [self, dialect](ApiCall& call) { return self.create_one(call, dialect); }};
-  };
-  routes.add("POST", "/api/v1/urls", one(Dialect::native));
-  routes.add("POST", "/v1/links", one(Dialect::v1_links));
-  routes.add("POST", "/shorten", one(Dialect::shorten));
-  routes.add("POST", "/api/v1/urls/bulk",
-             {Right::create, {"domain"}, std::bind_front(&CreateRoutes::create_many, self)});
+void add_create_routes(Routes& routes) {
+  routes.add("POST", "/api/v1/urls",
+             {Right::create, {"domain"}, std::bind_front(create_one, Dialect::native)});
+  routes.add("POST", "/v1/links",
+             {Right::create, {"domain"}, std::bind_front(create_one, Dialect::v1_links)});
+  routes.add("POST", "/shorten", {Right::create, {"domain"}, std::bind_front(create_one, Dialect::shorten)});
+  routes.add("POST", "/api/v1/urls/bulk", {Right::create, {"domain"}, create_many});
 }
 
 }  // namespace linnet::api

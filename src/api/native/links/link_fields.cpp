@@ -56,20 +56,17 @@ Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
   const Domain* const domain = call.domain_named(host);
   if (domain == nullptr)
     return invalid("The domain {} is not one of yours, or is not verified yet.", quote(host));
-  if (request.alias && !may_choose_alias(call.caller, *domain))
-    return forbidden(
-        "This domain's alias policy does not let you choose an alias. Leave \"custom_alias\" out.");
   request.domain = domain->domain_id();
   return request;
 }
 
-Result<EditCall> read_edit(const Json& object, const ApiCall& call) {
+Result<LinkEdit> read_edit(const Json& object) {
   for (const std::string_view fixed : {"custom_alias", "short_code", "domain"}) {
     if (!object[fixed].is_null())
       return invalid("\"{}\" cannot change, since the link may be in print. Create another link.", fixed);
   }
   Fields fields(object, link_fields_and({"status"}, "long_url"));
-  EditCall edit{call.caller, call.bases, read_details(object, fields, "long_url"),
+  LinkEdit edit{read_details(object, fields, "long_url"),
                 fields.parsed("status", "active, disabled, quarantined or banned", parse_state)};
   if (!fields.outcome()) return fields.outcome().error();
   for (const std::string_view needed : {"long_url", "status"}) {

@@ -3,7 +3,6 @@
 // Reads the JSON that creates or edits a link. Types are checked here, and values by the links feature.
 
 #include "api/native/api_call.hpp"
-#include "links/link_service.hpp"
 
 namespace linnet::api {
 
@@ -11,6 +10,6 @@ namespace linnet::api {
 Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
                                       std::string_view target_field = "long_url");
 
-Result<EditCall> read_edit(const Json& object, const ApiCall& call);
+Result<LinkEdit> read_edit(const Json& object);
 
 }  // namespace linnet::api

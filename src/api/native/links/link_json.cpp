@@ -1,6 +1,5 @@
 #include "api/native/links/link_json.hpp"
 
-#include "clicks/stats/stats_service.hpp"
 #include "links/fields/settings_json.hpp"
 #include "safety/checks/safety_checker.hpp"
 
@@ -30,37 +29,31 @@ void Names::write_link(JsonWriter& out, const Link& link) const {
   out.name("title").string_or_null(link.title);
 }
 
-Future<LinkJson> LinkJson::with_totals_of(std::vector<const Link*> links, ClickStore& clicks,
+Future<LinkJson> LinkJson::with_totals_of(std::vector<const Link*> links, const UseCases& use,
                                           const ApiCall& call) {
-  LinkJson json(call);
+  LinkJson json(use, call);
   if (links.empty()) co_return json;
-  const auto totals = co_await totals_of(links, clicks);
-  const std::vector<std::string_view> scans = co_await call.safety->scan_statuses(links);
-  for (std::size_t i = 0; i < links.size(); ++i) {
-    json.totals_[links[i]->id] = totals ? std::optional((*totals)[i]) : std::nullopt;
-    json.scan_statuses_[links[i]->id] = scans[i];
-  }
+  const std::vector<LinkFacts> facts = co_await use.describe_links.facts_of(links);
+  for (std::size_t i = 0; i < links.size(); ++i) json.facts_[links[i]->id] = facts[i];
   co_return json;
 }
 
 void LinkJson::begin(JsonWriter& out, const Link& link, Instant as_of) const {
-  const auto fetched = totals_.find(link.id);
-  const std::optional<ClickTotals> totals = fetched == totals_.end() ? ClickTotals() : fetched->second;
+  const auto fetched = facts_.find(link.id);
+  const auto& [totals, scan_status] = fetched == facts_.end() ? of_new_link_ : fetched->second;
   const std::uint64_t most = link.options.max_clicks;
   const Names names = Names::of(*call_);
 
   names.write_link(out.begin_object(), link);
   out.name("workspace").string(names.workspace(link.workspace));
-  out.name("status").string(name_of(shown_status(link, as_of, call_->safety->block_test())));
+  out.name("status").string(name_of(shown_status(link, as_of, is_blocked_)));
   write_link_settings(out, link);
   out.name("created_at").time(link.created_at);
   out.name("updated_at").time(link.updated_at);
   out.name("clicks").raw(totals ? std::to_string(totals->clicks) : "null");
   out.name("bot_clicks").raw(totals ? std::to_string(totals->bot_clicks) : "null");
   out.name("clicks_left").raw(most > 0 ? std::to_string(link.clicks_left()) : "null");
-  const auto scan = scan_statuses_.find(link.id);
-  out.name("scan_status")
-      .string(scan == scan_statuses_.end() ? call_->safety->first_scan_status() : scan->second);
+  out.name("scan_status").string(scan_status);
 }
 
 void LinkJson::write(JsonWriter& out, const Link& link) const {

@@ -7,8 +7,6 @@
 #include "accounts/directory.hpp"
 #include "api/native/api_call.hpp"
 #include "base/json/json_writer.hpp"
-#include "clicks/store/click_store.hpp"
-#include "links/store/link_store.hpp"
 
 namespace linnet::api {
 
@@ -18,7 +16,7 @@ struct Names {
   /// The default domain's. A custom domain has its scheme, and no port or path.
   const WebUrl& base;
 
-  static Names of(const ApiCall& call) { return {*call.directory, call.bases.front()}; }
+  static Names of(const CallContext& call) { return {*call.directory, call.bases.front()}; }
 
   [[nodiscard]] const std::string& host(DomainId domain) const;
   [[nodiscard]] std::string short_url(const Link& link) const;
@@ -32,9 +30,9 @@ struct Names {
 /// Writes links as the API shows them, with their click totals.
 class LinkJson {
  public:
-  /// Fetches the totals and scans of these links. Any other has none. If the click store is down, they are
-  /// null. The call must outlive the result.
-  static Future<LinkJson> with_totals_of(std::vector<const Link*> links, ClickStore& clicks,
+  /// Fetches the totals and scans of these links. Any other link is taken to be new. If the click store is
+  /// down, the totals are null. The call must outlive the result.
+  static Future<LinkJson> with_totals_of(std::vector<const Link*> links, const UseCases& use,
                                          const ApiCall& call);
 
   void write(JsonWriter& out, const Link& link) const;
@@ -45,13 +43,17 @@ class LinkJson {
   }
 
  private:
-  explicit LinkJson(const ApiCall& call) : call_(&call) {}
+  LinkJson(const UseCases& use, const ApiCall& call)
+      : call_(&call),
+        is_blocked_(use.describe_links.block_test()),
+        of_new_link_(use.describe_links.facts_of_new_link()) {}
 
   void begin(JsonWriter& out, const Link& link, Instant as_of) const;
 
   const ApiCall* call_;
-  absl::flat_hash_map<LinkId, std::optional<ClickTotals>> totals_;
-  absl::flat_hash_map<LinkId, std::string_view> scan_statuses_;
+  BlockTest is_blocked_;
+  LinkFacts of_new_link_;
+  absl::flat_hash_map<LinkId, LinkFacts> facts_;
 };
 
 }  // namespace linnet::api

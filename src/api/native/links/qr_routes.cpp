@@ -1,10 +1,10 @@
-#include "api/native/links/qr_routes.hpp"
 
 #include <png.h>
 #include <qrencode.h>
 
 #include "api/native/links/link_json.hpp"
-#include "api/native/links/link_routes.hpp"
+#include "api/native/links/link_parameters.hpp"
+#include "api/routes.hpp"
 #include "base/text/unicode.hpp"
 
 namespace linnet::api {
@@ -67,7 +67,7 @@ std::string as_png(const Symbol& symbol, int size) {
   return bytes.substr(0, used);
 }
 
-Answer draw(LinkService* links, const ApiCall& call) {
+Answer draw(const UseCases& use, const ApiCall& call) {
   constexpr int smallest = 64;
   constexpr int largest = 2048;
   const std::string_view format = call.parameter("format");
@@ -80,12 +80,10 @@ Answer draw(LinkService* links, const ApiCall& call) {
   const std::string_view marker = call.parameter("marker");
   if (!marker.empty() && marker != "true" && marker != "false")
     co_return invalid("\"marker\" must be true or false.");
-  const auto name = named_link(call);
-  if (!name) co_return name.error();
-  const Result<Link> link = co_await links->get(call.caller, *name);
-  if (!link) co_return link.error();
+  CO_TRY_ASSIGN(const auto name, named_link(call));
+  CO_TRY_ASSIGN(const Link link, co_await use.find_links.get(call, name));
 
-  const Symbol symbol(Names::of(call).short_url(*link) + (marker == "false" ? "" : "?qr"));
+  const Symbol symbol(Names::of(call).short_url(link) + (marker == "false" ? "" : "?qr"));
   if (!symbol) co_return invalid("The short URL is too long for a QR code.");
   http::Response response = format == "png" ? http::Response(200, "image/png", as_png(symbol, size))
                                             : http::Response(200, "image/svg+xml", as_svg(symbol, size));
@@ -94,9 +92,8 @@ Answer draw(LinkService* links, const ApiCall& call) {
 
 }  // namespace
 
-void add_qr_routes(Routes& routes, LinkService& links) {
-  routes.add("GET", "/api/v1/urls/{code}/qr",
-             {Right::read, {"format", "size", "marker", "domain"}, std::bind_front(draw, &links)});
+void add_qr_routes(Routes& routes) {
+  routes.add("GET", "/api/v1/urls/{code}/qr", {Right::read, {"format", "size", "marker", "domain"}, draw});
 }
 
 }  // namespace linnet::api

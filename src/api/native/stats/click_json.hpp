@@ -3,7 +3,6 @@
 // Clicks and their figures, as the API shows them.
 
 #include "base/json/json_writer.hpp"
-#include "clicks/stats/stats_service.hpp"
 
 namespace linnet::api {
 

@@ -31,12 +31,10 @@ Result<Instant> read_time(const ApiCall& call, std::string_view name, const Cale
 }
 
 Result<Period> read_period(const ApiCall& call, const Calendar& calendar, Period usual) {
-  const auto from = read_time(call, "from", calendar, usual.from);
-  if (!from) return from.error();
-  const auto to = read_time(call, "to", calendar, usual.to);
-  if (!to) return to.error();
-  if (*from < *to) return Period{*from, *to};
-  return invalid(R"("from" ({}) must be before "to" ({}).)", format_rfc3339(*from), format_rfc3339(*to));
+  TRY_ASSIGN(const auto from, read_time(call, "from", calendar, usual.from));
+  TRY_ASSIGN(const auto to, read_time(call, "to", calendar, usual.to));
+  if (from < to) return Period{from, to};
+  return invalid(R"("from" ({}) must be before "to" ({}).)", format_rfc3339(from), format_rfc3339(to));
 }
 
 }  // namespace
@@ -47,26 +45,22 @@ Result<Calendar> read_calendar(const ApiCall& call) {
 
 Result<Timeframe> read_timeframe(const ApiCall& call) {
   constexpr int usual_days = 30;
-  const auto calendar = read_calendar(call);
-  if (!calendar) return calendar.error();
+  TRY_ASSIGN(const auto calendar, read_calendar(call));
   const std::string_view interval_name = call.parameter("interval");
   const auto interval = interval_name.empty() ? Interval::day : parse_interval(interval_name);
   if (!interval)
     return invalid("The interval {} is none of minute, hour, day and month.", quote(interval_name));
 
-  const auto to =
-      read_time(call, "to", *calendar, calendar->start_of(std::min(*interval, Interval::day), call.now, 1));
-  if (!to) return to.error();
-  const Instant from = calendar->start_of(Interval::day, *to - Milliseconds(1), 1 - usual_days);
-  const auto period = read_period(call, *calendar, {from, *to});
-  if (!period) return period.error();
-  return Timeframe{*calendar, *period, *interval};
+  TRY_ASSIGN(const auto to, read_time(call, "to", calendar,
+                                      calendar.start_of(std::min(*interval, Interval::day), call.now, 1)));
+  const Instant from = calendar.start_of(Interval::day, to - Milliseconds(1), 1 - usual_days);
+  TRY_ASSIGN(const auto period, read_period(call, calendar, {from, to}));
+  return Timeframe{calendar, period, *interval};
 }
 
 Result<Period> read_open_period(const ApiCall& call) {
-  const auto calendar = read_calendar(call);
-  if (!calendar) return calendar.error();
-  return read_period(call, *calendar,
+  TRY_ASSIGN(const auto calendar, read_calendar(call));
+  return read_period(call, calendar,
                      {Day(std::chrono::year(0) / 1 / 1), Day(std::chrono::year(10000) / 1 / 1)});
 }
 

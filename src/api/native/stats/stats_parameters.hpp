@@ -1,7 +1,6 @@
 #pragma once
 
 #include "api/native/api_call.hpp"
-#include "clicks/stats/stats_service.hpp"
 
 namespace linnet::api {
 

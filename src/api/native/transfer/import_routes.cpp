@@ -1,12 +1,10 @@
 #include "api/native/transfer/import_parameters.hpp"
-#include "api/native/transfer/transfer_routes.hpp"
 #include "api/responses.hpp"
+#include "api/routes.hpp"
 #include "base/text/unicode.hpp"
 
 namespace linnet::api {
 namespace {
-
-using transfer::ImportReport;
 
 void write_layout(JsonWriter& out, const transfer::Layout& layout) {
   out.name("format").string_or_null(layout.format).name("headers").begin_array();
@@ -77,34 +75,25 @@ JsonWriter& write_import_report(JsonWriter& out, const ImportReport& report, Ins
 }
 
 Future<Result<>> receive(ApiCall& call, transfer::Spool& file) {
-  const bool is_trusted = call.directory->trusts(call.caller);
-  const std::uint64_t most = is_trusted ? std::uint64_t{4} << 30 : std::uint64_t{64} << 20;
   for (bool is_over = false; !is_over;) {
-    if (std::max(call.request.head().content_length, file.size()) > most)
-      co_return make_error(
-          ErrorCode::too_large, "The file is over {}. Split it.",
-          is_trusted ? "4 GiB" : "64 MiB, which is the most for a workspace that is not trusted");
-    const auto piece = co_await call.request.body().read_some();
-    if (!piece) co_return piece.error();
-    if (const Result<> kept = file.append(piece->bytes); !kept) co_return kept;
-    is_over = piece->is_last;
+    CO_TRY(ImportFiles::check_size(call, std::max(call.request.head().content_length, file.size())));
+    CO_TRY_ASSIGN(const auto piece, co_await call.request.body().read_some());
+    CO_TRY(file.append(piece.bytes));
+    is_over = piece.is_last;
   }
   co_return co_await call.admit(call);
 }
 
-Answer import_file(transfer::Imports* imports, const Accounts* accounts, ApiCall& call) {
+Answer import_file(const UseCases& use, ApiCall& call) {
   const http::RequestHead& head = call.request.head();
   if (head.field("Content-Type").starts_with("multipart/"))
     co_return invalid(
         "The body must be the file itself, and not a form. With curl, use --data-binary @FILE.");
-  auto order = read_import_order(call, *accounts);
-  if (!order) co_return order.error();
-  auto reservation = imports->reserve(call.caller.workspace);
-  if (!reservation) co_return reservation.error();
-  const Result<> received = co_await receive(call, reservation->file);
-  if (!received) co_return received.error();
+  CO_TRY_ASSIGN(auto order, read_import_order(call));
+  CO_TRY_ASSIGN(auto reservation, use.import_files.reserve(order));
+  CO_TRY(co_await receive(call, reservation.file));
 
-  const transfer::Imports::Started started = imports->start(std::move(*order), std::move(*reservation));
+  const ImportFiles::Started started = use.import_files.start(std::move(order), std::move(reservation));
   JsonWriter out;
   if (contains(head.field("Prefer"), "respond-async")) {
     const std::string_view workspace = call.parameter("workspace");
@@ -124,8 +113,8 @@ Answer import_file(transfer::Imports* imports, const Accounts* accounts, ApiCall
   co_return response;
 }
 
-Answer poll(const transfer::Imports* imports, const ApiCall& call) {
-  const std::optional<ImportReport> report = imports->find(call.caller, call.arguments.front());
+Answer poll(const UseCases& use, const ApiCall& call) {
+  const std::optional<ImportReport> report = use.import_files.find(call, call.arguments.front());
   if (!report)
     co_return make_error(
         ErrorCode::not_found,
@@ -139,13 +128,13 @@ Answer poll(const transfer::Imports* imports, const ApiCall& call) {
 
 }  // namespace
 
-void add_import_routes(Routes& routes, transfer::Imports& imports, const Accounts& accounts) {
+void add_import_routes(Routes& routes) {
   routes.add(
       "POST", "/api/v1/import",
       {Right::edit,
        {"dry_run", "on_conflict", "tz", "date_order", "trust_targets", "domain", "map_domain", "columns"},
-       std::bind_front(import_file, &imports, &accounts)});
-  routes.add("GET", "/api/v1/imports/{id}", {Right::edit, {}, std::bind_front(poll, &imports)});
+       import_file});
+  routes.add("GET", "/api/v1/imports/{id}", {Right::edit, {}, poll});
 }
 
 }  // namespace linnet::api

@@ -38,7 +38,7 @@ std::string one_line(std::string_view message) {
 Result<> check_url(const std::string& url) {
   if (!url.starts_with("postgresql://") && !url.starts_with("postgres://"))
     return invalid("It must start with postgresql://, as in postgresql://USER:PASSWORD@HOST/DATABASE.");
-  if (Result<> ready = load_library<Libpq>(); !ready) return ready;
+  TRY(load_library<Libpq>());
   const Options options = parse(url);
   if (!options)
     return invalid(

@@ -131,7 +131,7 @@ std::vector<Result<Outcomes>> create_together(Connection& connection,
 Result<std::optional<Link>> find_reusable(Connection& connection, const LinkTable& table,
                                           const NewLink& wanted) {
   Query row = ask_for_reusable(connection, table, wanted);
-  if (const Result<> checked = table.check_share(connection); !checked) return checked.error();
+  TRY(table.check_share(connection));
   return read_reusable(row, wanted);
 }
 

@@ -88,7 +88,7 @@ Result<std::optional<Link>> LinkTable::find_held(Connection& connection, const L
 Result<Links> LinkTable::find_all_held(Connection& connection, std::span<const LinkKey> keys) const {
   Links links;
   for (Result<std::optional<Link>>& link : find_all(connection, keys).links) {
-    if (!link) return link.error();
+    TRY(link);
     links.push_back(std::move(*link));
   }
   return links;
@@ -99,10 +99,9 @@ bool LinkTable::may_have_strays(Connection& connection) const {
 }
 
 Result<> LinkTable::check_share(Connection& connection) const {
-  const Result<SlotMap> own = SlotsQuery(connection, identity_).read();
-  if (!own) return own.error();
+  TRY_ASSIGN(const SlotMap own, SlotsQuery(connection, identity_).read());
   const ShardNumber self = identity_.number();
-  return own->mask_of(self) == known_->map()->mask_of(self) ? Result<>() : misrouted();
+  return own.mask_of(self) == known_->map()->mask_of(self) ? Result<>() : misrouted();
 }
 
 Result<std::unique_ptr<sql::ClaimTable>> LinkTable::open_claims(

@@ -15,7 +15,7 @@ struct LookUp {
 Result<CopiedLinks> take_links(FeedMark mark, std::span<Result<std::optional<Link>>> found) {
   CopiedLinks copied{FeedPosition(mark)};
   for (Result<std::optional<Link>>& link : found) {
-    if (!link) return link.error();
+    TRY(link);
     copied.links.push_back(std::move(*link));
   }
   return copied;
@@ -55,9 +55,8 @@ Result<std::optional<FeedPage>> read_changes(Connection& connection, const LinkT
         SELECT position, domain_id, code_key, version FROM changes WHERE position > ? ORDER BY position LIMIT ?
       ) AS later ON true ORDER BY position)",
                                 after, limit);
-  const Result<SlotMap> map = SlotsQuery(connection, table.identity()).read();
-  if (!map) return map.error();
-  table.known_slots().learn(*map);
+  TRY_ASSIGN(const SlotMap map, SlotsQuery(connection, table.identity()).read());
+  table.known_slots().learn(map);
 
   FeedPage page;
   FeedMark last = after;
@@ -122,9 +121,8 @@ Future<Result<CopiedLinks>> Shard::find_in(sql::Database& source, std::vector<Li
 }
 
 Future<Result<Links>> Shard::find(std::vector<LinkKey> keys) {
-  Result<CopiedLinks> found = co_await find_in(database(), std::move(keys));
-  if (!found) co_return found.error();
-  co_return std::move(found->links);
+  CO_TRY_ASSIGN(CopiedLinks found, co_await find_in(database(), std::move(keys)));
+  co_return std::move(found.links);
 }
 
 Future<Result<CopiedLinks>> Shard::find_on_replica(std::size_t replica, std::vector<LinkKey> keys) {
@@ -150,7 +148,7 @@ Future<Result<Links>> Shard::find_by_id(std::vector<LinkId> ids) {
         SELECT place, found.* FROM {{}} WITH ORDINALITY AS wanted (its_id, place),
           LATERAL (SELECT {} FROM links WHERE id = its_id AND {} <> 0 LIMIT 1) AS found)",
                                                   sql::link_columns(), table.held())));
-    if (const Result<> checked = table.check_share(connection); !checked) return checked.error();
+    TRY(table.check_share(connection));
     while (rows.next()) {
       std::optional<Link>& link = links.at(rows.read<std::size_t>() - 1);
       link = read_link(rows);
@@ -168,7 +166,7 @@ Future<Result<std::vector<LinkId>>> Shard::ids_with_tag(WorkspaceId workspace, s
         ORDER BY link_id)",
                                               table.held()),
                                   workspace, tag);
-    if (const Result<> checked = table.check_share(connection); !checked) return checked.error();
+    TRY(table.check_share(connection));
     std::vector<LinkId> ids;
     while (rows.next()) ids.push_back(rows.read<LinkId>());
     return ids;
@@ -191,9 +189,8 @@ Future<Result<FeedPosition>> Shard::feed_end() {
   return database().read(
       [&table = table_, first = first_mark_](Connection& connection) -> Result<FeedPosition> {
         Query end = connection.query("SELECT max(position) FROM changes");
-        const Result<SlotMap> map = SlotsQuery(connection, table.identity()).read();
-        if (!map) return map.error();
-        table.known_slots().learn(*map);
+        TRY_ASSIGN(const SlotMap map, SlotsQuery(connection, table.identity()).read());
+        table.known_slots().learn(map);
         end.next();
         return position_at(end.read<FeedMark>(), first);
       });
@@ -203,10 +200,9 @@ Future<Result<FeedPage>> Shard::read_feed(FeedPosition after, std::size_t limit)
   const FeedMark mark = after.mark() == FeedMark{} ? first_mark_ : after.mark();
   const std::uint64_t accounts = accounts_seen_;
   const LinkTable* const table = &table_;
-  const auto read = [=](Connection& connection) {
-    auto page = read_changes(connection, *table, mark, limit);
-    if (!page) return page;
-    if (std::optional<FeedPage>& found = *page; found && found->accounts_version < accounts) found.reset();
+  const auto read = [=](Connection& connection) -> Result<std::optional<FeedPage>> {
+    TRY_ASSIGN(auto page, read_changes(connection, *table, mark, limit));
+    if (page && page->accounts_version < accounts) page.reset();
     return page;
   };
   // A write starts the epoch by itself, unless only what this node has seen shows the need.
@@ -224,7 +220,7 @@ Future<Result<FeedPage>> Shard::read_feed(FeedPosition after, std::size_t limit)
       log_.warning("The link store in {} may have gone back in time, so a new epoch has begun.",
                    name_of(number()));
   }
-  if (!page) co_return page.error();
+  CO_TRY(page);
   if (std::optional<FeedPage>& changes = *page) {
     accounts_seen_ = changes->accounts_version;
     changes->position = position_at(changes->position.mark(), first_mark_);

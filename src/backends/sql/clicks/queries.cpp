@@ -146,13 +146,12 @@ std::vector<Share<LinkId>> read_top(const Segments& segments, const Scope& scope
 }
 
 Result<Page<DecodedClick>> read_raw_clicks(const Segments& segments, const RawQuery& query) {
-  const auto cursor = RawCursor::parse(query.cursor);
-  if (!cursor) return cursor.error();
+  TRY_ASSIGN(const auto cursor, RawCursor::parse(query.cursor));
   std::vector<DecodedClick> clicks;
-  if (query.period.contains(cursor->at))
-    clicks = newest_clicks(segments, query.link, {cursor->at, cursor->at + Milliseconds(1)}, 1);
-  const std::size_t first = std::min(cursor->given, clicks.size());
-  if (const Period older{query.period.from, std::min(query.period.to, cursor->at)}; older.from < older.to)
+  if (query.period.contains(cursor.at))
+    clicks = newest_clicks(segments, query.link, {cursor.at, cursor.at + Milliseconds(1)}, 1);
+  const std::size_t first = std::min(cursor.given, clicks.size());
+  if (const Period older{query.period.from, std::min(query.period.to, cursor.at)}; older.from < older.to)
     std::ranges::move(newest_clicks(segments, query.link, older, query.limit + 1),
                       std::back_inserter(clicks));
 

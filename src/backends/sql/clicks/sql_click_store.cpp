@@ -48,7 +48,7 @@ class SqlClickStore final : public SegmentStore {
       has_more = co_await database_->write(start);
     }
     while (has_more && *has_more) has_more = co_await database_->write(step);
-    if (!has_more) co_return has_more.error();
+    CO_TRY(has_more);
     co_return Done{};
   }
 
@@ -64,9 +64,8 @@ class SqlClickStore final : public SegmentStore {
                          day, Blob{bytes});
       return proposal;
     };
-    const auto stored = co_await database_->read(read);
-    if (!stored) co_return stored.error();
-    if (const std::optional<SipKey>& key = *stored) co_return *key;
+    CO_TRY_ASSIGN(const auto stored, co_await database_->read(read));
+    if (const std::optional<SipKey>& key = stored) co_return *key;
     co_return co_await database_->write(propose);
   }
 

@@ -34,10 +34,9 @@ Result<CodeScheme> settle_scheme(Database& database, const std::optional<CodeFor
   };
   auto stored = database.read(read_scheme).wait();
   if (stored && !*stored) stored = database.write(create).wait();
-  if (!stored) return stored.error();
+  TRY(stored);
   const CodeScheme scheme = stored->value_or(CodeScheme());
-  if (const auto same = require_same_format(scheme.format, format.value_or(scheme.format)); !same)
-    return same.error();
+  TRY(require_same_format(scheme.format, format.value_or(scheme.format)));
   return scheme;
 }
 

@@ -49,9 +49,8 @@ void LinkTable::update(Connection& connection, const Link& before, const Link& a
 Result<std::optional<Spending>> LinkTable::spend_click(Connection& connection,
                                                        const ClickRequest& request) const {
   const LinkKey& key = request.key;
-  auto found = find_held(connection, key);
-  if (!found) return found.error();
-  std::optional<Link>& link = *found;
+  TRY_ASSIGN(auto found, find_held(connection, key));
+  std::optional<Link>& link = found;
   if (!link) return std::nullopt;
   if (is_repeat(connection, *link, request))
     return Spending{.is_granted = true, .link = std::move(*link), .is_repeat = true};

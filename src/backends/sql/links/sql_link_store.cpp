@@ -67,7 +67,7 @@ Future<Result<std::vector<LinkId>>> SqlLinkStore::ids_with_tag(WorkspaceId works
 Future<Result<std::vector<TagCount>>> SqlLinkStore::tags(WorkspaceId workspace,
                                                          std::optional<DomainId> domain) {
   return database_->scan([this, workspace, domain](Connection& connection) -> Result<std::vector<TagCount>> {
-    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
+    TRY(table_->check_share(connection));
     // Counting all and taking away the few that do not belong is far quicker than a look at each tag's links.
     Query rows = connection.query(fmt::format(R"(
         SELECT tag, count(*) FROM link_tags WHERE workspace_id = ?1 GROUP BY tag
@@ -93,17 +93,15 @@ Future<Result<std::vector<TagCount>>> SqlLinkStore::tags(WorkspaceId workspace,
 Future<Result<std::optional<Link>>> SqlLinkStore::edit(LinkKey key, Actor actor, Edit edit) {
   return database_->write([this, key = std::move(key), actor,
                            edit = std::move(edit)](Connection& connection) -> Result<std::optional<Link>> {
-    const auto found = table_->find_held(connection, key);
-    if (!found) return found.error();
-    const std::optional<Link>& before = *found;
+    TRY_ASSIGN(const auto found, table_->find_held(connection, key));
+    const std::optional<Link>& before = found;
     if (!before) return std::nullopt;
-    Result<Link> after = edit(*before);
-    if (!after) return after.error();
-    if (*after != *before) {
-      after->version = before->version + 1;
-      table_->update(connection, *before, *after, actor);
+    TRY_ASSIGN(Link after, edit(*before));
+    if (after != *before) {
+      after.version = before->version + 1;
+      table_->update(connection, *before, after, actor);
     }
-    return std::move(*after);
+    return after;
   });
 }
 
@@ -115,7 +113,7 @@ Future<Result<std::optional<Spending>>> SqlLinkStore::spend_click(ClickRequest r
 
 Future<Result<ErasureStep>> SqlLinkStore::erase(ErasureQuery query, Actor actor) {
   return database_->write([this, query, actor](Connection& connection) -> Result<ErasureStep> {
-    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
+    TRY(table_->check_share(connection));
     return erase_links(connection, *table_, query, actor);
   });
 }
@@ -134,7 +132,7 @@ Future<Result<std::vector<AuditEntry>>> SqlLinkStore::audit(AuditQuery query) {
 
 Future<Result<std::vector<Link>>> SqlLinkStore::links_after(LinkId past, std::size_t limit) {
   return database_->scan([this, past, limit](Connection& connection) -> Result<std::vector<Link>> {
-    if (const Result<> checked = table_->check_share(connection); !checked) return checked.error();
+    TRY(table_->check_share(connection));
     std::vector<Link> links;
     for (Query rows =
              connection.query(fmt::format("SELECT {} FROM links WHERE id > ? AND {} <> 0 ORDER BY id LIMIT ?",

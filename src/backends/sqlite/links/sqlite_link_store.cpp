@@ -90,14 +90,12 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
   Future<Result<Outcomes>> create_with_reuse(CreateBatch batch) {
     const auto attempt = [&](Connection& connection) -> Result<std::optional<Outcomes>> {
       if (!extend_target_index(connection)) return std::nullopt;
-      auto outcomes = create_links(connection, table_, batch);
-      if (!outcomes) return outcomes.error();
-      return std::move(*outcomes);
+      TRY_ASSIGN(auto outcomes, create_links(connection, table_, batch));
+      return outcomes;
     };
     while (true) {
-      auto attempted = co_await database().write(attempt);
-      if (!attempted) co_return attempted.error();
-      if (std::optional<Outcomes>& outcomes = *attempted) co_return std::move(*outcomes);
+      CO_TRY_ASSIGN(auto attempted, co_await database().write(attempt));
+      if (std::optional<Outcomes>& outcomes = attempted) co_return std::move(*outcomes);
     }
   }
 
@@ -110,15 +108,15 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
 
 Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const Log& log, Metrics& metrics) {
   const bool is_new = !file_exists(options.path);
-  auto database = open_database(
-      {.name = "link", .path = options.path, .schema = links_schema(), .functions = list_functions()}, log,
-      metrics);
-  if (!database) return database.error();
-  const auto scheme = sql::settle_scheme(**database, options.format);
-  if (!scheme) return scheme.error();
-  sql::Database& shared = **database;
+  TRY_ASSIGN(
+      auto database,
+      open_database(
+          {.name = "link", .path = options.path, .schema = links_schema(), .functions = list_functions()},
+          log, metrics));
+  TRY_ASSIGN(const auto scheme, sql::settle_scheme(*database, options.format));
+  sql::Database& shared = *database;
   return sql::MainStores{std::make_unique<SqliteLinkStore>(
-                             std::move(*database), std::make_shared<LinkTable>(*scheme, options.feed_length),
+                             std::move(database), std::make_shared<LinkTable>(scheme, options.feed_length),
                              options.path, is_new),
                          make_account_store(shared), make_delivery_queue(shared),
                          make_moderation_store(shared)};

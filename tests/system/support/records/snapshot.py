@@ -18,6 +18,11 @@ def snapshot(records, server):
     return seen
 
 
+def by_short_url(links, path=""):
+    """Versions differ in the order of imported links, and in the status under which a blocked link is listed."""
+    return {link["short_url"]: link for link in links if "status=" not in path or path.endswith(link["status"])}
+
+
 def lists(records, server):
     paths = ["workspaces", "urls?tag=a", "urls?q=%C3%BCn", "urls/edited/history"]
     paths += [
@@ -29,18 +34,19 @@ def lists(records, server):
     if "moderation" in records.features:
         paths += ["rules", "reports", "reports?status=all"]
     for path in paths:
-        yield path, server.every_item(path)
+        found = server.every_item(path)
+        yield path, by_short_url(found, path) if path.startswith("urls?") else found
     if "import" in records.features:
         export = server.api("GET", "export?format=jsonl")
         assert export.status == 200, export.body
-        yield "export", [json.loads(line) for line in export.body.splitlines()]
+        yield "export", by_short_url(map(json.loads, export.body.splitlines()))
 
 
 def links(_, server):
     for workspace in ["default", "team"]:
         for path in [f"urls?workspace={workspace}", f"urls?workspace={workspace}&status=deleted"]:
             found = server.every_item(path)
-            yield path, found
+            yield path, sorted(found, key=lambda link: link["short_url"])
             # A list reads rows, and a visit has to find one by its code.
             for link in found:
                 yield "HEAD " + link["short_url"], follow(

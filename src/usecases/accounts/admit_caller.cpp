@@ -1,0 +1,44 @@
+#include "usecases/accounts/admit_caller.hpp"
+
+#include "accounts/keys.hpp"
+
+namespace linnet {
+namespace {
+
+using Kind = Credentials::Kind;
+
+}  // namespace
+
+Future<Result<Caller>> AdmitCaller::admit(const Credentials& credentials, std::string_view workspace,
+                                          Right right) {
+  const Caller nobody{anonymous_caller, first_workspace, false, std::nullopt};
+  const bool has_token = credentials.kind != Kind::none && credentials.kind != Kind::unreadable;
+  if (!has_token && right == Right::none) co_return nobody;
+  if (credentials.kind == Kind::none && right == Right::create && allows_anonymous_ && workspace.empty())
+    co_return Caller{anonymous_caller, first_workspace, false, Role::creator};
+  if (!has_token) {
+    co_return make_error(ErrorCode::unauthorized,
+                         "Send an API key, as \"Authorization: Bearer KEY\". The first one is in the data "
+                         "directory's admin.key.");
+  }
+  Result<Caller> caller = co_await authenticator_.authenticate(credentials, workspace);
+  if (!caller && right == Right::none && credentials.kind == Kind::cookie) co_return nobody;
+  if (caller && !caller->may(right)) co_return lacking(right, *caller);
+  co_return caller;
+}
+
+/// Only a secret that a person chose can be guessed. Past the limit a right one is refused like a wrong one,
+/// or the guesses would go on being answered.
+Result<> AdmitCaller::limit_guesses(const Credentials& given, const Remote& from,
+                                    const Result<Caller>& caller) {
+  const bool is_wrong = !caller && caller.error().code == ErrorCode::unauthorized;
+  const bool is_wrong_guess =
+      is_wrong && given.kind != Kind::none && given.kind != Kind::cookie && !is_generated_token(given.token);
+  if (!is_wrong_guess && !authenticator_.has_chosen_secret(given)) return Done{};
+  if (const Seconds wait = limiter_.wait_for(LimitName::wrong_keys, from, clock_.now()); wait > Seconds(0))
+    return limiter_.refusal(LimitName::wrong_keys, wait);
+  if (is_wrong_guess) limiter_.take_here(LimitName::wrong_keys, from, clock_.now());
+  return Done{};
+}
+
+}  // namespace linnet

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "accounts/accounts.hpp"
+#include "accounts/keys.hpp"
+#include "base/async/future.hpp"
+#include "usecases/call_context.hpp"
+#include "usecases/store_roles.hpp"
+
+namespace linnet {
+
+struct KeyOrder {
+  /// With no domain and no sealing key.
+  KeyRequest request;
+  /// Of the one domain that the key is limited to.
+  std::optional<std::string> host;
+  /// Whether YOURLS clients can sign with it.
+  bool signs = false;
+};
+
+/// The API keys of a caller's workspace. Only admins see or revoke an admin's.
+class ManageKeys {
+ public:
+  ManageKeys(Accounts& accounts, std::string sealing_key)
+      : accounts_(accounts), sealing_key_(std::move(sealing_key)) {}
+
+  static Result<std::vector<const ApiKey*>> list(const CallContext& call);
+  Future<Result<Issued<ApiKey>>> issue(const CallContext& call, KeyOrder order);
+  Future<Result<>> revoke(const CallContext& call, std::string id);
+  /// Opens the secrets of the keys that sign.
+  [[nodiscard]] const std::string& sealing_key() const { return sealing_key_; }
+
+ private:
+  Accounts& accounts_;
+  std::string sealing_key_;
+};
+
+}  // namespace linnet

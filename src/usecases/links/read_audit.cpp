@@ -1,0 +1,33 @@
+#include "usecases/links/read_audit.hpp"
+
+#include <algorithm>
+
+#include "links/store/audit_log.hpp"
+
+namespace linnet {
+
+Future<Result<AuditPage>> ReadAudit::of_workspace(const CallContext& call, std::uint64_t cursor,
+                                                  std::size_t limit) {
+  CO_TRY(call.require(Right::manage));
+  const AuditQuery query{.workspace = call.caller.workspace, .past = cursor, .limit = limit};
+  co_return co_await read(query);
+}
+
+Future<Result<AuditPage>> ReadAudit::of_link(const CallContext& call, LinkName name, std::uint64_t cursor,
+                                             std::size_t limit) {
+  CO_TRY_ASSIGN(const Link link, co_await links_.get_even_deleted(call, std::move(name)));
+  const AuditQuery query{.workspace = link.workspace, .link = link.id, .past = cursor, .limit = limit};
+  co_return co_await read(query);
+}
+
+Future<Result<AuditPage>> ReadAudit::read(AuditQuery query) {
+  const std::size_t limit = query.limit++;
+  CO_TRY_ASSIGN(auto entries, co_await log_.audit(query));
+  AuditPage page{first_of(std::move(entries), limit)};
+  std::vector<LinkId> ids(page.entries.items.size());
+  std::ranges::transform(page.entries.items, ids.begin(), &AuditEntry::link);
+  CO_TRY_ASSIGN(page.links, co_await links_.mentioned(std::move(ids)));
+  co_return page;
+}
+
+}  // namespace linnet

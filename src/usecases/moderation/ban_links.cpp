@@ -1,0 +1,20 @@
+#include "usecases/moderation/ban_links.hpp"
+
+#include "usecases/moderation/short_urls.hpp"
+
+namespace linnet {
+
+Future<Result<>> BanLinks::ban_one(const CallContext& call, std::string short_url) {
+  CO_TRY(call.require(Right::administer));
+  CO_TRY_ASSIGN(const Link link, co_await link_at(links_, call, std::move(short_url)));
+  LinkName name = LinkName::of(link);
+  CO_TRY(co_await moderator_.ban(call.caller.id, std::move(name)));
+  co_return Done{};
+}
+
+Future<Result<std::size_t>> BanLinks::ban_links_of(const CallContext& call, CallerId creator) {
+  CO_TRY(call.require(Right::administer));
+  co_return co_await bans_.ban_links_of(creator, call.caller.id);
+}
+
+}  // namespace linnet

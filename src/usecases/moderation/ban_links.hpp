@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/async/future.hpp"
+#include "safety/jobs/bans.hpp"
+#include "usecases/call_context.hpp"
+#include "usecases/store_roles.hpp"
+
+namespace linnet {
+
+/// An admin's bans, in any workspace. ManageHostRules bans by host.
+class BanLinks {
+ public:
+  BanLinks(LinkReader& links, Moderator& moderator, Bans& bans)
+      : links_(links), moderator_(moderator), bans_(bans) {}
+
+  Future<Result<>> ban_one(const CallContext& call, std::string short_url);
+  /// Says how many links it banned.
+  Future<Result<std::size_t>> ban_links_of(const CallContext& call, CallerId creator);
+
+ private:
+  LinkReader& links_;
+  Moderator& moderator_;
+  Bans& bans_;
+};
+
+}  // namespace linnet

@@ -1,0 +1,67 @@
+// Every way in goes through these: the native API, the other shorteners' APIs and imports. A use case takes
+// the caller's CallContext, and enforces their rights, their key's domain, the alias policy and the safety
+// checks. A route only translates.
+#pragma once
+
+#include "usecases/accounts/admit_caller.hpp"
+#include "usecases/accounts/erase_accounts.hpp"
+#include "usecases/accounts/manage_domains.hpp"
+#include "usecases/accounts/manage_invitations.hpp"
+#include "usecases/accounts/manage_keys.hpp"
+#include "usecases/accounts/manage_users.hpp"
+#include "usecases/accounts/manage_webhooks.hpp"
+#include "usecases/accounts/manage_workspaces.hpp"
+#include "usecases/accounts/remove_domain.hpp"
+#include "usecases/accounts/sign_in.hpp"
+#include "usecases/clicks/erase_clicks.hpp"
+#include "usecases/clicks/missed_visits.hpp"
+#include "usecases/clicks/read_stats.hpp"
+#include "usecases/clicks/watch_clicks.hpp"
+#include "usecases/imports/import_files.hpp"
+#include "usecases/links/create_links.hpp"
+#include "usecases/links/describe_links.hpp"
+#include "usecases/links/edit_links.hpp"
+#include "usecases/links/find_links.hpp"
+#include "usecases/links/list_links.hpp"
+#include "usecases/links/read_audit.hpp"
+#include "usecases/links/retag_links.hpp"
+#include "usecases/links/try_alias.hpp"
+#include "usecases/moderation/ban_links.hpp"
+#include "usecases/moderation/manage_host_rules.hpp"
+#include "usecases/moderation/report_abuse.hpp"
+#include "usecases/moderation/review_reports.hpp"
+
+namespace linnet {
+
+/// All that a caller can do. Any thread may call each of them.
+struct UseCases {
+  AdmitCaller& admit_caller;
+  CreateLinks& create_links;
+  TryAlias& try_alias;
+  FindLinks& find_links;
+  ListLinks& list_links;
+  DescribeLinks& describe_links;
+  EditLinks& edit_links;
+  RetagLinks& retag_links;
+  ReadAudit& read_audit;
+  ImportFiles& import_files;
+  ReadStats& read_stats;
+  MissedVisits& missed_visits;
+  WatchClicks& watch_clicks;
+  EraseClicks& erase_clicks;
+  ReportAbuse& report_abuse;
+  ReviewReports& review_reports;
+  ManageHostRules& manage_host_rules;
+  BanLinks& ban_links;
+  SignIn& sign_in;
+  ManageUsers& manage_users;
+  ManageInvitations& manage_invitations;
+  ManageWorkspaces& manage_workspaces;
+  ManageKeys& manage_keys;
+  ManageDomains& manage_domains;
+  RemoveDomain& remove_domain;
+  ManageWebhooks& manage_webhooks;
+  EraseAccounts& erase_accounts;
+};
+
+}  // namespace linnet

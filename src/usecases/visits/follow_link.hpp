@@ -1,0 +1,80 @@
+#pragma once
+
+#include "accounts/records.hpp"
+#include "resolve/resolver.hpp"
+#include "resolve/spellings.hpp"
+#include "safety/limits/limiter.hpp"
+#include "usecases/visits/visitor_guard.hpp"
+
+namespace linnet {
+
+/// The link that a visitor's path leads to.
+struct FoundLink {
+  Destination destination;
+  Spelling spelling;
+};
+
+/// Finds the link for a visit, and decides under the lists and the limits whether it may be followed. A path
+/// is the request's, past the base and its slash, and not yet decoded. Each HTTP thread has its own.
+class FollowLink {
+ public:
+  FollowLink(Resolver& resolver, VisitorGuard guard, Limiter& limiter, LetterCase letter_case,
+             const Clock& clock)
+      : resolver_(resolver),
+        cache_(resolver),
+        guard_(std::move(guard)),
+        limiter_(limiter),
+        letter_case_(letter_case),
+        clock_(clock) {}
+
+  /// The path of every cached redirect, on which nothing waits or allocates. False unless the path is a
+  /// cached link's code, and that link redirects at once. Otherwise it calls `write` with the link and the
+  /// time, and then `finish` with those and the limiter's refusal, if there is one.
+  template <class Write, class Finish>
+  bool from_cache(const Domain& domain, std::string_view path, const Remote& client, const Write& write,
+                  const Finish& finish) {
+    const std::string_view key = key_for(path);
+    const Limiter::Visit visit = limiter_.expect_visit(client.address, domain.domain_id(), key);
+    const Instant now = clock_.now();
+    bool is_answered = false;
+    cache_.with_cached(domain.domain_id(), key, now, [&](const DestinationView& destination) {
+      const OptionsView options(destination.options);
+      is_answered =
+          guard_.status_of(destination, options, domain, now) == LinkStatus::active && !options.is_guarded();
+      if (!is_answered) return;
+      // The redirect is written before the limit is known, since the limiter's memory arrives meanwhile.
+      write(destination, now);
+      finish(destination, now, limiter_.admit_visit(client, visit, now));
+    });
+    return is_answered;
+  }
+  /// For paths that `from_cache` is likely to get next, as Resolver::Reader's are.
+  void expect(DomainId domain, std::string_view path) { cache_.expect(domain, key_for(path)); }
+  void fetch_expected() { cache_.fetch_expected(); }
+
+  /// Nothing if there is no such link. An address that asks for many unknown codes is slowed down, and then
+  /// refused as `rate_limited`. An unknown code does not count if its host `has_moved` to another domain
+  /// meanwhile. The arguments must outlive the answer.
+  Future<Result<std::optional<FoundLink>>> look_up(const Domain& domain, std::string_view path,
+                                                   const Remote& client,
+                                                   const std::function<bool()>& has_moved);
+  /// Counts a visit against the limits, and gives the link's status for it.
+  Result<LinkStatus> admit(const FoundLink& found, const Domain& domain, const Remote& client, Instant now);
+
+  VisitorGuard& guard() { return guard_; }
+
+ private:
+  std::string_view key_for(std::string_view code);
+  bool is_at_hand(DomainId domain, std::string_view path);
+  Future<Result<std::optional<FoundLink>>> find(DomainId domain, std::string_view path);
+
+  Resolver& resolver_;
+  Resolver::Reader cache_;
+  VisitorGuard guard_;
+  Limiter& limiter_;
+  LetterCase letter_case_;
+  const Clock& clock_;
+  std::string key_;
+};
+
+}  // namespace linnet
