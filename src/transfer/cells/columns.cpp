@@ -122,12 +122,13 @@ Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers,
     if (column || map.contains(entry.field)) continue;
     TRY(take_column(entry, headers, free, column));
   }
-  // Another program's column of the same name may mean something else.
-  for (std::size_t i = 0; is_own && i < field_names().size(); ++i) {
+  // Another program's column of the same name may hold its values in another form, unless they are text.
+  for (std::size_t i = 0; i < field_names().size(); ++i) {
     const auto field = static_cast<Field>(i);
+    const LinkField* const further = further_field(field);
+    if (further == nullptr || !(is_own || further->is_text())) continue;
     const auto found = std::ranges::find(free, plain_name(name_of(field)));
-    if (further_field(field) != nullptr && !map.contains(field) && found != free.end())
-      columns[field] = found - free.begin();
+    if (!map.contains(field) && found != free.end()) columns[field] = found - free.begin();
   }
   return columns;
 }
