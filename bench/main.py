@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import random
 import subprocess
 import tempfile
 from pathlib import Path
@@ -12,6 +11,7 @@ from services.dnsmasq import Dnsmasq
 
 from cluster import measure_cluster
 from design_load import measure_design_load
+from earlier import measure_earlier
 from pages import measure_pages
 from rounds import compare, measure, middle, run_wrk, show
 from scale import measure_scale
@@ -20,26 +20,8 @@ from servers import BUILD, LOAD_CORE, SERVER_CORE, Floor, Linnet, Nginx, pinned
 from shards import measure_shards
 from stats import measure_delay, measure_stats
 from stream import measure_stream
-from traffic import visitors, write_codes, write_parts
+from traffic import create_links, visitors, write_codes, write_parts
 from transfer import measure_transfer
-
-
-def create_links(data, count):
-    """Returns (code, target) pairs in order of popularity, which is not the order that they were made in."""
-    chance, links = random.Random(1), {}
-    with Linnet(data) as linnet:
-        while len(links) < count:
-            targets = [
-                f"https://www.example.com/articles/{chance.randbytes(chance.randint(10, 30)).hex()}"
-                "?utm_source=newsletter&utm_medium=mail"
-                for _ in range(min(1000, count - len(links)))
-            ]
-            made = linnet.api("POST", "/api/v1/urls/bulk", {"items": [{"long_url": url} for url in targets]})
-            # nginx's map ignores letter case, so a code that differs from another only in that goes unused.
-            links.update(
-                (link["short_code"].lower(), (link["short_code"], link["long_url"])) for link in made["items"]
-            )
-    return chance.sample(list(links.values()), count)
 
 
 def measure_start(data):
@@ -124,6 +106,7 @@ def main():
     parser.add_argument("--clicks", type=int, default=10_000_000, help="how many the stats are of")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
+    parser.add_argument("--earlier", type=Path, help="an earlier build's binary, to compare with")
     parser.add_argument(
         "--only",
         nargs="+",
@@ -142,9 +125,12 @@ def main():
             "pages",
             "load",
             "scale",
+            "earlier",
         ],
     )
     options = parser.parse_args()
+    if "earlier" in (options.only or []) and not options.earlier:
+        parser.error("the part earlier needs --earlier")
     os.sched_setaffinity(0, {LOAD_CORE})
 
     # Beside the build, since the temporary folder may be in memory, where a sync costs nothing.
@@ -153,7 +139,8 @@ def main():
     ) as dns:
         scratch, Linnet.resolver = Path(folder), dns.address
         print(f"Creating {options.links:,} links", flush=True)
-        links = create_links(scratch / "data", options.links)
+        with Linnet(scratch / "data") as linnet:
+            links = create_links(linnet, options.links)
         write_codes(scratch / "codes.txt", (code for code, _ in links))
         os.environ["VISITORS"] = str(write_parts(scratch / "visitors", visitors()))
         parts = {
@@ -171,6 +158,7 @@ def main():
             "pages": lambda: measure_pages(scratch, options),
             "load": lambda: measure_design_load(scratch, links),
             "scale": lambda: measure_scale(scratch, options),
+            "earlier": lambda: measure_earlier(scratch, options) if options.earlier else [],
         }
         figures = [
             figure for name, part in parts.items() if name in (options.only or parts) for figure in part()

@@ -66,9 +66,9 @@ class Linnet(Server):
     key = "a-key-for-the-benchmark"
     resolver: str
 
-    def __init__(self, folder, name=name, cores=SERVER_CORE, **settings):
+    def __init__(self, folder, name=name, cores=SERVER_CORE, binary=BUILD / "linnet", **settings):
         self.name, started = name, time.perf_counter()
-        command = pinned(cores, BUILD / "linnet", "serve", "--listen", "127.0.0.1:0", "--data", folder)
+        command = pinned(cores, binary, "serve", "--listen", "127.0.0.1:0", "--data", folder)
         settings |= {"LINNET_AUTH_ADMIN_KEY": self.key, "LINNET_LOG_LEVEL": "warning"}
         settings["LINNET_SAFETY_DNS_SERVERS"] = self.resolver
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | settings)

@@ -55,3 +55,20 @@ def zipf(codes, count):
 def write_codes(path, codes):
     path.write_text("".join(code + "\n" for code in codes))
     return path
+
+
+def create_links(linnet, count):
+    """Returns (code, target) pairs in order of popularity, which is not the order that they were made in."""
+    chance, links = random.Random(1), {}
+    while len(links) < count:
+        targets = [
+            f"https://www.example.com/articles/{chance.randbytes(chance.randint(10, 30)).hex()}"
+            "?utm_source=newsletter&utm_medium=mail"
+            for _ in range(min(1000, count - len(links)))
+        ]
+        made = linnet.api("POST", "/api/v1/urls/bulk", {"items": [{"long_url": url} for url in targets]})
+        # nginx's map ignores letter case, so a code that differs from another only in that goes unused.
+        links.update(
+            (link["short_code"].lower(), (link["short_code"], link["long_url"])) for link in made["items"]
+        )
+    return chance.sample(list(links.values()), count)

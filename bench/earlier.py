@@ -1,0 +1,103 @@
+"""This build beside an earlier one. Each fills a store of its own with the same links."""
+
+import shutil
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from services.postgres import Postgres
+
+from cluster import on_cores, seconds_used
+from rounds import alternate, compare_loads, cpu_ratio, measure, run_wrk, wrk_figures
+from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet
+from traffic import create_links, write_codes
+
+LINK_TABLES = "('links', 'link_tags', 'claims', 'stems', 'audit')"
+
+
+def compare_redirects(servers, codes, options):
+    for server in servers:
+        run_wrk(server, 600, "sweep", codes[server.name], 0)
+        server.settle()
+
+    def load(server, number):
+        return wrk_figures(server, options.seconds, "zipf", codes[server.name], number)
+
+    return compare_loads(servers, options, "zipf", load)
+
+
+def compare_creates(servers, options, postgres=None):
+    """With PostgreSQL, its CPU counts too."""
+    print("Durable creates")
+
+    def measure_round(server, _):
+        if not postgres:
+            return measure(server, options.seconds, "create", server.key)
+        postgres.sql("CHECKPOINT")
+        before = seconds_used(postgres)
+        result = measure(server, options.seconds, "create", server.key)
+        in_database = (seconds_used(postgres) - before) * 1e6 / (result.rate * options.seconds)
+        return result._replace(cpu=result.cpu + in_database)
+
+    return cpu_ratio(*alternate(servers, options, measure_round))
+
+
+def compare_sizes(sizes, count):
+    for name, size in sizes.items():
+        print(f"  {name:<18}{size / count:6.1f} bytes a link")
+    return sizes["Today"] / sizes["Earlier"]
+
+
+def measure_embedded(scratch, binaries, options):
+    print("The embedded store, beside the earlier build")
+    codes = {name: scratch / f"{name}.codes" for name in binaries}
+    for name, binary in binaries.items():
+        with Linnet(scratch / name, name, binary=binary) as server:
+            write_codes(codes[name], (code for code, _ in create_links(server, options.links)))
+    sizes = {name: (scratch / name / "links.db").stat().st_size for name in binaries}
+    figures = [("Bytes for a link, of the earlier build's", compare_sizes(sizes, options.links))]
+
+    shutil.copytree(scratch / "Earlier", scratch / "migrated")
+    with Linnet(scratch / "migrated") as server:
+        print(f"  The first start on the earlier build's store took {server.start_seconds:.1f} s")
+
+    with ExitStack() as stack:
+        servers = [
+            stack.enter_context(Linnet(scratch / name, name, binary=one)) for name, one in binaries.items()
+        ]
+        figures.append(("CPU for a redirect, of its", compare_redirects(servers, codes, options)))
+        figures.append(("CPU for a create, of its", compare_creates(servers, options)))
+    return figures
+
+
+def measure_shared(scratch, binaries, options):
+    print("PostgreSQL, beside the earlier build")
+    # /var/tmp is on a disk, and open to PostgreSQL's user.
+    with tempfile.TemporaryDirectory(prefix="linnet-bench-", dir="/var/tmp") as folder, ExitStack() as stack:
+        Path(folder).chmod(0o711)
+        with on_cores(SERVER_CORE, LOAD_CORE):
+            postgres = stack.enter_context(
+                Postgres(Path(folder, "postgres"), shared_buffers="2GB", max_wal_size="8GB")
+            )
+        servers, sizes = [], {}
+        for name, binary in binaries.items():
+            database = name.lower()
+            postgres.sql(f"CREATE DATABASE {database}", "postgres")
+            server = Linnet(
+                scratch / f"{name}-node", name, binary=binary, LINNET_STORE_URL=postgres.url(database)
+            )
+            servers.append(stack.enter_context(server))
+            create_links(server, options.links)
+            postgres.sql("VACUUM ANALYZE", database)
+            size = f"SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relname IN {LINK_TABLES}"
+            sizes[name] = int(postgres.sql(size, database))
+        return [
+            ("In PostgreSQL: bytes for a link, of its", compare_sizes(sizes, options.links)),
+            ("In PostgreSQL: CPU for a create, of its", compare_creates(servers, options, postgres)),
+        ]
+
+
+def measure_earlier(scratch, options):
+    binaries = {"Today": BUILD / "linnet", "Earlier": options.earlier.resolve()}
+    figures = measure_embedded(scratch, binaries, options) + measure_shared(scratch, binaries, options)
+    return [(name, ratio, "<=", 1) for name, ratio in figures]
