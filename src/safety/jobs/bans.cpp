@@ -46,7 +46,7 @@ Future<Result<std::size_t>> Bans::ban_links_of(CallerId creator, CallerId by) {
 }
 
 Future<Result<>> Bans::start_on(HostRule rule) {
-  constexpr int most_steps = 25;
+  constexpr int most_steps = 5;
   bool has_more = true;
   for (int step = 0; has_more && step < most_steps; ++step) {
     CO_TRY_ASSIGN(has_more, co_await step_on(rule));
