@@ -72,6 +72,9 @@ void prepare_for_serving() {
   // Left alone, the allocator keeps tens of megabytes for each thread that once needed them.
   mallopt(M_MMAP_THRESHOLD, 2 << 20);  // NOLINT(concurrency-mt-unsafe): there is one thread.
   mallopt(M_TRIM_THRESHOLD, 4 << 20);  // NOLINT(concurrency-mt-unsafe)
+  // Each coroutine's frame is a large block, for which the allocator would first sort out all its "fast
+  // bins".
+  mallopt(M_MXFAST, 0);  // NOLINT(concurrency-mt-unsafe)
 #endif
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;

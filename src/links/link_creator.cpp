@@ -17,6 +17,17 @@ bool may_hide_another(std::string_view code) {
          (!is_alphanumeric(code.back()) && !is_letter_or_digit(code_points(code).back()));
 }
 
+/// A visit that falls back on a shorter code waits for no news. So this node must hear at once of a code that
+/// hides one.
+std::vector<Change> codes_that_hide_others(const Outcomes& outcomes, LetterCase letter_case) {
+  std::vector<Change> changes;
+  for (const std::optional<Created>& outcome : outcomes) {
+    if (outcome && may_hide_another(outcome->link.code.text()))
+      changes.push_back({outcome->link.key(letter_case), outcome->link.version});
+  }
+  return changes;
+}
+
 Error no_free_code() {
   return unavailable("Every code that was tried is used. Only links with an alias can be created.");
 }
@@ -44,18 +55,20 @@ LinkCreator::LinkCreator(LinkWriter& store, Evict evict, SharedCache* shared_cac
 Future<Result<CreateAnswers>> LinkCreator::create(Drafts drafts) {
   CreateAnswers answers;
   std::vector<CreateItem> pending;
+  answers.reserve(drafts.items.size());
+  pending.reserve(drafts.items.size());
   for (Result<NewLink>& drafted : drafts.items) {
     // A refused item still goes to the store under a key, since it may have been valid when first sent.
     if (drafted || !drafts.idempotency_key.empty()) {
-      pending.push_back({static_cast<std::uint32_t>(answers.size()),
-                         drafts.fingerprints.empty() ? "" : std::move(drafts.fingerprints[answers.size()]),
-                         std::nullopt});
+      CreateItem& item = pending.emplace_back();
+      item.position = static_cast<std::uint32_t>(answers.size());
+      if (!drafts.fingerprints.empty()) item.fingerprint = std::move(drafts.fingerprints[item.position]);
     }
     if (!drafted) {
       answers.emplace_back(drafted.error());
       continue;
     }
-    answers.emplace_back(Created());
+    answers.emplace_back(tl::in_place);
     pending.back().new_link = std::move(*drafted);
   }
 
@@ -70,7 +83,8 @@ Future<Result<CreateAnswers>> LinkCreator::create(Drafts drafts) {
 
     created_.add(std::ranges::count_if(outcomes, is_new));
     write_through(outcomes, fill);
-    co_await announce(outcomes);
+    for (Change& created : codes_that_hide_others(outcomes, store_.code_scheme().format.letter_case))
+      co_await evict_(std::move(created));
 
     // A generated code can be an alias, a stem or a code of an earlier lap. Such an item goes round again,
     // with the next id.
@@ -89,18 +103,6 @@ Future<Result<CreateAnswers>> LinkCreator::create(Drafts drafts) {
   }
   for (const CreateItem& item : pending) answers[item.position] = no_free_code();
   co_return answers;
-}
-
-/// A visit that falls back on a shorter code waits for no news. So this node must hear at once of a code that
-/// hides one.
-Future<Done> LinkCreator::announce(const Outcomes& outcomes) const {
-  for (const std::optional<Created>& outcome : outcomes) {
-    if (!outcome || !may_hide_another(outcome->link.code.text())) continue;
-    const Link& link = outcome->link;
-    Change created{link.key(store_.code_scheme().format.letter_case), link.version};
-    co_await evict_(std::move(created));
-  }
-  co_return Done{};
 }
 
 Future<Result<>> LinkCreator::assign_codes(std::vector<CreateItem>& items, Instant now) {

@@ -38,7 +38,6 @@ class LinkCreator {
 
  private:
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);
-  [[nodiscard]] Future<Done> announce(const Outcomes& outcomes) const;
 
   LinkWriter& store_;
   Evict evict_;

@@ -69,9 +69,10 @@ bool still_may(const Directory& directory, Caller caller, Right right, Instant n
   return user && user->may(right) && (user->is_admin || !caller.is_admin);
 }
 
-bool Authenticator::has_chosen_secret(const Credentials& credentials) const {
+bool Authenticator::has_chosen_secret(const Credentials& credentials, const Result<Caller>& caller) const {
   if (credentials.kind != Credentials::Kind::bearer) return credentials.is_chosen;
-  return !is_generated_token(credentials.token) && admin_key_.matches(credentials.token);
+  if (is_generated_token(credentials.token)) return false;
+  return caller ? caller->id == admin_key_caller : admin_key_.matches(credentials.token);
 }
 
 Future<Result<Caller>> Authenticator::authenticate(const Credentials& credentials,
@@ -81,7 +82,8 @@ Future<Result<Caller>> Authenticator::authenticate(const Credentials& credential
   const Instant now = clock_.now();
   if (credentials.kind == Credentials::Kind::signature) {
     const auto* const key = directory->named<ApiKey>(token);
-    co_return key != nullptr&& now < key->expires_at ? as_key(*directory, *key, workspace) : unknown_token();
+    const bool is_valid = key != nullptr && now < key->expires_at;
+    co_return is_valid ? as_key(*directory, *key, workspace) : unknown_token();
   }
   const bool is_bearer = credentials.kind == Credentials::Kind::bearer;
   if (is_bearer && admin_key_.matches(token))

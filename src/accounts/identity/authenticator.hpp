@@ -39,8 +39,8 @@ class Authenticator {
   Future<Result<Caller>> authenticate(const Credentials& credentials, std::string_view workspace);
 
   /// Whether the credentials are right, and rest on a secret that a person chose, which somebody else might
-  /// therefore guess.
-  [[nodiscard]] bool has_chosen_secret(const Credentials& credentials) const;
+  /// therefore guess. `caller` is what `authenticate` gave for them.
+  [[nodiscard]] bool has_chosen_secret(const Credentials& credentials, const Result<Caller>& caller) const;
 
  private:
   AdminKey admin_key_;

@@ -37,16 +37,15 @@ class FileRows final : public sql::Rows {
  public:
   explicit FileRows(sqlite3_stmt* statement) : statement_(statement) {}
 
-  void bind(int place, const sql::Value& value) const {
+  /// `keeping` says whether SQLite copies the bytes.
+  void bind(int place, const sql::Value& value, sqlite3_destructor_type keeping) const {
     sqlite3_stmt* const statement = statement_.get();
     if (const auto* const integer = std::get_if<std::int64_t>(&value)) {
       check(sqlite3_bind_int64(statement, place, *integer));
     } else if (const auto* const text = std::get_if<std::string_view>(&value)) {
-      check(sqlite3_bind_text64(statement, place, never_null(*text), text->size(), SQLITE_TRANSIENT,
-                                SQLITE_UTF8));
+      check(sqlite3_bind_text64(statement, place, never_null(*text), text->size(), keeping, SQLITE_UTF8));
     } else if (const auto* const blob = std::get_if<Blob>(&value)) {
-      check(sqlite3_bind_blob64(statement, place, never_null(blob->bytes), blob->bytes.size(),
-                                SQLITE_TRANSIENT));
+      check(sqlite3_bind_blob64(statement, place, never_null(blob->bytes), blob->bytes.size(), keeping));
     } else {
       check(sqlite3_bind_null(statement, place));
     }
@@ -124,8 +123,15 @@ std::int64_t FileConnection::last_row_id() const { return sqlite3_last_insert_ro
 std::unique_ptr<sql::Rows> FileConnection::run(std::string_view sql, std::span<const sql::Value> values) {
   give_way();
   auto rows = std::make_unique<FileRows>(prepare(sql));
-  for (int place = 0; const sql::Value& value : values) rows->bind(++place, value);
+  for (int place = 0; const sql::Value& value : values) rows->bind(++place, value, SQLITE_TRANSIENT);
   return rows;
+}
+
+void FileConnection::run_to_end(std::string_view sql, std::span<const sql::Value> values) {
+  give_way();
+  FileRows rows(prepare(sql));
+  for (int place = 0; const sql::Value& value : values) rows.bind(++place, value, SQLITE_STATIC);
+  rows.discard();
 }
 
 void FileConnection::begin(sql::Access access) {

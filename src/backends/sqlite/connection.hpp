@@ -57,6 +57,8 @@ class FileConnection final : public Connection {
   void ask_for_empty_log() override { wants_empty_log_ = true; }
 
   /// Any number of statements, without parameters.
+  /// For a statement that gives no rows. It is quicker than `run`, since it copies no value.
+  void run_to_end(std::string_view sql, std::span<const sql::Value> values);
   void run_script(std::string_view sql);
   [[nodiscard]] std::int64_t last_row_id() const;
 

@@ -1,5 +1,7 @@
 #include "base/json/json_writer.hpp"
 
+#include <array>
+
 #include "base/text/time_text.hpp"
 
 #include <fmt/core.h>
@@ -18,7 +20,12 @@ std::size_t count_plain(std::string_view text) {
         ByteBlock::size)
       break;
   }
-  while (at < text.size() && !is_control(text[at]) && text[at] != '"' && text[at] != '\\') ++at;
+  static constexpr auto is_plain = [] {
+    std::array<bool, 256> table{};
+    for (int c = 0x20; c < 256; ++c) table.at(c) = c != 0x7f && c != '"' && c != '\\';
+    return table;
+  }();
+  while (at < text.size() && is_plain[static_cast<unsigned char>(text[at])]) ++at;
   return at;
 }
 

@@ -1,7 +1,6 @@
 #include "base/text/time_text.hpp"
 
 #include <absl/time/time.h>
-#include <fmt/compile.h>
 
 #include <algorithm>
 
@@ -47,14 +46,24 @@ std::optional<Instant> parse_rfc3339(std::string_view text) {
 }
 
 std::string format_rfc3339(Instant time) {
-  // Every link in an answer has several times, and Abseil's own formatting takes about five times as long.
-  const absl::TimeZone::CivilInfo shown = absl::UTCTimeZone().At(to_absl(time));
-  const absl::CivilSecond& civil = shown.cs;
-  std::string text = fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}"), civil.year(),
-                                 civil.month(), civil.day(), civil.hour(), civil.minute(), civil.second());
-  if (const std::int64_t fraction = absl::ToInt64Milliseconds(shown.subsecond); fraction != 0)
-    text += fmt::format(FMT_COMPILE(".{:03}"), fraction);
-  return text += 'Z';
+  // Every link in an answer has several times, and Abseil's own formatting takes several times as long.
+  const Instant shown = nearest_writable(time);
+  const auto day = std::chrono::floor<std::chrono::days>(shown);
+  const std::chrono::year_month_day date(day);
+  const std::chrono::hh_mm_ss clock(shown - day);
+  std::string text = "0000-00-00T00:00:00.000Z";
+  const auto put = [&](std::size_t last_place, std::int64_t number) {
+    for (; number > 0; number /= 10) text[last_place--] = static_cast<char>('0' + number % 10);
+  };
+  put(3, static_cast<int>(date.year()));
+  put(6, static_cast<unsigned>(date.month()));
+  put(9, static_cast<unsigned>(date.day()));
+  put(12, clock.hours().count());
+  put(15, clock.minutes().count());
+  put(18, clock.seconds().count());
+  put(22, clock.subseconds().count());
+  if (clock.subseconds() == Milliseconds(0)) text.erase(text.find('.'), 4);
+  return text;
 }
 
 std::string format_http_date(Instant time) {

@@ -16,7 +16,7 @@ const LinkField& LinkDetails::field_at(const void* place) const {
   throw std::logic_error("That member of a link is not in the table of fields.");
 }
 
-Result<CheckedDetails> CheckedDetails::check(LinkDetails details, const FieldRules& rules) {
+Result<CheckedDetails> CheckedDetails::check(LinkDetails&& details, const FieldRules& rules) {
   for (const LinkField* const field : link_fields()) {
     if (details.given_[field->tag]) {
       TRY(field->check(details.values_, rules));
@@ -38,7 +38,7 @@ Result<> CheckedDetails::apply_to(Link& link) const {
     return invalid(R"("starts_at" must be before "expires_at", or the link would never work.)");
   if (!options.split.empty() && std::ranges::none_of(options.split, &Variant::weight))
     return invalid("At least one entry of \"split\" must have a weight above 0.");
-  if (options.encode().size() > LinkOptions::max_bytes)
+  if ((!options.rules.empty() || !options.split.empty()) && options.encode().size() > LinkOptions::max_bytes)
     return make_error(ErrorCode::too_large, "The rules and the split take over {} bytes.",
                       LinkOptions::max_bytes);
   return Done{};

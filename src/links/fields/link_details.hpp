@@ -57,7 +57,7 @@ class LinkDetails {
 /// LinkDetails that passed. Creates, edits and imports all go through here, so they share every rule.
 class CheckedDetails {
  public:
-  static Result<CheckedDetails> check(LinkDetails details, const FieldRules& rules);
+  static Result<CheckedDetails> check(LinkDetails&& details, const FieldRules& rules);
 
   /// Refuses what does not go with the rest of the link.
   Result<> apply_to(Link& link) const;
@@ -65,7 +65,7 @@ class CheckedDetails {
   [[nodiscard]] std::vector<std::string> destinations() const { return details_.values_.destinations(); }
 
  private:
-  explicit CheckedDetails(LinkDetails details) : details_(std::move(details)) {}
+  explicit CheckedDetails(LinkDetails&& details) : details_(std::move(details)) {}
 
   LinkDetails details_;
 };

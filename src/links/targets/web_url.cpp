@@ -69,7 +69,11 @@ Result<WebUrl> WebUrl::parse(std::string_view text) {
 }
 
 std::string WebUrl::origin() const {
-  std::string text = scheme + "://" + host.text();
+  // With room for a port and a code, which most callers add.
+  constexpr std::size_t room = 32;
+  std::string text;
+  text.reserve(scheme.size() + host.text().size() + room);
+  text.append(scheme).append("://").append(host.text());
   if (port) text += fmt::format(":{}", *port);
   return text;
 }

@@ -34,7 +34,7 @@ Result<> AdmitCaller::limit_guesses(const Credentials& given, const Remote& from
   const bool is_wrong = !caller && caller.error().code == ErrorCode::unauthorized;
   const bool is_wrong_guess =
       is_wrong && given.kind != Kind::none && given.kind != Kind::cookie && !is_generated_token(given.token);
-  if (!is_wrong_guess && !authenticator_.has_chosen_secret(given)) return Done{};
+  if (!is_wrong_guess && !authenticator_.has_chosen_secret(given, caller)) return Done{};
   if (const Seconds wait = limiter_.wait_for(LimitName::wrong_keys, from, clock_.now()); wait > Seconds(0))
     return limiter_.refusal(LimitName::wrong_keys, wait);
   if (is_wrong_guess) limiter_.take_here(LimitName::wrong_keys, from, clock_.now());

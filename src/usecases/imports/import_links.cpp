@@ -175,9 +175,9 @@ class ImportLinks::Batch {
 
   [[nodiscard]] Result<Item> draft(const ImportedLink& item) const {
     TRY(call_.may_create_on(item.domain, item.code.has_value()));
-    TRY_ASSIGN(auto details,
-               CheckedDetails::check(
-                   item.details, {targets_, options_.trusts_targets ? std::span<const WebUrl>() : call_.bases,
+    TRY_ASSIGN(auto details, CheckedDetails::check(
+                                 LinkDetails(item.details),
+                                 {targets_, options_.trusts_targets ? std::span<const WebUrl>() : call_.bases,
                                   service_.policy_.cleared_link()}));
     TRY_ASSIGN(auto code, item.code ? check_imported_code(*item.code, item.domain, call_.caller,
                                                           scheme().format.letter_case)

@@ -71,7 +71,7 @@ Future<Result<Created>> CreateLinks::create_one(const CallContext& call, LinkReq
   co_return std::move(answers.front());
 }
 
-Result<NewLink> CreateLinks::draft(const CallContext& call, LinkRequest request, Instant now) const {
+Result<NewLink> CreateLinks::draft(const CallContext& call, LinkRequest&& request, Instant now) const {
   const Caller& caller = call.caller;
   if (request.details.get(&Link::target) == nullptr)
     return invalid("\"long_url\" is missing. Give the URL that the link leads to.");

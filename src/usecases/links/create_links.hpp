@@ -37,7 +37,7 @@ class CreateLinks {
   Future<Result<Created>> create_one(const CallContext& call, LinkRequest request);
 
  private:
-  [[nodiscard]] Result<NewLink> draft(const CallContext& call, LinkRequest request, Instant now) const;
+  [[nodiscard]] Result<NewLink> draft(const CallContext& call, LinkRequest&& request, Instant now) const;
   /// Gives each draft its state, or puts a refusal in its place. Answers with the reason for each one's
   /// state.
   Future<Result<std::vector<std::string>>> check_safety(const CallContext& call, std::string proof,

@@ -11,9 +11,9 @@ const std::string& Names::host(DomainId domain) const {
 }
 
 std::string Names::short_url(const Link& link) const {
-  const std::string prefix =
+  std::string prefix =
       link.domain == default_domain ? base.text() : base.scheme + "://" + host(link.domain) + '/';
-  return prefix + encode_code(link.code.text());
+  return std::move(prefix) + encode_code(link.code.text());
 }
 
 std::string_view Names::workspace(WorkspaceId id) const {

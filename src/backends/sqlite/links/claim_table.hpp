@@ -8,7 +8,7 @@ namespace linnet::sqlite {
 void write_claim(Connection& connection, const ClaimKey& key, const std::optional<NameClaim>& claim);
 
 /// Reads and writes at once, since no statement has far to go.
-class ClaimTable final : public sql::ClaimTable {
+class ClaimTable : public sql::ClaimTable {
  public:
   ClaimTable(Connection& connection, const LinkTable& links) : connection_(connection), links_(links) {}
 

@@ -1,11 +1,20 @@
 #pragma once
 
-#include "backends/sql/links/create_transaction.hpp"
+#include <span>
+#include <vector>
+
 #include "backends/sqlite/links/link_table.hpp"
+#include "links/model/creation.hpp"
 
 namespace linnet::sqlite {
 
-/// LinkWriter::create, inside a transaction.
-Result<Outcomes> create_links(Connection& connection, const LinkTable& table, const CreateBatch& batch);
+struct Creation {
+  const LinkTable* table;
+  CreateBatch batch;
+};
+
+/// LinkWriter::create for each in turn, inside a transaction. All have the same table.
+std::vector<Result<Outcomes>> create_together(Connection& connection,
+                                              std::span<const Creation* const> creations);
 
 }  // namespace linnet::sqlite

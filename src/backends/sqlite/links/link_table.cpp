@@ -2,7 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include <deque>
+
 #include "backends/sql/links/audit_table.hpp"
+#include "backends/sqlite/links/bulk_insert.hpp"
 #include "backends/sqlite/links/claim_table.hpp"
 #include "backends/sqlite/links/target_index.hpp"
 #include "links/fields/link_record.hpp"
@@ -63,19 +66,45 @@ Result<std::unique_ptr<sql::ClaimTable>> LinkTable::open_claims(
   return std::make_unique<ClaimTable>(connection, *this);
 }
 
-bool LinkTable::insert(Connection& connection, const Link& link, const LinkKey& key) const {
-  if (!needs_index(key, link.id)) {
-    if (indexed_id(connection, key)) return false;
-  } else {
-    if (find(connection, key)) return false;
-    index_code(connection, key, link.id);
-  }
-  insert_row(connection, link, sql::form_of(link));
-  add_tags(connection, link);
-  index_target(connection, link);
-  add_to_feed(connection, {key, link.version});
-  add_to_audit(connection, {0, link.workspace, {link.creator, link.updated_at}, "link.created", link.id});
+bool LinkTable::take_code(Connection& connection, const Link& link, const LinkKey& key) const {
+  if (!needs_index(key, link.id)) return !indexed_id(connection, key);
+  if (find(connection, key)) return false;
+  index_code(connection, key, link.id);
   return true;
+}
+
+void LinkTable::insert(Connection& connection, std::span<const Link* const> links) const {
+  static const BulkInsert into_links(fmt::format("links ({}, {})", sql::row_columns, sql::list_columns),
+                                     sql::RowValues::count);
+  static const BulkInsert into_feed("changes (domain_id, code_key, version)", 3);
+  static const BulkInsert into_audit(fmt::format("audit ({})", sql::audit_columns), 8);
+  if (links.empty()) return;
+
+  // The values are views of these.
+  std::deque<sql::RowValues> rows;
+  std::deque<LinkKey> keys;
+  std::vector<sql::Value> link_values;
+  std::vector<sql::Value> feed_values;
+  std::vector<sql::Value> audit_values;
+  const auto append = [](std::vector<sql::Value>& values, const auto&... more) {
+    (values.push_back(sql::value_of(more)), ...);
+  };
+  link_values.reserve(links.size() * sql::RowValues::count);
+  for (const Link* const link : links) {
+    const auto row = rows.emplace_back(*link, sql::form_of(*link)).all();
+    link_values.insert(link_values.end(), row.begin(), row.end());
+    const LinkKey& key = keys.emplace_back(key_of(link->domain, link->code));
+    append(feed_values, key.domain, key.code, link->version);
+    // An empty action means link.created, which has no record and no changes.
+    constexpr std::string_view none;
+    append(audit_values, link->workspace, link->creator, link->updated_at, none, link->id, 0, none, none);
+    add_tags(connection, *link);
+  }
+  into_links.run(connection, link_values);
+  index_targets(connection, links);
+  into_audit.run(connection, audit_values);
+  into_feed.run(connection, feed_values);
+  trim_feed(connection, links.size());
 }
 
 void LinkTable::mark_archived(Connection& connection, std::span<const Link> links) const {
@@ -93,15 +122,19 @@ void LinkTable::replace(Connection& connection, const Link& before, const Link& 
   connection.run(sql, sql::RowValues(after, sql::form_of(after)).all())->discard();
   if (!was_archived && before.target == after.target) return;
   unindex_target(connection, before);
-  index_target(connection, after);
+  index_targets(connection, std::array{&after});
 }
 
 void LinkTable::add_to_feed(Connection& connection, const Change& change) const {
   connection.execute("INSERT INTO changes (domain_id, code_key, version) VALUES (?, ?, ?)", change.key.domain,
                      change.key.code, change.version);
+  trim_feed(connection, 1);
+}
+
+void LinkTable::trim_feed(Connection& connection, std::size_t added) const {
   const auto position = static_cast<std::uint64_t>(dynamic_cast<FileConnection&>(connection).last_row_id());
   const std::uint64_t trim_interval = feed_length_ / 100 + 1;
-  if (position > feed_length_ && position % trim_interval == 0) {
+  if (position > feed_length_ && position % trim_interval < added) {
     connection.execute("DELETE FROM changes WHERE position <= ?", position - feed_length_);
   }
 }

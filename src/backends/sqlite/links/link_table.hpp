@@ -23,8 +23,10 @@ class LinkTable final : public sql::LinkTable {
   /// Puts a link whose row is there into the indexes of codes and tags.
   void index(Connection& connection, const Link& link) const;
 
-  /// False, with nothing changed, if the code is taken.
-  [[nodiscard]] bool insert(Connection& connection, const Link& link, const LinkKey& key) const;
+  /// The first step of a create. False, with nothing changed, if a stored link has the code.
+  [[nodiscard]] bool take_code(Connection& connection, const Link& link, const LinkKey& key) const;
+  /// The second step, which writes the links with their entries in the feed and the audit log.
+  void insert(Connection& connection, std::span<const Link* const> links) const;
   void mark_archived(Connection& connection, std::span<const Link> links) const override;
 
   Result<std::unique_ptr<sql::ClaimTable>> open_claims(Connection& connection,
@@ -41,6 +43,9 @@ class LinkTable final : public sql::LinkTable {
   void replace(Connection& connection, const Link& before, const Link& after,
                bool was_archived) const override;
   void add_to_feed(Connection& connection, const Change& change) const override;
+
+  /// Drops the feed's oldest entries now and then. Call it right after `added` entries were written.
+  void trim_feed(Connection& connection, std::size_t added) const;
 
   /// Absent if codes are not made from ids.
   std::optional<CounterCodes> counter_codes_;

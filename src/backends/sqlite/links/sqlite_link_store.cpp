@@ -81,16 +81,17 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
 
  private:
   Future<Result<Outcomes>> commit(CreateBatch batch) {
-    return database().write([&table = table_, batch = std::move(batch)](Connection& connection) {
-      return create_links(connection, table, batch);
-    });
+    const std::size_t rows = batch.items.size();
+    static const sql::Database::JointWork<Creation, Outcomes> work = create_together;
+    return database().ask(sql::Access::write, work, Creation{&table_, std::move(batch)}, rows);
   }
 
   /// The index catches up a slice to a transaction, so that other writes get their turns in between.
   Future<Result<Outcomes>> create_with_reuse(CreateBatch batch) {
+    const Creation creation{&table_, std::move(batch)};
     const auto attempt = [&](Connection& connection) -> Result<std::optional<Outcomes>> {
       if (!extend_target_index(connection)) return std::nullopt;
-      TRY_ASSIGN(auto outcomes, create_links(connection, table_, batch));
+      TRY_ASSIGN(auto outcomes, create_together(connection, std::array{&creation}).front());
       return outcomes;
     };
     while (true) {

@@ -18,9 +18,12 @@ LinkId mark_of(Connection& connection) {
 
 }  // namespace
 
-void index_target(Connection& connection, const Link& link) {
-  if (!link.is_erased() && link.id <= mark_of(connection))
-    connection.execute(insert_sql, hash_of(link.target.text()), link.id);
+void index_targets(Connection& connection, std::span<const Link* const> links) {
+  const LinkId mark = mark_of(connection);
+  for (const Link* const link : links) {
+    if (!link->is_erased() && link->id <= mark)
+      connection.execute(insert_sql, hash_of(link->target.text()), link->id);
+  }
 }
 
 void unindex_target(Connection& connection, const Link& link) {

@@ -11,7 +11,7 @@
 namespace linnet::sqlite {
 
 /// Both do nothing for a link past the mark.
-void index_target(Connection& connection, const Link& link);
+void index_targets(Connection& connection, std::span<const Link* const> links);
 void unindex_target(Connection& connection, const Link& link);
 
 /// Moves the mark on by a bounded number of links. True once it covers them all.
