@@ -26,13 +26,16 @@ Result<std::vector<T>> joined(std::vector<Result<std::vector<T>>> parts) {
 }  // namespace
 
 Future<Result<Outcomes>> ShardedStore::create(CreateBatch batch) {
+  const auto shared = std::make_shared<CreateBatch>(std::move(batch));
   if (*shards_->map() == SlotMap()) {
-    const Work<Outcomes> whole = [&](Shard& shard) { return shard.create(batch); };
+    const Work<Outcomes> whole = [&](Shard& shard) {
+      return shard.create(shared, sql::StemClaiming::with_link);
+    };
     std::vector<Shard*> only{&shards_->at_home()};
     auto outcomes = co_await shards_->on_each(std::move(only), whole);
     if (outcomes.front() || !is_misrouted(outcomes.front().error())) co_return std::move(outcomes.front());
   }
-  co_return co_await create_across(*shards_, std::move(batch));
+  co_return co_await create_across(*shards_, std::move(*shared));
 }
 
 Future<Result<Links>> ShardedStore::find(std::vector<LinkKey> keys) {

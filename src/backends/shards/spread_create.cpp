@@ -28,8 +28,8 @@ LinkKey key_in(const Shard& shard, const Link& link) {
 /// Each link goes on its shard, unless its code or its stem is another's. One whose name extends its stem has
 /// claimed that already.
 Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> links) {
-  CreateBatch batch;
-  for (const Link& link : links) batch.items.push_back({.new_link = NewLink{link}});
+  auto batch = std::make_shared<CreateBatch>();
+  for (const Link& link : links) batch->items.push_back({.new_link = NewLink{link}});
   const auto outcomes = co_await shard.create(std::move(batch), sql::StemClaiming::done_before);
   shard.note_create(!outcomes && outcomes.error().code == ErrorCode::unavailable &&
                     !is_misrouted(outcomes.error()));

@@ -1,6 +1,8 @@
 #include "backends/postgres/client/columns.hpp"
 
-#include <fmt/ranges.h>
+#include <array>
+
+#include <fmt/format.h>
 
 namespace linnet::postgres {
 namespace {
@@ -18,7 +20,8 @@ std::string_view name_of(Type type) {
 }  // namespace
 
 void Columns::append(std::size_t column, const sql::Value& value) {
-  if (column == columns_.size()) columns_.push_back({type_of(value)});
+  constexpr std::size_t usual_size = 512;
+  if (column == columns_.size()) columns_.emplace_back(Column{type_of(value)}).elements.reserve(usual_size);
   std::string& out = columns_[column].elements;
   if (std::holds_alternative<std::monostate>(value)) return append_integer(out, -1, 4);
   if (const auto* const integer = std::get_if<std::int64_t>(&value)) {
@@ -31,26 +34,43 @@ void Columns::append(std::size_t column, const sql::Value& value) {
   out += bytes;
 }
 
-std::unique_ptr<sql::Rows> Columns::run(Connection& connection, std::string_view sql) const {
+std::unique_ptr<sql::Rows> Columns::run_with_arrays(Connection& connection, std::string_view sql) const {
   std::vector<std::string> arrays;
-  std::vector<std::string> casts;
+  arrays.reserve(columns_.size());
   for (const Column& column : columns_) {
-    std::string& array = arrays.emplace_back();
     // Dimensions, whether there may be nulls, the elements' type, their number and the first index.
-    for (const std::size_t field :
-         std::initializer_list<std::size_t>{1, 1, static_cast<std::size_t>(column.type), rows_, 1})
-      append_integer(array, static_cast<std::int64_t>(field), 4);
+    const std::array<std::size_t, 5> head{1, 1, static_cast<std::size_t>(column.type), rows_, 1};
+    std::string& array = arrays.emplace_back();
+    array.reserve(4 * head.size() + column.elements.size());
+    for (const std::size_t field : head) append_integer(array, static_cast<std::int64_t>(field), 4);
     array += column.elements;
-    casts.push_back(fmt::format("?::{}[]", name_of(column.type)));
   }
-  const std::vector<sql::Value> values(arrays.begin(), arrays.end());
-  return connection.run(fmt::format(fmt::runtime(sql), fmt::format("unnest({})", fmt::join(casts, ", "))),
-                        values);
+  return connection.run(sql, std::vector<sql::Value>(arrays.begin(), arrays.end()));
+}
+
+std::string Columns::placeholders(std::string_view before, std::string_view after) const {
+  std::string text;
+  for (const Column& column : columns_)
+    text.append(text.empty() ? "" : ", ")
+        .append(before)
+        .append("?::")
+        .append(name_of(column.type))
+        .append("[]")
+        .append(after);
+  return text;
+}
+
+std::unique_ptr<sql::Rows> Columns::run(Connection& connection, std::string_view sql) const {
+  return run_with_arrays(connection,
+                         fmt::format(fmt::runtime(sql), fmt::format("unnest({})", placeholders("", ""))));
 }
 
 void Columns::insert(Connection& connection, std::string_view target, std::string_view ending) const {
-  if (!empty())
-    run(connection, fmt::format("INSERT INTO {} SELECT * FROM {{}} {}", target, ending))->discard();
+  if (empty()) return;
+  // In a FROM clause, the server would first copy each array into a table of its own.
+  run_with_arrays(connection,
+                  fmt::format("INSERT INTO {} SELECT {} {}", target, placeholders("unnest(", ")"), ending))
+      ->discard();
 }
 
 }  // namespace linnet::postgres

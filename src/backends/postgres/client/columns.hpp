@@ -41,6 +41,10 @@ class Columns {
   };
 
   void append(std::size_t column, const sql::Value& value);
+  /// One for each column's array, between `before` and `after`, with commas between them.
+  [[nodiscard]] std::string placeholders(std::string_view before, std::string_view after) const;
+  [[nodiscard]] std::unique_ptr<sql::Rows> run_with_arrays(Connection& connection,
+                                                           std::string_view sql) const;
 
   std::vector<Column> columns_;
   std::size_t rows_ = 0;

@@ -2,6 +2,10 @@
 
 #pragma once
 
+#include <endian.h>
+
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -13,7 +17,8 @@ namespace linnet::postgres {
 enum class Type : std::uint8_t { inferred = 0, bytea = 17, bigint = 20, text = 25 };
 
 inline void append_integer(std::string& out, std::int64_t value, int bytes) {
-  for (int shift = 8 * (bytes - 1); shift >= 0; shift -= 8) out += static_cast<char>(value >> shift);
+  const auto all = std::bit_cast<std::array<char, sizeof value>>(htobe64(value));
+  out.append(all.end() - bytes, bytes);
 }
 
 /// Reads a signed integer of any width, or a boolean.

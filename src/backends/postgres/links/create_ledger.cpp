@@ -39,9 +39,9 @@ class GroupLedger final : public sql::CreateLedger {
   GroupLedger(Connection& connection, const LinkTable& table, std::span<const Creation* const> creations)
       : connection_(connection), table_(table), claims_(connection) {
     for (const Creation* const creation : creations) {
-      for (const CreateItem& item : creation->batch.items) {
-        if (!creation->batch.idempotency_key.empty())
-          claims_.ask_for(sql::request_for(creation->batch, item).key);
+      for (const CreateItem& item : creation->batch->items) {
+        if (!creation->batch->idempotency_key.empty())
+          claims_.ask_for(sql::request_for(*creation->batch, item).key);
         if (item.new_link) ask_about(*item.new_link, creation->claiming);
       }
     }
@@ -93,7 +93,7 @@ class GroupLedger final : public sql::CreateLedger {
 /// An idempotency key, or a search for a link to reuse, needs a database that has everything.
 bool holds_all_of(const SlotMap& map, bool is_whole, const Creation& creation) {
   const LinkTable& table = *creation.table;
-  const CreateBatch& batch = creation.batch;
+  const CreateBatch& batch = *creation.batch;
   const auto holds = [&](const CreateItem& item) {
     if (!item.new_link) return true;
     const Link& link = item.new_link->link;
@@ -120,9 +120,9 @@ std::vector<Result<Outcomes>> create_together(Connection& connection,
   Instant now = Instant::min();
   for (const Creation* const creation : creations) {
     outcomes.push_back(holds_all_of(*map, is_whole, *creation)
-                           ? create_links(ledger, creation->batch, creation->claiming)
+                           ? create_links(ledger, *creation->batch, creation->claiming)
                            : misrouted());
-    now = std::max(now, creation->batch.now);
+    now = std::max(now, creation->batch->now);
   }
   ledger.flush(now);
   return outcomes;

@@ -8,7 +8,7 @@ namespace linnet::postgres {
 /// One caller's share of a commit.
 struct Creation {
   const LinkTable* table;
-  CreateBatch batch;
+  std::shared_ptr<const CreateBatch> batch;
   sql::StemClaiming claiming;
 };
 

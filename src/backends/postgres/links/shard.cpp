@@ -105,8 +105,8 @@ Future<Result<IdBlock>> Shard::lease_ids(std::uint64_t count) {
       });
 }
 
-Future<Result<Outcomes>> Shard::create(CreateBatch batch, sql::StemClaiming claiming) {
-  const std::size_t rows = batch.items.size();
+Future<Result<Outcomes>> Shard::create(std::shared_ptr<const CreateBatch> batch, sql::StemClaiming claiming) {
+  const std::size_t rows = batch->items.size();
   return database().ask(sql::Access::write, commit_together(), Creation{&table_, std::move(batch), claiming},
                         rows);
 }
