@@ -1,3 +1,3 @@
 linnet_library(accounts
   PUBLIC absl::flat_hash_map linnet_base linnet_links
-  PRIVATE PkgConfig::cjose)
+  PRIVATE OpenSSL::Crypto PkgConfig::cjose)

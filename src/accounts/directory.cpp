@@ -51,8 +51,8 @@ Result<std::shared_ptr<const Directory>> Directory::build(const Directory* earli
 
 bool Directory::trusts(const Caller& caller) const {
   const auto* const workspace = find<Workspace>(caller.workspace);
-  return caller.id != anonymous_caller && (caller.is_admin || caller.workspace == first_workspace ||
-                                           (workspace != nullptr && workspace->is_trusted));
+  return caller.id != anonymous_caller &&
+         (caller.is_admin || (workspace != nullptr && workspace->counts_as_trusted()));
 }
 
 const User* Directory::user_with_subject(std::string_view subject) const {

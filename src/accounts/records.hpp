@@ -38,6 +38,10 @@ struct Workspace : Record {
   /// In the first workspace: the admin whom a first run last made.
   RecordId founder = 0;
 
+  [[nodiscard]] bool counts_as_trusted() const {
+    return is_trusted || static_cast<WorkspaceId>(id) == first_workspace;
+  }
+
   static void visit(auto& self, auto& field) {
     field("name", self.name);
     field("is_being_erased", self.is_being_erased);

@@ -42,8 +42,10 @@ void batches(std::string_view input) {
   const LinkOptions options = LinkOptions::decode(input);
   require(LinkOptions::decode(options.encode()).encode() == options.encode(), "options are kept as read");
   std::ignore = redis::read_entry(input, {default_domain, "a"}, redis::Generation{1});
-  std::ignore = region::Reader(input).get<CreateBatch>();
-  std::ignore = region::Reader(input).get<Result<Shipment>>();
+  std::ignore = proto::decode<region::Call>(input);
+  if (const auto link = proto::decode<Link>(input))
+    require(proto::decode<Link>(proto::encode(*link)).has_value(),
+            "a link that was read can be stored and read again");
   if (const auto position = FeedPosition::parse(input))
     require(FeedPosition::parse(position->text()) == position, "a position is written as it was read");
 }

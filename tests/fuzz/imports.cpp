@@ -12,15 +12,14 @@ namespace {
 using namespace transfer;
 
 void read_rows(Result<std::unique_ptr<RowReader>> reader, const Layout& layout, std::size_t bytes) {
-  static const ImportOrder order{
-      .call = {.own_link = [](const WebUrl&) { return std::optional<LinkName>(); }},
-      .calendar = Calendar::of_zone("Europe/Berlin").value()};
+  static const Calendar calendar = Calendar::of_zone("Europe/Berlin").value();
+  const OwnLink own_link = [](const WebUrl&) { return std::optional<LinkName>(); };
   if (!reader) return;
   for (std::size_t count = 1; const std::optional<Row> row = (*reader)->next(); ++count) {
     require(count <= bytes + 1, "a reader comes to an end");
     if (!row->cells) continue;
     std::ignore = order_shown_by((*row->cells)[Field::created_at].value_or(""));
-    std::ignore = read_row(*row->cells, layout, order, [] { return DateOrder::day_first; });
+    std::ignore = read_row(*row->cells, layout, calendar, own_link, [] { return DateOrder::day_first; });
   }
 }
 

@@ -95,22 +95,21 @@ TEST(Redis, ReadsUrlsWithoutRepeatingThem) {
 
 TEST(Redis, AnEntryIsTheWholeLinkForItsOwnKeyAndGenerationAlone) {
   const Instant now = ManualClock().now();
-  const Link link{LinkId{1ULL << 40},
-                  DomainId{7},
-                  WorkspaceId{3},
-                  CallerId{4},
-                  Code::trusted("é"),
-                  TargetUrl::trusted("https://a.example/"),
-                  RedirectType::permanent_redirect,
-                  {now + Seconds(5), LinkState::banned, true, true},
-                  "Title",
-                  {"a", "b"},
-                  "{}",
-                  Instant(Seconds(-1)),
-                  now,
-                  1,
-                  {.max_clicks = 2, .password_hash = "hash"},
-                  2};
+  const Link link{.id = LinkId{1ULL << 40},
+                  .domain = DomainId{7},
+                  .workspace = WorkspaceId{3},
+                  .creator = CallerId{4},
+                  .code = Code::trusted("é"),
+                  .target = TargetUrl::trusted("https://a.example/"),
+                  .redirect_type = RedirectType::permanent_redirect,
+                  .lifecycle = {now + Seconds(5), LinkState::banned, true, true},
+                  .title = "Title",
+                  .tags = {"a", "b"},
+                  .metadata = "{}",
+                  .created_at = Instant(Seconds(-1)),
+                  .updated_at = now,
+                  .options = {.max_clicks = 2, .password_hash = "hash"},
+                  .clicks_spent = 2};
   const redis::Generation generation{5};
   const redis::Command set = must(store_command(key(link), link, generation, now)).command;
   EXPECT_EQ(set.at(3), "url:c:é@7");

@@ -132,13 +132,11 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
 Future<Result<>> NativeApi::admit_call(ApiCall& call) {
   const bool is_fresh = call.directory == accounts_.directory() && clock_.now() - call.now < Seconds(1);
   if (is_fresh) co_return Done{};
-  const Result<Caller> caller =
-      co_await use_.admit_caller.admit(call.credentials, call.parameter("workspace"), call.right);
-  CO_TRY(use_.admit_caller.limit_guesses(call.credentials, call.client, caller));
-  CO_TRY(caller);
+  CO_TRY_ASSIGN(call.caller, co_await use_.admit_caller.admit(call.credentials, call.parameter("workspace"),
+                                                              call.right, call.client));
   if (call.directory == nullptr)
-    call.request.body().charge_to(caller->id == anonymous_caller ? strangers_bodies_ : callers_bodies_);
-  call.caller = *caller;
+    call.request.body().charge_to(call.caller.id == anonymous_caller ? strangers_bodies_ : callers_bodies_);
+
   call.directory = accounts_.directory();
   call.now = clock_.now();
   co_return Done{};
@@ -149,7 +147,7 @@ Future<Result<http::BodyPiece>> NativeApi::next_piece(http::BodySource source, C
                                                       std::string workspace, Right right) {
   co_await MoveTo(threads_);
   Result<http::BodyPiece> piece = co_await source();
-  CO_TRY(co_await use_.admit_caller.admit(credentials, workspace, right));
+  CO_TRY(co_await use_.admit_caller.identify(credentials, workspace, right));
   co_return piece;
 }
 

@@ -18,16 +18,18 @@ void write_redirects(JsonWriter& out, const Domain& domain) {
 }  // namespace
 
 Answer list_domains(Exchange& exchange) {
-  const ApiCall& call = exchange.call;
+  CO_TRY_ASSIGN(const std::vector<DomainEntry> entries, ManageDomains::list(exchange.call));
   JsonWriter out;
   out.begin_object().name("domains").begin_object().name("data").begin_array();
-  for (const Domain* const domain : call.domains()) {
+  for (const DomainEntry& entry : entries) {
+    if (entry.claim) continue;
+    const Domain& domain = entry.domain;
     out.begin_object()
         .name("domain")
-        .string(exchange.names().host(domain->domain_id()))
+        .string(exchange.names().host(domain.domain_id()))
         .name("isDefault")
-        .boolean(domain->host.empty());
-    write_redirects(out.name("redirects"), *domain);
+        .boolean(domain.host.empty());
+    write_redirects(out.name("redirects"), domain);
     out.end_object();
   }
   write_redirects(out.end_array().name("defaultRedirects"), Domain());

@@ -1,8 +1,9 @@
 #include "api/visitor/link_notices.hpp"
 
-#include "accounts/domains.hpp"
+#include <fmt/ranges.h>
+
 #include "base/crypto/crypto.hpp"
-#include "usecases/visits/targeting.hpp"
+#include "usecases/visits/refusals.hpp"
 
 namespace linnet::api {
 namespace {
@@ -34,26 +35,10 @@ Notice notice_for(LinkStatus status, std::string_view target) {
           target};
 }
 
-/// In a destination's path, the placeholder takes the request's path as it was sent, and the query goes
-/// along. Further on, it takes the path as one value.
-std::string filled_in(std::string destination, std::string_view path, std::string_view query) {
-  const std::size_t at = destination.find(path_placeholder);
-  if (at == std::string::npos) return destination;
-  if (at > destination.find_first_of("?#"))
-    return destination.replace(at, path_placeholder.size(),
-                               percent_encode(percent_decode(path), is_unreserved));
-  destination.replace(at, path_placeholder.size(), percent_encode(path, can_be_forwarded));
-  return forward(destination, "", query);
-}
-
-/// Nothing for one that is empty or blocked.
-std::optional<http::Response> redirect_to(const std::string& destination, VisitorGuard& guard) {
-  if (destination.empty() || guard.blocks(destination)) return std::nullopt;
-  return uncached_redirect(302, destination);
-}
-
-std::optional<http::Response> redirect_by(const std::string& destination, const Detour& detour) {
-  return redirect_to(filled_in(destination, detour.path, detour.head.query), detour.guard);
+http::Response unknown_page(const http::RequestHead& head) {
+  return notice_response({ErrorCode::not_found, "There is no such link",
+                          "Check it for a typing mistake or a missing end, or ask whoever sent it."},
+                         head);
 }
 
 }  // namespace
@@ -69,19 +54,18 @@ std::string NoticeLinks::report_url(const Domain& domain, std::string_view encod
 }
 
 http::Response unknown_response(const Detour& detour) {
-  if (auto redirect = redirect_by(detour.domain.not_found_url, detour)) return std::move(*redirect);
-  return notice_response({ErrorCode::not_found, "There is no such link",
-                          "Check it for a typing mistake or a missing end, or ask whoever sent it."},
-                         detour.head);
+  const Refusal refusal = refuse_unknown({detour.domain, detour.path, detour.head.query}, detour.guard);
+  return refusal.redirect_to.empty() ? unknown_page(detour.head)
+                                     : uncached_redirect(302, refusal.redirect_to);
 }
 
 http::Response refusal_response(LinkStatus status, const DestinationView& destination, const Detour& detour) {
-  if (status == LinkStatus::scheduled) return unknown_response(detour);
-  if (status == LinkStatus::expired || status == LinkStatus::exhausted) {
-    if (auto redirect = redirect_by(detour.domain.expired_url, detour)) return std::move(*redirect);
-  }
-  Notice notice = notice_for(status, OptionsView(destination.options).is_guarded() ? "" : destination.target);
-  if (status == LinkStatus::quarantined) {
+  const Refusal refusal =
+      refuse_link(status, destination, {detour.domain, detour.path, detour.head.query}, detour.guard);
+  if (!refusal.redirect_to.empty()) return uncached_redirect(302, refusal.redirect_to);
+  if (!refusal.status) return unknown_page(detour.head);
+  Notice notice = notice_for(*refusal.status, refusal.target);
+  if (refusal.status == LinkStatus::quarantined) {
     if (destination.lifecycle.state == LinkState::flagged)
       notice.controls = advisory(detour.links.advisory_url);
     notice.controls += report_link(detour.links.report_url(detour.domain, destination.code));
@@ -90,7 +74,8 @@ http::Response refusal_response(LinkStatus status, const DestinationView& destin
 }
 
 std::optional<http::Response> root_response(const Domain& domain, VisitorGuard& guard) {
-  return redirect_to(filled_in(domain.root_url, "", ""), guard);
+  const std::string destination = root_destination(domain, guard);
+  return destination.empty() ? std::nullopt : std::optional(uncached_redirect(302, destination));
 }
 
 http::Response limited_response(const Error& refusal, const http::RequestHead& head) {
@@ -106,26 +91,20 @@ http::Response outage_response(const http::RequestHead& head) {
 
 http::Response preview_response(const DestinationView& destination, std::string_view short_path,
                                 std::string_view report_url, const http::RequestHead& head) {
-  const OptionsView options(destination.options);
-  if (options.is_guarded()) {
+  const std::vector<std::string_view> targets = previewed_targets(destination);
+  if (targets.empty()) {
     return notice_response(
         {std::nullopt, "This link's destination is hidden",
          "It has a password or a limited number of visits, so only opening it shows where it leads.", "",
          onward_link(short_path) + report_link(report_url)},
         head);
   }
-  std::string targets;
-  const auto list = [&](const auto& choice) {
-    targets.append(choice.target) += "\n\n";
-    return false;
-  };
-  options.find_variant(list);
-  if (targets.empty()) list(destination);
-  options.find_rule(list);
+  const std::string listed = fmt::format("{}", fmt::join(targets, "\n\n"));
   return notice_response({std::nullopt, "Where this link leads",
-                          options.varies() ? "Depending on the visitor, it leads to one of these addresses."
-                                           : "It leads to this address.",
-                          trim(targets), onward_link(short_path) + report_link(report_url)},
+                          OptionsView(destination.options).varies()
+                              ? "Depending on the visitor, it leads to one of these addresses."
+                              : "It leads to this address.",
+                          listed, onward_link(short_path) + report_link(report_url)},
                          head);
 }
 

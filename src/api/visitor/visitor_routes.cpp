@@ -78,28 +78,25 @@ Future<std::optional<http::Response>> VisitorRoutes::answer(const Domain& domain
 Future<std::optional<http::Response>> VisitorRoutes::follow(const FoundLink& found, const Detour& detour,
                                                             http::Request& request) {
   const http::RequestHead& head = request.head();
-  const bool is_post = head.method == "POST";
   const Instant now = parts_.clock.now();
-  const Result<LinkStatus> admitted = follow_link_.admit(found, detour.domain, request.client(), now);
+  const Result<Admission> admitted =
+      follow_link_.admit(found, detour.domain, request.client(), head.method == "POST", now);
   if (!admitted) co_return limited_response(admitted.error(), head);
-  const LinkStatus status = *admitted;
   const auto destination = found.destination.as<std::string_view>();
-  const OptionsView options(destination.options);
-  if (is_post && (!options.is_guarded() || found.spelling.is_preview || status == LinkStatus::scheduled))
-    co_return std::nullopt;
-  // OpenGuardedLink decides about a form that finds its link used up.
-  if (status != LinkStatus::active && (!is_post || status != LinkStatus::exhausted)) {
-    refused_.add();
-    co_return refusal_response(status, destination, detour);
+  switch (admitted->kind) {
+    case Admission::Kind::takes_no_form: co_return std::nullopt;
+    case Admission::Kind::guarded: co_return co_await open_guarded(found, detour, request, admitted->status);
+    case Admission::Kind::refused:
+      refused_.add();
+      co_return refusal_response(admitted->status, destination, detour);
+    case Admission::Kind::preview:
+      refused_.add();
+      co_return preview_response(
+          destination,
+          fmt::format("{}{}", head.path.substr(0, head.path.size() - detour.path.size()), destination.code),
+          detour.links.report_url(detour.domain, destination.code), head);
+    case Admission::Kind::redirect: break;
   }
-  if (found.spelling.is_preview) {
-    refused_.add();
-    co_return preview_response(
-        destination,
-        fmt::format("{}{}", head.path.substr(0, head.path.size() - detour.path.size()), destination.code),
-        detour.links.report_url(detour.domain, destination.code), head);
-  }
-  if (options.is_guarded()) co_return co_await open_guarded(found, detour, request, status);
   http::Response response;
   redirect(destination, {head, request.client(), now, head.field("Referer"), found.spelling.rest}, response);
   co_return response;

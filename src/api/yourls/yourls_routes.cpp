@@ -2,7 +2,6 @@
 #include "api/native/links/link_json.hpp"
 #include "api/responses.hpp"
 #include "api/routes.hpp"
-#include "api/yourls/signatures.hpp"
 #include "api/yourls/wire.hpp"
 #include "base/crypto/crypto.hpp"
 #include "base/text/unicode.hpp"
@@ -170,8 +169,8 @@ SortKeyOf order_of(std::string_view filter) {
 /// The rows of a page of stats, some at a time.
 class StatsRows {
  public:
-  StatsRows(const UseCases& use, const ApiCall& call, std::vector<LinkId> ids)
-      : use_(use), call_(call), ids_(std::move(ids)), rest_(ids_) {}
+  StatsRows(const UseCases& use, CallContext call, std::vector<LinkId> ids)
+      : use_(use), call_(std::move(call)), ids_(std::move(ids)), rest_(ids_) {}
 
   Future<Result<http::BodyPiece>> next() {
     CO_TRY_ASSIGN(const auto links, co_await take_links(use_, call_, rest_));
@@ -230,8 +229,8 @@ Action act(const UseCases& use, ApiCall& call) {
   if (action == "expand" || action.ends_with("stats")) right = Right::read;
   if (right == Right::create) Trace::describe(Service::create);
   if (action.ends_with("stats")) Trace::describe(Service::analytics);
-  const Result<> admitted =
-      co_await call.admit_with(credentials_of(call, use.manage_keys.sealing_key()), right);
+  const SignedCall signing{call.parameter("signature"), call.parameter("timestamp"), call.parameter("hash")};
+  const Result<> admitted = co_await call.admit_with(use.admit_caller.credentials_for(call, signing), right);
   if (!admitted && admitted.error().code == ErrorCode::unauthorized)
     co_return forbidden("{}", given(call, "username") || given(call, "password")
                                   ? "Invalid username or password"

@@ -24,6 +24,11 @@ Result<std::string> ask_issuer(const std::string& url, const std::string& form,
 
 Result<std::string> fetch_from_issuer(const std::string& url) { return ask_issuer(url, "", ""); }
 
+std::string sealing_key(const Foundation& on) {
+  return on.settings.encryption_key.empty() ? on.backends.secret_for("signing secrets")
+                                            : on.settings.encryption_key;
+}
+
 }  // namespace
 
 AccountBundle::AccountBundle(const Foundation& on, const AdminKey& admin_key, SafetyBundle& safety,
@@ -34,13 +39,12 @@ AccountBundle::AccountBundle(const Foundation& on, const AdminKey& admin_key, Sa
       first_run(on.backends.secret_for("first run")),
       authenticator(admin_key, on.accounts, jwts, on.clock),
       passwords(on.passwords, safety.challenges),
-      admit(authenticator, safety.limiter, on.settings.allows_anonymous, on.clock),
+      admit(authenticator, safety.limiter, sealing_key(on), on.settings.allows_anonymous, on.clock),
       sign_in(on.accounts, passwords, first_run, oidc),
       users(on.accounts, passwords),
       invitations(on.accounts, passwords),
       workspaces(on.accounts),
-      keys(on.accounts, on.settings.encryption_key.empty() ? on.backends.secret_for("signing secrets")
-                                                           : on.settings.encryption_key),
+      keys(on.accounts, sealing_key(on)),
       domains(on.accounts, links.policy, safety.checker, safety.dns),
       remove_domain(on.accounts, links.list, on.backends.clicks()),
       erase(on.accounts, on.links(), on.backends.clicks(), links.evict, on.settings.codes.letter_case,

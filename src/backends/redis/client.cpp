@@ -168,8 +168,8 @@ Future<Replies> Client::run(std::vector<KeyedCommand> commands) {
     auto next = coming.begin();
     for (const auto& [address, pipeline] : pipelines) {
       const Future<Replies>& sent = *next++;
-      Replies replies = co_await sent;
-      CO_TRY(replies ? sort_out(std::move(*replies), address, pipeline, answers, pending) : replies.error());
+      CO_TRY_ASSIGN(std::vector<Reply> replies, co_await sent);
+      CO_TRY(sort_out(std::move(replies), address, pipeline, answers, pending));
     }
   }
   co_return answers;

@@ -60,7 +60,7 @@ Result<Json> run_import(const ApiClient& client, const ImportFlags& flags, const
   fstat(file.get(), &about);
   if (S_ISDIR(about.st_mode)) return invalid("{} is a folder. Name a file.", quote(flags.source));
   std::uint64_t sent = 0;
-  TRY_ASSIGN(Json started,
+  TRY_ASSIGN(const Json started,
              client.upload(import_path(flags, domain), [&](std::span<char> buffer) -> Result<std::size_t> {
                const ssize_t count = read(file.get(), buffer.data(), buffer.size());
                if (count < 0)

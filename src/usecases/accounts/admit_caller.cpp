@@ -10,7 +10,14 @@ using Kind = Credentials::Kind;
 }  // namespace
 
 Future<Result<Caller>> AdmitCaller::admit(const Credentials& credentials, std::string_view workspace,
-                                          Right right) {
+                                          Right right, const Remote& from) {
+  Result<Caller> caller = co_await identify(credentials, workspace, right);
+  CO_TRY(limit_guesses(credentials, from, caller));
+  co_return caller;
+}
+
+Future<Result<Caller>> AdmitCaller::identify(const Credentials& credentials, std::string_view workspace,
+                                             Right right) {
   const Caller nobody{anonymous_caller, first_workspace, false, std::nullopt};
   const bool has_token = credentials.kind != Kind::none && credentials.kind != Kind::unreadable;
   if (!has_token && right == Right::none) co_return nobody;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "accounts/identity/authenticator.hpp"
+#include "accounts/identity/signed_call.hpp"
 #include "base/async/future.hpp"
 #include "safety/limits/limiter.hpp"
 #include "usecases/call_context.hpp"
@@ -11,22 +12,34 @@ namespace linnet {
 /// Decides who a request is from, and whether they have the right that it needs.
 class AdmitCaller {
  public:
-  AdmitCaller(Authenticator& authenticator, Limiter& limiter, bool allows_anonymous, const Clock& clock)
+  /// `sealing_key` opens the secrets of the keys that sign.
+  AdmitCaller(Authenticator& authenticator, Limiter& limiter, std::string sealing_key, bool allows_anonymous,
+              const Clock& clock)
       : authenticator_(authenticator),
         limiter_(limiter),
+        sealing_key_(std::move(sealing_key)),
         allows_anonymous_(allows_anonymous),
         clock_(clock) {}
 
-  /// `workspace` is the one that the request names, or empty. The arguments must outlive the answer.
-  Future<Result<Caller>> admit(const Credentials& credentials, std::string_view workspace, Right right);
-  /// Call with each outcome of `admit` for a request, to count wrong guesses at a secret. It may refuse a
-  /// right one.
-  Result<> limit_guesses(const Credentials& given, const Remote& from, const Result<Caller>& caller);
+  /// `workspace` is the one that the request names, or empty. It counts wrong guesses at a secret, and past
+  /// their limit refuses a right one too. The arguments must outlive the answer.
+  Future<Result<Caller>> admit(const Credentials& credentials, std::string_view workspace, Right right,
+                               const Remote& from);
+  /// The same with no count, for a caller who was admitted and whose answer is still being sent.
+  Future<Result<Caller>> identify(const Credentials& credentials, std::string_view workspace, Right right);
+
+  [[nodiscard]] Credentials credentials_for(const CallContext& call, const SignedCall& signing) const {
+    return credentials_of(signing, *call.directory, sealing_key_, call.now);
+  }
+
   [[nodiscard]] bool allows_anonymous() const { return allows_anonymous_; }
 
  private:
+  Result<> limit_guesses(const Credentials& given, const Remote& from, const Result<Caller>& caller);
+
   Authenticator& authenticator_;
   Limiter& limiter_;
+  std::string sealing_key_;
   bool allows_anonymous_;
   const Clock& clock_;
 };

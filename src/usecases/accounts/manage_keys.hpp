@@ -26,8 +26,6 @@ class ManageKeys {
   static Result<std::vector<const ApiKey*>> list(const CallContext& call);
   Future<Result<Issued<ApiKey>>> issue(const CallContext& call, KeyOrder order);
   Future<Result<>> revoke(const CallContext& call, std::string id);
-  /// Opens the secrets of the keys that sign.
-  [[nodiscard]] const std::string& sealing_key() const { return sealing_key_; }
 
  private:
   Accounts& accounts_;

@@ -29,7 +29,8 @@ Result<ImportFiles::Reservation> ImportFiles::reserve(const ImportOrder& order) 
   return Reservation{std::move(file), std::move(claim)};
 }
 
-ImportFiles::Started ImportFiles::start(ImportOrder order, Reservation reservation) {
+Result<ImportFiles::Started> ImportFiles::start(ImportOrder order, Reservation reservation) {
+  TRY(check_size(order.call, reservation.file.size()));
   constexpr std::size_t most_remembered = 50;
   const auto entry = std::make_shared<Entry>(Entry{to_hex(random_bytes(12)), order.call.caller});
   std::unique_lock lock(mutex_);
@@ -40,7 +41,7 @@ ImportFiles::Started ImportFiles::start(ImportOrder order, Reservation reservati
   entries_.push_back(entry);
   Executor* const thread = thread_ ? &*thread_ : &thread_.emplace("import", 1, Priority::low);
   lock.unlock();
-  return {entry->id, run(std::move(order), std::move(reservation), entry, thread)};
+  return Started{entry->id, run(std::move(order), std::move(reservation), entry, thread)};
 }
 
 Future<ImportReport> ImportFiles::run(ImportOrder order, Reservation reservation,
@@ -65,7 +66,8 @@ Future<ImportReport> ImportFiles::run(ImportOrder order, Reservation reservation
   co_return report;
 }
 
-std::optional<ImportReport> ImportFiles::find(const CallContext& call, const std::string& id) const {
+Result<ImportReport> ImportFiles::find(const CallContext& call, const std::string& id) const {
+  TRY(call.require(Right::edit));
   const Caller& caller = call.caller;
   const std::scoped_lock lock(mutex_);
   for (const auto& entry : entries_) {
@@ -73,7 +75,9 @@ std::optional<ImportReport> ImportFiles::find(const CallContext& call, const std
         (!caller.domain || entry->caller.id == caller.id))
       return entry->report;
   }
-  return std::nullopt;
+  return make_error(
+      ErrorCode::not_found,
+      "This node knows no such import. Only the node that took it does, and only until it restarts.");
 }
 
 }  // namespace linnet

@@ -27,18 +27,19 @@ class ImportFiles {
     std::shared_ptr<void> claim;
   };
   Result<Reservation> reserve(const ImportOrder& order);
-  /// Refuses a file of this many bytes if it is more than the caller may send.
+  /// Refuses a file of this many bytes if it is more than the caller may send. `start` does so too, and this
+  /// lets a file be refused while it arrives.
   static Result<> check_size(const CallContext& call, std::uint64_t bytes);
 
   struct Started {
     std::string id;
     Future<ImportReport> report;
   };
-  Started start(ImportOrder order, Reservation reservation);
+  Result<Started> start(ImportOrder order, Reservation reservation);
 
-  /// As it stands now. Nothing if this node has none such for the workspace. A key that is limited to a
-  /// domain sees only its own.
-  [[nodiscard]] std::optional<ImportReport> find(const CallContext& call, const std::string& id) const;
+  /// As it stands now. It is not found if this node has none such for the workspace. A key that is limited to
+  /// a domain sees only its own.
+  [[nodiscard]] Result<ImportReport> find(const CallContext& call, const std::string& id) const;
 
   /// Each import fails at its next step.
   void stop() { is_stopping_ = true; }

@@ -34,6 +34,12 @@ Future<Result<Page<Tallied>>> ListLinks::list_with_totals(const CallContext& cal
   co_return tallied;
 }
 
+Future<Result<Page<Tallied>>> ListLinks::for_export(const CallContext& call, LinkQuery query) {
+  CO_TRY_ASSIGN(Page<Tallied> page, co_await list_with_totals(call, std::move(query)));
+  std::erase_if(page.items, [](const Tallied& one) { return one.link.is_erased(); });
+  co_return page;
+}
+
 /// A cursor is the number of links that were given.
 Future<Result<Page<Link>>> ListLinks::most_clicked(const CallContext& call, LinkQuery query) {
   CO_TRY_ASSIGN(query, within_reach(call, std::move(query)));

@@ -26,6 +26,8 @@ class ListLinks {
 
   Future<Result<Page<Link>>> list(const CallContext& call, LinkQuery query);
   Future<Result<Page<Tallied>>> list_with_totals(const CallContext& call, LinkQuery query);
+  /// The same, without the erased links, of which nothing is left to export.
+  Future<Result<Page<Tallied>>> for_export(const CallContext& call, LinkQuery query);
   /// The links of a query among the workspace's thousand that have had the most clicks ever, most first.
   Future<Result<Page<Link>>> most_clicked(const CallContext& call, LinkQuery query);
   Future<Result<std::vector<TagCount>>> tags(const CallContext& call);

@@ -14,6 +14,8 @@ Future<Result<>> BanLinks::ban_one(const CallContext& call, std::string short_ur
 
 Future<Result<std::size_t>> BanLinks::ban_links_of(const CallContext& call, CallerId creator) {
   CO_TRY(call.require(Right::administer));
+  if (creator < CallerId{first_creator})
+    co_return invalid("Only the links of a user or of a key can be banned together.");
   co_return co_await bans_.ban_links_of(creator, call.caller.id);
 }
 

@@ -10,6 +10,8 @@ namespace linnet {
 /// An admin's bans, in any workspace. ManageHostRules bans by host.
 class BanLinks {
  public:
+  /// The ids below it stand for all anonymous callers and for the admin key, which cannot be banned.
+  static constexpr std::int64_t first_creator = 2;
   BanLinks(LinkReader& links, Moderator& moderator, Bans& bans)
       : links_(links), moderator_(moderator), bans_(bans) {}
 

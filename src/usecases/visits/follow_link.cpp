@@ -40,14 +40,24 @@ Future<Result<std::optional<FoundLink>>> FollowLink::look_up(const Domain& domai
   co_return std::nullopt;
 }
 
-Result<LinkStatus> FollowLink::admit(const FoundLink& found, const Domain& domain, const Remote& client,
-                                     Instant now) {
+Result<Admission> FollowLink::admit(const FoundLink& found, const Domain& domain, const Remote& client,
+                                    bool is_form, Instant now) {
   const LinkKey& key = found.spelling.key;
   if (auto refusal =
           limiter_.admit_visit(client, limiter_.expect_visit(client.address, key.domain, key.code), now))
     return std::move(*refusal);
   const auto destination = found.destination.as<std::string_view>();
-  return guard_.status_of(destination, OptionsView(destination.options), domain, now, found.spelling.rest);
+  const OptionsView options(destination.options);
+  const LinkStatus status = guard_.status_of(destination, options, domain, now, found.spelling.rest);
+
+  using enum Admission::Kind;
+  if (is_form && (!options.is_guarded() || found.spelling.is_preview || status == LinkStatus::scheduled))
+    return Admission{takes_no_form, status};
+  // A form that finds its link used up may be a second tap of the visitor who used it.
+  if (status != LinkStatus::active && (!is_form || status != LinkStatus::exhausted))
+    return Admission{refused, status};
+  if (found.spelling.is_preview) return Admission{preview, status};
+  return Admission{redirects_at_once(status, options) ? redirect : guarded, status};
 }
 
 /// Whether the cache shows that a path leads to some link, so that asking for it is no guess.

@@ -14,6 +14,22 @@ struct FoundLink {
   Spelling spelling;
 };
 
+/// What becomes of a visit that has found its link.
+struct Admission {
+  enum class Kind : std::uint8_t {
+    redirect,
+    /// OpenGuardedLink decides.
+    guarded,
+    preview,
+    refused,
+    /// A form was posted to a link that has none.
+    takes_no_form,
+  };
+
+  Kind kind;
+  LinkStatus status;
+};
+
 /// Finds the link for a visit, and decides under the lists and the limits whether it may be followed. A path
 /// is the request's, past the base and its slash, and not yet decoded. Each HTTP thread has its own.
 class FollowLink {
@@ -39,8 +55,7 @@ class FollowLink {
     bool is_answered = false;
     cache_.with_cached(domain.domain_id(), key, now, [&](const DestinationView& destination) {
       const OptionsView options(destination.options);
-      is_answered =
-          guard_.status_of(destination, options, domain, now) == LinkStatus::active && !options.is_guarded();
+      is_answered = redirects_at_once(guard_.status_of(destination, options, domain, now), options);
       if (!is_answered) return;
       // The redirect is written before the limit is known, since the limiter's memory arrives meanwhile.
       write(destination, now);
@@ -58,12 +73,17 @@ class FollowLink {
   Future<Result<std::optional<FoundLink>>> look_up(const Domain& domain, std::string_view path,
                                                    const Remote& client,
                                                    const std::function<bool()>& has_moved);
-  /// Counts a visit against the limits, and gives the link's status for it.
-  Result<LinkStatus> admit(const FoundLink& found, const Domain& domain, const Remote& client, Instant now);
+  /// Counts a visit against the limits, and decides about it.
+  Result<Admission> admit(const FoundLink& found, const Domain& domain, const Remote& client, bool is_form,
+                          Instant now);
 
   VisitorGuard& guard() { return guard_; }
 
  private:
+  static bool redirects_at_once(LinkStatus status, const OptionsView& options) {
+    return status == LinkStatus::active && !options.is_guarded();
+  }
+
   std::string_view key_for(std::string_view code);
   bool is_at_hand(DomainId domain, std::string_view path);
   Future<Result<std::optional<FoundLink>>> find(DomainId domain, std::string_view path);

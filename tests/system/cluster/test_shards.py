@@ -336,7 +336,9 @@ def test_stems_move_with_their_slots(linnet, store, first_count):
     wanted = nested + [stem + "/login" for stem in nested + plain + generated]
     assert take(stranger, wanted) == {"ALIAS_TAKEN"}
     assert take(owner, wanted) == {"made"}
-    stems = [stem for one in Stores(linnet).links for stem in one.column("SELECT name FROM claims WHERE kind = 0")]
+    stems = [
+        stem for one in Stores(linnet).links for stem in one.column("SELECT name FROM claims WHERE kind = 0")
+    ]
     assert len(stems) == len(set(stems))
 
 

@@ -7,7 +7,7 @@ namespace {
 
 JsonWriter& write_workspace(JsonWriter& out, const Workspace& workspace, const ApiCall& call) {
   begin_record(out, workspace).name("name").string(workspace.name);
-  out.name("is_trusted").boolean(workspace.is_trusted || id_of(workspace) == first_workspace);
+  out.name("is_trusted").boolean(workspace.counts_as_trusted());
   return out.name("role").string(name_of(ManageWorkspaces::role_in(call, workspace).value_or(Role::viewer)));
 }
 

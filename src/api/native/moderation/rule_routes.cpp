@@ -49,9 +49,8 @@ Answer ban(const UseCases& use, ApiCall& call) {
   const std::string url = fields.text("short_url").value_or("");
   const std::string host = fields.text("host").value_or("");
   const std::string reason = fields.text("reason").value_or("");
-  // The first two ids are all anonymous callers and the admin key.
   const std::uint64_t creator =
-      fields.number("creator", 2, std::numeric_limits<std::int64_t>::max()).value_or(0);
+      fields.number("creator", BanLinks::first_creator, std::numeric_limits<std::int64_t>::max()).value_or(0);
   if (!fields.outcome()) co_return fields.outcome().error();
   if (std::ranges::count(std::array{!url.empty(), !host.empty(), creator > 0}, true) != 1)
     co_return invalid(R"(Give one of "short_url", "creator" and "host".)");

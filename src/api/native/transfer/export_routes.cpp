@@ -23,12 +23,11 @@ class ExportStream {
   }
 
   Future<Result<http::BodyPiece>> next() {
-    CO_TRY_ASSIGN(Page<Tallied> page, co_await links_.list_with_totals(call_, query_));
+    CO_TRY_ASSIGN(Page<Tallied> page, co_await links_.for_export(call_, query_));
     const Names names = Names::of(call_);
     http::BodyPiece piece{std::exchange(header_, ""), page.next_cursor.empty()};
     for (const auto& [link, totals] : page.items) {
-      if (!link.is_erased())
-        piece.bytes += export_line(format_, {link, names.host(link.domain), names.short_url(link), totals});
+      piece.bytes += export_line(format_, {link, names.host(link.domain), names.short_url(link), totals});
     }
     query_.limit = std::clamp(query_.limit * piece_bytes / (piece.bytes.size() + 1), fewest_links,
                               std::min(max_items, 4 * query_.limit));

@@ -93,7 +93,8 @@ Answer import_file(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(auto reservation, use.import_files.reserve(order));
   CO_TRY(co_await receive(call, reservation.file));
 
-  const ImportFiles::Started started = use.import_files.start(std::move(order), std::move(reservation));
+  CO_TRY_ASSIGN(const ImportFiles::Started started,
+                use.import_files.start(std::move(order), std::move(reservation)));
   JsonWriter out;
   if (contains(head.field("Prefer"), "respond-async")) {
     const std::string_view workspace = call.parameter("workspace");
@@ -114,16 +115,12 @@ Answer import_file(const UseCases& use, ApiCall& call) {
 }
 
 Answer poll(const UseCases& use, const ApiCall& call) {
-  const std::optional<ImportReport> report = use.import_files.find(call, call.arguments.front());
-  if (!report)
-    co_return make_error(
-        ErrorCode::not_found,
-        "This node knows no such import. Only the node that took it does, and only until it restarts.");
-  const std::string_view ending = report->outcome.value_or(Done{}) ? "done" : "failed";
+  CO_TRY_ASSIGN(const ImportReport report, use.import_files.find(call, call.arguments.front()));
+  const std::string_view ending = report.outcome.value_or(Done{}) ? "done" : "failed";
   JsonWriter out;
-  write_import_report(out, *report, call.now).name("state").string(report->outcome ? ending : "running");
+  write_import_report(out, report, call.now).name("state").string(report.outcome ? ending : "running");
   co_return json_response(
-      200, out.name("progress").raw(fmt::format("{:.4f}", report->progress)).end_object().take());
+      200, out.name("progress").raw(fmt::format("{:.4f}", report.progress)).end_object().take());
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ Result<std::string> start_at(std::string_view cursor, LinkOrder order, const Lin
   const std::int64_t id = parse_integer<std::int64_t>(digits).value_or(0);
   if (!cursor.empty() && id <= 0) return bad_cursor(cursor);
   if (order == LinkOrder::code) {
-    const std::string terms = table.in_ascii_lower_case("code") + ", id";
+    std::string terms = table.in_ascii_lower_case("code") + ", id";
     if (id > 0) where.add(fmt::format("({}) > (?, ?)", terms), to_lower(key), id);
     return terms;
   }

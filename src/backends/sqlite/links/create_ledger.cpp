@@ -36,9 +36,9 @@ class GroupLedger final : public sql::CreateLedger, private ClaimTable {
     return true;
   }
 
-  void flush(Instant now) override {
+  void finish(Instant now) {
     write_rows();
-    ClaimTable::flush(now);
+    flush(now);
   }
 
  private:
@@ -82,7 +82,7 @@ std::vector<Result<Outcomes>> create_together(Connection& connection,
     outcomes.push_back(sql::create_links(ledger, creation->batch));
     now = std::max(now, creation->batch.now);
   }
-  ledger.flush(now);
+  ledger.finish(now);
   return outcomes;
 }
 

@@ -19,8 +19,11 @@ def snapshot(records, server):
 
 
 def by_short_url(links, path=""):
-    """Versions differ in the order of imported links, and in the status under which a blocked link is listed."""
-    return {link["short_url"]: link for link in links if "status=" not in path or path.endswith(link["status"])}
+    """Versions differ in the order of imported links, and in the status under which a blocked link is
+    listed."""
+    return {
+        link["short_url"]: link for link in links if "status=" not in path or path.endswith(link["status"])
+    }
 
 
 def lists(records, server):

@@ -1,11 +1,14 @@
-#include "api/yourls/signatures.hpp"
+#include "accounts/identity/signed_call.hpp"
 
 #include <openssl/evp.h>
 
+#include <array>
+
 #include "accounts/keys.hpp"
 #include "base/crypto/crypto.hpp"
+#include "base/text/text.hpp"
 
-namespace linnet::api::yourls {
+namespace linnet {
 namespace {
 
 /// Null for one that is not taken. YOURLS' own default has changed, and a signature's length tells which was
@@ -25,14 +28,14 @@ std::string hex_hash(const EVP_MD* algorithm, const std::string& text) {
   return to_hex(std::string(hash.begin(), hash.begin() + size));
 }
 
-bool is_signed_with(const std::string& secret, const ApiCall& call) {
+bool is_signed_with(const std::string& secret, const SignedCall& call, Instant now) {
   constexpr std::int64_t lifetime_seconds = 43'200;
-  const std::string_view signature = call.parameter("signature");
-  const std::string timestamp(call.parameter("timestamp"));
+  const std::string_view signature = call.signature;
+  const std::string timestamp(call.timestamp);
   if (timestamp.empty()) return secrets_match(signature, secret);
   const std::int64_t age =
-      (call.now.time_since_epoch() / Seconds(1)) - parse_integer<std::uint32_t>(timestamp).value_or(0);
-  const EVP_MD* const algorithm = algorithm_of(call.parameter("hash"), signature);
+      (now.time_since_epoch() / Seconds(1)) - parse_integer<std::uint32_t>(timestamp).value_or(0);
+  const EVP_MD* const algorithm = algorithm_of(call.algorithm, signature);
   return algorithm != nullptr && std::abs(age) < lifetime_seconds &&
          (secrets_match(signature, hex_hash(algorithm, timestamp + secret)) ||
           secrets_match(signature, hex_hash(algorithm, secret + timestamp)));
@@ -40,18 +43,20 @@ bool is_signed_with(const std::string& secret, const ApiCall& call) {
 
 }  // namespace
 
-Credentials credentials_of(const ApiCall& call, std::string_view sealing_key) {
+Credentials credentials_of(const SignedCall& call, const Directory& directory, std::string_view sealing_key,
+                           Instant now) {
   using Kind = Credentials::Kind;
-  const std::string_view signature = call.parameter("signature");
+  const std::string_view signature = call.signature;
   if (signature.empty()) return {Kind::unreadable};
   // The oldest wins, so nobody gains by registering another's token.
-  for (const ApiKey* const key : call.directory->select<ApiKey>(
-           [&](const ApiKey& one) { return !one.sealed_secret.empty() && call.now < one.expires_at; })) {
-    if (const auto secret = unseal(sealing_key, key->sealed_secret); secret && is_signed_with(*secret, call))
+  for (const ApiKey* const key : directory.select<ApiKey>(
+           [&](const ApiKey& one) { return !one.sealed_secret.empty() && now < one.expires_at; })) {
+    if (const auto secret = unseal(sealing_key, key->sealed_secret);
+        secret && is_signed_with(*secret, call, now))
       return {Kind::signature, key->token_hash, !is_generated_token(*secret)};
   }
-  if (call.parameter("timestamp").empty()) return {Kind::bearer, std::string(signature)};
+  if (call.timestamp.empty()) return {Kind::bearer, std::string(signature)};
   return {Kind::signature, ""};
 }
 
-}  // namespace linnet::api::yourls
+}  // namespace linnet
