@@ -1,5 +1,7 @@
 #include "cli/output/json_tables.hpp"
 
+#include <algorithm>
+
 #include "base/text/text.hpp"
 #include "cli/api_client.hpp"
 #include "cli/output/terminal.hpp"
@@ -21,7 +23,15 @@ std::string field_table(const Json& object) {
   if (object.object() == nullptr) return "";
   std::vector<Row> rows;
   for (const auto& [name, value] : *object.object()) {
-    if (std::string text = plain_text(value); !text.empty()) rows.push_back({name, std::move(text)});
+    const std::string text = plain_text(value);
+    if (text.empty()) continue;
+    // A text's further lines stand under its first.
+    std::string_view label = name;
+    for (std::string_view line : split(text, '\n')) {
+      if (line.ends_with('\r')) line.remove_suffix(1);
+      Row& row = rows.emplace_back(Row{std::string(std::exchange(label, "")), std::string(line)});
+      std::ranges::replace(row.back(), '\t', ' ');
+    }
   }
   return table(rows);
 }

@@ -26,6 +26,8 @@ struct FieldTraits {
   Column column = Column::none;
   /// Nobody is shown its value. Answers say "has_NAME", and the audit log only that it changed.
   bool is_private = false;
+  /// Only callers who may read links are shown its value. Others can get a link back when they ask for reuse.
+  bool is_for_readers = false;
   /// It is shown wherever a link is only mentioned, as in a ranking.
   bool is_in_summary = false;
 };

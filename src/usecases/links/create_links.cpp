@@ -31,6 +31,16 @@ std::string take_password(Result<LinkRequest>& request) {
   return password;
 }
 
+void hide_what_others_wrote(CreateAnswers& answers) {
+  const Link blank;
+  for (Result<Created>& answer : answers) {
+    if (!answer || !answer->was_reused) continue;
+    for (const LinkField* const field : link_fields()) {
+      if (field->is_for_readers) field->copy(blank, answer->link);
+    }
+  }
+}
+
 }  // namespace
 
 CreateLinks::CreateLinks(const LinkPolicy& policy, StoreNewLinks& storing, SafetyChecker& safety,
@@ -61,6 +71,7 @@ Future<Result<CreateAnswers>> CreateLinks::create(const CallContext& call, Creat
   CO_TRY_ASSIGN(CreateAnswers answers, co_await storing_.store(std::move(drafts), std::move(reasons)));
   Meter& made = call.caller.id == anonymous_caller ? made_by_anonymous_ : made_by_known_;
   made.add(std::ranges::count_if(answers, is_new));
+  if (!call.caller.may(Right::read)) hide_what_others_wrote(answers);
   co_return answers;
 }
 
