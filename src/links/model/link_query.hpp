@@ -32,6 +32,7 @@ struct LinkQuery {
   /// When absent, all but the deleted.
   std::optional<LinkStatus> status;
   std::optional<DomainId> domain;
+  /// For statuses, and to tell links that a wrong clock dated ahead. Without it, every date is believed.
   Instant now;
   std::string cursor;
   std::size_t limit = 100;

@@ -17,7 +17,9 @@ constexpr std::string_view status_sql = R"(CASE
 
 /// A link that is dated after this was made while a clock was wrong. It is listed as older than all others,
 /// or it would head the list until its date came.
-Instant latest_true_date(const LinkQuery& query) { return query.now + std::chrono::days(1); }
+Instant latest_true_date(const LinkQuery& query) {
+  return query.now == Instant() ? Instant::max() : query.now + std::chrono::days(1);
+}
 
 /// A run of links that one scan of an index gives in order.
 enum class Run : std::uint8_t { all, rightly_dated, misdated };
