@@ -17,6 +17,13 @@ const sizeOf = ({ size }: File) => (size < 1e6 ? `${Math.ceil(size / 1e3)} kB` :
 
 const headersIn = (error: Error | undefined) => (error instanceof ImportError ? error.headers : []);
 
+/** Links keep their own dates, so those from another service are found at the list's old end. */
+function listShowing({ preview }: ImportReport) {
+  const dayAgo = Date.now() - 24 * 60 * 60 * 1000;
+  const areOld = preview.length > 0 && preview.every((link) => Date.parse(link.created_at) < dayAgo);
+  return href("", areOld ? { sort: "oldest" } : {});
+}
+
 /** Each change of a setting is tried in a dry run, so that the preview is always what the import would do. */
 export function ImportFlow({ file, onClose }: { file: File; onClose(): void }) {
   const [settings, setSettings] = useState(usualSettings);
@@ -56,7 +63,7 @@ export function ImportFlow({ file, onClose }: { file: File; onClose(): void }) {
           </div>
           <div class="actions">
             {result && (
-              <a class="button primary" href={href("")}>
+              <a class="button primary" href={listShowing(result)}>
                 See your links
               </a>
             )}
