@@ -21,7 +21,7 @@ std::string filled_in(std::string destination, std::string_view path, std::strin
 
 /// Empty for a destination that the lists block.
 std::string fallback(const std::string& destination, const Unfollowed& visit, VisitorGuard& guard) {
-  std::string url = filled_in(destination, visit.path, visit.query);
+  const std::string url = filled_in(destination, visit.path, visit.query);
   return url.empty() || guard.blocks(url) ? "" : url;
 }
 
