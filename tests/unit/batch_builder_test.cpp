@@ -71,5 +71,18 @@ TEST(Countries, AnswerTheSameWhateverWasAskedBefore) {
   EXPECT_GT(seen.size(), 10);
 }
 
+TEST(Countries, TellApartNetworksThatShareTheirMiddleBytes) {
+  const Countries fresh = must(Countries::open(COUNTRY_DATABASE));
+  Countries used = fresh;
+  for (std::uint32_t middle = 0; middle < 0x1'0000; middle += 0x71f) {
+    for (const std::uint32_t first : {45U, 103U, 185U, 193U, 45U}) {
+      for (const std::uint32_t last : {1U, 200U}) {
+        const IpAddress address = IpAddress::from_v4(first << 24 | middle << 8 | last);
+        ASSERT_EQ(used.of(address), Countries(fresh).of(address)) << address.to_host();
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace linnet::test

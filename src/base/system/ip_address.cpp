@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -57,9 +58,7 @@ std::optional<IpAddress> IpAddress::parse(std::string_view text) {
   return address;
 }
 
-bool IpAddress::is_v4() const {
-  return std::equal(bytes.begin(), bytes.begin() + v4_start, from_v4(0).bytes.begin());
-}
+bool IpAddress::is_v4() const { return std::memcmp(bytes.data(), from_v4(0).bytes.data(), v4_start) == 0; }
 
 bool IpAddress::is_unspecified() const { return *this == IpAddress() || *this == from_v4(0); }
 

@@ -93,24 +93,39 @@ std::uint32_t Countries::network_of(const IpAddress& address) const {
 Countries::Letters* Countries::block_of(const IpAddress& address) {
   if (!address.is_v4()) return nullptr;
   blocks_.resize(std::size_t{1} << 16);
+  networks_.resize(blocks_.size());
   return &blocks_[address.bytes[12] << 8 | address.bytes[13]];
 }
 
 std::string_view Countries::of(const IpAddress& address) {
   // The cache is capped, since a database of cities has a record for each city.
   constexpr std::size_t most_records = 50'000;
+  const auto is_blank = [](const Letters& letters) { return letters[0] == 0; };
+  const auto code_of = [](const Letters& letters) {
+    return std::string_view(letters.data(), letters[0] == ' ' ? 0 : letters.size());
+  };
   if (!database_) return "";
   Letters* const block = block_of(address);
-  if (block != nullptr && *block != Letters()) return trim(std::string_view(block->data(), block->size()));
+  if (block != nullptr && !is_blank(*block)) return code_of(*block);
 
+  Network* const network =
+      block == nullptr ? nullptr : &networks_[address.bytes[13] << 8 | address.bytes[14]];
+  if (network != nullptr && network->first_byte == address.bytes[12] && !is_blank(network->country))
+    return code_of(network->country);
   const MMDB_lookup_result_s result = find_record(*database_, address);
   if (!result.found_entry) return "";
   if (codes_.size() >= most_records) codes_.clear();
   const auto [known, is_new] = codes_.try_emplace(result.entry.offset);
   if (is_new) known->second = code_in(result.entry);
   const std::string& code = known->second;
-  if (block != nullptr && result.netmask <= database_->ipv4_start_node.netmask + 16)
-    *block = code.empty() ? Letters{' ', ' '} : Letters{code[0], code[1]};
+  if (block == nullptr) return code;
+  const Letters letters = code.empty() ? Letters{' ', ' '} : Letters{code[0], code[1]};
+  const int prefix_length = result.netmask - database_->ipv4_start_node.netmask;
+  if (prefix_length <= 16) {
+    *block = letters;
+  } else if (prefix_length <= 24) {
+    *network = {address.bytes[12], letters};
+  }
   return code;
 }
 

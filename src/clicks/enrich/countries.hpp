@@ -35,6 +35,12 @@ class Countries {
   /// A cached country code: zeros until it is looked up, and spaces for no country.
   using Letters = std::array<char, 2>;
 
+  /// An IPv4 /24 that was seen lately.
+  struct Network {
+    std::uint8_t first_byte = 0;
+    Letters country{};
+  };
+
   /// The entry in `blocks_` for an IPv4 address, or null for IPv6.
   Letters* block_of(const IpAddress& address);
 
@@ -44,6 +50,8 @@ class Countries {
   /// The country of each IPv4 /16 that the database does not divide. It spares a search of the database's
   /// tree, which waits for memory at many steps.
   std::vector<Letters> blocks_;
+  /// The same for the /24s of the other blocks, by their second and third bytes.
+  std::vector<Network> networks_;
 };
 
 }  // namespace linnet

@@ -49,7 +49,7 @@ Click Enricher::enrich(const Visit& visit, const SipKey& key) {
   const KnownAgent agent = agent_of(visit.user_agent);
   Click click{visit.link, visit.at, 1, {}, agent.is_bot};
   if (!agent.is_bot) click.visitor = visitor_of(visit.address, agent.fingerprint, key);
-  click.traits[Trait::country] = labels_.of(rules_.countries.of(visit.address));
+  click.traits[Trait::country] = country_of(visit.address);
   click.traits[Trait::referrer] = remembered(referrers_, origin_in(visit.referrer), referrer_label);
   click.traits[Trait::device] = agent.device;
   click.traits[Trait::browser] = agent.browser;
@@ -67,7 +67,16 @@ void Enricher::start_batch() {
   agents_.clear();
   referrers_.clear();
   sources_.clear();
+  countries_ = {};
   labels_ = Labels();
+}
+
+Label Enricher::country_of(const IpAddress& address) {
+  const std::string_view code = rules_.countries.of(address);
+  std::optional<Label>& known =
+      countries_.at(code.empty() ? letters * letters : (code[0] - 'A') * letters + (code[1] - 'A'));
+  if (!known) known = labels_.of(code);
+  return *known;
 }
 
 Enricher::KnownAgent Enricher::agent_of(std::string_view user_agent) {

@@ -4,6 +4,9 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
+#include <optional>
+
 #include "base/crypto/crypto.hpp"
 #include "clicks/capture/visit.hpp"
 #include "clicks/click.hpp"
@@ -32,6 +35,7 @@ class Enricher {
 
  private:
   static constexpr std::size_t most_allowance = 5000;
+  static constexpr std::size_t letters = 26;
 
   struct KnownAgent {
     std::uint64_t fingerprint = 0;
@@ -41,6 +45,7 @@ class Enricher {
     bool is_bot = false;
   };
 
+  Label country_of(const IpAddress& address);
   KnownAgent agent_of(std::string_view user_agent);
   /// The label for `text`, from the cache `known`. On a miss, `read` makes the label's text.
   Label remembered(absl::flat_hash_map<std::uint64_t, Label>& known, std::string_view text,
@@ -54,6 +59,8 @@ class Enricher {
   absl::flat_hash_map<std::uint64_t, KnownAgent> agents_;
   absl::flat_hash_map<std::uint64_t, Label> referrers_;
   absl::flat_hash_map<std::uint64_t, Label> sources_;
+  /// By the two letters of a code. The last is for an unknown country.
+  std::array<std::optional<Label>, letters * letters + 1> countries_;
   /// How many more unseen user agents may be fully parsed. Each batch adds to the allowance. Parsing takes
   /// far longer than a redirect, so a flood of made-up agents would outrun it.
   std::size_t allowance_ = most_allowance;
