@@ -48,29 +48,23 @@ std::unique_ptr<sql::Rows> Columns::run_with_arrays(Connection& connection, std:
   return connection.run(sql, std::vector<sql::Value>(arrays.begin(), arrays.end()));
 }
 
-std::string Columns::placeholders(std::string_view before, std::string_view after) const {
+std::string Columns::select() const {
   std::string text;
   for (const Column& column : columns_)
-    text.append(text.empty() ? "" : ", ")
-        .append(before)
-        .append("?::")
+    text.append(text.empty() ? "SELECT" : ",")
+        .append(" unnest(?::")
         .append(name_of(column.type))
-        .append("[]")
-        .append(after);
+        .append("[])");
   return text;
 }
 
 std::unique_ptr<sql::Rows> Columns::run(Connection& connection, std::string_view sql) const {
-  return run_with_arrays(connection,
-                         fmt::format(fmt::runtime(sql), fmt::format("unnest({})", placeholders("", ""))));
+  return run_with_arrays(connection, fmt::format(fmt::runtime(sql), fmt::format("({})", select())));
 }
 
 void Columns::insert(Connection& connection, std::string_view target, std::string_view ending) const {
-  if (empty()) return;
-  // In a FROM clause, the server would first copy each array into a table of its own.
-  run_with_arrays(connection,
-                  fmt::format("INSERT INTO {} SELECT {} {}", target, placeholders("unnest(", ")"), ending))
-      ->discard();
+  if (!empty())
+    run_with_arrays(connection, fmt::format("INSERT INTO {} {} {}", target, select(), ending))->discard();
 }
 
 }  // namespace linnet::postgres

@@ -27,6 +27,7 @@ class Columns {
   }
 
   [[nodiscard]] bool empty() const { return rows_ == 0; }
+  [[nodiscard]] std::size_t size() const { return rows_; }
 
   /// Runs `sql`, in which {} stands for the rows as a table. There must be at least one row.
   [[nodiscard]] std::unique_ptr<sql::Rows> run(Connection& connection, std::string_view sql) const;
@@ -41,8 +42,8 @@ class Columns {
   };
 
   void append(std::size_t column, const sql::Value& value);
-  /// One for each column's array, between `before` and `after`, with commas between them.
-  [[nodiscard]] std::string placeholders(std::string_view before, std::string_view after) const;
+  /// A SELECT of the rows. In a FROM clause, `unnest` would first copy each array into a table of its own.
+  [[nodiscard]] std::string select() const;
   [[nodiscard]] std::unique_ptr<sql::Rows> run_with_arrays(Connection& connection,
                                                            std::string_view sql) const;
 

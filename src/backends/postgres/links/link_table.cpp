@@ -57,7 +57,7 @@ LinkTable::LinkTable(const CodeScheme& scheme, std::uint64_t feed_length, ShardI
       // The LIMIT keeps the plan at one probe of the index for each key.
       find_sql_(fmt::format(R"(
           SELECT (SELECT max(position) FROM changes), place, {}, found.*
-          FROM {{}} WITH ORDINALITY AS wanted (its_domain, its_code, slot, place) LEFT JOIN LATERAL (
+          FROM {{}} AS wanted (its_domain, its_code, slot, place) LEFT JOIN LATERAL (
             SELECT {} FROM links WHERE domain_id = its_domain AND code_key = its_code LIMIT 1) AS found ON true)",
                             held_, sql::link_columns())) {}
 
@@ -68,10 +68,11 @@ FoundLinks LinkTable::find_all(Connection& connection, std::span<const LinkKey> 
   Columns wanted;
   // PostgreSQL's text cannot hold a zero, and so no code does.
   for (const LinkKey& key : keys)
-    wanted.add(key.domain, contains(key.code, '\0') ? std::string_view() : key.code, slot_of(key));
+    wanted.add(key.domain, contains(key.code, '\0') ? std::string_view() : key.code, slot_of(key),
+               wanted.size());
   for (Query rows(wanted.run(connection, find_sql_)); rows.next();) {
     found.mark = rows.read<FeedMark>();
-    Result<std::optional<Link>>& link = found.links.at(rows.read<std::size_t>() - 1);
+    Result<std::optional<Link>>& link = found.links.at(rows.read<std::size_t>());
     if (!rows.read_or(false)) {
       link = misrouted();
     } else if (!rows.skip_null()) {
@@ -165,11 +166,16 @@ void LinkTable::insert(Connection& connection, std::span<const Link> links) cons
   Columns changes;
   Columns entries;
   for (const Link& link : links) {
-    changes.add(link.domain, link.version, key_of(link.domain, link.code).code);
-    entries.add(link.workspace, link.creator, link.updated_at, "link.created", link.id, 0, "", "");
+    changes.add(link.domain, link.version, key_of(link.domain, link.code).code, changes.size() + 1);
+    entries.add(link.workspace, link.creator, link.updated_at, link.id);
   }
-  entries.insert(connection, fmt::format("audit ({})", sql::audit_columns));
-  add_to_feed(connection, changes, links.size());
+  // An empty action means link.created, which has no record and no changes.
+  static const std::string audit_sql = fmt::format(R"(
+      INSERT INTO audit ({}) SELECT workspace, creator, at, '', link, 0, '', ''
+      FROM {{}} AS created (workspace, creator, at, link))",
+                                                   sql::audit_columns);
+  entries.run(connection, audit_sql)->discard();
+  add_to_feed(connection, changes);
 }
 
 void LinkTable::mark_archived(Connection& connection, std::span<const Link> links) const {
@@ -187,18 +193,18 @@ void LinkTable::replace(Connection& connection, const Link& /*before*/, const Li
 
 void LinkTable::add_to_feed(Connection& connection, const Change& change) const {
   Columns changes;
-  changes.add(change.key.domain, change.version, change.key.code);
-  add_to_feed(connection, changes, 1);
+  changes.add(change.key.domain, change.version, change.key.code, 1);
+  add_to_feed(connection, changes);
 }
 
-void LinkTable::add_to_feed(Connection& connection, const Columns& changes, std::size_t count) const {
+void LinkTable::add_to_feed(Connection& connection, const Columns& changes) const {
   changes
       .run(connection, R"(
       INSERT INTO changes (position, domain_id, version, code_key)
       SELECT (SELECT max(position) FROM changes) + place, domain_id, version, code_key
-      FROM {} WITH ORDINALITY AS given (domain_id, version, code_key, place))")
+      FROM {} AS given (domain_id, version, code_key, place))")
       ->discard();
-  changes_until_trim_ -= static_cast<std::int64_t>(count);
+  changes_until_trim_ -= static_cast<std::int64_t>(changes.size());
   if (changes_until_trim_ > 0) return;
   changes_until_trim_ = static_cast<std::int64_t>(feed_length_ / 100);
   connection.execute("DELETE FROM changes WHERE position <= (SELECT max(position) FROM changes) - ?",

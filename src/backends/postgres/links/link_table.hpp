@@ -53,7 +53,7 @@ class LinkTable final : public sql::LinkTable {
   void replace(Connection& connection, const Link& before, const Link& after,
                bool was_archived) const override;
   void add_to_feed(Connection& connection, const Change& change) const override;
-  void add_to_feed(Connection& connection, const Columns& changes, std::size_t count) const;
+  void add_to_feed(Connection& connection, const Columns& changes) const;
 
   std::uint64_t feed_length_;
   ShardIdentity identity_;

@@ -143,14 +143,14 @@ Future<Result<Links>> Shard::find_by_id(std::vector<LinkId> ids) {
     Links links(ids.size());
     if (ids.empty()) return links;
     Columns wanted;
-    for (const LinkId id : ids) wanted.add(id);
+    for (const LinkId id : ids) wanted.add(id, wanted.size());
     Query rows(wanted.run(connection, fmt::format(R"(
-        SELECT place, found.* FROM {{}} WITH ORDINALITY AS wanted (its_id, place),
+        SELECT place, found.* FROM {{}} AS wanted (its_id, place),
           LATERAL (SELECT {} FROM links WHERE id = its_id AND {} <> 0 LIMIT 1) AS found)",
                                                   sql::link_columns(), table.held())));
     TRY(table.check_share(connection));
     while (rows.next()) {
-      std::optional<Link>& link = links.at(rows.read<std::size_t>() - 1);
+      std::optional<Link>& link = links.at(rows.read<std::size_t>());
       link = read_link(rows);
     }
     return links;
