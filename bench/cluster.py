@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
@@ -29,8 +29,9 @@ def seconds_used(daemon):
     pid = daemon.process.pid
     total = 0
     for one in [pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]:
-        stat = Path(f"/proc/{one}/stat")
-        total += sum(map(int, stat.read_text().rpartition(")")[2].split()[11:15])) if stat.exists() else 0
+        # A child may end meanwhile.
+        with suppress(FileNotFoundError, ProcessLookupError):
+            total += sum(map(int, Path(f"/proc/{one}/stat").read_text().rpartition(")")[2].split()[11:15]))
     return total / os.sysconf("SC_CLK_TCK")
 
 
