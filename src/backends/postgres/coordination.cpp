@@ -97,7 +97,7 @@ Future<Result<bool>> Coordination::pass_on_clicks(LiveFeed& feed) {
     Result<std::vector<std::int64_t>> present;
     for (Query rows(seen.run(connection, R"(
              SELECT id, sender, (extract(epoch FROM now() - at) * 1000)::bigint,
-                    CASE WHEN id NOT IN (SELECT * FROM {}) THEN batch END
+                    CASE WHEN id NOT IN (SELECT * FROM {} AS given) THEN batch END
              FROM live_batches ORDER BY at)"));
          rows.next();) {
       present->push_back(rows.read<std::int64_t>());

@@ -129,7 +129,6 @@ class Mover {
                                                   table.name));
       target_.execute("SELECT setval(pg_get_serial_sequence(?, 'id'), ? + 1, false)", table.name, last);
     }
-    target_.execute("ANALYZE " + table.name);
   }
 
  private:
@@ -184,6 +183,7 @@ class Mover {
     verify(table, total, copied, [&](Query& row, Checksum& sum) { add(read(row), sum); });
   }
 
+  /// Reads the table back, and then has the planner's statistics gathered.
   template <class Add>
   void verify(const Table& table, std::uint64_t total, const Checksum& copied, const Add& add) {
     Checksum checksum;
@@ -197,6 +197,7 @@ class Mover {
     target_.execute("CLOSE copied");
     if (checksum != copied)
       throw Failure(fmt::format("the table {} did not read back as it was written", table.name));
+    target_.execute("ANALYZE " + table.name);
   }
 
   Connection& target_;

@@ -71,8 +71,8 @@ std::vector<ClaimKey> next_claims(Connection& connection, const SlotMask& slots,
 LinksById read_links(Connection& connection, std::span<const LinkId> ids) {
   LinksById links;
   if (ids.empty()) return links;
-  static const std::string sql =
-      fmt::format("SELECT {} FROM links WHERE id = ANY (ARRAY(SELECT * FROM {{}}))", sql::link_columns());
+  static const std::string sql = fmt::format(
+      "SELECT {} FROM links WHERE id = ANY (ARRAY(SELECT * FROM {{}} AS given))", sql::link_columns());
   for (Query rows(as_rows(ids).run(connection, sql)); rows.next();) {
     Link link = read_link(rows);
     const LinkId id = link.id;
@@ -96,10 +96,11 @@ void remove_links(Connection& connection, std::span<const LinkId> ids) {
   if (ids.empty()) return;
   const Columns rows = as_rows(ids);
   for (const LinkId id : read_ids(Query(rows.run(
-           connection, "SELECT link_id FROM archived_links WHERE link_id = ANY (ARRAY(SELECT * FROM {}))"))))
+           connection,
+           "SELECT link_id FROM archived_links WHERE link_id = ANY (ARRAY(SELECT * FROM {} AS given))"))))
     take_from_archive(connection, id);
   rows.run(connection, R"(
-      WITH gone AS (DELETE FROM links WHERE id = ANY (ARRAY(SELECT * FROM {})) RETURNING workspace_id, tags, id)
+      WITH gone AS (DELETE FROM links WHERE id = ANY (ARRAY(SELECT * FROM {} AS given)) RETURNING workspace_id, tags, id)
       DELETE FROM link_tags WHERE ctid = ANY (ARRAY(
         SELECT (SELECT ctid FROM link_tags WHERE workspace_id = gone.workspace_id AND tag = its_tag AND link_id = gone.id)
         FROM gone, unnest(string_to_array(tags, chr(10))) AS its_tag)))")

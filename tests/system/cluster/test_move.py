@@ -88,3 +88,30 @@ def test_click_history_moves_to_clickhouse(linnet, server, clickhouse_url):
     assert figures(server) == before and server.clicks(code) == 200
     server.visit(code)
     eventually(lambda: server.clicks(code) == 201)
+
+
+@pytest.mark.embedded
+def test_a_move_leaves_statistics_for_the_planner(linnet, server, shared_postgres, database):
+    server.create()
+    server.stop()
+    assert linnet.run("move", "--to", shared_postgres.url(database)).returncode == 0
+    analysed = shared_postgres.sql("SELECT DISTINCT tablename FROM pg_stats", database).split()
+    assert {"links", "audit"} <= set(analysed)
+
+
+@pytest.mark.embedded
+@pytest.mark.parametrize("order", ["newest", "oldest"])
+def test_a_page_by_age_reads_few_rows_without_statistics(linnet, shared_postgres, database, order):
+    def of_index(column):
+        query = f"SELECT {column} FROM pg_stat_user_indexes WHERE indexrelname = 'links_by_age'"
+        return int(shared_postgres.sql(query, database))
+
+    server = linnet.serve(LINNET_STORE_URL=shared_postgres.url(database))
+    shared_postgres.sql("ALTER TABLE links SET (autovacuum_enabled = off)", database)
+    for _ in range(5):
+        server.api("POST", "urls/bulk", {"items": [{"long_url": f"{TARGET}/{n}"} for n in range(1000)]})
+    assert len(server.api("GET", f"urls?limit=10&sort={order}").json["items"]) == 10
+    # PostgreSQL publishes a session's counts when it ends.
+    server.stop()
+    eventually(lambda: of_index("idx_scan"))
+    assert of_index("idx_tup_read") < 100

@@ -29,7 +29,8 @@ class Columns {
   [[nodiscard]] bool empty() const { return rows_ == 0; }
   [[nodiscard]] std::size_t size() const { return rows_; }
 
-  /// Runs `sql`, in which {} stands for the rows as a table. There must be at least one row.
+  /// Runs `sql`, in which {} stands for the rows as a subquery, which needs an alias. There must be at least
+  /// one row.
   [[nodiscard]] std::unique_ptr<sql::Rows> run(Connection& connection, std::string_view sql) const;
   /// Inserts the rows, if there are any. `target` is a table with its columns in brackets, and `ending` a
   /// clause such as ON CONFLICT.

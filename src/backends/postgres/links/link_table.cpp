@@ -120,6 +120,10 @@ Result<std::unique_ptr<sql::ClaimTable>> LinkTable::open_claims(
 void LinkTable::add_filters(Connection& connection, const LinkQuery& query, sql::Conditions& where) const {
   // Whether a tag is rare decides the best plan.
   connection.execute("SET LOCAL plan_cache_mode = force_custom_plan");
+  // The planner would read and sort all the links of a workspace that its statistics take for small.
+  const bool is_by_age = query.order == LinkOrder::newest || query.order == LinkOrder::oldest;
+  if (is_by_age && query.among.empty() && query.tag.empty())
+    connection.execute("SET LOCAL enable_sort = off");
   where.add("workspace_id = ?", query.workspace);
   where.add(fmt::format("{} <> 0", held_));
   if (!query.among.empty())
