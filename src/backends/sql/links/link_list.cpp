@@ -62,7 +62,8 @@ Result<std::string> start_at(std::string_view cursor, LinkOrder order, const Lin
   if (id > 0) {
     const auto time = parse_integer<std::int64_t>(key);
     if (!time) return bad_cursor(cursor);
-    where.add(is_newest ? "(created_at, id) < (?, ?)" : "(created_at, id) > (?, ?)", time, id);
+    where.add(fmt::format("(created_at, id) {} (?, {})", is_newest ? '<' : '>', table.id_parameter()), time,
+              id);
   }
   return is_newest ? "created_at DESC, id DESC" : "created_at, id";
 }

@@ -43,6 +43,8 @@ class LinkTable {
   virtual void add_filters(Connection& connection, const LinkQuery& query, Conditions& where) const = 0;
   /// SQL for a text with its ASCII letters in lower case, which compares by its bytes.
   [[nodiscard]] virtual std::string in_ascii_lower_case(std::string_view text) const = 0;
+  /// A parameter for the id in a comparison of rows, such that an index is searched by the id too.
+  [[nodiscard]] virtual std::string_view id_parameter() const { return "?"; }
 
   /// A link keeps its id, domain and code.
   void update(Connection& connection, const Link& before, const Link& after, const Actor& actor) const;

@@ -35,6 +35,8 @@ class LinkTable final : public sql::LinkTable {
   [[nodiscard]] std::string in_ascii_lower_case(std::string_view text) const override {
     return fmt::format("lower({})", text);
   }
+  /// Without a collation SQLite searches by the date alone, and reads on through all the links that share it.
+  [[nodiscard]] std::string_view id_parameter() const override { return "? COLLATE BINARY"; }
 
  private:
   [[nodiscard]] bool needs_index(const LinkKey& key, LinkId id) const {
