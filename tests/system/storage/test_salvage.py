@@ -179,6 +179,27 @@ def test_a_file_that_has_lost_its_header_is_saved_with_the_writes_in_its_log(lin
     assert locations(server, targets) == targets | {"alias-1": targets["alias-1"].replace("/1/x", "/1/y")}
 
 
+@pytest.mark.parametrize("torn", [0, 1], ids=["in the middle", "at the end"])
+def test_a_torn_write_in_the_log_changes_no_link(linnet, targets, file, torn):
+    links = linnet.data / "links.db"
+    changed = ["alias-1", "alias-601"]
+    assert set(changed) <= set(targets)
+    with closing(sqlite3.connect(links)) as database:
+        for code in changed:
+            with database:
+                database.execute(
+                    "UPDATE links SET target = replace(target, '/x', '/y') WHERE code = ?", [code]
+                )
+        pages, log = links.read_bytes(), Path(f"{links}-wal").read_bytes()
+    written = targets[changed[torn]].replace("/x", "/y").encode()
+    assert log.count(written) == 1
+    links.write_bytes(bytes(100) + pages[100:])
+    Path(f"{links}-wal").write_bytes(log.replace(written, written.replace(b"/y", b"/z")))
+    server, _ = salvage(linnet, file)
+    whole = changed[1 - torn]
+    assert locations(server, targets) == targets | {whole: targets[whole].replace("/x", "/y")}
+
+
 @pytest.mark.usefixtures("targets")
 def test_an_export_that_meets_the_damage_says_to_make_a_backup(linnet):
     damage(linnet.data / "links.db", "links", "leaf")
