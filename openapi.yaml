@@ -270,6 +270,7 @@ paths:
       operationId: exportLinks
       x-needs: read
       summary: Download links, oldest first
+      description: Both formats have each link's `notes`, which are meant only for the team.
       parameters:
         - { name: format, in: query, schema: { enum: [csv, jsonl], default: csv } }
         - *search
@@ -336,8 +337,9 @@ paths:
       x-needs: edit
       summary: Edit a link
       description: |
-        Fields that are left out stay. `null` clears one, and sets `redirect_type` back to the default. The
-        code and the domain cannot change. The next visit after the answer sees the change.
+        Fields that are left out stay. `null` clears one, and sets `redirect_type` back to the default. An
+        empty string also clears `notes`. The code and the domain cannot change. The next visit after the answer
+        sees the change.
       requestBody:
         required: true
         content:
@@ -1996,6 +1998,10 @@ components:
       description: What a create or an edit can set.
       properties:
         title: { type: [string, "null"], maxLength: 1024 }
+        notes:
+          type: [string, "null"]
+          maxLength: 4096
+          description: Plain text for the team, which visitors never see. It may have line breaks. An empty one is none.
         tags: { type: [array, "null"], maxItems: 32, items: { type: string, minLength: 1, maxLength: 64 } }
         metadata: { $ref: "#/components/schemas/Metadata" }
         expires_at:
@@ -2023,9 +2029,9 @@ components:
               type: [boolean, "null"]
               description: |
                 Answer with the workspace's earliest active link that has this target and domain, and also the
-                alias, expiry and redirect type where those are given, and the same other options. Its title, tags
-                and metadata stay. A link with a password or `max_clicks` is never reused. The role `creator` gets
-                only its own links, and an anonymous caller none.
+                alias, expiry and redirect type where those are given, and the same other options. Its title, notes,
+                tags and metadata stay. A link with a password or `max_clicks` is never reused. The role `creator`
+                gets only its own links, and an anonymous caller none.
     NewLink:
       allOf:
         - $ref: "#/components/schemas/CreateOptions"
@@ -2044,12 +2050,13 @@ components:
     Link:
       allOf:
         - $ref: "#/components/schemas/LinkName"
-        - required: [workspace, status, tags, metadata, redirect_type, expires_at, created_at, updated_at, clicks,
-            bot_clicks, scan_status, has_password, starts_at, max_clicks, clicks_left, forward_query, forward_path,
-            rules, split]
+        - required: [workspace, status, notes, tags, metadata, redirect_type, expires_at, created_at, updated_at,
+            clicks, bot_clicks, scan_status, has_password, starts_at, max_clicks, clicks_left, forward_query,
+            forward_path, rules, split]
           properties:
             workspace: { type: string }
             status: { $ref: "#/components/schemas/Status" }
+            notes: { type: [string, "null"], description: For the team. Null when there are none. }
             tags: *strings
             metadata: { $ref: "#/components/schemas/Metadata" }
             redirect_type: { enum: [301, 302, 307, 308] }

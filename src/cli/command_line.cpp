@@ -169,6 +169,7 @@ class CommandLine {
 
   void add_detail_flags(CLI::App& command) {
     add_text_flag(command, "--title", "title", "A title, for lists and search");
+    add_text_flag(command, "--notes", "notes", "Notes for your team, which visitors never see");
     command.add_option("--tag", link_.tags, "A tag; may be repeated")->allow_extra_args(false);
     command.add_option("--expires", link_.expires, "A span (12h, 7d), a date, an RFC 3339 time, or never")
         ->type_name("WHEN");

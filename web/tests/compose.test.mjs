@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { button, chooseFromMenu, dialog, field, fill, see, shorten, submitDialog } from "./rig/browser.mjs";
+import { button, card, chooseFromMenu, dialog, field, fill, see, shorten, submitDialog } from "./rig/browser.mjs";
 import { suite } from "./rig/suite.mjs";
 
 const unfold = (scope, title) => scope.locator("summary", { hasText: title }).click();
@@ -86,5 +86,25 @@ suite("shortening", {}, (rig) => {
         has_password: false,
         title: "A teammate's title",
       });
+    }));
+
+  it("keeps a link's notes as plain text with line breaks, until an edit clears them", () =>
+    rig.asAdmin("", async (page) => {
+      const notes = "For the <b>spring</b> posters.\n\nAsk Ada before changing it.";
+      await button(page, "Options").click();
+      await field(page, "Notes").fill(notes);
+      const { short_code, notes: stored } = await shorten(page, "example.com/noted");
+      assert.equal(stored, notes);
+
+      await page.goto(`${rig.server.origin}/app/links/${short_code}`);
+      assert.equal(await card(page, "Notes").innerText(), notes);
+
+      await button(page, "Edit").click();
+      assert.equal(await field(dialog(page), "Notes").inputValue(), notes);
+      await field(dialog(page), "Notes").clear();
+      await submitDialog(page, "Save");
+      await card(page, "Notes").waitFor({ state: "detached" });
+      assert.equal((await rig.server.api("GET", `urls/${short_code}`)).notes, null);
+      await see(card(page, "History").getByRole("term"), "Notes");
     }));
 });

@@ -2,6 +2,10 @@
 // them.
 #pragma once
 
+#include <algorithm>
+
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 #include "links/fields/field_table.hpp"
 
 namespace linnet {
@@ -26,6 +30,25 @@ struct Line {
   static void write(JsonWriter& out, const std::string& text) { out.string_or_null(text); }
   Result<> check(const std::string& text, const FieldRules& rules) const;
   static void add_destinations(const std::string& /*text*/, std::vector<std::string>& /*all*/) {}
+};
+
+/// Text that may have line breaks and tabs.
+struct Lines {
+  static constexpr bool is_text = true;
+  /// The subject and the limit.
+  Line line;
+
+  static constexpr auto read = Line::read;
+  static constexpr auto write = Line::write;
+  static constexpr auto add_destinations = Line::add_destinations;
+  Result<> check(std::string& stored, const FieldRules& rules) const {
+    if (trim(stored).empty()) stored.clear();
+    std::string text = stored;
+    std::ranges::replace_if(text, [](char c) { return is_one_of(c, "\n\r\t"); }, ' ');
+    if (has_control_character(text))
+      return invalid("{} has a control character other than a line break or a tab. Remove it.", line.subject);
+    return line.check(text, rules);
+  }
 };
 
 /// A destination.

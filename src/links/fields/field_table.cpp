@@ -77,6 +77,8 @@ std::span<const LinkField* const> link_fields() {
       field<&LinkOptions::forward_path>({.name = "forward_path", .tag = 11}, Flag()),
       field<&LinkOptions::rules>({.name = "rules", .tag = 12}, Rules()),
       field<&LinkOptions::split>({.name = "split", .tag = 13}, Split()),
+      field<&Link::notes>({.name = "notes", .tag = 14, .is_for_readers = true},
+                          Lines{{.subject = "\"notes\"", .most_characters = 4096}}),
   };
   return table;
 }

@@ -94,6 +94,8 @@ struct Link {
   Lifecycle lifecycle;
   /// Empty if there is none.
   std::string title;
+  /// For the team, and never shown to visitors. Empty if there are none.
+  std::string notes;
   std::vector<std::string> tags;
   /// A JSON object, or empty if there is none.
   std::string metadata;

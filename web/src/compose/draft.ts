@@ -19,6 +19,7 @@ export interface Draft {
   alias: string;
   domain: string;
   title: string;
+  notes: string;
   tags: string[];
   startsAt: string;
   expiresAt: string;
@@ -43,6 +44,7 @@ export const blankDraft: Draft = {
   alias: "",
   domain: "",
   title: "",
+  notes: "",
   tags: [],
   startsAt: "",
   expiresAt: "",
@@ -60,6 +62,7 @@ export const draftOf = (link: Link): Draft => ({
   ...blankDraft,
   url: link.long_url,
   title: link.title ?? "",
+  notes: link.notes ?? "",
   tags: link.tags,
   startsAt: link.starts_at ?? "",
   expiresAt: link.expires_at ?? "",
@@ -85,6 +88,7 @@ const redirectTypes: Link["redirect_type"][] = [301, 302, 307, 308];
 const fieldsOf = (draft: Draft): LinkFields => ({
   long_url: withScheme(draft.url),
   title: draft.title.trim() || null,
+  notes: draft.notes.trim() || null,
   tags: draft.tags,
   starts_at: draft.startsAt || null,
   expires_at: draft.expiresAt || null,

@@ -77,6 +77,12 @@ export function LinkHead({ link, onChanged }: { link: Link; onChanged(): void })
           </span>
         ))}
       </div>
+      {link.notes && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: long notes scroll, which a keyboard must reach.
+        <section class="inset link-notes" aria-label="Notes" tabIndex={0}>
+          {link.notes}
+        </section>
+      )}
     </div>
   );
 }

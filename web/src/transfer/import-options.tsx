@@ -17,6 +17,7 @@ const fields = {
   short_url: "Short URL",
   domain: "Domain",
   title: "Title",
+  notes: "Notes",
   tags: "Tags",
   created_at: "Created",
   starts_at: "Starts",

@@ -1,4 +1,4 @@
-import type { ComponentChildren, InputHTMLAttributes, SelectHTMLAttributes } from "preact";
+import type { ComponentChildren, InputHTMLAttributes, SelectHTMLAttributes, TextareaHTMLAttributes } from "preact";
 import { useId } from "preact/hooks";
 import { localMoment } from "../text/dates";
 
@@ -38,6 +38,16 @@ export function TextField({ label, hint, onText, ...native }: TextProps) {
   return (
     <Field label={label} hint={hint}>
       {(ids) => <input {...ids} onInput={(event) => onText?.(event.currentTarget.value)} {...native} />}
+    </Field>
+  );
+}
+
+type TextAreaProps = Labelled & TextareaHTMLAttributes<HTMLTextAreaElement> & { onText(text: string): void };
+
+export function TextAreaField({ label, hint, onText, ...native }: TextAreaProps) {
+  return (
+    <Field label={label} hint={hint}>
+      {(ids) => <textarea {...ids} onInput={(event) => onText(event.currentTarget.value)} {...native} />}
     </Field>
   );
 }

@@ -2,7 +2,7 @@ import { CalendarClock, CornerUpRight, Lock, type LucideIcon, Megaphone, Signpos
 import type { ComponentChildren } from "preact";
 import { day } from "../../text/dates";
 import { plural } from "../../text/numbers";
-import { Checkbox, type Choices, MomentField, SelectField, TextField } from "../../ui/fields";
+import { Checkbox, type Choices, MomentField, SelectField, TextAreaField, TextField } from "../../ui/fields";
 import type { Draft, DraftProps } from "../draft";
 import { TagsField } from "../tags-field";
 import { AliasField } from "./alias-field";
@@ -132,6 +132,13 @@ export function Options({ isNew, ...props }: DraftProps & { isNew: boolean }) {
         />
         <TagsField tags={draft.tags} onChange={(tags) => change({ tags })} />
       </div>
+      <TextAreaField
+        label="Notes"
+        hint="For your team. Visitors never see them."
+        rows={3}
+        value={draft.notes}
+        onText={(notes) => change({ notes })}
+      />
       <div class="folds">
         <Fold icon={CalendarClock} title="Dates and click limit" summary={limitsSummary(draft)}>
           <Limits {...props} />
