@@ -19,6 +19,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -fstack-protector-strong)
 # In a batch, g++ takes each file for a header, and one file's locals for shadows of another's names.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wshadow=local>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It guesses from a function's signature alone, and so blames a view that was taken from a temporary view.
+  add_compile_options(-Wno-dangling-reference)
+endif()
 # g++ 12's own stable_sort uses what it has deprecated.
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>")
 # This also leaves out the libraries that are loaded on demand, whose targets give only their headers.
