@@ -15,6 +15,10 @@ info:
 
     The calls below `/me/` are for users, and give 403 to a key. In a workspace that requires a second factor, a user
     who has none gets 403 `SECOND_FACTOR_NOT_SET_UP` from every call that needs more than `known`.
+
+    With an `https` base URL, a call that comes over plain HTTP, and not through a trusted proxy, gets 403 `FORBIDDEN`
+    if it has a key, a token, the session's cookie or a `password`. So do signing in, joining, resetting a password
+    and creating the first admin. The secret is not checked, and the message names the `https` URL.
   license:
     name: MIT
     identifier: MIT
@@ -1460,6 +1464,9 @@ paths:
         admin sets is proven, and restores an account that was shut out. An admin's new password for an unproven account
         also removes its passkeys.
 
+        With `email_verified: true` for an account that the provider took over, an admin vouches that its old and new
+        users are one person. Its suspended keys then work again, once it is a member of their workspaces.
+
         The last admin cannot drop `is_admin` themselves, and a workspace's last owner can be demoted or removed only
         by an admin who is somebody else (409). Removing a member ends the invitations that they made or were sent, and
         demoting an owner ends those that they made.
@@ -2205,6 +2212,42 @@ paths:
         "409": *error
         "503": *error
 
+  /api/v1/domains/{host}/status:
+    parameters:
+      - $ref: "#/components/parameters/host"
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: getDomainStatus
+      x-needs: read
+      summary: Whether a domain points here, and the state of its certificate
+      description: |
+        Also for the default domain, by its host. It may take some seconds, and what it says of DNS may be 10 seconds
+        old. A domain that is not verified gets 409.
+      responses: &domainStatus
+        "200":
+          description: What was found, and what to do.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/DomainStatus" }
+        "401": *error
+        "403": *error
+        "404": *error
+        "409": *error
+        "503": *error
+
+  /api/v1/domains/{host}/check:
+    parameters:
+      - $ref: "#/components/parameters/host"
+      - $ref: "#/components/parameters/workspace"
+    post:
+      operationId: checkDomain
+      x-needs: manage
+      summary: Look afresh at a domain's DNS, and retry its certificate
+      description: |
+        An order that failed is tried again now, unless a limit on orders forbids it. The answer does not wait for
+        the certificate. A domain that is not verified gets 409.
+      responses: *domainStatus
+
   /api/v1/webhooks:
     parameters:
       - $ref: "#/components/parameters/workspace"
@@ -2316,6 +2359,36 @@ paths:
                   base_url: { type: string, description: It ends in a slash. }
                   calls: { type: array, items: { type: string, examples: [GET /api/v1/urls] } }
         "401": *error
+
+  /api/v1/doctor:
+    get:
+      operationId: runDoctor
+      x-needs: administer
+      summary: Check the server's set-up
+      description: It asks DNS and fetches from the server's own addresses, so it may take half a minute.
+      parameters:
+        - name: now
+          in: query
+          description: The caller's clock, to compare the server's with.
+          schema: { type: string, format: date-time }
+      responses:
+        "200":
+          description: The findings, also when some are faults.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ok, findings]
+                properties:
+                  ok: { type: boolean, description: False if any finding is a fault. }
+                  findings:
+                    type: array
+                    description: One or more for each check, in the order of `check`'s values.
+                    items: { $ref: "#/components/schemas/Finding" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "503": *error
 
   /v1/links:
     post:
@@ -2445,7 +2518,9 @@ components:
     key:
       type: http
       scheme: bearer
-      description: The admin key, an API key, a session's token or a JWT.
+      description: |
+        The admin key, an API key, a session's token or a JWT. With an `https` base URL, one that comes over plain
+        HTTP, and not through a trusted proxy, gets 403 `FORBIDDEN` without being checked.
     cookie:
       type: apiKey
       in: cookie
@@ -2453,7 +2528,7 @@ components:
       description: |
         The web app's session. With any method but GET and HEAD, it counts only beside the header
         `X-Requested-With: linnet`. Under HTTPS its name starts with `__Host-`, or `__Secure-` if the base URL
-        has a path.
+        has a path. Over plain HTTP it is refused as a key is.
 
   parameters:
     code:
@@ -2896,7 +2971,9 @@ components:
         maker: { type: [string, "null"], description: "That user's address, or else their name or subject." }
         status:
           enum: [active, expired, suspended]
-          description: A suspended key does not work, because its maker no longer has the right to make it.
+          description: |
+            A suspended key does not work, because its maker no longer has the right to make it, or because a sign-in
+            through the provider took its maker's account over.
         yourls: { type: boolean }
     ImportReport:
       type: object
@@ -3100,6 +3177,62 @@ components:
           description: The DNS record that would verify it.
           required: [type, name, value]
           properties: { type: { const: TXT }, name: { type: string }, value: { type: string } }
+    DnsStatus:
+      type: object
+      required: [state, addresses, server_addresses, message]
+      properties:
+        state:
+          enum: [here, elsewhere, missing, unknown]
+          description: |
+            `elsewhere`: something else answers at one of its addresses, or nothing does. `missing`: it has no A or AAAA
+            record. `unknown`: DNS is silent, or it has the base host's addresses, which the server cannot reach.
+        addresses: { type: array, items: { type: string }, description: Its A and AAAA records. }
+        server_addresses: { type: array, items: { type: string }, description: Those of the base URL's host. }
+        message: { type: string, description: "What was seen, and what to do." }
+    CertificateStatus:
+      type: object
+      required: [state, source, expires_at, renews_at, next_try_at, error, message]
+      properties:
+        state:
+          enum: [valid, pending, waiting, failed, expired, missing, external, "off"]
+          description: |
+            `pending`: it is being ordered, or is about to be. `waiting`: for DNS, or for a limit on orders to pass.
+            `failed`: there is no usable one, and the last order failed. `missing`: Linnet serves TLS from files, and
+            none covers the host. `external`: a proxy or CDN in front does TLS. `off`: there is no HTTPS.
+        source: { enum: [acme, files, null] }
+        expires_at: { type: [string, "null"], format: date-time }
+        renews_at: { type: [string, "null"], format: date-time }
+        next_try_at:
+          type: [string, "null"]
+          format: date-time
+          description: When it is ordered again, after a failure or a limit.
+        error:
+          type: [string, "null"]
+          description: Why the last order failed. A `valid` one has it while its renewal fails.
+        message: { type: string, description: "The state in words, and what to do." }
+    HostStatus:
+      type: object
+      required: [host, dns, certificate]
+      properties:
+        host: { type: string }
+        dns: { $ref: "#/components/schemas/DnsStatus" }
+        certificate: { $ref: "#/components/schemas/CertificateStatus" }
+    DomainStatus:
+      allOf:
+        - $ref: "#/components/schemas/HostStatus"
+        - type: object
+          required: [www]
+          properties:
+            www:
+              description: Its `www.`, if that name has DNS records and would serve this domain.
+              oneOf: [{ $ref: "#/components/schemas/HostStatus" }, { type: "null" }]
+    Finding:
+      type: object
+      required: [check, state, message]
+      properties:
+        check: { enum: [base_url, proxy, domains, certificates, disk, backup, clock, nodes] }
+        state: { enum: [ok, warning, fault, skipped] }
+        message: { type: string, description: "What was seen, and what to do." }
     Event:
       enum: [link.created, link.updated, link.deleted, link.restored, link.erased, clicks]
     Webhook:
