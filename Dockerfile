@@ -1,22 +1,33 @@
-FROM debian:12-slim AS build
+ARG BASE=docker.io/library/debian:13-slim
+
+FROM $BASE AS build
 WORKDIR /src
 COPY scripts/install-packages scripts/
 RUN scripts/install-packages build package
 COPY . .
-RUN scripts/package
+# The next build compiles and fetches only what has changed.
+RUN --mount=type=cache,id=linnet,target=/cache \
+    CCACHE_DIR=/cache/ccache npm_config_cache=/cache/npm scripts/package deb \
+    && mv build/package/*.deb /linnet.deb \
+    && rm -r build
 
-FROM debian:12-slim
-COPY --from=build /src/build/package/*.deb /tmp/
+FROM $BASE
 # The user has a fixed number, so that a volume stays its own from one image to the next.
-RUN useradd --system --uid 900 --user-group --home-dir /data --shell /usr/sbin/nologin linnet \
+RUN --mount=type=bind,from=build,source=/linnet.deb,target=/tmp/linnet.deb \
+    groupadd --system --gid 900 linnet \
+    && useradd --system --uid 900 --gid 900 --home-dir /data --shell /usr/sbin/nologin linnet \
     && apt-get update \
-    && apt-get install -y --no-install-recommends /tmp/*.deb curl \
-    && rm -rf /var/lib/apt/lists/* /tmp/*.deb \
-    && install -d -o linnet -g linnet -m 700 /data
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /tmp/linnet.deb curl \
+    && apt-get clean \
+    && rm -rf /var/lib/apt/lists/* /etc/linnet/linnet.toml /var/lib/linnet /var/backups/linnet \
+    && install -d -o linnet -g linnet -m 700 /data /backups
 USER 900:900
 ENV LINNET_DATA_DIR=/data LINNET_HTTP_LISTEN=0.0.0.0:8080
 VOLUME /data
-EXPOSE 8080
-HEALTHCHECK --interval=10s CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8080/healthz"]
+# The first by default, and the others with "serve --https HOST".
+EXPOSE 8080 80 443
+# The server writes where it listens into its data directory.
+HEALTHCHECK --interval=10s --start-period=1m \
+    CMD curl --fail --silent --show-error --noproxy '*' "$(cat "$LINNET_DATA_DIR/address")/healthz"
 ENTRYPOINT ["linnet"]
 CMD ["serve"]

@@ -10,4 +10,5 @@ install(FILES deploy/completions/linnet.bash DESTINATION ${data}/bash-completion
 install(FILES deploy/completions/linnet.fish DESTINATION ${data}/fish/vendor_completions.d)
 install(FILES deploy/completions/linnet.zsh DESTINATION ${data}/zsh/site-functions RENAME _linnet)
 install(FILES CHANGELOG.md LICENSE README.md openapi.yaml TYPE DOC)
-install(DIRECTORY deploy docs TYPE DOC PATTERN completions EXCLUDE PATTERN debian EXCLUDE PATTERN .env EXCLUDE)
+install(DIRECTORY deploy docs TYPE DOC PATTERN archive EXCLUDE PATTERN completions EXCLUDE PATTERN debian EXCLUDE
+        PATTERN .env EXCLUDE)
