@@ -1,95 +1,42 @@
-# The full stack on one machine. docs/guides/install.md says how to start it.
-name: linnet
-
-x-node: &node
-  build: ..
-  restart: unless-stopped
-  stop_grace_period: 30s
-  depends_on:
-    postgres: { condition: service_healthy }
-  environment:
-    LINNET_HTTP_BASE_URL: ${BASE_URL:-http://localhost:8080}
-    LINNET_AUTH_ADMIN_KEY: ${ADMIN_KEY:?Set ADMIN_KEY to 16 or more characters}
-    LINNET_STORE_URL: postgresql://linnet:${PASSWORD:?Set PASSWORD to letters and digits}@postgres/linnet
-    LINNET_REDIS_URL: redis://redis
-    LINNET_KAFKA_BROKERS: kafka:9092
-    LINNET_CLICKHOUSE_URL: http://linnet:${PASSWORD}@clickhouse:8123/linnet
-    LINNET_METRICS_LISTEN: 0.0.0.0:9464
+# One server with HTTPS and daily backups. Point your domain's DNS at this machine, and then:
+#
+#   echo DOMAIN=sho.rt >.env
+#   docker compose up -d
+#
+# compose.full.yaml has PostgreSQL, Kafka and the rest. Its project has another name, so neither file touches the
+# other's containers or volumes.
+name: linnet-server
 
 services:
   linnet:
-    <<: *node
-    ports: ["127.0.0.1:8080:8080"]
-    volumes: ["linnet:/data"]
-
-  worker:
-    <<: *node
-    command: [serve, --role, worker]
-    volumes: ["worker:/data"]
-
-  postgres:
-    image: postgres:15
+    # It is built from the checkout, unless IMAGE names one that is loaded or can be pulled.
+    image: ${IMAGE:-linnet:latest}
+    build: ..
+    command:
+      - serve
+      - --https
+      - ${DOMAIN:?Put DOMAIN=your.domain in .env. For the stack with PostgreSQL, put COMPOSE_FILE=compose.full.yaml there instead}
     restart: unless-stopped
+    stop_grace_period: 30s
+    ports: ["80:80", "443:443"]
     environment:
-      POSTGRES_USER: linnet
-      POSTGRES_PASSWORD: ${PASSWORD}
-    volumes: ["postgres:/var/lib/postgresql/data"]
-    healthcheck:
-      test: [CMD, pg_isready, --host=127.0.0.1, --username=linnet]
-      interval: 2s
-      retries: 30
-
-  redis:
-    image: redis:7
-    restart: unless-stopped
-    command: [redis-server, --save, "", --maxmemory, 512mb, --maxmemory-policy, allkeys-lru]
-
-  kafka:
-    image: apache/kafka:3.9.1
-    restart: unless-stopped
-    environment:
-      KAFKA_NODE_ID: "1"
-      KAFKA_PROCESS_ROLES: broker,controller
-      KAFKA_LISTENERS: PLAINTEXT://:9092,CONTROLLER://:9093
-      KAFKA_ADVERTISED_LISTENERS: PLAINTEXT://kafka:9092
-      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
-      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
-      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: "1"
-      KAFKA_NUM_PARTITIONS: "8"
-      KAFKA_LOG_RETENTION_HOURS: "72"
-      KAFKA_LOG_DIRS: /var/lib/kafka/data
-    volumes: ["kafka:/var/lib/kafka/data"]
-
-  clickhouse:
-    image: clickhouse/clickhouse-server:26.7
-    restart: unless-stopped
-    environment:
-      CLICKHOUSE_USER: linnet
-      CLICKHOUSE_PASSWORD: ${PASSWORD}
-    ulimits:
-      nofile: 262144
-    volumes: ["clickhouse:/var/lib/clickhouse"]
-
-  prometheus:
-    image: prom/prometheus:v3.5.0
-    restart: unless-stopped
-    volumes: ["./prometheus:/etc/prometheus:ro", "prometheus:/prometheus"]
-
-  grafana:
-    image: grafana/grafana:12.1.0
-    restart: unless-stopped
-    environment:
-      GF_SECURITY_ADMIN_PASSWORD: ${PASSWORD}
-    ports: ["127.0.0.1:3000:3000"]
-    volumes:
-      - ./grafana/dashboard.json:/etc/grafana/dashboards/linnet.json:ro
-      - ./grafana/dashboards.yml:/etc/grafana/provisioning/dashboards/linnet.yml:ro
-      - ./grafana/datasources.yml:/etc/grafana/provisioning/datasources/linnet.yml:ro
+      LINNET_BACKUP_DIR: /backups
+    volumes: ["data:/data", "backups:/backups"]
+    # The image's user is not root. Docker sets this by itself, and Podman does not.
+    sysctls:
+      net.ipv4.ip_unprivileged_port_start: 0
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
 
 volumes:
-  linnet:
-  worker:
-  postgres:
-  kafka:
-  clickhouse:
-  prometheus:
+  data:
+  backups:
+
+# Without IPv6 here, Docker relays IPv6 visitors through a proxy, and all of them get the gateway's address. Before
+# Docker 27, its daemon also needs "experimental" and "ip6tables". Remove this if the machine has IPv6 turned off.
+networks:
+  default:
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: fd6c:696e:6e65::/64
