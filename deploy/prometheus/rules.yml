@@ -118,8 +118,27 @@ groups:
         expr: increase(linnet_background_failures_total[10m]) > 0
         labels: { severity: ticket }
         annotations: { summary: Background work has met a bug. }
+      # A certificate that lives six days always expires within a week. Renewal keeps nearly a third of its life ahead.
       - alert: LinnetCertificateTrouble
-        expr: linnet_tls_expiry_time_seconds - time() < 7 * 86400 or linnet_tls_unusable_certificates > 0
+        expr: >-
+          (linnet_tls_expiry_time_seconds - time() < 7 * 86400 and linnet_tls_life_left_percent < 20)
+          or linnet_tls_unusable_certificates > 0
         for: 5m
         labels: { severity: ticket }
-        annotations: { summary: "A certificate expires within a week, or cannot be loaded." }
+        annotations: { summary: "A certificate is about to expire, or cannot be loaded." }
+      # An authority's short outage mends itself.
+      - alert: LinnetCertificateOrdersFailing
+        expr: linnet_acme_failing_hosts > 0
+        for: 3h
+        labels: { severity: ticket }
+        annotations: { summary: A host's certificate cannot be got or renewed. }
+      # The time is 0 until the first backup, which gets two hours.
+      - alert: LinnetBackupOld
+        expr: time() - max(linnet_backup_time_seconds) > 34 * 3600
+        for: 2h
+        labels: { severity: ticket }
+        annotations: { summary: There is no verified backup from the last 36 hours. }
+      - alert: LinnetBackupFailing
+        expr: increase(linnet_backup_failures_total[2h]) > 0
+        labels: { severity: ticket }
+        annotations: { summary: A daily backup could not be made or verified. }

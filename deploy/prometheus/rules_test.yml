@@ -1,4 +1,4 @@
-# For `promtool test rules`. In each test, all is well for an hour, and then one thing goes wrong.
+# For `promtool test rules`. In each test, all is well for an hour or more, and then one thing goes wrong.
 rule_files: [rules.yml]
 evaluation_interval: 1m
 tests:
@@ -145,10 +145,62 @@ tests:
     promql_expr_test:
       - { eval_time: 59m, expr: ALERTS, exp_samples: [] }
       - { eval_time: 110m, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetBackgroundWorkFailing"}', value: 1 }] }
+  # A certificate for 90 days, with two weeks left and then one day.
   - name: LinnetCertificateTrouble
     interval: 1m
     input_series:
-      - { series: 'linnet_tls_expiry_time_seconds', values: 2000000+0x60 90000+0x59 }
+      - { series: 'linnet_tls_expiry_time_seconds', values: 1200000+0x60 90000+0x59 }
+      - { series: 'linnet_tls_life_left_percent', values: 15+0x60 1+0x59 }
     promql_expr_test:
       - { eval_time: 59m, expr: ALERTS, exp_samples: [] }
       - { eval_time: 110m, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetCertificateTrouble"}', value: 1 }] }
+  # One for six days, with two days left and then one.
+  - name: LinnetCertificateTrouble
+    interval: 1m
+    input_series:
+      - { series: 'linnet_tls_expiry_time_seconds', values: 172800+0x60 90000+0x59 }
+      - { series: 'linnet_tls_life_left_percent', values: 33+0x60 16+0x59 }
+    promql_expr_test:
+      - { eval_time: 59m, expr: ALERTS, exp_samples: [] }
+      - { eval_time: 110m, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetCertificateTrouble"}', value: 1 }] }
+  - name: LinnetCertificateTrouble
+    interval: 1m
+    input_series:
+      - { series: 'linnet_tls_unusable_certificates', values: 0+0x60 1+0x59 }
+    promql_expr_test:
+      - { eval_time: 59m, expr: ALERTS, exp_samples: [] }
+      - { eval_time: 110m, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetCertificateTrouble"}', value: 1 }] }
+  # Two hours of failure pass, and the next do not.
+  - name: LinnetCertificateOrdersFailing
+    interval: 1m
+    input_series:
+      - { series: 'linnet_acme_failing_hosts', values: 0+0x60 1+0x119 0+0x59 1+0x239 }
+    promql_expr_test:
+      - { eval_time: 59m, expr: ALERTS, exp_samples: [] }
+      - { eval_time: 179m, expr: 'ALERTS{alertstate="firing"}', exp_samples: [] }
+      - { eval_time: 430m, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetCertificateOrdersFailing"}', value: 1 }] }
+  # A backup at the start, one a day later, and no third.
+  - name: LinnetBackupOld
+    interval: 1m
+    input_series:
+      - { series: 'linnet_backup_time_seconds', values: 1+0x1439 86400+0x2300 }
+    promql_expr_test:
+      - { eval_time: 23h, expr: ALERTS, exp_samples: [] }
+      - { eval_time: 57h, expr: ALERTS, exp_samples: [] }
+      - { eval_time: 61h, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetBackupOld"}', value: 1 }] }
+  # A new server, at hour 40, that never makes its first.
+  - name: LinnetBackupOld
+    interval: 1m
+    input_series:
+      - { series: 'linnet_backup_time_seconds', values: _x2400 0+0x180 }
+    promql_expr_test:
+      - { eval_time: 39h, expr: ALERTS, exp_samples: [] }
+      - { eval_time: 41h, expr: 'ALERTS{alertstate="firing"}', exp_samples: [] }
+      - { eval_time: 43h, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetBackupOld"}', value: 1 }] }
+  - name: LinnetBackupFailing
+    interval: 1m
+    input_series:
+      - { series: 'linnet_backup_failures_total', values: 0+0x60 1+0x59 }
+    promql_expr_test:
+      - { eval_time: 59m, expr: ALERTS, exp_samples: [] }
+      - { eval_time: 110m, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: [{ labels: '{alertname="LinnetBackupFailing"}', value: 1 }] }
