@@ -1,8 +1,7 @@
 import { spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { freePort } from "./server.mjs";
+import { freePort, isListening } from "./server.mjs";
 
 const endOfMessage = "------------ END MESSAGE ------------";
 
@@ -14,16 +13,6 @@ function decoded(message) {
   if (!/^Content-Transfer-Encoding: quoted-printable/im.test(head)) return { head, body };
   const letterOf = (_, hex) => String.fromCharCode(Number.parseInt(hex, 16));
   return { head, body: body.replaceAll("=\n", "").replace(/=([0-9A-F]{2})/g, letterOf) };
-}
-
-async function isListening(port) {
-  const socket = net.connect(port, "127.0.0.1");
-  const isConnected = await once(socket, "connect").then(
-    () => true,
-    () => false,
-  );
-  socket.destroy();
-  return isConnected;
 }
 
 /** A real SMTP server on loopback: aiosmtpd, which prints what it gets. */

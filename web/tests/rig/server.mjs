@@ -9,6 +9,14 @@ import { createInterface } from "node:readline";
 
 const adminKey = "the-admin-key-of-the-browser-tests";
 
+const usualSettings = {
+  "auth.admin_key": adminKey,
+  "safety.dns_check": false,
+  // Nothing listens there, and no test may ask the machine's own resolver.
+  "safety.dns_servers": "127.0.0.1:1",
+  "log.level": "error",
+};
+
 export const ada = { name: "Ada Lindqvist", email: "ada@example.com", password: "a long passphrase" };
 
 /** For a program that must be told its port before it starts. */
@@ -18,6 +26,16 @@ export async function freePort() {
   const { port } = probe.address();
   await once(probe.close(), "close");
   return port;
+}
+
+export async function isListening(port) {
+  const socket = net.connect(port, "127.0.0.1");
+  const isConnected = await once(socket, "connect").then(
+    () => true,
+    () => false,
+  );
+  socket.destroy();
+  return isConnected;
 }
 
 /** A server whose base URL has a name, as passkeys need, and is known in advance, as mail needs. */
@@ -31,7 +49,7 @@ export async function startNamedServer(settings = {}) {
 export async function startServer(settings = {}, port = 0) {
   if (!process.env.LINNET) throw new Error("Set LINNET to the path of the linnet binary.");
   const data = await mkdtemp(path.join(tmpdir(), "linnet-web-"));
-  const all = { "auth.admin_key": adminKey, "safety.dns_check": false, "log.level": "error", ...settings };
+  const all = { ...usualSettings, ...settings };
   const flags = Object.entries(all).flatMap(([name, value]) => ["--set", `${name}=${value}`]);
   const child = spawn(
     process.env.LINNET,
