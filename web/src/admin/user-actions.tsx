@@ -1,4 +1,4 @@
-import { BadgeCheck, KeyRound, ShieldOff, Trash2, UserCheck } from "lucide-preact";
+import { BadgeCheck, KeyRound, ShieldOff, Trash2, Undo2, UserCheck } from "lucide-preact";
 import { apiUrl, remove } from "../api/client";
 import type { Body } from "../api/types";
 import { isShutOut, isUnproven } from "../settings/user-row";
@@ -25,6 +25,19 @@ function proveAddress(props: UserProps) {
   ].join(" ");
   confirm({ title: `Prove ${email}?`, message, submit: "Prove" }, () =>
     save(props, { email_verified: true }, "The address is proven."),
+  );
+}
+
+/** The provider has proven the address already. What the admin adds is that the account had the same user before. */
+function restoreKeys(props: UserProps) {
+  confirm(
+    {
+      title: `Restore the suspended keys of ${userName(props.user)}?`,
+      message:
+        "If single sign-on took this account over, its API keys were suspended, since somebody else may have made them. Go ahead only if you know that the account was this person's before, too. Each key then works again while they are a member of its workspace.",
+      submit: "Restore",
+    },
+    () => save(props, { email_verified: true }, "You have vouched for the account."),
   );
 }
 
@@ -92,6 +105,8 @@ export function UserActions(props: UserProps) {
       items={[
         isShutOut(user) && { label: "Restore", icon: UserCheck, run: () => restore(props) },
         isUnproven(user) && { label: "Prove the address", icon: BadgeCheck, run: () => proveAddress(props) },
+        user.email_verified &&
+          user.subject !== null && { label: "Restore suspended keys", icon: Undo2, run: () => restoreKeys(props) },
         user.email !== null && { label: "Reset the password", icon: KeyRound, run: () => resetPassword(props) },
         user.has_second_factor && {
           label: "Remove the second factor",

@@ -105,7 +105,10 @@ function KeyRow({ apiKey, onRevoke }: { apiKey: Key; onRevoke(): void }) {
       actions={<Button onClick={onRevoke}>Revoke</Button>}
     >
       {status === "suspended" && (
-        <p class="inset">It does not work, because {maker ?? "its maker"} no longer has the right to make it.</p>
+        <p class="inset">
+          It does not work. Either {maker ?? "its maker"} no longer has the right to make it, or single sign-on took
+          their account over. After a takeover, an admin can restore it under Users.
+        </p>
       )}
     </Row>
   );

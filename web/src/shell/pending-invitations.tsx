@@ -39,8 +39,9 @@ function InvitationRow({ invitation }: { invitation: OwnInvitation }) {
     >
       {is_former_membership && (
         <p class="inset">
-          An account under your address was a member there. Its password and API keys ended when the provider proved the
-          address. Join only if you know this workspace.
+          An account under your address was a member there. When the provider proved the address, its password ended and
+          any API keys were suspended. If that account was yours, an admin can restore the keys. Join only if you know
+          this workspace.
         </p>
       )}
     </Row>
