@@ -1,5 +1,5 @@
 import { inPlainWords } from "./plain-words";
-import type { Answer, Body, ErrorAnswer, ErrorCode, LinkName, Operation } from "./types";
+import type { Answer, Body, Domain, ErrorAnswer, ErrorCode, LinkName, Operation } from "./types";
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 
@@ -47,6 +47,9 @@ export const apiUrl = (path: string, query: Query = {}) =>
 export const ownUrl = (path: string, query: Query = {}) => apiUrl(path, { workspace: null, ...query });
 
 export const workspaceUrl = (name: string, rest = "") => ownUrl(`workspaces/${encodeURIComponent(name)}${rest}`);
+
+export const domainUrl = ({ host }: Pick<Domain, "host">, rest = "") =>
+  apiUrl(`domains/${encodeURIComponent(host)}${rest}`);
 
 export const linkUrl = (link: Pick<LinkName, "short_code" | "domain">, rest = "", query: Query = {}) =>
   apiUrl(`urls/${encodeURIComponent(link.short_code)}${rest}`, { domain: link.domain, ...query });

@@ -11,6 +11,7 @@ import {
   Link2,
   type LucideIcon,
   ScrollText,
+  Stethoscope,
   UserRound,
   Users,
   Webhook,
@@ -64,6 +65,7 @@ export const groups: Record<string, Screen[]> = {
     screen("admin/lists", "Block lists", Ban, "administer", from(management, "ListsScreen")),
     screen("admin/workspaces", "Workspaces", Boxes, "administer", from(management, "WorkspacesScreen")),
     screen("admin/users", "Users", Contact, "administer", from(management, "UsersScreen")),
+    screen("admin/doctor", "Doctor", Stethoscope, "administer", from(management, "DoctorScreen")),
   ],
 };
 

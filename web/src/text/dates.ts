@@ -3,9 +3,11 @@ export const timeZone = detected && detected !== "Etc/Unknown" ? detected : "UTC
 
 const dayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const momentFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const clockFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
 
 export const day = (time: string) => dayFormat.format(new Date(time));
 export const moment = (time: string) => momentFormat.format(new Date(time));
+export const timeOfDay = (time: Date) => clockFormat.format(time);
 
 export function ago(time: string) {
   const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Status } from "../api/types";
 
-type Tone = "good" | "warn" | "bad" | "info";
+export type Tone = "good" | "warn" | "bad" | "info";
 
 export function Badge({ tone, children }: { tone?: Tone; children: ComponentChildren }) {
   return <span class={`badge ${tone ?? ""}`}>{children}</span>;

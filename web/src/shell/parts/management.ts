@@ -1,10 +1,11 @@
 export { AccountScreen } from "../../account/account-screen";
+export { DoctorScreen } from "../../admin/doctor-screen";
 export { ListsScreen } from "../../admin/lists-screen";
 export { ModerationScreen } from "../../admin/moderation-screen";
 export { UsersScreen } from "../../admin/users-screen";
 export { WorkspacesScreen } from "../../admin/workspaces-screen";
+export { DomainsScreen } from "../../domains/domains-screen";
 export { AuditScreen } from "../../settings/audit-screen";
-export { DomainsScreen } from "../../settings/domains-screen";
 export { KeysScreen } from "../../settings/keys-screen";
 export { MembersScreen } from "../../settings/members-screen";
 export { WebhooksScreen } from "../../settings/webhooks-screen";

@@ -1,7 +1,8 @@
 import { Globe, Trash2 } from "lucide-preact";
-import { apiUrl, patch, post, remove } from "../api/client";
+import { apiUrl, domainUrl, patch, post, remove } from "../api/client";
 import type { Body, Domain } from "../api/types";
 import { usePages } from "../api/use-pages";
+import { AddButton, RecordsPage } from "../settings/records-page";
 import { useSession } from "../shell/session";
 import { useAction } from "../state/use-action";
 import { bare, withScheme } from "../text/urls";
@@ -14,14 +15,12 @@ import { confirm, FormDialog, type Values } from "../ui/form";
 import { Monogram } from "../ui/monogram";
 import { Row } from "../ui/paged";
 import { Empty, Problem } from "../ui/states";
-import { AddButton, RecordsPage } from "./records-page";
+import { StatusPanel } from "./status-panel";
 
 interface DomainProps {
   domain: Domain;
   onChanged(): void;
 }
-
-const urlOf = ({ host }: Domain, rest = "") => apiUrl(`domains/${encodeURIComponent(host)}${rest}`);
 
 const destinations = [
   { name: "root_url", label: "Home page", hint: "Where the domain alone leads." },
@@ -43,7 +42,7 @@ function EditDomain({ domain, onChanged }: DomainProps) {
   const save = (values: Values) => {
     const settings: Body<"editDomain"> = { alias_policy: chosen(aliasPolicies, values.alias_policy) };
     for (const { name } of destinations) settings[name] = withScheme(values[name] ?? "") || null;
-    return patch<"editDomain">(urlOf(domain), settings).then(onChanged);
+    return patch<"editDomain">(domainUrl(domain), settings).then(onChanged);
   };
   return (
     <FormDialog title={domain.host} submit="Save" onSubmit={save}>
@@ -68,7 +67,7 @@ function EditDomain({ domain, onChanged }: DomainProps) {
 }
 
 function Verification({ domain, onChanged }: DomainProps) {
-  const { run, busy, error } = useAction(() => post<"verifyDomain">(urlOf(domain, "/verify")).then(onChanged));
+  const { run, busy, error } = useAction(() => post<"verifyDomain">(domainUrl(domain, "/verify")).then(onChanged));
   return (
     <div class="inset stack">
       <p>To prove that it is yours, add this TXT record to its DNS. That can take a while to spread.</p>
@@ -98,7 +97,7 @@ function DomainRow(props: DomainProps) {
         message: "Its links must be deleted first. Their codes stay taken.",
         submit: "Remove",
       },
-      () => remove(urlOf(domain)).then(onChanged),
+      () => remove(domainUrl(domain)).then(onChanged),
     );
   const leads = destinations.flatMap(({ name, label }) => (domain[name] ? [`${label}: ${bare(domain[name])}`] : []));
   const proof = domain.verified ? <Badge tone="good">Verified</Badge> : <Badge tone="warn">Not verified</Badge>;
@@ -119,7 +118,7 @@ function DomainRow(props: DomainProps) {
       detail={leads.join(" · ") || (domain.is_default && "Shared by every workspace")}
       actions={actions}
     >
-      {domain.verification && !domain.verified && <Verification {...props} />}
+      {domain.verified ? <StatusPanel domain={domain} /> : domain.verification && <Verification {...props} />}
     </Row>
   );
 }
@@ -141,7 +140,7 @@ export function DomainsScreen() {
     >
       <TextField
         label="Domain"
-        hint="Point its DNS at this server."
+        hint="Once it is added, this screen shows which DNS records it needs."
         name="host"
         {...verbatim}
         placeholder="go.example.com"
@@ -152,7 +151,7 @@ export function DomainsScreen() {
   return (
     <RecordsPage
       title="Domains"
-      about="Put short links on a name of your own."
+      about="Put short links on a name of your own, and see whether each name is ready for visitors."
       actions={<AddButton label="Add a domain" dialog={add} />}
       pages={pages}
       empty={<Empty icon={Globe} title="No domains" />}
