@@ -9,6 +9,7 @@ import pytest
 
 from faults import Load
 from harness import PATIENCE, TARGET, eventually
+from small_disk import small_disk
 
 pytestmark = pytest.mark.embedded
 
@@ -143,15 +144,6 @@ def test_a_killed_backup_leaves_nothing_behind(linnet, server, tmp_path, how):
             backup.send_signal(how)
     assert list(folder.iterdir()) == []
     assert set(linnet.data.iterdir()) <= before
-
-
-def small_disk(folder, size):
-    """Starts a command that alone sees a file system of that size in the folder."""
-    script = f'mount -t tmpfs -o size={size} none "$0" && exec "$@"'
-    start = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder]
-    if subprocess.run([*start, "true"], capture_output=True).returncode:
-        pytest.skip("this user cannot mount a file system in a namespace")
-    return start
 
 
 def small_files(_folder, size):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from damage import damage
 from harness import TARGET, Linnet, get
 
 pytestmark = pytest.mark.embedded
@@ -18,13 +19,6 @@ PADDING = "x" * 1500
 EARLIER_BACKUP = "an earlier backup"
 
 Store = namedtuple("Store", "folder targets")
-Page = namedtuple("Page", "number cells size")
-# Conditions on SQLite's table dbstat.
-KINDS = {
-    "root": "path = '/'",
-    "interior": "pagetype = 'internal' AND path <> '/'",
-    "leaf": "pagetype = 'leaf'",
-}
 
 
 @pytest.fixture(scope="module")
@@ -61,18 +55,6 @@ def targets(linnet, sound):
 def file(tmp_path):
     (tmp_path / "backups").mkdir()
     return tmp_path / "backups/nightly"
-
-
-def damage(database_file, tree, kind, filler=b"junk"):
-    """Overwrites the middle one of a table's or an index's pages of that kind, and gives it."""
-    with closing(sqlite3.connect(database_file)) as database:
-        query = f"SELECT pageno, ncell, pgsize FROM dbstat WHERE name = ? AND {KINDS[kind]} ORDER BY path"
-        pages = database.execute(query, [tree]).fetchall()
-    page = Page(*pages[len(pages) // 2])
-    with database_file.open("r+b") as content:
-        content.seek((page.number - 1) * page.size)
-        content.write(filler * (page.size // len(filler)))
-    return page
 
 
 def salvage(linnet, file):
