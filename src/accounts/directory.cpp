@@ -73,6 +73,12 @@ std::vector<const Domain*> Directory::domains_of(WorkspaceId workspace) const {
   return domains;
 }
 
+std::vector<const Domain*> Directory::custom_domains() const {
+  std::vector<const Domain*> all;
+  served_by_host_.for_each([&](const Domain* one) { all.push_back(one); });
+  return all;
+}
+
 bool Directory::has_domain_under(std::string_view host) const {
   bool has_one = false;
   domains_.for_each([&](const auto& one) { has_one = has_one || is_under(one->host, host); });

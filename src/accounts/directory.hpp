@@ -28,6 +28,8 @@ class Directory {
   [[nodiscard]] const Domain* domain(DomainId id) const;
   /// Oldest first, and removed ones too.
   [[nodiscard]] std::vector<const Domain*> domains_of(WorkspaceId workspace) const;
+  /// Of all workspaces, in no order.
+  [[nodiscard]] std::vector<const Domain*> custom_domains() const;
   /// Whether any domain is this host or lies below it. It looks at every one.
   [[nodiscard]] bool has_domain_under(std::string_view host) const;
 

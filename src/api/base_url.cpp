@@ -17,6 +17,28 @@ Result<WebUrl> BaseUrl::parse(std::string_view text) {
   return url;
 }
 
+std::string secure_url(std::string_view origin, std::string_view path, std::string_view query) {
+  return fmt::format("{}{}{}{}", origin, percent_encode(path, is_visible), query.empty() ? "" : "?",
+                     percent_encode(query, is_visible));
+}
+
+bool BaseUrl::is_in_the_clear(const http::Request& request, bool is_for_custom_domain) const {
+  const http::Client& client = request.client();
+  if (url_.scheme != "https" || client.is_secure) return false;
+  if (!client.may_forward) return true;
+  // In a container, a visitor may look like a private peer. But only a visitor asks for a public name without
+  // a proxy's header.
+  const std::string host = to_lower(cut(request.head().host, ':').before);
+  return has_better_way_for(request) && (is_for_custom_domain || is_under(host, url_.host.text()));
+}
+
+Error BaseUrl::refusal_in_the_clear() const {
+  return forbidden(
+      "This server takes no password or key over plain HTTP. Use {}, and change any that you sent. If a "
+      "proxy in front has HTTPS, list its address in http.trusted_proxies.",
+      url_.text());
+}
+
 std::vector<WebUrl> BaseUrl::bases_for(const http::Request& request) const {
   const http::RequestHead& head = request.head();
   const auto forwarded = [&](std::string_view name) {

@@ -9,6 +9,14 @@
 
 namespace linnet::api {
 
+/// Whether a request says that a proxy got it by HTTPS. Sending its client there would make a loop.
+inline bool claims_https(const http::RequestHead& head) {
+  return trim(cut(head.field("X-Forwarded-Proto"), ',').before) == "https";
+}
+
+/// A path and a query as a request gave them, under another origin.
+std::string secure_url(std::string_view origin, std::string_view path, std::string_view query);
+
 /// What the default domain's short URLs start with. Any thread may use it.
 class BaseUrl {
  public:
@@ -29,9 +37,15 @@ class BaseUrl {
   /// Every base that is known to reach this service. Short URLs use the first.
   [[nodiscard]] std::vector<WebUrl> bases_for(const http::Request& request) const;
 
-  /// Whether the client came over the network without the TLS that the base has.
-  [[nodiscard]] bool is_in_the_clear(const http::Client& client) const {
-    return is_own_https_ && !client.is_secure && !client.is_proxied;
+  /// Whether the base is https, and a request came without TLS from a peer that cannot be taken for a proxy
+  /// which has seen to that. No secret is taken from such a request.
+  [[nodiscard]] bool is_in_the_clear(const http::Request& request, bool is_for_custom_domain = false) const;
+  /// The refusal of a secret that came in the clear.
+  [[nodiscard]] Error refusal_in_the_clear() const;
+  /// Whether a browser is to be sent on to the server's own HTTPS.
+  [[nodiscard]] bool has_better_way_for(const http::Request& request) const {
+    const http::Client& client = request.client();
+    return is_own_https_ && !client.is_secure && !client.is_proxied && !claims_https(request.head());
   }
 
   /// What a request's path has past the base's and a slash. Nothing if it lies outside the base.

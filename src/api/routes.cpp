@@ -24,6 +24,7 @@ Routes make_routes(const ServerFacts& facts) {
   add_workspace_routes(routes);
   add_erasure_routes(routes);
   add_domain_routes(routes);
+  add_check_routes(routes);
   add_webhook_routes(routes);
   add_audit_routes(routes);
   add_report_routes(routes);

@@ -36,6 +36,7 @@ void add_invitation_routes(Routes& routes);
 void add_workspace_routes(Routes& routes);
 void add_erasure_routes(Routes& routes);
 void add_domain_routes(Routes& routes);
+void add_check_routes(Routes& routes);
 void add_webhook_routes(Routes& routes);
 void add_audit_routes(Routes& routes);
 void add_report_routes(Routes& routes);

@@ -56,17 +56,16 @@ class Site final : public JsonRefusals {
 
   Future<http::Response> answer(http::Request request) override {
     const http::RequestHead& head = request.head();
-    if (auto page = only_reads(head) ? tls_pages_.answer(head) : std::nullopt) return std::move(*page);
+    if (auto page = only_reads(head) ? tls_pages_.answer(request) : std::nullopt) return std::move(*page);
     const Domain& domain = domain_of(head, *accounts_.directory());
     const bool is_default = domain.domain_id() == default_domain;
     const std::string path = is_default ? base_url_.route_path(head.path) : std::string(head.path);
     std::optional<http::Response> page = path == "/" ? visitors_.answer_root(domain) : std::nullopt;
     if (!page && is_default && has_part(role_, NodeRole::api) && (path == "/" || path == "/app"))
       page = see_other(base_url_.url().rest + "app/");
-    if (!page && is_default && path.starts_with("/app/") && base_url_.is_in_the_clear(request.client()))
-      page = see_other(base_url_.url().origin() + base_url_.url().rest +
-                       percent_encode(path.substr(1), is_visible) + (head.query.empty() ? "" : "?") +
-                       percent_encode(head.query, is_visible));
+    if (!page && is_default && path.starts_with("/app/") && base_url_.has_better_way_for(request))
+      page =
+          see_other(secure_url(base_url_.url().origin(), base_url_.url().rest + path.substr(1), head.query));
     if (!page && (is_default || path == "/" || is_route_everywhere(path.substr(1))))
       page = pages_.answer(path, head);
     if (page) return ready(only_reads(head) ? std::move(*page) : method_refusal());

@@ -5,6 +5,7 @@
 #include "api/native/region_routes.hpp"
 #include "api/routes.hpp"
 #include "api/site.hpp"
+#include "app/operating/operating_bundle.hpp"
 #include "app/wiring/account_bundle.hpp"
 #include "app/wiring/click_bundle.hpp"
 #include "app/wiring/import_bundle.hpp"
@@ -29,14 +30,24 @@ struct Resources {
   std::unique_ptr<Accounts> accounts;
   FeedPosition feed_position;
   SafetyFiles safety_files;
+  api::BaseUrl base_url;
+  std::shared_ptr<CertificateBook> book;
   Listeners listeners;
 };
+
+api::BaseUrl choose_base_url(const Settings& settings, const http::Endpoint& endpoint, const Log& log) {
+  if (settings.base_url) return {*settings.base_url, false, settings.tls_listen.has_value()};
+  const bool is_wildcard = endpoint.address.is_unspecified() || settings.tls_listen;
+  if (is_wildcard)
+    log.warning("No base URL is set, so short URLs use each request's Host. Set one with --base-url.");
+  return {api::BaseUrl::parse("http://" + endpoint.text()).value(), is_wildcard};
+}
 
 Result<Resources> open_resources(const Settings& settings, const Log& log) {
   TRY_ASSIGN(auto directory, DataDirectory::claim(settings.data_directory, log));
   auto metrics = std::make_unique<Metrics>();
   auto bugs = std::make_unique<BugLog>(log, *metrics);
-  TRY_ASSIGN(auto listeners, open_listeners(settings, log, *metrics));
+  TRY_ASSIGN(auto listeners, Listeners::open(settings));
   TRY_ASSIGN(auto safety_files, SafetyFiles::open(settings.safety, log));
 
   auto clock = std::make_unique<SystemClock>();
@@ -45,17 +56,16 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
   TRY_ASSIGN(auto accounts, Accounts::open(*backends.stores.accounts));
   TRY_ASSIGN(auto admin_key, backends.admin_key(settings, log));
 
+  const http::Endpoint endpoint = listeners.of_site.front().listener.endpoint();
+  api::BaseUrl base_url = choose_base_url(settings, endpoint, log);
+  auto book = std::make_shared<CertificateBook>(*backends.stores.certificates, *accounts,
+                                                base_url.url().host.text(), backends.sealing_key(settings));
+  TRY(listeners.load_certificates(settings, book, log, *metrics));
+  directory.note_address("http://" + endpoint.reached_locally().text());
+
   return Resources{std::move(metrics),      std::move(bugs),      std::move(directory), std::move(clock),
                    std::move(backends),     std::move(admin_key), std::move(accounts),  feed_position,
-                   std::move(safety_files), std::move(listeners)};
-}
-
-api::BaseUrl choose_base_url(const Settings& settings, const http::Endpoint& endpoint, const Log& log) {
-  if (settings.base_url) return {*settings.base_url, false, settings.tls_listen.has_value()};
-  const bool is_wildcard = endpoint.address.is_unspecified() || settings.tls_listen;
-  if (is_wildcard)
-    log.warning("No base URL is set, so short URLs use each request's Host. Set one with --base-url.");
-  return {api::BaseUrl::parse("http://" + endpoint.text()).value(), is_wildcard};
+                   std::move(safety_files), std::move(base_url),  std::move(book),      std::move(listeners)};
 }
 
 api::Routes routes_for(const Foundation& on, const Challenges& challenges) {
@@ -74,7 +84,7 @@ class WiredNode final : public Node {
   WiredNode(Resources resources, const Settings& settings, const Log& log)
       : resources_(std::move(resources)),
         endpoint_(resources_.listeners.of_site.front().listener.endpoint()),
-        base_url_(choose_base_url(settings, endpoint_, log)),
+        base_url_(resources_.base_url),
         passwords_(*resources_.clock),
         on_{settings,
             settings.kind(),
@@ -85,7 +95,7 @@ class WiredNode final : public Node {
             *resources_.accounts,
             base_url_,
             passwords_},
-        tls_pages_(on_.accounts, base_url_.url().host.text(), settings.acme_webroot),
+
         telemetry_(settings.telemetry,
                    {LINNET_VERSION, to_hex(random_bytes(8)), std::string(name_of(on_.kind.role))}, log,
                    on_.metrics),
@@ -96,6 +106,9 @@ class WiredNode final : public Node {
         moderation_(on_, safety_, links_),
         imports_(on_, safety_, links_),
         accounts_(on_, resources_.admin_key, safety_, links_),
+        operating_(on_, resources_.listeners, *resources_.book, resources_.admin_key, safety_, clicks_,
+                   accounts_),
+        tls_pages_(on_.accounts, *resources_.book, operating_.probe, settings.acme_webroot),
         guarded_links_(links_.editor, passwords_, safety_.challenges, clicks_.pipeline, on_.clock),
         api_(routes_for(on_, safety_.challenges), use_cases_, on_.accounts,
              {settings.cors_origins, on_.kind.has_peers()}, base_url_, on_.clock, settings.server.threads) {
@@ -125,6 +138,7 @@ class WiredNode final : public Node {
   void start_draining() override { pages_.start_draining(); }
 
   Result<> stop() override {
+    operating_.probe.stop();
     imports_.files.stop();
     clicks_.pipeline.live().close();
     server_.reset();
@@ -159,11 +173,11 @@ class WiredNode final : public Node {
   Resources resources_;
   http::Endpoint endpoint_;
   std::optional<http::Endpoint> secure_endpoint_;
-  api::BaseUrl base_url_;
+  const api::BaseUrl& base_url_;
   Passwords passwords_;
   Foundation on_;
   api::ServicePages pages_;
-  api::TlsPages tls_pages_;
+
   Telemetry telemetry_;
 
   SafetyBundle safety_;
@@ -173,6 +187,8 @@ class WiredNode final : public Node {
   ModerationBundle moderation_;
   ImportBundle imports_;
   AccountBundle accounts_;
+  OperatingBundle operating_;
+  api::TlsPages tls_pages_;
   OpenGuardedLink guarded_links_;
   UseCases use_cases_{.admit_caller = accounts_.admit,
                       .create_links = links_.create,
@@ -206,7 +222,8 @@ class WiredNode final : public Node {
                       .manage_domains = accounts_.domains,
                       .remove_domain = accounts_.remove_domain,
                       .manage_webhooks = webhooks_.manage,
-                      .erase_accounts = accounts_.erase};
+                      .erase_accounts = accounts_.erase,
+                      .check_server = operating_.check};
 
   api::NativeApi api_;
   std::optional<http::Server> metrics_server_;

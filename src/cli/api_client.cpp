@@ -13,6 +13,28 @@ std::string variable(const ClientFlags& flags, const std::string& name) {
   return found == flags.sources.environment.end() ? "" : found->second;
 }
 
+/// The one that the settings name. If that is the usual one and has no server's data, it is the Debian
+/// package's.
+std::string data_directory_in(const Settings& settings, const ClientFlags& flags) {
+  const std::string of_package = "/var/lib/linnet";
+  const std::string& named = settings.data_directory;
+  const bool is_in_use = file_exists(path_in(named, "lock")) || file_exists(admin_key_path(named));
+  return is_usual_data_directory(named, flags.sources) && !is_in_use &&
+                 file_exists(admin_key_path(of_package))
+             ? of_package
+             : named;
+}
+
+std::string find_server(const ClientFlags& flags) {
+  if (!flags.server.empty()) return flags.server;
+  if (std::string server = variable(flags, "LINNET_SERVER"); !server.empty()) return server;
+  const auto loaded = load_settings(flags.sources);
+  const std::string noted =
+      loaded ? read_text_file(path_in(data_directory_in(loaded->settings, flags), address_file)).value_or("")
+             : "";
+  return trim(noted).empty() ? std::string(default_server) : noted;
+}
+
 Result<std::string> find_key(const ClientFlags& flags) {
   if (!flags.key.empty()) return flags.key;
   if (std::string key = variable(flags, "LINNET_API_KEY"); !key.empty()) return key;
@@ -21,7 +43,7 @@ Result<std::string> find_key(const ClientFlags& flags) {
 
   TRY_ASSIGN(const auto loaded, load_settings(flags.sources));
   if (const auto& key = loaded.settings.admin_key) return key->text();
-  auto key = read_text_file(admin_key_path(loaded.settings.data_directory));
+  auto key = read_text_file(admin_key_path(data_directory_in(loaded.settings, flags)));
   if (key) return key;
   return invalid(
       "There is no API key. {} Give one with --key or LINNET_API_KEY, or name the server's data directory "
@@ -31,14 +53,21 @@ Result<std::string> find_key(const ClientFlags& flags) {
 
 }  // namespace
 
+bool is_usual_data_directory(const std::string& path, const SettingSources& sources) {
+  SettingSources plain;
+  if (const auto home = sources.environment.find("HOME"); home != sources.environment.end())
+    plain.environment.insert(*home);
+  const auto usual = load_settings(plain);
+  return usual && usual->settings.data_directory == path;
+}
+
 bool is_local(const Host& host) {
   const auto& address = host.address();
   return address ? address->is_loopback() : host.text() == "localhost";
 }
 
 Result<ApiClient> ApiClient::connect_as_nobody(const ClientFlags& flags) {
-  std::string address = flags.server.empty() ? variable(flags, "LINNET_SERVER") : flags.server;
-  if (address.empty()) address = default_server;
+  const std::string address = find_server(flags);
   auto server = WebUrl::parse(printable(trim(address)));
   if (!server)
     return invalid("The server's address {} is not valid. {}", quote(address), server.error().message);

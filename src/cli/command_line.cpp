@@ -8,6 +8,7 @@
 #include "cli/command_tree.hpp"
 #include "cli/commands/account_commands.hpp"
 #include "cli/commands/backup_commands.hpp"
+#include "cli/commands/doctor_command.hpp"
 #include "cli/commands/link_commands.hpp"
 #include "cli/commands/move_command.hpp"
 #include "cli/commands/serve_command.hpp"
@@ -39,6 +40,8 @@ class CommandLine {
     app_.set_version_flag("--version", "linnet " LINNET_VERSION);
     app_.require_subcommand(0, 1);
     add_server_commands();
+    add_client_flags(add_command(app_, "doctor", "Look for faults in how a running server is set up",
+                                 [this] { return run_doctor(client_); }));
     add_move();
     add_reshard();
     add_backup("backup", "Copy the embedded store into one file, even while it serves", "Overwrite the file",
@@ -63,7 +66,13 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? Exit::done : Exit::wrong_usage;
     }
-    // Flags win over --set, wherever they stand.
+    if (https_host_) {
+      const auto implied = https_assignments(*https_host_);
+      if (!implied) return misused("--https: " + implied.error().message);
+      client_.sources.assignments.insert(client_.sources.assignments.begin(), implied->begin(),
+                                         implied->end());
+    }
+    // Other flags win over --set, wherever they stand.
     std::ranges::copy(flag_assignments_, std::back_inserter(client_.sources.assignments));
     if (action_) return action_();
     std::cerr << app_.help();
@@ -97,6 +106,11 @@ class CommandLine {
          {&add_command(app_, "serve", "Run the server", [this] { return serve(client_.sources, program_); }),
           &add_command(app_, "config", "Print the settings that serve would use, with secrets hidden",
                        [this] { return print_config(client_.sources); })}) {
+      command
+          ->add_option("--https", https_host_,
+                       "Serve this name on ports 80 and 443, with certificates from Let's Encrypt, whose "
+                       "terms you accept")
+          ->type_name("HOST");
       add_setting_flag(*command, "--listen", "http.listen", "HOST:PORT",
                        "Where to listen (127.0.0.1:8080); port 0 takes a free one");
       add_setting_flag(*command, "--data", "data.dir", "DIR",
@@ -124,12 +138,15 @@ class CommandLine {
   void add_client_flags(CLI::App& command) {
     command.add_option("--workspace", client_.workspace, "Another of your workspaces")->type_name("NAME");
     command.add_flag("--json", client_.json, "Print JSON");
-    command.add_option("--server", client_.server, "The server (LINNET_SERVER, or http://127.0.0.1:8080)")
+    command
+        .add_option("--server", client_.server,
+                    "The server (LINNET_SERVER, the data directory's, or http://127.0.0.1:8080)")
         ->type_name("URL");
     command
         .add_option("--key", client_.key, "An API key (LINNET_API_KEY, or the data directory's admin.key)")
         ->type_name("KEY");
-    add_setting_flag(command, "--data", "data.dir", "DIR", "The data directory to take admin.key from");
+    add_setting_flag(command, "--data", "data.dir", "DIR",
+                     "The data directory to take admin.key and the address from");
   }
 
   void add_account_command(const AccountCommand& spec) {
@@ -342,6 +359,7 @@ class CommandLine {
   std::function<Exit()> action_;
   ClientFlags client_;
   std::vector<std::string> flag_assignments_;
+  std::optional<std::string> https_host_;
   std::string domain_;
   std::string code_;
   std::vector<std::string> codes_;

@@ -71,11 +71,17 @@ Result<Endpoint> Endpoint::parse(std::string_view text) {
   return Endpoint{*address, *port};
 }
 
+Endpoint Endpoint::reached_locally() const {
+  return {address.is_unspecified() ? IpAddress::from_v4(INADDR_LOOPBACK) : address, port};
+}
+
 std::string Endpoint::text() const { return fmt::format("{}:{}", address.to_host(), port); }
 
 Result<Listener> Listener::open(const Endpoint& endpoint, std::string_view setting) {
   SocketAddress address(endpoint);
   Descriptor listener(socket(address.family(), SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  if (!listener && errno == EAFNOSUPPORT && endpoint.address == IpAddress())
+    return open({IpAddress::from_v4(INADDR_ANY), endpoint.port}, setting);
   if (listener) {
     set_option(listener, SOL_SOCKET, SO_REUSEADDR, 1);
     // Accepted sockets inherit this, which saves a call for each.
@@ -85,6 +91,12 @@ Result<Listener> Listener::open(const Endpoint& endpoint, std::string_view setti
   if (!listener || bind(listener.get(), address.get(), address.size) != 0 ||
       listen(listener.get(), SOMAXCONN) != 0 ||
       getsockname(listener.get(), address.get(), &address.size) != 0) {
+    if (errno == EACCES)
+      return unavailable(
+          "Cannot listen on {}: {}. Run Linnet as its systemd service or as root, or let every user have "
+          "that port with \"sysctl net.ipv4.ip_unprivileged_port_start={}\", or choose another address with "
+          "{}.",
+          endpoint.text(), last_system_error(), endpoint.port, setting);
     return unavailable("Cannot listen on {}: {}. Choose another address with {}.", endpoint.text(),
                        last_system_error(), setting);
   }

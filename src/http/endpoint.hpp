@@ -21,6 +21,8 @@ struct Endpoint {
   static Result<Endpoint> parse(std::string_view text);
 
   [[nodiscard]] std::string text() const;
+  /// Where a program on this machine reaches a listener that has this endpoint.
+  [[nodiscard]] Endpoint reached_locally() const;
 };
 
 struct Accepted {

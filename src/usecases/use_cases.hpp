@@ -29,6 +29,7 @@
 #include "usecases/moderation/manage_host_rules.hpp"
 #include "usecases/moderation/report_abuse.hpp"
 #include "usecases/moderation/review_reports.hpp"
+#include "usecases/operating/check_server.hpp"
 #include "usecases/sign_in/admit_caller.hpp"
 #include "usecases/sign_in/manage_factors.hpp"
 #include "usecases/sign_in/manage_sessions.hpp"
@@ -74,6 +75,7 @@ struct UseCases {
   RemoveDomain& remove_domain;
   ManageWebhooks& manage_webhooks;
   EraseAccounts& erase_accounts;
+  CheckServer& check_server;
 };
 
 }  // namespace linnet

@@ -32,6 +32,10 @@ Error unknown_token() {
 }
 
 Result<Standing> standing_of_key(AccountReader& reader, const ApiKey& key, std::string_view workspace) {
+  if (key.is_suspended)
+    return make_error(ErrorCode::unauthorized,
+                      "This key is suspended, since its maker's account passed to a sign-in at the identity "
+                      "provider. An admin can restore it, with \"linnet user edit ID --verified\".");
   if (!is_backed(reader, key))
     return make_error(ErrorCode::unauthorized, "The user who made this key no longer has the right to it.");
   const User maker = reader.find<User>(key.user).value_or(User());

@@ -81,6 +81,8 @@ struct User : Record {
   bool has_second_factor = false;
   /// Whether the provider asked for one at their last sign-in there.
   bool has_provider_factor = false;
+  /// Whether a takeover has suspended keys of theirs.
+  bool has_suspended_keys = false;
   /// The staff's workspace, once they have been put in it. If they leave, they stay out.
   WorkspaceId staff_workspace{};
 
@@ -116,6 +118,7 @@ struct User : Record {
     field("is_admin_by_group", self.is_admin_by_group);
     field("has_second_factor", self.has_second_factor);
     field("has_provider_factor", self.has_provider_factor);
+    field("has_suspended_keys", self.has_suspended_keys);
     field("staff_workspace", self.staff_workspace);
   }
 };
@@ -171,6 +174,9 @@ struct ApiKey : TokenRecord {
   RecordId user = 0;
   /// What YOURLS' signatures are made with, encrypted. Empty unless the key was made for that.
   std::string sealed_secret;
+  /// Its maker was taken over at the provider, and no admin has said since that they are still the same
+  /// person.
+  bool is_suspended = false;
 
   [[nodiscard]] Lookups lookups() const {
     Lookups all{by::token(token_hash), by::workspace(workspace)};
@@ -184,6 +190,7 @@ struct ApiKey : TokenRecord {
     field("sealed_secret", self.sealed_secret);
     field("name", self.name);
     field("prefix", self.prefix);
+    field("is_suspended", self.is_suspended);
     field("role", self.role);
     field("is_admin", self.is_admin);
     field("domain", self.domain);

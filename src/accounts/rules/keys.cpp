@@ -46,13 +46,32 @@ Result<Issued<ApiKey>> issue_key(Revision& revision, const KeyRequest& request) 
   return issued;
 }
 
-void revoke_key(Revision& revision, const ApiKey& key) {
-  retire(revision, key, key.name, key.user);
+namespace {
+
+void end_invitations_by(Revision& revision, const ApiKey& key) {
   for (const Invitation& invitation : revision.all<Invitation>(by::user(key.id)))
     retire(revision, invitation, invitation.email, 0);
 }
 
+}  // namespace
+
+void revoke_key(Revision& revision, const ApiKey& key) {
+  retire(revision, key, key.name, key.user);
+  end_invitations_by(revision, key);
+}
+
+void set_keys_suspended(Revision& revision, User& maker, bool are_suspended) {
+  maker.has_suspended_keys = false;
+  for (ApiKey& key : revision.all<ApiKey>(by::user(maker.id))) {
+    maker.has_suspended_keys = are_suspended;
+    key.is_suspended = are_suspended;
+    revision.put(key);
+    if (are_suspended) end_invitations_by(revision, key);
+  }
+}
+
 bool is_backed(AccountReader& reader, const ApiKey& key) {
+  if (key.is_suspended) return false;
   if (key.user == 0) return true;
   const std::optional<User> maker = reader.find<User>(key.user);
   if (!maker || maker->is_shut_out()) return false;

@@ -20,6 +20,8 @@ Result<Issued<ApiKey>> issue_key(Revision& revision, const KeyRequest& request);
 
 /// Its name stays for the audit log. Invitations that it made end, unless a user stands behind them.
 void revoke_key(Revision& revision, const ApiKey& key);
+/// For all the keys that a user has made. The caller stores the user.
+void set_keys_suspended(Revision& revision, User& maker, bool are_suspended);
 
 /// Whether a key's maker still stands behind it. A user's key works only while that user could make it again.
 bool is_backed(AccountReader& reader, const ApiKey& key);

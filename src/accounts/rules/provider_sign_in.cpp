@@ -41,7 +41,7 @@ void take_over(Revision& revision, User& user, const std::vector<User>& at_addre
       offer_membership(revision, membership, user.email);
     }
   }
-  for (const ApiKey& key : revision.all<ApiKey>(by::user(user.id))) revoke_key(revision, key);
+  set_keys_suspended(revision, user, true);
   for (const Invitation& invitation : revision.all<Invitation>(by::user(user.id)))
     withdraw(revision, invitation);
   remove_second_factors(revision, user);

@@ -42,7 +42,9 @@ Future<Result<>> ApiCall::admit_with(Credentials found, Right needed) {
 Future<Result<Json>> ApiCall::read_object(std::size_t limit) {
   CO_TRY_ASSIGN(const std::string text, co_await request.body().read_all(limit));
   CO_TRY(co_await admit(*this));
-  co_return object_in(text);
+  Result<Json> body = object_in(text);
+  if (refusal_of_secrets && body && !(*body)["password"].is_null()) co_return *refusal_of_secrets;
+  co_return body;
 }
 
 Future<Result<Json>> ApiCall::read_optional_object() {

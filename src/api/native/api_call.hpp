@@ -35,6 +35,9 @@ struct ApiCall : CallContext {
   std::uint64_t generation = 0;
   /// Checks the credentials and the right, and sets the caller.
   std::function<Future<Result<>>(ApiCall&)> admit;
+  /// Set if the request came in the clear, and so may have no password.
+  std::optional<Error> refusal_of_secrets;
+
   /// UTF-8. Empty if it was not given.
   [[nodiscard]] std::string_view parameter(std::string_view name) const;
 

@@ -47,6 +47,13 @@ http::Response preflight_response(const std::string& allowed) {
   return response;
 }
 
+/// Whether a call may bring a secret in some other way than as its credentials.
+bool may_bring_secret(const Route& route, std::string_view method, std::string_view path) {
+  if (route.is_foreign) return !path.ends_with("/health");
+  return route.right == Right::none && method != "GET" && method != "HEAD" && path != "/api/v1/reports" &&
+         path != "/app/report";
+}
+
 Service service_of(std::string_view method, std::string_view pattern) {
   if (pattern == "/metrics") return Service::other;
   if (method == "POST" && (pattern == "/api/v1/urls" || pattern == "/api/v1/urls/bulk" ||
@@ -107,13 +114,17 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
 
   call.right = route.right;
   call.admit = std::bind_front(&NativeApi::admit_call, this);
-  if (!route.is_foreign)
-    call.credentials = credentials_in(call.request.head(), base_url_.route_path(call.request.head().path),
-                                      call.bases.front());
+  const std::string path = base_url_.route_path(call.request.head().path);
+  if (!route.is_foreign) call.credentials = credentials_in(call.request.head(), path, call.bases.front());
+  if (base_url_.is_in_the_clear(call.request)) {
+    call.refusal_of_secrets = base_url_.refusal_in_the_clear();
+    if (call.credentials.kind != Credentials::Kind::none ||
+        may_bring_secret(route, call.request.head().method, path))
+      co_return *call.refusal_of_secrets;
+  }
   // A key or a domain may have come from another node a moment ago. The metrics must answer while the store
   // hangs, and any other call will meet an outage by itself.
-  if (policy_.has_peers && base_url_.route_path(call.request.head().path) != "/metrics")
-    std::ignore = co_await accounts_.catch_up();
+  if (policy_.has_peers && path != "/metrics") std::ignore = co_await accounts_.catch_up();
   CO_TRY(co_await call.admit(call));
   CO_TRY(parameters);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "api/responses.hpp"
 #include "base/crypto/crypto.hpp"
 #include "usecases/visits/refusals.hpp"
 
@@ -76,6 +77,20 @@ http::Response refusal_response(LinkStatus status, const DestinationView& destin
 std::optional<http::Response> root_response(const Domain& domain, VisitorGuard& guard) {
   const std::string destination = root_destination(domain, guard);
   return destination.empty() ? std::nullopt : std::optional(uncached_redirect(302, destination));
+}
+
+http::Response clear_text_response(const Detour& detour) {
+  const http::RequestHead& head = detour.head;
+  const BaseUrl& base = detour.links.base_url;
+  if (claims_https(head)) {
+    const Error refusal = base.refusal_in_the_clear();
+    return notice_response({refusal.code, "This link needs a secure connection", refusal.message}, head);
+  }
+  const std::string origin =
+      detour.domain.host.empty() ? base.url().origin() : "https://" + detour.domain.host;
+  http::Response response = see_other(secure_url(origin, head.path, head.query));
+  response.forbid_caching_by_default();
+  return response;
 }
 
 http::Response limited_response(const Error& refusal, const http::RequestHead& head) {

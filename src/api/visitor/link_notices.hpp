@@ -39,6 +39,9 @@ http::Response refusal_response(LinkStatus status, const DestinationView& destin
 /// Nothing if the domain has no destination for its root that may be followed.
 std::optional<http::Response> root_response(const Domain& domain, VisitorGuard& guard);
 
+/// For a link with a password that is asked for in the clear.
+http::Response clear_text_response(const Detour& detour);
+
 http::Response limited_response(const Error& refusal, const http::RequestHead& head);
 http::Response outage_response(const http::RequestHead& head);
 

@@ -105,6 +105,12 @@ Future<std::optional<http::Response>> VisitorRoutes::follow(const FoundLink& fou
 Future<http::Response> VisitorRoutes::open_guarded(const FoundLink& found, const Detour& detour,
                                                    http::Request& request, LinkStatus status) {
   const http::RequestHead& head = request.head();
+  const auto destination = found.destination.as<std::string_view>();
+  if (!OptionsView(destination.options).password_hash.empty() &&
+      detour.links.base_url.is_in_the_clear(request, !detour.domain.host.empty())) {
+    refused_.add();
+    co_return clear_text_response(detour);
+  }
   OpenAttempt attempt{.client = request.client(),
                       .user_agent = std::string(head.field("User-Agent")),
                       .is_a_visit = is_a_visit(head),
@@ -123,7 +129,6 @@ Future<http::Response> VisitorRoutes::open_guarded(const FoundLink& found, const
     co_return outage_response(head);
   }
 
-  const auto destination = found.destination.as<std::string_view>();
   if (opening->kind != Opening::Kind::open) refused_.add();
   switch (opening->kind) {
     case Opening::Kind::needs_password:

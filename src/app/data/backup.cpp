@@ -78,6 +78,7 @@ class Copier {
 
   /// Returns a snapshot of a database, salvaged if it is damaged, as an unnamed temporary file.
   Result<Descriptor> copy(const fs::path& original, const sqlite::Schema& schema) {
+    if (order_.is_by_server) return copy_if_sound(original, schema);
     TRY_ASSIGN(Descriptor snapshot, sqlite::take_snapshot(original, file_.parent_path()));
     TRY_ASSIGN(const auto damage, sqlite::find_damage(original, schema));
     if (!damage) return snapshot;
@@ -115,6 +116,14 @@ class Copier {
   }
 
  private:
+  [[nodiscard]] Result<Descriptor> copy_if_sound(const fs::path& original,
+                                                 const sqlite::Schema& schema) const {
+    TRY_ASSIGN(const auto damage, sqlite::find_damage(original, schema));
+    if (!damage) return sqlite::take_snapshot(original, file_.parent_path(), sqlite::OnDamage::fail);
+    return invalid("{} is damaged. Run \"linnet backup FILE\", which saves all that can be read.",
+                   original.string());
+  }
+
   const BackupOrder& order_;
   fs::path file_;
   std::vector<std::string> damaged_;
@@ -152,6 +161,24 @@ Result<> back_up(const BackupOrder& order, const ShowProgress& progress) try {
   return copier.has_met_damage() ? copier.finish_salvage(writer) : writer.finish(file);
 } catch (const fs::filesystem_error& failure) {
   return in_files(failure);
+}
+
+Result<> verify_backup(const std::string& file, const std::string& work_folder,
+                       const ShowProgress& progress) try {
+  const WorkFolder work(work_folder);
+  TRY(unpack_backup(file, names, work.path, progress));
+  return check_snapshots(work.path);
+} catch (const fs::filesystem_error& failure) {
+  return in_files(failure);
+}
+
+std::uint64_t bytes_of_data(const std::string& data_directory) {
+  std::uint64_t bytes = 0;
+  for (const fs::path& file : data_in(data_directory)) {
+    std::error_code failure;
+    if (const std::uintmax_t size = fs::file_size(file, failure); !failure) bytes += size;
+  }
+  return bytes;
 }
 
 Result<Restored> restore(const BackupOrder& order, const ShowProgress& progress) try {

@@ -19,6 +19,9 @@ struct BackupOrder {
   bool replaces = false;
   /// The settings' format of codes, for salvaging a store that has lost its own record of the format.
   CodeFormat codes;
+  /// For a backup that the server makes of its own files. Damage then only fails it: a salvage reads a file
+  /// past SQLite, and closing that would drop the locks which the process holds on it.
+  bool is_by_server = false;
 };
 
 /// Writes a backup, which has every write that was answered before this call. A server may be running.
@@ -26,6 +29,12 @@ struct BackupOrder {
 /// If a database is damaged, the call fails and leaves `order.file` as it was. All that can be read then goes
 /// into FILE.salvaged, and a list of the losses into FILE.lost.
 Result<> back_up(const BackupOrder& order, const ShowProgress& progress);
+
+/// Unpacks a backup into `work_folder`, which it makes and removes, and checks every page of its databases.
+Result<> verify_backup(const std::string& file, const std::string& work_folder, const ShowProgress& progress);
+
+/// The size of the files that a backup copies.
+std::uint64_t bytes_of_data(const std::string& data_directory);
 
 struct Restored {
   Instant made_at;

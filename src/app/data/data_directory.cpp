@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 
 #include "backends/sqlite/schema.hpp"
@@ -49,6 +50,17 @@ Result<DataDirectory> DataDirectory::claim(const std::string& path, const Log& l
     TRY(sqlite::check_file(file, schema));
   }
   return directory;
+}
+
+DataDirectory::~DataDirectory() {
+  if (lock_) std::ignore = std::remove(path_in(path_, address_file).c_str());
+}
+
+void DataDirectory::note_address(const std::string& url) const {
+  // It need not outlast a power cut, and so is not worth a wait for the disk.
+  const Descriptor file(
+      open(path_in(path_, address_file).c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  std::ignore = file && write_all(file, url + '\n');
 }
 
 Result<> DataDirectory::check_store_choice(bool is_embedded) const {

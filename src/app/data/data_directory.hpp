@@ -13,6 +13,8 @@ inline constexpr std::string_view links_file = "links.db";
 inline constexpr std::string_view clicks_file = "clicks.db";
 inline constexpr std::string_view outbox_file = "outbox.db";
 inline constexpr std::string_view admin_key_file = "admin.key";
+/// Has the URL at which commands on this machine reach the running server.
+inline constexpr std::string_view address_file = "address";
 /// The file by which `linnet move` notes that the links went to PostgreSQL, so that links.db is out of date.
 inline constexpr std::string_view moved_file = "moved";
 
@@ -33,6 +35,13 @@ class DataDirectory {
   /// Locks the directory, and creates it if need be. Fails if any of its data is from a newer version of
   /// Linnet.
   static Result<DataDirectory> claim(const std::string& path, const Log& log);
+
+  DataDirectory(DataDirectory&&) = default;
+  ~DataDirectory();
+
+  /// Writes the `address_file`, which goes with this object. A server starts even if its disk is full, so
+  /// this may do nothing.
+  void note_address(const std::string& url) const;
 
   [[nodiscard]] std::string links_path() const { return path_in(path_, links_file); }
   [[nodiscard]] std::string clicks_path() const { return path_in(path_, clicks_file); }

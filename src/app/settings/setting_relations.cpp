@@ -73,11 +73,16 @@ Conflict in_tls(const Settings& settings) {
   const http::CertificateFiles& files = settings.certificates;
   if (!files.key.empty() && files.chain.empty())
     return {{"tls.listen", "tls.key is set, so set tls.cert too."}};
-  const bool has_certificates = !files.chain.empty() || !files.folder.empty();
+  if (settings.acme.is_on && !settings.base_url)
+    return {
+        {"tls.acme",
+         "Set http.base_url too, such as https://sho.rt, since its host is the first to get a certificate."}};
+  const bool has_certificates = !files.chain.empty() || !files.folder.empty() || settings.acme.is_on;
   if (has_certificates && !settings.tls_listen)
     return {{"tls.listen", "Certificates are set, so say where to serve HTTPS, such as [::]:443."}};
   if (!has_certificates && settings.tls_listen)
-    return {{"tls.listen", "HTTPS needs certificates. Set tls.cert and tls.key, or tls.dir."}};
+    return {{"tls.listen",
+             "HTTPS needs certificates. Turn on tls.acme, or set tls.cert and tls.key, or tls.dir."}};
   return std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 #include "app/settings/setting_rules.hpp"
 
+#include "accounts/rules/addresses.hpp"
 #include "accounts/rules/domains.hpp"
 #include "accounts/rules/workspaces.hpp"
 #include "api/base_url.hpp"
@@ -15,6 +16,14 @@ Result<std::string> http_url(const std::string& text) {
   if (!url || !url->is_http()) return invalid("{} is not an http or https URL.", quote(text));
   return text;
 }
+
+Result<std::string> https_url(const std::string& text) {
+  const auto url = WebUrl::parse(printable(text));
+  if (!url || url->scheme != "https") return invalid("{} is not an https URL.", quote(text));
+  return url->text();
+}
+
+Result<std::string> email_address(const std::string& text) { return check_email(text); }
 
 Result<std::string> service_url(const std::string& text) {
   const auto url = WebUrl::parse(printable(text));

@@ -8,6 +8,8 @@
 namespace linnet::setting {
 
 Result<std::string> http_url(const std::string& text);
+Result<std::string> https_url(const std::string& text);
+Result<std::string> email_address(const std::string& text);
 /// Gives it without a final slash.
 Result<std::string> service_url(const std::string& text);
 /// Gives it as a browser writes it, without the scheme's own port.

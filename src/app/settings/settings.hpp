@@ -9,12 +9,14 @@
 #include "accounts/identity/jwt_verifier.hpp"
 #include "accounts/identity/oidc_options.hpp"
 #include "api/node_role.hpp"
+#include "app/data/daily_backup_options.hpp"
 #include "app/node_kind.hpp"
 #include "backends/clickhouse/url.hpp"
 #include "backends/kafka/handle.hpp"
 #include "backends/postgres/stores.hpp"
 #include "backends/redis/address.hpp"
 #include "base/observe/log.hpp"
+#include "certificates/acme_options.hpp"
 #include "clicks/capture/click_options.hpp"
 #include "http/endpoint.hpp"
 #include "http/server_options.hpp"
@@ -32,6 +34,7 @@ namespace linnet {
 struct Settings {
   NodeRole role = NodeRole::all;
   std::string data_directory;
+  DailyBackupOptions backups;
   /// With no URL, the store is embedded.
   postgres::StoreOptions store;
   /// With no final slash. Empty for a node in the home region.
@@ -45,6 +48,7 @@ struct Settings {
   std::optional<http::Endpoint> tls_listen;
   http::CertificateFiles certificates;
   std::string acme_webroot;
+  AcmeOptions acme;
   std::optional<WebUrl> base_url;
   http::ServerOptions server;
   Seconds drain_delay{};

@@ -26,11 +26,6 @@ Result<std::string> ask_issuer(const std::string& url, const std::string& form,
 
 Result<std::string> fetch_from_issuer(const std::string& url) { return ask_issuer(url, "", ""); }
 
-std::string sealing_key(const Foundation& on) {
-  return on.settings.encryption_key.empty() ? on.backends.secret_for("signing secrets")
-                                            : on.settings.encryption_key;
-}
-
 }  // namespace
 
 AccountBundle::AccountBundle(const Foundation& on, const AdminKey& admin_key, SafetyBundle& safety,
@@ -40,9 +35,9 @@ AccountBundle::AccountBundle(const Foundation& on, const AdminKey& admin_key, Sa
            on.log),
       first_run(on.backends.secret_for("first run")),
       authenticator(admin_key, on.accounts, jwts, on.clock),
-      signers(on.accounts, sealing_key(on)),
+      signers(on.accounts, on.backends.sealing_key(on.settings)),
       passwords(on.accounts, on.passwords, safety.challenges),
-      second_factors(sealing_key(on), on.backends.secret_for("passkeys")),
+      second_factors(on.backends.sealing_key(on.settings), on.backends.secret_for("passkeys")),
       mail_allowance(on.settings.mail.server.has_value(), safety.limiter),
       admit(authenticator, signers, safety.limiter, on.settings.allows_anonymous, on.clock),
       sign_in(on.accounts, passwords, second_factors, first_run),
@@ -55,7 +50,7 @@ AccountBundle::AccountBundle(const Foundation& on, const AdminKey& admin_key, Sa
       users(on.accounts, passwords, safety.limiter),
       invitations(on.accounts, mail_allowance),
       workspaces(on.accounts),
-      keys(on.accounts, sealing_key(on)),
+      keys(on.accounts, on.backends.sealing_key(on.settings)),
       domains(on.accounts, links.policy, safety.checker, safety.dns),
       remove_domain(on.accounts, domains, links.list, on.backends.clicks()),
       erase(on.accounts, on.links(), on.backends.clicks(), links.evict, on.settings.codes.letter_case,

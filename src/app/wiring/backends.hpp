@@ -42,6 +42,11 @@ struct Backends {
   /// The same on every node, and of no help in finding the code key or another purpose's.
   [[nodiscard]] std::string secret_for(std::string_view purpose) const;
 
+  /// What the secrets in the store are encrypted with.
+  [[nodiscard]] std::string sealing_key(const Settings& settings) const {
+    return settings.encryption_key.empty() ? secret_for("signing secrets") : settings.encryption_key;
+  }
+
   /// What a home node takes from the nodes of other regions. It names the wire's format, so that a node which
   /// speaks another is refused before anything is read.
   [[nodiscard]] std::string region_key() const { return to_hex(secret_for("regions 2")); }

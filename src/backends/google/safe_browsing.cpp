@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t prefix_size = 4;
 /// Full hashes that the service lists, each with its threat.
-using Threats = std::map<std::string, Finding>;
+using Threats = std::map<std::string, ThreatFinding>;
 
 /// A field of a protocol buffer: a number, or bytes.
 struct Field {
@@ -66,7 +66,7 @@ void add_full_hash(const Field& full_hash, Threats& threats) {
     if (field.tag == 1) hash = field.bytes;
     if (field.tag == 2 && threat.empty()) threat = threat_in(field);
   }
-  if (!threat.empty()) threats.emplace(hash, Finding{ScanResult::unsafe, std::string(threat)});
+  if (!threat.empty()) threats.emplace(hash, ThreatFinding{ScanResult::unsafe, std::string(threat)});
 }
 
 class SafeBrowsing {
@@ -76,7 +76,7 @@ class SafeBrowsing {
                          options.url.empty() ? "https://safebrowsing.googleapis.com" : options.url,
                          percent_encode(options.api_key, is_unreserved))) {}
 
-  Result<std::vector<Finding>> check(std::span<const std::string> urls, Deadline deadline) {
+  Result<std::vector<ThreatFinding>> check(std::span<const std::string> urls, Deadline deadline) {
     // The service takes 1000, but they would not fit in a URL.
     constexpr std::size_t prefixes_at_once = 200;
     std::vector<std::vector<std::string>> hashes;
@@ -98,7 +98,7 @@ class SafeBrowsing {
       threats.insert(found.begin(), found.end());
     }
 
-    std::vector<Finding> findings(urls.size());
+    std::vector<ThreatFinding> findings(urls.size());
     for (std::size_t i = 0; i < urls.size(); ++i) {
       for (const std::string& hash : hashes[i]) {
         if (threats.contains(hash)) findings[i] = threats.at(hash);

@@ -18,28 +18,28 @@ class WebRisk {
                          options.url.empty() ? "https://webrisk.googleapis.com" : options.url,
                          percent_encode(options.api_key, is_unreserved))) {}
 
-  Result<std::vector<Finding>> check(std::span<const std::string> urls, Deadline deadline) {
-    std::vector<Finding> findings;
+  Result<std::vector<ThreatFinding>> check(std::span<const std::string> urls, Deadline deadline) {
+    std::vector<ThreatFinding> findings;
     for (const std::string& url : urls) {
-      TRY_ASSIGN(const Finding finding, search(url, deadline));
+      TRY_ASSIGN(const ThreatFinding finding, search(url, deadline));
       findings.push_back(finding);
     }
     return findings;
   }
 
  private:
-  Result<Finding> search(const std::string& url, Deadline deadline) {
+  Result<ThreatFinding> search(const std::string& url, Deadline deadline) {
     // How long a clean verdict is cached: long enough that a batch which ran out of time goes on from where
     // it was, and is not paid for twice.
     constexpr Seconds lifetime{1800};
     constexpr std::size_t longest = 4000;
-    if (const std::optional<Finding> known = cache_.find(digest(url))) return *known;
+    if (const std::optional<ThreatFinding> known = cache_.find(digest(url))) return *known;
     TRY_ASSIGN(const auto reply,
                get(url_ + percent_encode(cut(url, '#').before.substr(0, longest), is_unreserved), deadline));
     const Result<Json> answer = Json::parse(reply.body);
     if (!answer || answer->object() == nullptr) return unavailable("its answer cannot be read");
 
-    Finding finding{reply.status == 200 ? ScanResult::clean : ScanResult::failed};
+    ThreatFinding finding{reply.status == 200 ? ScanResult::clean : ScanResult::failed};
     Seconds span = lifetime;
     const Json& threat = (*answer)["threat"];
     if (const Json::Array* const types = threat["threatTypes"].array(); types != nullptr && !types->empty()) {
@@ -56,7 +56,7 @@ class WebRisk {
   }
 
   std::string url_;
-  AnswerCache<Finding> cache_;
+  AnswerCache<ThreatFinding> cache_;
 };
 
 }  // namespace

@@ -20,6 +20,20 @@ Result<> set(const Configuration& configuration, const std::string& name, const 
   return invalid("librdkafka does not take that value for {}.", quote(name));
 }
 
+/// What to add to a line about a failed login. Before 2.6.1, librdkafka repeats a nonce in SCRAM, which Kafka
+/// 4 refuses as it does a wrong password.
+std::string login_advice(const Properties& properties) {
+  constexpr int first_sound_version = 0x02'06'01'00;
+  const bool uses_scram = std::ranges::any_of(properties, [](const auto& property) {
+    return property.first.starts_with("sasl.mechanism") && property.second.starts_with("SCRAM");
+  });
+  if (!uses_scram || rdkafka().rd_kafka_version() >= first_sound_version) return "";
+  return fmt::format(
+      " This librdkafka, {}, cannot log in to Kafka 4 with SCRAM, even with the right password. That takes "
+      "2.6.1 or later, as in Linnet's image and in Debian 13.",
+      rdkafka().rd_kafka_version_str());
+}
+
 }  // namespace
 
 Result<std::pair<std::string, std::string>> parse_property(std::string_view text) {
@@ -39,6 +53,7 @@ Result<std::unique_ptr<Handle>> Handle::open(Side side, const Options& options, 
                                              const Log& log) {
   TRY(load_library<Librdkafka>());
   auto made = std::make_unique<Handle>(log);
+  made->login_advice_ = login_advice(options.properties);
   Configuration configuration(rdkafka().rd_kafka_conf_new(), rdkafka().rd_kafka_conf_destroy);
   Properties all{{"bootstrap.servers", fmt::format("{}", fmt::join(options.brokers, ","))},
                  {"client.id", "linnet"},
@@ -55,7 +70,10 @@ Result<std::unique_ptr<Handle>> Handle::open(Side side, const Options& options, 
   rdkafka().rd_kafka_conf_set_log_cb(configuration.get(), [](const rd_kafka_t* handle, int /*level*/,
                                                              const char* /*facility*/, const char* line) {
     auto* const self = static_cast<Handle*>(rdkafka().rd_kafka_opaque(handle));
-    if (self != nullptr && self->lines_.admit()) self->log_.warning("Kafka: {}", printable(line));
+    if (self == nullptr) return;
+    const bool is_of_login = contains(line, "SASL") && contains(line, "uthentication");
+    if ((is_of_login ? self->login_lines_ : self->lines_).admit())
+      self->log_.warning("Kafka: {}{}", printable(line), is_of_login ? self->login_advice_ : "");
   });
   if (side == Side::producer) {
     rdkafka().rd_kafka_conf_set_dr_msg_cb(

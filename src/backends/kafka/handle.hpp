@@ -51,6 +51,9 @@ class Handle {
 
   const Log& log_;
   LogThrottle lines_;
+  /// Of their own, so that other lines do not hide them.
+  LogThrottle login_lines_;
+  std::string login_advice_;
   std::unique_ptr<rd_kafka_s, Destroy> handle_;
 };
 

@@ -33,6 +33,8 @@ struct Librdkafka : SharedLibrary {
   LINNET_FUNCTION(rd_kafka_message_errstr);
   LINNET_FUNCTION(rd_kafka_new);
   LINNET_FUNCTION(rd_kafka_opaque);
+  LINNET_FUNCTION(rd_kafka_version);
+  LINNET_FUNCTION(rd_kafka_version_str);
   LINNET_FUNCTION(rd_kafka_poll);
   LINNET_FUNCTION(rd_kafka_poll_set_consumer);
   LINNET_FUNCTION(rd_kafka_position);

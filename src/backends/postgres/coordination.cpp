@@ -26,10 +26,11 @@ Coordination::Coordination(const StoreOptions& options, bool may_lead, const Log
 
 Coordination::~Coordination() {
   bidder_.reset();
-  if (!is_leader()) return;
+  if (!is_leader() && reported_as_ == 0) return;
   std::ignore = database_
                     ->write([this](Connection& connection) {
                       connection.execute("UPDATE leadership SET until = '-infinity' WHERE holder = ?", node_);
+                      connection.execute("DELETE FROM nodes WHERE id = ?", reported_as_.load());
                       return Result<>();
                     })
                     .wait();
@@ -63,6 +64,26 @@ Result<std::string> Coordination::agree_on_admin_key(const std::string& proposal
             connection.single<std::string>("SELECT admin_key_digest FROM store").value_or(""));
       })
       .wait();
+}
+
+Future<Result<Coordination::Reports>> Coordination::exchange_reports(std::uint64_t id, std::string report) {
+  return database_->write([this, id, report = std::move(report)](Connection& connection) {
+    connection.execute(R"(
+        INSERT INTO nodes (id, seen_at, report) VALUES (?, now(), ?)
+        ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at, report = excluded.report)",
+                       id, report);
+    connection.execute(R"(
+        DELETE FROM nodes WHERE id IN (SELECT id FROM nodes WHERE seen_at < now() - interval '20 seconds' FOR UPDATE SKIP LOCKED))");
+    Result<Reports> reports;
+    for (Query rows = connection.query(
+             "SELECT report, (extract(epoch FROM now()) * 1000)::bigint FROM nodes ORDER BY id");
+         rows.next();) {
+      reports->texts.push_back(rows.read<std::string>());
+      reports->database_time = rows.read<Instant>();
+    }
+    reported_as_ = id;
+    return reports;
+  });
 }
 
 void Coordination::relay(std::string batch) {

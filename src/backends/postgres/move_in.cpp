@@ -29,7 +29,7 @@ std::vector<Table> link_tables() {
       {"account_index", "kind, lookup, id", "tti"},
       {"sessions", "token_hash, id, user_id, expires_at, provider_session, fields", "tiiitt"},
       {"reports", "id, link_id, at, source, reason, resolution, destinations", "iiitttt", true},
-
+      {"certificates", "name, serial, record", "tit"},
       {"scans", "link_id, fingerprint, verdict, recheck_at", "iiii"},
       {"banned_hosts", "link_id, host_hash", "ii"},
       {"job_marks", "job, mark", "ti"},

@@ -11,6 +11,7 @@
 #include "embedded/postgres_4_sql.hpp"
 #include "embedded/postgres_5_sql.hpp"
 #include "embedded/postgres_6_sql.hpp"
+#include "embedded/postgres_7_sql.hpp"
 #include "links/fields/link_record.hpp"
 
 namespace linnet::postgres {
@@ -100,7 +101,8 @@ std::span<const sql::Migration> migrations() {
       SELECT (SELECT count(*) FROM links WHERE id > (SELECT mark FROM job_marks WHERE job = 'conversion of links'))
         + (SELECT count(*) FROM stems) + (SELECT count(*) FROM create_answers) + (SELECT count(*) FROM archives))"},
       embedded::postgres_5_sql,
-      {embedded::postgres_6_sql, sql::index_accounts, sql::count_account_records}};
+      {embedded::postgres_6_sql, sql::index_accounts, sql::count_account_records},
+      embedded::postgres_7_sql};
   return all;
 }
 

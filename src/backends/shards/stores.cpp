@@ -108,7 +108,8 @@ Result<SharedStores> open_main_stores(const StoreOptions& options, const std::op
   ShardSet& shards = *owned;
   TRY(shards.refresh_map().wait());
   SharedStores stores{{std::make_unique<ShardedStore>(std::move(owned)), make_ordered_accounts(shards),
-                       make_delivery_queue(shared), make_moderation_store(shared)}};
+                       make_delivery_queue(shared), make_moderation_store(shared),
+                       make_certificate_store(shared)}};
   std::size_t replicas = options.replica_urls.size();
   for (const ShardUrls& shard : options.shards) replicas = std::max(replicas, shard.replicas.size());
   for (std::size_t i = 0; i < replicas; ++i)

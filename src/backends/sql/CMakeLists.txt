@@ -1,2 +1,2 @@
 linnet_library(sql
-  PUBLIC linnet_accounts linnet_base linnet_clicks linnet_links linnet_safety linnet_webhooks)
+  PUBLIC linnet_accounts linnet_base linnet_certificates linnet_clicks linnet_links linnet_safety linnet_webhooks)

@@ -5,6 +5,7 @@
 #include "accounts/store/account_store.hpp"
 #include "backends/sql/clicks/totals.hpp"
 #include "backends/sql/database.hpp"
+#include "certificates/store/certificate_store.hpp"
 #include "clicks/store/segment_store.hpp"
 #include "links/store/link_store.hpp"
 #include "safety/store/moderation_store.hpp"
@@ -19,10 +20,12 @@ struct MainStores {
   std::unique_ptr<AccountStore> accounts;
   std::unique_ptr<DeliveryQueue> deliveries;
   std::unique_ptr<ModerationStore> moderation;
+  std::unique_ptr<CertificateStore> certificates;
 };
 
-/// For these three, the database must outlive the store.
+/// For these four, the database must outlive the store.
 std::unique_ptr<AccountStore> make_account_store(Database& database);
+std::unique_ptr<CertificateStore> make_certificate_store(Database& database);
 std::unique_ptr<DeliveryQueue> make_delivery_queue(Database& database);
 std::unique_ptr<ModerationStore> make_moderation_store(Database& database);
 

@@ -30,11 +30,13 @@ class SqlModerationStore final : public ModerationStore {
       const auto open = connection.single<int>(
           "SELECT count(*) FROM reports WHERE link_id = ? AND resolution = '' AND source = ?", report.link,
           report.source);
-      const bool is_repeat = report.source == "server" &&
-                             connection.single<int>(
-                                 "SELECT 1 FROM reports WHERE link_id = ? AND resolution = '' AND source = ? "
-                                 "AND reason = ?",
-                                 report.link, report.source, report.reason);
+      const bool is_repeat =
+          connection
+              .single<int>(
+                  "SELECT 1 FROM reports WHERE link_id = ? AND resolution = '' AND source = ? "
+                  "AND reason = ?",
+                  report.link, report.source, report.reason)
+              .has_value();
       if (open < most_open && !is_repeat)
         connection.execute(
             "INSERT INTO reports (link_id, at, source, reason, resolution, destinations) VALUES (?, ?, ?, ?, "

@@ -16,6 +16,7 @@
 #include "embedded/links_5_sql.hpp"
 #include "embedded/links_6_sql.hpp"
 #include "embedded/links_7_sql.hpp"
+#include "embedded/links_8_sql.hpp"
 #include "embedded/outbox_1_sql.hpp"
 
 namespace linnet::sqlite {
@@ -54,7 +55,8 @@ Schema links_schema() {
             "SELECT (SELECT count(*) FROM positional_links) + (SELECT count(*) FROM stems) + (SELECT "
             "count(*) FROM create_answers) + (SELECT count(*) FROM archives)"},
            embedded::links_6_sql,
-           {embedded::links_7_sql, sql::index_accounts, sql::count_account_records}}};
+           {embedded::links_7_sql, sql::index_accounts, sql::count_account_records},
+           embedded::links_8_sql}};
 }
 
 Schema clicks_schema() {

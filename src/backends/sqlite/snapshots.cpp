@@ -41,7 +41,8 @@ Descriptor ScratchDatabase::finish() && {
   return std::move(file_);
 }
 
-Result<Descriptor> take_snapshot(const std::string& original, const std::string& folder) try {
+Result<Descriptor> take_snapshot(const std::string& original, const std::string& folder,
+                                 OnDamage on_damage) try {
   try {
     FileConnection source(original);
     source.leave_untouched();
@@ -49,7 +50,7 @@ Result<Descriptor> take_snapshot(const std::string& original, const std::string&
     source.copy_into(copy.connection());
     return std::move(copy).finish();
   } catch (const Failure& failure) {
-    if (failure.kind != Failure::Kind::damaged_file) throw;
+    if (failure.kind != Failure::Kind::damaged_file || on_damage == OnDamage::fail) throw;
   }
   Descriptor copy = ScratchDatabase(folder).finish();
   if (!copy_raw(original, copy)) throw Failure(last_system_error());

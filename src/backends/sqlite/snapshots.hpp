@@ -22,9 +22,12 @@ class ScratchDatabase {
   std::unique_ptr<FileConnection> connection_;
 };
 
+enum class OnDamage : std::uint8_t { copy_bytes, fail };
+
 /// Gives a file with no name in `folder`. It writes nothing to the original, which a server may be using. If
 /// that is damaged, so is the copy.
-Result<Descriptor> take_snapshot(const std::string& original, const std::string& folder);
+Result<Descriptor> take_snapshot(const std::string& original, const std::string& folder,
+                                 OnDamage on_damage = OnDamage::copy_bytes);
 
 /// Like `check_file`, and reads every page. Gives the first damage that it finds, or nothing.
 Result<std::optional<std::string>> find_damage(const std::string& path, const Schema& schema);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
@@ -29,6 +30,19 @@ Descriptor::~Descriptor() {
 }
 
 std::string last_system_error() { return std::generic_category().message(errno); }
+
+Result<DiskRoom> room_in(const std::string& folder) {
+  std::error_code failure;
+  const std::filesystem::space_info space = std::filesystem::space(folder, failure);
+  if (failure) return unavailable("Cannot use {}: {}.", folder, failure.message());
+  return DiskRoom{space.available, space.capacity};
+}
+
+std::string environment_variable(const char* name) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 
 bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 

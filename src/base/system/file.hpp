@@ -33,6 +33,17 @@ std::string last_system_error();
 
 bool file_exists(const std::string& path);
 
+/// The bytes that a user who is not root may still write on a folder's disk, and the disk's size.
+struct DiskRoom {
+  std::uint64_t free = 0;
+  std::uint64_t size = 0;
+};
+Result<DiskRoom> room_in(const std::string& folder);
+
+/// Empty if it is not set. For the variables that say where the system's files are; settings have their own
+/// way in.
+std::string environment_variable(const char* name);
+
 /// Reads a text file that a person may have saved: UTF-8 or UTF-16, with or without a byte order mark, and
 /// with any line ends. The result is UTF-8 with LF.
 Result<std::string> read_text_file(const std::string& path, std::size_t most_bytes = std::size_t{1} << 20);

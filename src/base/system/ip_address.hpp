@@ -37,6 +37,11 @@ struct IpAddress {
 
   /// The address as a URL's host, with IPv6 in brackets.
   [[nodiscard]] std::string to_host() const;
+  /// The same without the brackets.
+  [[nodiscard]] std::string text() const {
+    const std::string host = to_host();
+    return is_v4() ? host : host.substr(1, host.size() - 2);
+  }
 
   bool operator==(const IpAddress&) const = default;
 };

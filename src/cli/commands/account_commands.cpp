@@ -129,7 +129,7 @@ Exit run_account_command(const AccountCommand& command, const GivenArguments& gi
   if (!answer) return fail(answer.error().message);
   if (answer->is_null()) return Exit::done;
   if (flags.json) return print(answer->text() + '\n');
-  if (command.shown.empty()) return print(field_table(*answer));
+  if (command.shown.empty()) return print(command.lay_out(*answer));
   const Json& shown = (*answer)[command.shown.front()];
   std::string lines;
   for (const Json& item : shown.array() == nullptr ? std::span(&shown, 1) : shown.items())

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/api_client.hpp"
+#include "cli/output/json_tables.hpp"
 #include "cli/output/terminal.hpp"
 
 namespace linnet::cli {
@@ -33,6 +34,8 @@ struct AccountCommand {
   std::vector<Argument> arguments;
   /// For a list, its columns. For anything else, the one field to print, or none for them all.
   std::vector<std::string> shown;
+  /// For an answer that needs a layout of its own.
+  std::string (*lay_out)(const Json&) = field_table;
 };
 
 const std::vector<AccountCommand>& account_commands();

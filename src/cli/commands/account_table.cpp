@@ -1,4 +1,5 @@
 #include "cli/commands/account_commands.hpp"
+#include "cli/commands/doctor_command.hpp"
 
 namespace linnet::cli {
 
@@ -231,6 +232,22 @@ const std::vector<AccountCommand>& account_commands() {
         {"--not-found-url", "not_found_url", "Where unknown codes lead; {path} stands for what was asked"},
         {"--expired-url", "expired_url", "Where expired and used-up links lead"},
         {"--alias-policy", "alias_policy", "Who may choose aliases: open, owners or none"}}},
+      {"domain",
+       "status",
+       "Show whether a domain points here and has a certificate",
+       "GET",
+       "domains/{}/status",
+       {host},
+       {},
+       domain_status_table},
+      {"domain",
+       "check",
+       "Look at a domain's DNS afresh, and retry an order that failed",
+       "POST",
+       "domains/{}/check",
+       {host},
+       {},
+       domain_status_table},
       {"domain", "remove", "Remove a domain that has no links", "DELETE", "domains/{}", {host}},
       {"webhook",
        "add",

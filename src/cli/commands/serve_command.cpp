@@ -3,9 +3,12 @@
 #include <filesystem>
 #include <thread>
 
+#include "accounts/rules/domains.hpp"
 #include "app/machine.hpp"
 #include "app/node.hpp"
 #include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
+#include "certificates/issuer.hpp"
 #include "cli/api_client.hpp"
 
 namespace linnet::cli {
@@ -14,27 +17,32 @@ namespace {
 std::string absolute(std::string_view path) { return std::filesystem::absolute(path).lexically_normal(); }
 
 /// A command that works from any folder of another terminal, which has none of this one's settings.
-std::string first_command(const Settings& settings, const SettingSources& sources, http::Endpoint endpoint,
-                          std::string_view program) {
+std::string first_command(const Settings& settings, const SettingSources& sources,
+                          const http::Endpoint& endpoint, std::string_view program) {
   std::string command = shell_quote(contains(program, '/') ? absolute(program) : std::string(program));
   command += " shorten https://example.com/a/long/address";
 
-  if (endpoint.address.is_unspecified()) endpoint.address = IpAddress::from_v4(0x7f000001);
-  if (const std::string server = "http://" + endpoint.text(); server != default_server)
+  if (const std::string server = "http://" + endpoint.reached_locally().text(); server != default_server)
     command += " --server " + shell_quote(server);
 
   if (settings.admin_key) return command + " --key YOUR_ADMIN_KEY";
-  SettingSources plain;
-  std::ranges::copy_if(sources.environment, std::inserter(plain.environment, plain.environment.end()),
-                       [](const auto& variable) { return variable.first == "HOME"; });
-  if (const auto usual = load_settings(plain);
-      !usual || usual->settings.data_directory != settings.data_directory) {
+  if (!is_usual_data_directory(settings.data_directory, sources))
     command += " --data " + shell_quote(absolute(settings.data_directory));
-  }
   return command;
 }
 
 }  // namespace
+
+Result<std::vector<std::string>> https_assignments(std::string_view host) {
+  const Result<std::string> name = check_host_name(host);
+  if (!name || !can_be_issued(*name))
+    return invalid(
+        "{} is not a domain name. Give one that points to this server, such as sho.rt, with no scheme or "
+        "port.",
+        quote(host));
+  return std::vector<std::string>{"http.listen=[::]:80", "tls.listen=[::]:443",
+                                  "http.base_url=https://" + *name, "tls.acme=true"};
+}
 
 Exit serve(const SettingSources& sources, std::string_view program) {
   const auto loaded = load_settings(sources);

@@ -7,6 +7,9 @@
 
 namespace linnet::cli {
 
+/// The settings that --https HOST stands for, each as KEY=VALUE.
+Result<std::vector<std::string>> https_assignments(std::string_view host);
+
 /// Serves until it is told to stop. `program` is how this binary was called, for the command that it
 /// suggests.
 Exit serve(const SettingSources& sources, std::string_view program);

@@ -106,6 +106,7 @@ void ClickPipeline::tick() {
 
 void ClickPipeline::drain(Recorder& recorder) {
   recorder.ring_.drain([&](const Visit& visit) {
+    if (!visit.is_miss()) sole_address_.note(visit);
     if (builder_) {
       builder_->add(visit);
     } else if (!early_visits_ || !early_visits_->push(visit)) {

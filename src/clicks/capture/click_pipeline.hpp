@@ -21,6 +21,7 @@
 #include "clicks/capture/batch_builder.hpp"
 #include "clicks/capture/click_ring.hpp"
 #include "clicks/capture/live_feed.hpp"
+#include "clicks/capture/sole_address.hpp"
 #include "clicks/outbox/click_folder.hpp"
 #include "clicks/outbox/outbox_writer.hpp"
 
@@ -69,6 +70,9 @@ class ClickPipeline {
   /// Any thread but the pipeline's may call. The recorder lives as long as the pipeline.
   Recorder& add_recorder();
 
+  /// The address that all the latest visitors had, if they had one.
+  [[nodiscard]] std::optional<IpAddress> sole_address() const { return sole_address_.get(); }
+
   /// Classifies a user agent by the rules that clicks are counted by. Any thread may call.
   Future<AgentKind> kind_of(std::string user_agent);
 
@@ -98,6 +102,7 @@ class ClickPipeline {
   /// Holds visits until the user-agent rules are loaded and `builder_` exists.
   std::optional<ClickRing> early_visits_;
   std::optional<BatchBuilder> builder_;
+  SoleAddress sole_address_;
   /// Only the loader's thread uses this pointer: it loads the rules, and then serves `kind_of`.
   std::shared_ptr<const AgentRules> agents_;
   VisitorKeys keys_;

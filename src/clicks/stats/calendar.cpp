@@ -19,8 +19,10 @@ Instant from_absl(absl::Time time) { return Instant(Milliseconds(absl::ToUnixMil
 /// for good.
 bool is_installed_zone(std::string_view name) {
   const auto is_plain = [](char c) { return is_alphanumeric(c) || is_one_of(c, "_+-/"); };
+  static const std::string folder = environment_variable("TZDIR");
   return is_upper(name.front()) && std::ranges::all_of(name, is_plain) && !contains(name, "//") &&
-         !name.ends_with('/') && file_exists("/usr/share/zoneinfo/" + std::string(name));
+         !name.ends_with('/') &&
+         file_exists(fmt::format("{}/{}", folder.empty() ? "/usr/share/zoneinfo" : folder, name));
 }
 
 }  // namespace

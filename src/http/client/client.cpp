@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 
+#include "base/system/file.hpp"
 #include "base/system/ip_address.hpp"
 #include "http/client/libcurl.hpp"
 
@@ -73,6 +74,11 @@ curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const cu
 
 }  // namespace
 
+void choose_authorities(CURL* curl, const std::string& ca_file) {
+  const std::string file = ca_file.empty() ? environment_variable("SSL_CERT_FILE") : ca_file;
+  if (!file.empty()) libcurl().curl_easy_setopt(curl, CURLOPT_CAINFO, file.c_str());
+}
+
 Result<Reply> fetch(const OutboundRequest& request) {
   TRY(load_library<Libcurl>());
   static thread_local Handle kept(nullptr, libcurl().curl_easy_cleanup);
@@ -86,6 +92,11 @@ Result<Reply> fetch(const OutboundRequest& request) {
   for (const std::string& field : request.fields)
     fields.reset(libcurl().curl_slist_append(fields.release(), field.c_str()));
 
+  const FieldList detour(request.connect_to.empty()
+                             ? nullptr
+                             : libcurl().curl_slist_append(nullptr, ("::" + request.connect_to).c_str()),
+                         libcurl().curl_slist_free_all);
+
   Transfer transfer{request, handle.get()};
   std::array<char, CURL_ERROR_SIZE> cause{};
   CURL* const curl = handle.get();
@@ -96,6 +107,10 @@ Result<Reply> fetch(const OutboundRequest& request) {
   set(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
   set(curl, CURLOPT_HTTPHEADER, fields.get());
   set(curl, CURLOPT_NOSIGNAL, 1L);
+  set(curl, CURLOPT_CONNECT_TO, detour.get());
+  choose_authorities(curl, request.ca_file);
+  set(curl, CURLOPT_SSL_VERIFYPEER, request.checks_certificate ? 1L : 0L);
+  set(curl, CURLOPT_SSL_VERIFYHOST, request.checks_certificate ? 2L : 0L);
   const bool is_streamed = request.upload || request.download;
   set(curl, is_streamed ? CURLOPT_LOW_SPEED_TIME : CURLOPT_TIMEOUT,
       static_cast<long>(request.timeout.count()));
@@ -137,6 +152,12 @@ Result<Reply> fetch(const OutboundRequest& request) {
   curl_off_t wait = 0;
   libcurl().curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
   transfer.reply.retry_after = std::chrono::seconds(wait);
+  for (const std::string& name : request.wanted_fields) {
+    curl_header* field = nullptr;
+    const bool has_come =
+        libcurl().curl_easy_header(curl, name.c_str(), 0, CURLH_HEADER, -1, &field) == CURLHE_OK;
+    transfer.reply.fields[name] = has_come ? field->value : "";
+  }
   return std::move(transfer.reply);
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include <span>
 
 #include "base/result.hpp"
@@ -33,6 +34,14 @@ struct OutboundRequest {
   /// Keeps the connection open for the calling thread's next request with this flag. A request is never sent
   /// twice, even if that connection turns out to be closed.
   bool keeps_connection = false;
+  /// The authorities to trust, in place of the system's.
+  std::string ca_file;
+  /// Off only for a request that carries nothing secret, and whose answer proves itself.
+  bool checks_certificate = true;
+  /// "ADDRESS:PORT" to connect to, in place of looking the URL's host up.
+  std::string connect_to;
+  /// The headers that `Reply::fields` is to have.
+  std::vector<std::string> wanted_fields;
   /// Streams the request's body, in place of `body`: fills part of a buffer and returns the size, which is
   /// zero at the end.
   std::function<Result<std::size_t>(std::span<char>)> upload;
@@ -45,6 +54,8 @@ struct Reply {
   std::string body;
   /// From the Retry-After header, or zero if there is none.
   std::chrono::seconds retry_after{};
+  /// Each of the request's `wanted_fields`. One that did not come is empty.
+  std::map<std::string, std::string> fields;
 };
 
 /// Sends one request over HTTP or HTTPS, and blocks until it is answered. Redirects are not followed.

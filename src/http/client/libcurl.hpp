@@ -2,6 +2,8 @@
 
 #include <curl/curl.h>
 
+#include <string>
+
 #include "base/system/shared_library.hpp"
 
 namespace linnet::http {
@@ -13,6 +15,7 @@ struct Libcurl : SharedLibrary {
 
   LINNET_FUNCTION(curl_easy_cleanup);
   LINNET_FUNCTION(curl_easy_getinfo);
+  LINNET_FUNCTION(curl_easy_header);
   LINNET_FUNCTION(curl_easy_init);
   LINNET_FUNCTION(curl_easy_perform);
   LINNET_FUNCTION(curl_easy_reset);
@@ -23,5 +26,9 @@ struct Libcurl : SharedLibrary {
 };
 
 inline const Libcurl& libcurl() { return functions_of<Libcurl>(); }
+
+/// Has a handle trust the authorities in `ca_file`, or else those that SSL_CERT_FILE names, or else the
+/// system's.
+void choose_authorities(CURL* curl, const std::string& ca_file);
 
 }  // namespace linnet::http

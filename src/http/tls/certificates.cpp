@@ -41,8 +41,10 @@ bool find_pairs(const fs::path& folder, int depth, std::map<std::string, std::st
 }  // namespace
 
 Result<std::unique_ptr<Certificates>> Certificates::open(CertificateFiles files, const Log& log,
-                                                         Metrics& metrics) {
+                                                         Metrics& metrics,
+                                                         std::shared_ptr<const IssuedCertificates> issued) {
   auto self = std::make_unique<Certificates>(std::move(files), log, metrics);
+  self->issued_ = std::move(issued);
   self->refresh();
   for (const auto& [file, entry] : self->entries_) {
     if (entry.fault && (file == self->files_.chain || !self->context_)) return *entry.fault;
@@ -68,6 +70,8 @@ Certificates::Certificates(CertificateFiles files, const Log& log, Metrics& metr
       log_(log),
       expiry_(metrics.gauge("linnet_tls_expiry_time_seconds",
                             "When the first of the certificates in use expires, in Unix time.")),
+      life_left_(metrics.gauge("linnet_tls_life_left_percent",
+                               "The least share of its lifetime that a certificate in use has left.")),
       faults_(
           metrics.gauge("linnet_tls_unusable_certificates", "Certificates whose files cannot be loaded.")) {}
 
@@ -93,7 +97,20 @@ void Certificates::refresh() {
     has_changed = refresh(chain_file, entry) || has_changed;
   }
   faults_.set(std::ranges::count(entries_, true, [](const auto& one) { return one.second.is_fault_told; }));
-  if (has_changed || std::chrono::steady_clock::now() - published_at_ > longest_life) publish();
+  if (has_changed || !context() || std::chrono::steady_clock::now() - published_at_ > longest_life) publish();
+  measure();
+}
+
+void Certificates::measure() {
+  const std::shared_ptr<const TlsContext> in_use = context();
+  const std::vector<Validity> all = in_use ? in_use->validities() : std::vector<Validity>();
+  const Instant now = SystemClock().now();
+  std::int64_t least_left = 100;
+  for (const Validity& one : all) least_left = std::min(least_left, one.percent_left(now));
+  life_left_.set(least_left);
+  expiry_.set(all.empty() ? 0
+                          : std::ranges::min(all, {}, &Validity::expires_at).expires_at.time_since_epoch() /
+                                Seconds(1));
 }
 
 bool Certificates::refresh(const std::string& chain_file, Entry& entry) {
@@ -120,9 +137,8 @@ void Certificates::publish() {
                           *entry.certificate);
   }
   published_at_ = std::chrono::steady_clock::now();
-  if (certificates.empty()) return;
-  auto context = std::make_shared<const TlsContext>(std::move(certificates));
-  expiry_.set(context->first_expiry().time_since_epoch() / Seconds(1));
+  if (certificates.empty() && !issued_) return;
+  auto context = std::make_shared<const TlsContext>(std::move(certificates), issued_);
   const std::scoped_lock lock(mutex_);
   context_.swap(context);
 }

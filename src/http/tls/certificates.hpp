@@ -16,8 +16,10 @@ namespace linnet::http {
 /// thread may call `context`.
 class Certificates {
  public:
-  /// Fails if the certificate in `files.chain` cannot be used, or if no certificate can.
-  static Result<std::unique_ptr<Certificates>> open(CertificateFiles files, const Log& log, Metrics& metrics);
+  /// Fails if the certificate in `files.chain` cannot be used, or if no certificate can and `issued` is null.
+  static Result<std::unique_ptr<Certificates>> open(
+      CertificateFiles files, const Log& log, Metrics& metrics,
+      std::shared_ptr<const IssuedCertificates> issued = nullptr);
 
   Certificates(CertificateFiles files, const Log& log, Metrics& metrics);
 
@@ -39,11 +41,14 @@ class Certificates {
   /// Says whether the certificate has changed.
   bool refresh(const std::string& chain_file, Entry& entry);
   void publish();
+  void measure();
 
   CertificateFiles files_;
   const Log& log_;
   Meter& expiry_;
+  Meter& life_left_;
   Meter& faults_;
+  std::shared_ptr<const IssuedCertificates> issued_;
   /// Keyed by the path of the chain's file.
   std::map<std::string, Entry> entries_;
   SteadyTime published_at_;

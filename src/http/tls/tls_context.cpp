@@ -10,25 +10,10 @@
 
 #include "base/system/file.hpp"
 #include "base/text/text.hpp"
+#include "http/tls/openssl.hpp"
 
 namespace linnet::http {
 namespace {
-
-template <class T, auto release>
-using Owned = std::unique_ptr<T, std::integral_constant<decltype(release), release>>;
-
-Owned<BIO, BIO_free> reader_of(const std::string& text) {
-  return Owned<BIO, BIO_free>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
-}
-
-/// Refuses to give a passphrase. Without this callback, OpenSSL would ask for one on the terminal.
-int no_passphrase(char* /*buffer*/, int /*size*/, int /*writes*/, void* /*user*/) { return -1; }
-
-std::string take_openssl_error() {
-  const char* const reason = ERR_reason_error_string(ERR_peek_last_error());
-  ERR_clear_error();
-  return reason != nullptr ? reason : "OpenSSL gives no cause";
-}
 
 /// Allows only ciphers that have forward secrecy and that HTTP/2 permits.
 SSL_CTX* new_openssl_context() {
@@ -69,29 +54,32 @@ struct Certificate::Parts {
 Result<Certificate> Certificate::load(const std::string& chain_file, const std::string& key_file) {
   TRY_ASSIGN(const std::string chain, read_text_file(chain_file));
   TRY_ASSIGN(const std::string key, read_text_file(key_file));
+  return parse({chain_file, chain}, {key_file, key});
+}
 
+Result<Certificate> Certificate::parse(const Pem& chain, const Pem& key) {
   const auto parts = std::make_shared<Parts>();
-  const auto reader = reader_of(chain);
+  const auto reader = reader_of(chain.text);
   const auto next = [&] { return PEM_read_bio_X509(reader.get(), nullptr, no_passphrase, nullptr); };
   parts->leaf.reset(next());
   if (parts->leaf) {
     while (X509* const issuer = next()) sk_X509_push(parts->chain, issuer);
   }
   const bool is_whole = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
-  parts->key.reset(PEM_read_bio_PrivateKey(reader_of(key).get(), nullptr, no_passphrase, nullptr));
+  parts->key.reset(PEM_read_bio_PrivateKey(reader_of(key.text).get(), nullptr, no_passphrase, nullptr));
   const bool matches =
       parts->leaf && parts->key && X509_check_private_key(parts->leaf.get(), parts->key.get()) == 1;
   ERR_clear_error();
-  if (!is_whole) return invalid("A certificate in {} is cut short or damaged.", chain_file);
-  if (!parts->leaf) return invalid("{} has no certificate in PEM form.", chain_file);
-  if (!parts->key) return invalid("{} has no private key in PEM form, or it needs a passphrase.", key_file);
+  if (!is_whole) return invalid("A certificate in {} is cut short or damaged.", chain.name);
+  if (!parts->leaf) return invalid("{} has no certificate in PEM form.", chain.name);
+  if (!parts->key) return invalid("{} has no private key in PEM form, or it needs a passphrase.", key.name);
   if (!matches)
-    return invalid("The key in {} is not that of the first certificate in {}.", key_file, chain_file);
+    return invalid("The key in {} is not that of the first certificate in {}.", key.name, chain.name);
 
   Certificate certificate(parts);
   static const Owned<SSL_CTX, SSL_CTX_free> trial(new_openssl_context());
   if (!certificate.give_to(Owned<SSL, SSL_free>(SSL_new(trial.get())).get()))
-    return invalid("The certificate in {} cannot be used: {}.", chain_file, take_openssl_error());
+    return invalid("The certificate in {} cannot be used: {}.", chain.name, take_openssl_error());
   return certificate;
 }
 
@@ -110,10 +98,14 @@ std::vector<std::string> Certificate::names() const {
   return names;
 }
 
-Instant Certificate::expires_at() const {
-  std::tm time{};
-  ASN1_TIME_to_tm(X509_get0_notAfter(parts_->leaf.get()), &time);
-  return Instant(Seconds(timegm(&time)));
+Validity Certificate::validity() const {
+  const auto instant_of = [](const ASN1_TIME* given) {
+    std::tm time{};
+    ASN1_TIME_to_tm(given, &time);
+    return Instant(Seconds(timegm(&time)));
+  };
+  return {instant_of(X509_get0_notBefore(parts_->leaf.get())),
+          instant_of(X509_get0_notAfter(parts_->leaf.get()))};
 }
 
 bool Certificate::give_to(SSL_CTX* context) const {
@@ -124,8 +116,9 @@ bool Certificate::give_to(SSL* session) const {
   return SSL_use_cert_and_key(session, parts_->leaf.get(), parts_->key.get(), parts_->chain, 1) == 1;
 }
 
-TlsContext::TlsContext(std::vector<Certificate> certificates)
-    : certificates_(std::move(certificates)), context_(new_openssl_context()) {
+TlsContext::TlsContext(std::vector<Certificate> certificates,
+                       std::shared_ptr<const IssuedCertificates> issued)
+    : issued_(std::move(issued)), certificates_(std::move(certificates)), context_(new_openssl_context()) {
   for (const Certificate& certificate : certificates_) {
     for (const std::string& name : certificate.names()) {
       const Certificate*& best = by_name_[name];
@@ -134,13 +127,13 @@ TlsContext::TlsContext(std::vector<Certificate> certificates)
   }
   SSL_CTX_set_alpn_select_cb(context_, choose_protocol, nullptr);
   // A lone certificate is set on the context, since setting it on each session would check its key each time.
-  if (certificates_.size() == 1 && certificates_.front().give_to(context_)) return;
+  if (!issued_ && certificates_.size() == 1 && certificates_.front().give_to(context_)) return;
   SSL_CTX_set_cert_cb(
       context_,
       [](SSL* session, void* self) {
         const char* const host = SSL_get_servername(session, TLSEXT_NAMETYPE_host_name);
-        return static_cast<int>(
-            static_cast<TlsContext*>(self)->certificate_for(host != nullptr ? host : "").give_to(session));
+        const auto chosen = static_cast<TlsContext*>(self)->certificate_for(host != nullptr ? host : "");
+        return static_cast<int>(chosen && chosen->give_to(session));
       },
       this);
 }
@@ -149,17 +142,29 @@ TlsContext::~TlsContext() { SSL_CTX_free(context_); }
 
 SSL* TlsContext::new_session() const { return SSL_new(context_); }
 
-Instant TlsContext::first_expiry() const {
-  Instant first = by_name_.empty() ? certificates_.front().expires_at() : Instant::max();
-  for (const auto& [name, certificate] : by_name_) first = std::min(first, certificate->expires_at());
-  return first;
+std::vector<Validity> TlsContext::validities() const {
+  std::vector<Validity> all = issued_ ? issued_->validities() : std::vector<Validity>();
+  if (by_name_.empty() && !certificates_.empty()) all.push_back(certificates_.front().validity());
+  for (const auto& [name, certificate] : by_name_)
+    all.push_back(certificate_for(name).value_or(*certificate).validity());
+  return all;
 }
 
-const Certificate& TlsContext::certificate_for(std::string_view host) const {
+std::optional<Certificate> TlsContext::file_for(const std::string& host) const {
+  auto found = by_name_.find(host);
+  if (found == by_name_.end()) found = by_name_.find("*." + std::string(cut(host, '.').after));
+  return found == by_name_.end() ? std::nullopt : std::optional(*found->second);
+}
+
+std::optional<Certificate> TlsContext::certificate_for(std::string_view host) const {
   const std::string name = to_lower(host.substr(0, host.find_last_not_of('.') + 1));
-  auto found = by_name_.find(name);
-  if (found == by_name_.end()) found = by_name_.find("*." + std::string(cut(name, '.').after));
-  return found == by_name_.end() ? certificates_.front() : *found->second;
+  std::optional<Certificate> from_file = file_for(name);
+  std::optional<Certificate> issued =
+      issued_ && !name.empty() ? issued_->certificate_for(name) : std::nullopt;
+  if (from_file && (!issued || from_file->expires_at() >= issued->expires_at())) return from_file;
+  if (issued) return issued;
+  if (!certificates_.empty()) return certificates_.front();
+  return issued_ ? issued_->certificate_for("") : std::nullopt;
 }
 
 }  // namespace linnet::http

@@ -68,7 +68,12 @@ Result<Channel> open_channel(const std::vector<std::string>& servers, int millis
 struct Question {
   int* in_flight;
   int answers = 0;
-  bool is_private = false;
+  std::vector<IpAddress> addresses;
+
+  [[nodiscard]] bool is_private() const {
+    return std::ranges::any_of(addresses,
+                               [](const IpAddress& one) { return one.is_private() || one.is_unspecified(); });
+  }
 
   template <int Family>
   void hear(int status, const unsigned char* bytes, int size) {
@@ -83,7 +88,7 @@ struct Question {
     for (char* const* entry = host->h_addr_list; *entry != nullptr; ++entry) {
       IpAddress address = IpAddress::from_v4(0);
       std::memcpy(&address.bytes.at(address.bytes.size() - host->h_length), *entry, host->h_length);
-      is_private |= address.is_private() || address.is_unspecified();
+      addresses.push_back(address);
     }
   }
 
@@ -99,13 +104,13 @@ struct Question {
 
 /// Returns a Question for each host, in order. Hosts that were not reached by the deadline have none.
 std::deque<Question> ask_for_addresses(const std::vector<std::string>& servers,
-                                       const std::vector<std::string>& hosts,
-                                       std::chrono::steady_clock::time_point deadline) {
+                                       const std::vector<std::string>& hosts, SteadyTime deadline,
+                                       int retry_milliseconds = 400) {
   // Resolvers drop what comes in a greater burst.
   constexpr int most_in_flight = 120;
   std::deque<Question> questions;
   int in_flight = 0;
-  Result<Channel> channel = open_channel(servers, 400);
+  Result<Channel> channel = open_channel(servers, retry_milliseconds);
   while (channel && (in_flight > 0 || questions.size() < hosts.size()) &&
          std::chrono::steady_clock::now() < deadline) {
     while (in_flight < most_in_flight && questions.size() < hosts.size()) {
@@ -140,6 +145,14 @@ Future<Result<std::vector<std::string>>> Dns::text_records(std::string name) {
                     return unavailable("DNS is not keeping up.");
                   return ask(servers_, name);
                 });
+}
+
+Result<std::vector<IpAddress>> Dns::addresses_of(const std::string& host) const {
+  const std::deque<Question> questions =
+      ask_for_addresses(servers_, {host}, std::chrono::steady_clock::now() + Seconds(4), 1500);
+  if (questions.empty() || (questions.front().answers < 2 && questions.front().addresses.empty()))
+    return unavailable("DNS did not answer for {}.", host);
+  return questions.front().addresses;
 }
 
 Future<std::set<std::string>> Dns::private_hosts(std::set<std::string> hosts) {
@@ -184,7 +197,7 @@ void Dns::look_up(const std::vector<std::string>& hosts, SteadyTime deadline) {
     absl::erase_if(
         known_, [&](const auto& entry) { return !entry.second.is_private || entry.second.until < deadline; });
   for (std::size_t i = 0; i < questions.size(); ++i)
-    known_[hosts[i]] = {questions[i].is_private, deadline + Seconds(questions[i].answers == 2 ? 60 : 5)};
+    known_[hosts[i]] = {questions[i].is_private(), deadline + Seconds(questions[i].answers == 2 ? 60 : 5)};
   silences_ = std::ranges::any_of(questions, &Question::answers) ? 0 : silences_ + 1;
   if (silences_ >= most_silences) breaker_.trip("targets are not checked meanwhile");
   if (silences_ == 0 && breaker_.is_open()) breaker_.close();

@@ -11,6 +11,7 @@
 #include "base/async/thread_pool.hpp"
 #include "base/result.hpp"
 #include "base/system/clock.hpp"
+#include "base/system/ip_address.hpp"
 
 namespace linnet {
 
@@ -23,6 +24,10 @@ class Dns {
 
   /// A name's TXT records, which are none if it does not exist. A failure or a time-out is `unavailable`.
   Future<Result<std::vector<std::string>>> text_records(std::string name);
+
+  /// A host's IPv4 and IPv6 addresses, which are none if it does not exist. It blocks for up to 4 s.
+  [[nodiscard]] Result<std::vector<IpAddress>> addresses_of(const std::string& host) const;
+  [[nodiscard]] bool asks_the_system() const { return servers_.empty(); }
 
   /// Returns those of `hosts` that resolve to a private address. It takes about a second at most, and a host
   /// with no answer by then counts as public.

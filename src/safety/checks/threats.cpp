@@ -17,10 +17,10 @@ std::uint64_t fingerprint_of(const Link& link) {
 ThreatChecker::ThreatChecker(ThreatSource source, const Log& log, Metrics& metrics)
     : source_(std::move(source)), breaker_("scanner", "The threat service", log, metrics) {}
 
-Future<Result<std::vector<Finding>>> ThreatChecker::check(std::vector<std::vector<std::string>> links,
-                                                          Milliseconds patience) {
+Future<Result<std::vector<ThreatFinding>>> ThreatChecker::check(std::vector<std::vector<std::string>> links,
+                                                                Milliseconds patience) {
   const SteadyTime deadline = std::chrono::steady_clock::now() + patience;
-  return run_on(threads_, [this, deadline, links = std::move(links)]() -> Result<std::vector<Finding>> {
+  return run_on(threads_, [this, deadline, links = std::move(links)]() -> Result<std::vector<ThreatFinding>> {
     std::vector<std::string> urls;
     for (const auto& destinations : links)
       std::ranges::copy_if(destinations, std::back_inserter(urls),
@@ -29,12 +29,12 @@ Future<Result<std::vector<Finding>>> ThreatChecker::check(std::vector<std::vecto
     urls.erase(std::ranges::unique(urls).begin(), urls.end());
     TRY_ASSIGN(auto found, ask(urls, deadline));
 
-    std::vector<Finding> worst(links.size());
+    std::vector<ThreatFinding> worst(links.size());
     for (std::size_t i = 0; i < links.size(); ++i) {
       for (const std::string& destination : links[i]) {
         const auto url = std::ranges::lower_bound(urls, destination);
         if (url == urls.end() || *url != destination || worst[i].verdict == ScanResult::unsafe) continue;
-        if (const Finding& one = found.at(url - urls.begin()); one.verdict != ScanResult::clean)
+        if (const ThreatFinding& one = found.at(url - urls.begin()); one.verdict != ScanResult::clean)
           worst[i] = one;
       }
     }
@@ -42,7 +42,8 @@ Future<Result<std::vector<Finding>>> ThreatChecker::check(std::vector<std::vecto
   });
 }
 
-Result<std::vector<Finding>> ThreatChecker::ask(std::span<const std::string> urls, SteadyTime deadline) {
+Result<std::vector<ThreatFinding>> ThreatChecker::ask(std::span<const std::string> urls,
+                                                      SteadyTime deadline) {
   std::unique_lock lock(mutex_);
   if (const SteadyTime now = std::chrono::steady_clock::now(); now < resting_until_ || now >= deadline)
     return breaker_.refusal();

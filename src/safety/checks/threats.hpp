@@ -16,7 +16,7 @@
 namespace linnet {
 
 /// What a threat service says of a URL.
-struct Finding {
+struct ThreatFinding {
   ScanResult verdict = ScanResult::clean;
   /// The service's name for the threat. Empty unless the verdict is unsafe.
   std::string threat;
@@ -27,7 +27,7 @@ struct Finding {
 /// The client of a threat service. It returns a finding for each URL, in order, and blocks until about the
 /// deadline at most. If the service works, but the URLs are too many for the time, the error is `too_large`.
 /// Any thread may call it.
-using ThreatSource = std::function<Result<std::vector<Finding>>(
+using ThreatSource = std::function<Result<std::vector<ThreatFinding>>(
     std::span<const std::string> urls, std::chrono::steady_clock::time_point deadline)>;
 
 /// The page where Google explains the service's warnings. Every warning that Linnet shows must link to it.
@@ -46,11 +46,11 @@ class ThreatChecker {
   ThreatChecker(ThreatSource source, const Log& log, Metrics& metrics);
 
   /// Takes each link's destinations, and returns the worst finding for each link.
-  Future<Result<std::vector<Finding>>> check(std::vector<std::vector<std::string>> links,
-                                             Milliseconds patience);
+  Future<Result<std::vector<ThreatFinding>>> check(std::vector<std::vector<std::string>> links,
+                                                   Milliseconds patience);
 
  private:
-  Result<std::vector<Finding>> ask(std::span<const std::string> urls, SteadyTime deadline);
+  Result<std::vector<ThreatFinding>> ask(std::span<const std::string> urls, SteadyTime deadline);
 
   ThreatSource source_;
   Breaker breaker_;

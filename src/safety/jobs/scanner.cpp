@@ -135,7 +135,7 @@ Future<Result<>> Scanner::scan(std::vector<Link> links) {
 
   std::vector<Scan> news;
   for (std::size_t i = 0; i < links.size(); ++i) {
-    const Finding& finding = findings[i];
+    const ThreatFinding& finding = findings[i];
     Scan scan{links[i].id, fingerprint_of(links[i]), finding.verdict};
     const auto last = std::ranges::find(earlier, scan.link, &Scan::link);
     // An admin may have released the link, knowing of this very finding.
@@ -158,7 +158,7 @@ Future<Result<>> Scanner::scan(std::vector<Link> links) {
   co_return co_await store_.record_scans(std::move(news));
 }
 
-Future<Result<Link>> Scanner::act_on(const Link& link, const Finding& finding) {
+Future<Result<Link>> Scanner::act_on(const Link& link, const ThreatFinding& finding) {
   const auto decide = [fingerprint = fingerprint_of(link), verdict = finding.verdict](const Link& latest) {
     const LinkState state = latest.lifecycle.state;
     return fingerprint_of(latest) == fingerprint ? after_verdict(state, verdict) : state;

@@ -27,7 +27,7 @@ class Scanner {
   Future<Result<Link>> take_as_flagged(Link link);
   Future<Result<bool>> rescan_some();
   Future<Result<>> scan(std::vector<Link> links);
-  Future<Result<Link>> act_on(const Link& link, const Finding& finding);
+  Future<Result<Link>> act_on(const Link& link, const ThreatFinding& finding);
 
   ThreatChecker& threats_;
   ModerationStore& store_;

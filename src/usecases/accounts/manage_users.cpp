@@ -2,6 +2,7 @@
 
 #include "accounts/factors/second_factors.hpp"
 #include "accounts/rules/addresses.hpp"
+#include "accounts/rules/keys.hpp"
 #include "accounts/rules/members.hpp"
 #include "accounts/rules/sessions.hpp"
 #include "accounts/rules/users.hpp"
@@ -29,6 +30,7 @@ Result<User> named_user(AccountReader& reader, const Caller& caller, std::string
 
 Result<> change_address(Revision& revision, User& user, const UserChanges& changes) {
   if (changes.email) TRY(assign_address(revision, user, *changes.email));
+  if (changes.is_email_proven == true && user.has_suspended_keys) set_keys_suspended(revision, user, false);
   if (changes.is_email_proven == true)
     return user.is_shut_out() ? assign_address(revision, user, std::string(user.former_email))
                               : prove_address(revision, user);

@@ -17,6 +17,7 @@ inline JsonWriter& write_user(JsonWriter& out, const User& user, std::optional<R
       .name("has_password")
       .boolean(!user.password_hash.empty());
   out.name("has_second_factor").boolean(user.has_second_factor);
+  out.name("has_suspended_keys").boolean(user.has_suspended_keys);
   return out.name("role").string_or_null(role ? name_of(*role) : "");
 }
 

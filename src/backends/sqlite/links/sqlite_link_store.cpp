@@ -120,7 +120,7 @@ Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const 
                              std::move(database), std::make_shared<LinkTable>(scheme, options.feed_length),
                              options.path, is_new),
                          make_account_store(shared), make_delivery_queue(shared),
-                         make_moderation_store(shared)};
+                         make_moderation_store(shared), make_certificate_store(shared)};
 }
 
 }  // namespace linnet::sqlite
