@@ -1,5 +1,6 @@
 """A system from debootstrap, and the network that it sees."""
 
+import functools
 import shlex
 import subprocess
 
@@ -23,11 +24,13 @@ class NameServer(Daemon):
         self.launch("/usr/sbin/dnsmasq", *alone, *here, f"--address=/{HOST}/127.0.0.1")
 
 
+@functools.cache
 def boot(root):
     """Gives it what any running system has, and this machine's /tmp."""
     for name in ["dev", "proc", "tmp"]:
         subprocess.run(["mount", "--bind", "/" + name, root / name], check=True)
     (root / "etc/resolv.conf").write_text(RESOLV_CONF)
+    return root
 
 
 def inside(root, user="root", group="root", may_bind_low_ports=False):

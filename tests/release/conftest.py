@@ -9,7 +9,7 @@ import pytest
 from services.pebble import Pebble
 from services.postgres import Postgres
 
-from bare_system import NameServer
+from bare_system import NameServer, boot
 
 pytest.register_assert_rewrite("uses")
 
@@ -27,8 +27,12 @@ def pytest_sessionstart():
 
 def pytest_generate_tests(metafunc):
     if "root" in metafunc.fixturenames:
-        roots = sorted(metafunc.config.getoption("--roots").iterdir())
-        metafunc.parametrize("root", roots, ids=[root.name for root in roots], scope="session")
+        metafunc.parametrize("suite", sorted(os.listdir(metafunc.config.getoption("--roots"))))
+
+
+@pytest.fixture
+def root(request, suite):
+    return boot(request.config.getoption("--roots") / suite)
 
 
 @pytest.fixture(scope="session")

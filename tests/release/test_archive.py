@@ -1,5 +1,6 @@
 """The archive, unpacked in a system that has nothing installed, and run by a user who is not root."""
 
+import functools
 import re
 import shutil
 import subprocess
@@ -10,15 +11,15 @@ import uses
 from services.certificates import Authority
 from services.kafka import Kafka
 
-from bare_system import HOST, Installed, boot, inside, write_program
+from bare_system import HOST, Installed, inside, write_program
 from harness import PATIENCE, TARGET, eventually
 
 USER = 1234
 PLACE = "/opt/short links: $ORIGIN"
 
 
-@pytest.fixture(scope="session")
-def unpacked(root, made):
+@functools.cache
+def unpack(root, made):
     place = root / PLACE[1:]
     place.mkdir()
     subprocess.run(["tar", "-xzf", made, "-C", place], check=True)
@@ -26,8 +27,12 @@ def unpacked(root, made):
     (root / "usr/local/bin/linnet").symlink_to(f"{PLACE}/{top.name}/bin/linnet")
     shutil.rmtree(root / "usr/share/zoneinfo", ignore_errors=True)
     assert not (root / "etc/ssl/certs/ca-certificates.crt").exists()
-    boot(root)
     return top
+
+
+@pytest.fixture
+def unpacked(root, made):
+    return unpack(root, made)
 
 
 @pytest.fixture

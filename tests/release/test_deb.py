@@ -7,18 +7,12 @@ import subprocess
 import pytest
 import uses
 
-from bare_system import HOST, Installed, boot, inside, write_program
+from bare_system import HOST, Installed, inside, write_program
 from harness import PATIENCE, TARGET
 
 
-@pytest.fixture(scope="session")
-def settings(root):
-    boot(root)
-    return root / "etc/linnet/linnet.toml"
-
-
 @pytest.fixture
-def start_service(root, settings, folder):
+def start_service(root, folder):
     unit = dict(re.findall(r"^(\w+)=(.*)", (root / "lib/systemd/system/linnet.service").read_text(), re.M))
     program, command, *flags = shlex.split(unit["ExecStart"])
     assert command == "serve"
@@ -55,7 +49,8 @@ def test_roots_commands_need_no_flags(start_service, root):
     assert "backup" in as_root(root, "linnet", "doctor").stdout.lower()
 
 
-def test_the_commented_settings_turn_https_on(start_service, root, settings, pebble):
+def test_the_commented_settings_turn_https_on(start_service, root, pebble):
+    settings = root / "etc/linnet/linnet.toml"
     original = settings.read_text()
     settings.write_text(re.sub(r"^# (listen|base_url|acme) =", r"\1 =", original, flags=re.M))
     try:
