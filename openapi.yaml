@@ -1465,7 +1465,7 @@ paths:
         also removes its passkeys.
 
         With `email_verified: true` for an account that the provider took over, an admin vouches that its old and new
-        users are one person. Its suspended keys then work again, once it is a member of their workspaces.
+        users are one person. Its suspended keys then work again, once it is an owner of their workspaces.
 
         The last admin cannot drop `is_admin` themselves, and a workspace's last owner can be demoted or removed only
         by an admin who is somebody else (409). Removing a member ends the invitations that they made or were sent, and
@@ -3041,7 +3041,7 @@ components:
     User:
       type: object
       required: [id, created_at, email, email_verified, former_email, name, subject, has_password, has_second_factor,
-        is_admin, admin_pending, role]
+        has_suspended_keys, is_admin, admin_pending, role]
       properties:
         id: { type: integer }
         created_at: { type: string, format: date-time }
@@ -3056,6 +3056,9 @@ components:
         subject: { type: [string, "null"], description: The `sub` of their JWTs. }
         has_password: { type: boolean }
         has_second_factor: { type: boolean }
+        has_suspended_keys:
+          type: boolean
+          description: The provider took the account over, and its older keys wait for an admin's `email_verified`.
         is_admin: { type: boolean }
         admin_pending: { type: boolean, description: They become an admin when their address is proven. }
         role:

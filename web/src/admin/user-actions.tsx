@@ -34,7 +34,7 @@ function restoreKeys(props: UserProps) {
     {
       title: `Restore the suspended keys of ${userName(props.user)}?`,
       message:
-        "If single sign-on took this account over, its API keys were suspended, since somebody else may have made them. Go ahead only if you know that the account was this person's before, too. Each key then works again while they are a member of its workspace.",
+        "When single sign-on took this account over, its API keys were suspended, since somebody else may have made them. Go ahead only if you know that the account was this person's before, too. Each key then works again while they are an owner of its workspace.",
       submit: "Restore",
     },
     () => save(props, { email_verified: true }, "You have vouched for the account."),
@@ -105,8 +105,7 @@ export function UserActions(props: UserProps) {
       items={[
         isShutOut(user) && { label: "Restore", icon: UserCheck, run: () => restore(props) },
         isUnproven(user) && { label: "Prove the address", icon: BadgeCheck, run: () => proveAddress(props) },
-        user.email_verified &&
-          user.subject !== null && { label: "Restore suspended keys", icon: Undo2, run: () => restoreKeys(props) },
+        user.has_suspended_keys && { label: "Restore suspended keys", icon: Undo2, run: () => restoreKeys(props) },
         user.email !== null && { label: "Reset the password", icon: KeyRound, run: () => resetPassword(props) },
         user.has_second_factor && {
           label: "Remove the second factor",

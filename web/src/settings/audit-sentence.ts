@@ -53,6 +53,7 @@ function userChanges(entry: AuditEntry) {
     flag("password_hash", `changed ${whose} password`, `removed ${whose} password`),
     flag("subject", `linked ${whose} account to the provider`, `unlinked ${whose} account from the provider`),
     flag("has_second_factor", `set up ${whose} second factor`, `removed ${whose} second factor`),
+    flag("has_suspended_keys", `suspended ${whose} keys`, `lifted the suspension of ${whose} keys`),
     flag("is_admin", `made ${name} an admin`, `took the admin's role from ${name}`),
     flag("is_admin_pending", `made ${name} an admin, once the address is proven`, false),
   ].filter((change) => change !== false);
@@ -68,6 +69,13 @@ function workspaceChange(entry: AuditEntry) {
   }
   if (is_trusted !== undefined) return `${is_trusted ? "trusted" : "stopped trusting"} ${workspace}`;
   return `changed ${workspace}`;
+}
+
+function keyChange(entry: AuditEntry) {
+  const key = titled("key", entry);
+  const isSuspended = entry.after?.is_suspended;
+  if (isSuspended === undefined) return `changed ${key}`;
+  return isSuspended ? `suspended ${key}` : `lifted the suspension of ${key}`;
 }
 
 function roleChange(entry: AuditEntry) {
@@ -92,6 +100,7 @@ function invitationEnd(entry: AuditEntry, log: AuditEntry[]) {
 
 const deeds: Record<string, (entry: AuditEntry, log: AuditEntry[]) => string> = {
   "key.created": (entry) => `created ${titled("key", entry)}`,
+  "key.updated": keyChange,
   "key.deleted": (entry) => `revoked ${titled("key", entry)}`,
   "passkey.created": (entry) => `added ${passkey(entry)}`,
   "passkey.deleted": (entry) => `removed ${passkey(entry)}`,

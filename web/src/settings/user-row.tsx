@@ -24,6 +24,7 @@ export function UserRow({ user, children }: { user: User; children: ComponentChi
       {user.is_admin && <Badge tone="info">Admin</Badge>}
       {user.admin_pending && <Badge tone="info">Admin once proven</Badge>}
       {user.role_by_group && <Badge>Role by group</Badge>}
+      {user.has_suspended_keys && <Badge tone="warn">Keys suspended</Badge>}
       {isUnproven(user) && <Badge tone="warn">Address not proven</Badge>}
       {isShutOut(user) && <Badge tone="bad">Shut out</Badge>}
       {user.has_second_factor && <Badge tone="good">Second factor</Badge>}
