@@ -14,7 +14,7 @@ import { useState } from "preact/hooks";
 import { call, ownUrl } from "../api/client";
 import type { Answer, Finding } from "../api/types";
 import { useLoad } from "../api/use-load";
-import { timeOfDay } from "../text/dates";
+import { moment, timeOfDay } from "../text/dates";
 import { plural } from "../text/numbers";
 import { Badge, type Tone } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -47,6 +47,8 @@ async function examine(signal: AbortSignal) {
   return { findings, time: new Date() };
 }
 
+const withLocalTimes = (message: string) => message.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, moment);
+
 function summaryOf(findings: Finding[]) {
   const troubles = (["fault", "warning"] as const).flatMap((trouble) => {
     const { length } = findings.filter(({ state }) => state === trouble);
@@ -69,7 +71,7 @@ function Findings({ findings }: { findings: Finding[] }) {
             {name} <Badge tone={tone}>{words}</Badge>
           </>
         );
-        return <Row key={place} lead={<RowIcon icon={icon} />} title={title} detail={message} />;
+        return <Row key={place} lead={<RowIcon icon={icon} />} title={title} detail={withLocalTimes(message)} />;
       })}
     </ul>
   );

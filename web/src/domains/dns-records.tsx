@@ -42,9 +42,10 @@ function Records({ host, records }: { host: string; records: DnsRecord[] }) {
 export function DnsRecords({ host, dns }: HostStatus) {
   const baseHost = useSession().domains.find(({ is_default }) => is_default)?.host ?? "";
   const direct = dns.server_addresses.map((address): DnsRecord => [address.includes(":") ? "AAAA" : "A", address]);
-  const alias: DnsRecord[] = isName(baseHost) ? [["CNAME", baseHost]] : [];
+  const mayBeSubdomain = host.split(".").length > 2;
+  const alias: DnsRecord[] = isName(baseHost) && mayBeSubdomain ? [["CNAME", baseHost]] : [];
   const [first, second] = [direct, alias].filter((records) => records.length > 0);
-  if (!first) return <p>The server does not know its own address. Ask whoever runs it where to point {host}.</p>;
+  if (!first) return <p>The server did not find its own address. Ask whoever runs it where to point {host}.</p>;
   // The server leaves out private addresses that are not its own.
   const present = dns.addresses.length > 0 ? `what now leads to ${dns.addresses.join(", ")}` : "its present ones";
   const replaced = dns.state === "elsewhere" && `, in place of ${present}`;

@@ -99,7 +99,7 @@ function Host({ status, isDefault }: { status: HostStatus; isDefault: boolean })
 
 /** Whether a domain that is served points here and has a certificate, and what to do if not. */
 export function StatusPanel({ domain }: { domain: Domain }) {
-  const { last, failure, check, isFromCheck } = useStatus(domain);
+  const { last, failure, check } = useStatus(domain);
   const www = last?.status.www;
   const asOf = last && `As of ${timeOfDay(last.time)}`;
   return (
@@ -124,7 +124,7 @@ export function StatusPanel({ domain }: { domain: Domain }) {
         </Button>
       </div>
       <span class="unseen" role="status">
-        {isFromCheck && !check.busy && !check.error && last && spoken(last.status)}
+        {check.isDone && last && spoken(last.status)}
       </span>
     </div>
   );

@@ -38,12 +38,14 @@ function pauseAfter(status: DomainStatus, quietRounds: number) {
 export function useStatus(domain: Domain) {
   const [known, setKnown] = useState<Known>({ quietRounds: 0 });
   const { last, failure, quietRounds } = known;
-  const [checked, setChecked] = useState<Known>();
+  // The answer that the latest check gave or, until then, began with. What is said of a check ends with a newer one.
+  const [checked, setChecked] = useState<Known["last"]>();
   const check = useAction(async () => {
+    setChecked(last);
     const status = await post<"checkDomain">(domainUrl(domain, "/check"));
     const fresh = { last: { status, time: new Date() }, quietRounds: 0 };
     setKnown(fresh);
-    setChecked(fresh);
+    setChecked(fresh.last);
   });
 
   // A check ends the call that is under way, whose older answer could otherwise come after its own.
@@ -70,5 +72,10 @@ export function useStatus(domain: Domain) {
     };
   }, [known, check.busy]);
 
-  return { last, failure, check, isFromCheck: known === checked };
+  const isCheckNews = checked === last && !check.busy;
+  return {
+    last,
+    failure,
+    check: { ...check, error: isCheckNews ? check.error : undefined, isDone: isCheckNews && !check.error },
+  };
 }
