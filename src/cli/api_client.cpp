@@ -3,6 +3,7 @@
 #include "app/data/data_directory.hpp"
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
+#include "cli/local_server.hpp"
 #include "http/client/client.hpp"
 
 namespace linnet::cli {
@@ -13,24 +14,15 @@ std::string variable(const ClientFlags& flags, const std::string& name) {
   return found == flags.sources.environment.end() ? "" : found->second;
 }
 
-/// The one that the settings name. If that is the usual one and has no server's data, it is the Debian
-/// package's.
-std::string data_directory_in(const Settings& settings, const ClientFlags& flags) {
-  const std::string of_package = "/var/lib/linnet";
-  const std::string& named = settings.data_directory;
-  const bool is_in_use = file_exists(path_in(named, "lock")) || file_exists(admin_key_path(named));
-  return is_usual_data_directory(named, flags.sources) && !is_in_use &&
-                 file_exists(admin_key_path(of_package))
-             ? of_package
-             : named;
-}
-
 std::string find_server(const ClientFlags& flags) {
   if (!flags.server.empty()) return flags.server;
   if (std::string server = variable(flags, "LINNET_SERVER"); !server.empty()) return server;
   const auto loaded = load_settings(flags.sources);
   const std::string noted =
-      loaded ? read_text_file(path_in(data_directory_in(loaded->settings, flags), address_file)).value_or("")
+      loaded ? read_text_file(
+                   path_in(data_directory_with(address_file, loaded->settings.data_directory, flags.sources),
+                           address_file))
+                   .value_or("")
              : "";
   return trim(noted).empty() ? std::string(default_server) : noted;
 }
@@ -43,7 +35,8 @@ Result<std::string> find_key(const ClientFlags& flags) {
 
   TRY_ASSIGN(const auto loaded, load_settings(flags.sources));
   if (const auto& key = loaded.settings.admin_key) return key->text();
-  auto key = read_text_file(admin_key_path(data_directory_in(loaded.settings, flags)));
+  auto key = read_text_file(
+      admin_key_path(data_directory_with(address_file, loaded.settings.data_directory, flags.sources)));
   if (key) return key;
   return invalid(
       "There is no API key. {} Give one with --key or LINNET_API_KEY, or name the server's data directory "
@@ -52,14 +45,6 @@ Result<std::string> find_key(const ClientFlags& flags) {
 }
 
 }  // namespace
-
-bool is_usual_data_directory(const std::string& path, const SettingSources& sources) {
-  SettingSources plain;
-  if (const auto home = sources.environment.find("HOME"); home != sources.environment.end())
-    plain.environment.insert(*home);
-  const auto usual = load_settings(plain);
-  return usual && usual->settings.data_directory == path;
-}
 
 bool is_local(const Host& host) {
   const auto& address = host.address();

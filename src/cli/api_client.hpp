@@ -63,9 +63,6 @@ class ApiClient {
   std::string workspace_;
 };
 
-/// Whether it is the one that a command takes when nothing but the home folder says where to look.
-bool is_usual_data_directory(const std::string& path, const SettingSources& sources);
-
 /// No proxy is used for such a host.
 bool is_local(const Host& host);
 

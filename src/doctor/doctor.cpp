@@ -12,11 +12,11 @@ Findings Doctor::examine(const Call& call) const {
   };
 
   const BaseTrial trial = BaseTrial::make(parts_.probe);
-  add("base_url", {check_base_url(parts_.site, trial, call.echo)});
-  add("proxy", {check_proxy(parts_.site, trial, call.echo, parts_.sole_address())});
-
   const HostSurvey survey = HostSurvey::make(parts_.statuses, parts_.book.base_host(),
                                              *parts_.accounts.directory(), parts_.book.failing_hosts());
+  add("base_url", {check_base_url(parts_.site, trial, call.echo, survey.base)});
+  add("proxy", {check_proxy(parts_.site, trial, call.echo, parts_.sole_address())});
+
   add("domains", check_domains(survey));
   add("certificates", check_certificates(survey));
 

@@ -12,7 +12,7 @@ bool came_by_base(const SiteFacts& site, const Echo& echo) {
   return echo.from == Echo::From::us && asked && asked->origin() == site.base.origin();
 }
 
-Finding judge_silence(const SiteFacts& site, const BaseTrial& trial) {
+Finding judge_silence(const SiteFacts& site, const BaseTrial& trial, const HostStatus& host) {
   const std::string base = site.base.text();
   if (!trial.addresses)
     return finding(warning, "{} cannot be tried. {}", base, trial.addresses.error().message);
@@ -21,6 +21,9 @@ Finding judge_silence(const SiteFacts& site, const BaseTrial& trial) {
         fault,
         "{} has no address in DNS, so nobody can reach {}. Give it an A record, or mend http.base_url.",
         site.base.host.text(), base);
+  if (host.certificate.source.empty() && host.certificate.state != CertificateStatus::State::external &&
+      host.certificate.state != CertificateStatus::State::off)
+    return finding(warning, "{} cannot be used until it has a certificate. {}", base, host.dns_message);
   const IpAddress& address = trial.addresses->front();
   if (address.is_public() || site.listens_everywhere)
     return finding(
@@ -70,7 +73,8 @@ BaseTrial BaseTrial::make(const HostProbe& probe) {
   return trial;
 }
 
-Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo& call) {
+Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo& call,
+                       const HostStatus& host) {
   const std::string base = site.base.text();
   if (!site.is_base_set)
     return finding(warning,
@@ -82,7 +86,7 @@ Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo
                    "and http.base_url.",
                    base, trial.echo.cause);
   if (trial.echo.from == Echo::From::nobody) {
-    if (!came_by_base(site, call)) return judge_silence(site, trial);
+    if (!came_by_base(site, call)) return judge_silence(site, trial, host);
     return finding(ok, "This call came by {}, though the server cannot reach that from where it is.", base);
   }
   if (cut(trial.echo.host, ':').before != cut(site.base.host.text(), ':').before)
@@ -99,7 +103,7 @@ Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo
       std::ranges::any_of(*trial.addresses, &IpAddress::is_public))
     return finding(warning,
                    "{} reaches this server, but without HTTPS, so passwords and keys cross the internet in "
-                   "the clear. Use --https HOST.",
+                   "the clear. Use --https HOST, or the setting tls.acme.",
                    base);
   return finding(ok, "{} reaches this server.", base);
 }

@@ -1,7 +1,7 @@
 // The doctor's checks of the way from a visitor to the server.
 #pragma once
 
-#include "certificates/host_probe.hpp"
+#include "certificates/host_status.hpp"
 #include "doctor/finding.hpp"
 
 namespace linnet {
@@ -26,8 +26,9 @@ struct BaseTrial {
   std::string distrust;
 };
 
-/// `call` is how the server saw the request for these checks.
-Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo& call);
+/// `call` is how the server saw the request for these checks, and `host` is the base URL's.
+Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo& call,
+                       const HostStatus& host);
 /// `sole_address` is one that all the latest visitors had.
 Finding check_proxy(const SiteFacts& site, const BaseTrial& trial, const Echo& call,
                     const std::optional<IpAddress>& sole_address);

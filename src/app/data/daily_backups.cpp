@@ -8,7 +8,7 @@
 namespace linnet {
 namespace {
 
-constexpr const char* name_end = "%Y%m%dT%H%M%SZ.backup";
+constexpr const char* name_end = "%E4Y%m%dT%H%M%SZ.backup";
 
 /// Thrown to cut a backup short.
 struct Interrupted : std::exception {};

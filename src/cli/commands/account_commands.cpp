@@ -1,8 +1,10 @@
 #include "cli/commands/account_commands.hpp"
 
+#include "app/data/data_directory.hpp"
 #include "app/data/offline_key.hpp"
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
+#include "cli/local_server.hpp"
 #include "cli/output/json_tables.hpp"
 #include "cli/when.hpp"
 
@@ -70,7 +72,9 @@ std::optional<Exit> create_key_offline(const Json& body, const ClientFlags& flag
       .name = plain_text(body["name"]),
       .role = body["role"].is_null() ? usual_role : plain_text(body["role"]),
       .expires_at = parse_rfc3339(plain_text(body["expires_at"])).value_or(Instant::max())};
-  const auto outcome = issue_key_offline(loaded->settings.data_directory, request, flags.workspace);
+  const auto outcome =
+      issue_key_offline(data_directory_with(address_file, loaded->settings.data_directory, flags.sources),
+                        request, flags.workspace);
   if (!outcome) return std::nullopt;
   const auto& issued = *outcome;
   if (!issued) return fail(issued.error().message);

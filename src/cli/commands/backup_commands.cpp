@@ -1,7 +1,9 @@
 #include "cli/commands/backup_commands.hpp"
 
 #include "app/data/backup.hpp"
+#include "app/data/data_directory.hpp"
 #include "base/text/time_text.hpp"
+#include "cli/local_server.hpp"
 #include "cli/output/progress.hpp"
 
 namespace linnet::cli {
@@ -18,8 +20,9 @@ Result<BackupOrder> read_order(const SettingSources& sources, const std::string&
 }  // namespace
 
 Exit back_up_data(const SettingSources& sources, const std::string& file, bool replaces) {
-  const Result<BackupOrder> order = read_order(sources, file, replaces);
+  Result<BackupOrder> order = read_order(sources, file, replaces);
   if (!order) return misused(order.error().message);
+  order->data_directory = data_directory_with(links_file, order->data_directory, sources);
   Progress progress;
   const Result<> done = back_up(*order, std::bind_front(&Progress::show, &progress));
   progress.finish();

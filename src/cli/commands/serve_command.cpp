@@ -10,6 +10,7 @@
 #include "base/text/unicode.hpp"
 #include "certificates/issuer.hpp"
 #include "cli/api_client.hpp"
+#include "cli/local_server.hpp"
 
 namespace linnet::cli {
 namespace {
