@@ -71,6 +71,7 @@ class Pebble(Daemon):
         context = ssl.create_default_context(cafile=self.ca_file)
         connection = http.client.HTTPConnection("127.0.0.1", port)
         connection.sock = context.wrap_socket(self.new_socket(), server_hostname="127.0.0.1")
+        connection.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         connection.sock.settimeout(60)
         connection.sock.connect(("127.0.0.1", port))
         return connection

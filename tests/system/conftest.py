@@ -119,8 +119,21 @@ def linnet(request, services, store_kind, tmp_path):
     longest = request.config.getoption("--stall")
     with stalling(program.servers, longest) if longest else nullcontext():
         yield program
-    statuses = [server.stop() for server in program.servers if not server.is_over]
-    assert not any(statuses), [server.log() for server in program.servers]
+    program.stop_servers()
+
+
+@pytest.fixture(scope="module")
+def module_services():
+    with Services() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def module_linnet(request, module_services, tmp_path_factory):
+    """As `linnet` on the embedded store, for a server that the tests of one file share, in any order."""
+    program = Linnet(Path(request.config.getoption("--linnet")).resolve(), tmp_path_factory.mktemp("shared"))
+    yield program
+    program.stop_servers()
 
 
 @pytest.fixture

@@ -1,8 +1,10 @@
 """Sets the time of day that the binary sees. Its monotonic clock goes on as it was."""
 
+import os
 import time
 from datetime import datetime, timezone
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -13,18 +15,27 @@ YEAR = 365 * DAY
 START = datetime(2030, 6, 15, 12, tzinfo=timezone.utc).timestamp()
 
 
+def find_library():
+    libraries = list(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))
+    assert libraries, 'libfaketime is not installed: run "scripts/install-packages quick"'
+    return str(libraries[0])
+
+
+def days_ago(days):
+    """For a `with` block whose programs, such as openssl, must run in the past."""
+    return mock.patch.dict(os.environ, LD_PRELOAD=find_library(), FAKETIME=f"-{days}d")
+
+
 class Clock:
     """What libfaketime tells the servers of one test."""
 
     def __init__(self, linnet):
         if b"__tsan_init" in linnet.binary.read_bytes():
             pytest.skip("libfaketime and ThreadSanitizer both replace the functions that threads wait with")
-        libraries = list(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))
-        assert libraries, 'libfaketime is not installed: run "scripts/install-packages quick"'
         self.file = linnet.home / "clock"
         self.set(0)
         linnet.environment |= {
-            "LD_PRELOAD": str(libraries[0]),
+            "LD_PRELOAD": find_library(),
             "FAKETIME_TIMESTAMP_FILE": str(self.file),
             "FAKETIME_NO_CACHE": "1",
             "DONT_FAKE_MONOTONIC": "1",

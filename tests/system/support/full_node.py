@@ -18,9 +18,11 @@ def serve_with_everything(linnet, postgres, database):
         LINNET_KAFKA_BROKERS=nowhere,
         LINNET_MAIL_URL="smtp://" + nowhere,
         LINNET_MAIL_FROM="links@example.com",
-        LINNET_HTTP_BASE_URL="http://localhost",
+        LINNET_HTTP_BASE_URL="https://sho.example",
         LINNET_METRICS_LISTEN="127.0.0.1:0",
         LINNET_TLS_LISTEN="127.0.0.1:0",
         LINNET_TLS_CERT=str(chain),
         LINNET_TLS_KEY=str(key),
+        LINNET_TLS_ACME="true",
+        LINNET_BACKUP_DIR=str(linnet.home / "backups"),
     )

@@ -21,6 +21,8 @@ TARGET = "https://example.com/page"
 ADMIN_KEY = "the-admin-key-of-every-node"
 # The archiver first runs a second after the start, which may be in the middle of a test.
 NO_ARCHIVING = ("--set", "links.archive_after_days=36500")
+# Nothing listens there, so a look-up or a call fails at once.
+NOWHERE = "127.0.0.1:1"
 # Only keeps a failing test from hanging.
 PATIENCE = 30
 
@@ -60,12 +62,20 @@ class Linnet:
         self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
         # No test may reach the machine's resolver.
         self.environment["LINNET_SAFETY_DNS_CHECK"] = "false"
+        self.environment["LINNET_SAFETY_DNS_SERVERS"] = NOWHERE
+        # Nor a real certificate authority.
+        self.environment["LINNET_TLS_ACME_DIRECTORY"] = f"https://{NOWHERE}/dir"
         self.dump = lambda: ""
 
     def use_postgres(self, postgres, database, shards=()):
         urls = [postgres.url(name) for name in [database, *shards]]
         self.environment |= {"LINNET_STORE_URL": urls[0], "LINNET_STORE_SHARD_URLS": ",".join(urls[1:])}
         self.dump = lambda: "".join(postgres.run("pg_dump", "--data-only", url) for url in urls)
+
+    def stop_servers(self):
+        """Each must stop cleanly."""
+        statuses = [server.stop() for server in self.servers if not server.is_over]
+        assert not any(statuses), [server.log() for server in self.servers]
 
     def stored_bytes(self):
         dump = self.dump()
@@ -99,7 +109,9 @@ class Linnet:
 
     def serve(self, *flags, wrapper=(), **variables):
         log = self.home / f"server-{len(self.servers)}.log"
-        listen = [] if "--listen" in flags else ["--listen", "127.0.0.1:0"]
+        # Only a server in a network namespace may take the usual ports.
+        has_ports = "--listen" in flags or ("--https" in flags and wrapper)
+        listen = [] if has_ports else ["--listen", "127.0.0.1:0"]
         with log.open("w") as errors:
             process = subprocess.Popen(
                 [*wrapper, self.binary, "serve", *listen, *flags],
@@ -148,11 +160,14 @@ class Server:
 
     def wait(self):
         self.is_over = True
-        self.process.communicate(timeout=PATIENCE)
+        try:
+            self.process.communicate(timeout=PATIENCE)
+        finally:
+            self.process.kill()
         return self.process.returncode
 
-    def dial(self):
-        connection = socket.create_connection(self.address, PATIENCE)
+    def dial(self, to=None):
+        connection = socket.create_connection(to or self.address, PATIENCE)
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return connection
 

@@ -43,12 +43,12 @@ class Network:
     def peer(self, server, address):
         """The same server, as it is reached from one of this file's addresses or from loopback."""
 
-        def dial():
+        def dial(to=server.address):
             connection = self.new_socket()
             connection.settimeout(PATIENCE)
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             connection.bind((address, 0))
-            connection.connect(server.address)
+            connection.connect(to)
             return connection
 
         other = copy.copy(server)
