@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from harness import PATIENCE, TARGET, eventually, get
+from https import OverTls
 
 pytestmark = pytest.mark.embedded
 
@@ -146,9 +147,9 @@ def test_plain_http_and_silence_on_the_secure_port_end_the_connection(serve_tls)
     assert server.metric("linnet_tls_handshake_failures_total") == 1
 
 
-def test_links_work_in_the_clear_but_the_app_moves_to_https(serve_tls):
+def test_links_work_in_the_clear_but_the_app_moves_to_https(serve_tls, authority):
     server = serve_tls("--base-url", "https://sho.rt", "--set", "http.trusted_proxies=")
-    assert server.visit(server.create()["short_code"]).status == 302
+    assert server.visit(OverTls(server, "localhost", authority.root).create()["short_code"]).status == 302
     assert server.visit("app/links?q=a").headers["Location"] == "https://sho.rt/app/links?q=a"
 
 
