@@ -128,6 +128,41 @@ def test_an_unproven_account_is_taken_over_without_anything_that_its_maker_set_u
     assert ada.api("POST", f"me/invitations/{invitations[0]['id']}/accept").status == 200
 
 
+@pytest.mark.parametrize("steps", [["vouch", "rejoin"], ["rejoin", "vouch"]], ids="-".join)
+def test_a_takeover_suspends_keys_until_an_admin_vouches_and_the_user_is_a_member(
+    linnet, server, provider, steps
+):
+    def vouch():
+        assert linnet.run("user", "edit", ADA, "--verified", "--server", server.url).returncode == 0
+
+    def rejoin():
+        (invitation,) = ada.every_item("me/invitations")
+        assert ada.api("POST", f"me/invitations/{invitation['id']}/accept").status == 200
+
+    def listed_status():
+        return next(one["status"] for one in owner.every_item("keys") if one["maker"] == ADA)
+
+    owner = server.new_team("home")
+    key = new_unproven_user(owner, role="owner").new_key("editor", "home")
+    ada = provider.sign_in(server, "ada", **verified(ADA))
+    for step in steps:
+        assert not is_known(key), f"before the step {step}"
+        assert listed_status() == "suspended"
+        {"vouch": vouch, "rejoin": rejoin}[step]()
+    assert is_known(key)
+    assert listed_status() == "active"
+
+
+@embedded
+def test_a_user_cannot_vouch_for_their_own_takeover(server, provider):
+    key = new_unproven_user(server.new_team("home"), role="owner").new_key("editor", "home")
+    ada = provider.sign_in(server, "ada", **verified(ADA))
+    ada.api("POST", f"me/invitations/{ada.every_item('me/invitations')[0]['id']}/accept")
+    assert edit_user(ada, user_of(ada)["id"], "home", email_verified=True).status == 403
+    provider.sign_in(server, "ada", **verified(ADA))
+    assert not is_known(key)
+
+
 @embedded
 def test_a_waiting_promotion_goes_to_whoever_the_provider_says_has_the_address(server, provider):
     new_unproven_user(server.new_team("rival"))

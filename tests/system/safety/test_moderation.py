@@ -121,10 +121,8 @@ def test_anyone_can_report_a_link_and_an_admin_bans_it(linnet, server):
         server.submit("app/report", short_url=link["short_url"] + "?utm_source=x", reason=markup).status
         == 200
     )
-    report = {"short_url": link["short_url"], "reason": "Phishing"}
-    statuses = [
-        anyone.api("POST", "reports", report, {"X-Forwarded-For": "18.9.0.1"}).status for _ in range(21)
-    ]
+    reports = [{"short_url": link["short_url"], "reason": f"Phishing {number}"} for number in range(21)]
+    statuses = [anyone.api("POST", "reports", one, {"X-Forwarded-For": "18.9.0.1"}).status for one in reports]
     assert statuses == [204] * 20 + [429] and server.visit("caf%C3%A9").status == 302
 
     queue = server.every_item("reports")
@@ -135,6 +133,23 @@ def test_anyone_can_report_a_link_and_an_admin_bans_it(linnet, server):
     )
     assert server.visit("caf%C3%A9").status == 403 and not server.every_item("reports")
     assert {one["resolution"] for one in server.every_item("reports?status=all")} == {"banned"}
+
+
+def test_the_same_report_is_stored_once_while_it_is_open(server):
+    def reasons():
+        return sorted(report["reason"] for report in server.every_item("reports"))
+
+    short_url = server.create()["short_url"]
+    for reason in ["Spam", "Spam", "Phishing", "Spam"]:
+        assert server.submit("app/report", short_url=short_url, reason=reason).status == 200
+    assert reasons() == ["Phishing", "Spam"]
+    server.submit("app/report", short_url=server.create()["short_url"], reason="Spam")
+    assert reasons() == ["Phishing", "Spam", "Spam"]
+
+    for report in server.every_item("reports"):
+        server.api("PATCH", f"reports/{report['id']}", {"resolution": "dismissed"})
+    server.submit("app/report", short_url=short_url, reason="Spam")
+    assert reasons() == ["Spam"]
 
 
 @pytest.mark.embedded
