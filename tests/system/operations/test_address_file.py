@@ -1,0 +1,42 @@
+"""How a command finds the server that runs on this machine."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from services.daemon import free_port
+
+from harness import PATIENCE, TARGET
+from small_disk import small_disk
+
+pytestmark = pytest.mark.embedded
+
+
+def test_a_command_finds_the_server_by_its_data_directory(linnet, server):
+    assert (linnet.data / "address").read_text().strip() == server.url
+    assert linnet.run("shorten", TARGET).stdout.startswith(server.url + "/")
+    other = linnet.serve("--data", linnet.home / "other")
+    assert linnet.run("shorten", TARGET, "--data", linnet.home / "other").stdout.startswith(other.url + "/")
+
+
+def test_a_server_that_is_named_beats_the_file(linnet, server):
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    assert nowhere in linnet.run("shorten", TARGET, "--server", nowhere).stderr
+    assert nowhere in linnet.run("shorten", TARGET, LINNET_SERVER=nowhere).stderr
+
+
+def test_the_file_outlasts_a_second_start_and_goes_with_its_server(linnet, server):
+    assert linnet.run("serve", "--listen", "127.0.0.1:0").returncode == 1
+    assert (linnet.data / "address").read_text().strip() == server.url
+    assert server.stop() == 0
+    assert not (linnet.data / "address").exists()
+
+
+def test_a_command_with_no_data_of_its_own_uses_the_packages(linnet):
+    """The command has a /var/lib of its own, in which the server's data is."""
+    server = linnet.serve("--data", linnet.home / "packaged")
+    assert (linnet.home / "packaged/address").read_text().strip() == server.url
+    link_and_run = ["sh", "-c", 'ln -s "$0" /var/lib/linnet && exec "$@"', linnet.home / "packaged"]
+    command = [*small_disk(Path("/var/lib"), "1m"), *link_and_run, linnet.binary, "shorten", TARGET]
+    short_url = subprocess.check_output(command, env=linnet.environment, text=True, timeout=PATIENCE)
+    assert short_url.startswith(server.url + "/")
