@@ -31,8 +31,10 @@ from vendors import Vendors
 from webhook_receiver import WebhookReceiver
 
 MAY_BE_EMPTY = {
+    "certificates": "Its rows need an ACME authority. The tests of certificates restore and move them.",
     "click_receipts": "Its rows matter for only 30 seconds after a form has spent a click.",
     "live_batches": "It is unlogged, and has only the last few seconds' clicks.",
+    "nodes": "It has rows only for nodes that run, or have only just been killed.",
     "touched": "It has rows only while a reshard runs.",
     "unread_batches": "It has rows only after a batch of clicks was damaged.",
     "shards": "It has rows only with shards, and then no link is found without them.",
