@@ -4,7 +4,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, it } from "node:test";
-import { shorten, signIn } from "./rig/browser.mjs";
+import { shorten, signIn, submitPassword } from "./rig/browser.mjs";
+import { ada } from "./rig/server.mjs";
 import { suite } from "./rig/suite.mjs";
 
 const folder = mkdtempSync(path.join(tmpdir(), "linnet-tls-"));
@@ -33,4 +34,18 @@ suite("over HTTPS", { settings }, (rig) => {
       },
       { ignoreHTTPSErrors: true },
     ));
+});
+
+const behindAnotherProxy = { "http.base_url": "https://linnet.test", "http.trusted_proxies": "127.0.0.9" };
+
+suite("in the clear", { settings: behindAnotherProxy, admin: false }, (rig) => {
+  it("shows the server's reason for refusing a sign-in, word for word", () =>
+    rig.browser.visit(async (page) => {
+      await page.goto(`${rig.server.origin}/app/sign-in`);
+      const [refusal] = await Promise.all([page.waitForResponse("**/sessions"), submitPassword(page, ada)]);
+      const { message } = await refusal.json();
+      assert.equal(refusal.status(), 403);
+      assert.match(message, /https:\/\/linnet\.test.*http\.trusted_proxies/);
+      assert.equal(await page.getByRole("alert").textContent(), message);
+    }));
 });

@@ -1,7 +1,20 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { button, card, field, link, see, seeHeading, send, shorten, signOut } from "./rig/browser.mjs";
-import { addAuthenticator, addUnprovenUser, addUser, person, totpCode, turnOnTotp } from "./rig/people.mjs";
+import {
+  button,
+  card,
+  chooseFromMenu,
+  field,
+  link,
+  row,
+  see,
+  seeHeading,
+  send,
+  shorten,
+  signOut,
+  submitDialog,
+} from "./rig/browser.mjs";
+import { addAuthenticator, addUnprovenUser, addUser, person, sessionOf, totpCode, turnOnTotp } from "./rig/people.mjs";
 import { suite } from "./rig/suite.mjs";
 
 const day = 24 * 60 * 60 * 1000;
@@ -112,6 +125,31 @@ suite("single sign-on", { provider: true, named: true, settings: { "auth.oidc_si
       await see(card(page, "Email address"), /^Proven$/);
       await card(page, "Password").waitFor();
     });
+  });
+
+  it("suspends the keys of an account that it takes over, until an admin vouches for it", async () => {
+    const { api } = rig.server;
+    await api("POST", "workspaces", { name: "shop" });
+    const ivy = await addUnprovenUser(rig.server, "Ivy", { role: "owner", workspace: "shop" });
+    const { key } = await api("POST", "keys", { name: "till" }, await sessionOf(rig.server, ivy));
+    await rig.browser.visit(async (page) => {
+      await viaProvider(page, ivy);
+      await see(card(page, "Your invitations"), "API keys were suspended");
+      await Promise.all([page.waitForEvent("load"), button(page, "Join shop").click()]);
+      await link(page, "API keys").click();
+      await see(row(page, "till"), /^Suspended$/);
+      await see(row(page, "till"), "an admin can restore it");
+      await link(page, "Audit log").click();
+      await see(page, "Single sign-on suspended the key “till”");
+    });
+    await assert.rejects(api("GET", "me", undefined, key), /UNAUTHORIZED/);
+    await rig.asAdmin("admin/users", async (page) => {
+      await see(row(page, "Ivy"), "Keys suspended");
+      await chooseFromMenu(page, "Actions for Ivy", "Restore suspended keys");
+      await submitDialog(page, "Restore");
+      await page.getByText("Keys suspended").waitFor({ state: "detached" });
+    });
+    assert.equal((await api("GET", "me", undefined, key)).workspace, "shop");
   });
 
   it("brings an invited user back to their invitation, even if the provider has not verified their address", async () => {

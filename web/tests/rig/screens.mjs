@@ -3,6 +3,7 @@
 import { button, card, chooseFromMenu, dialog, field, see, send, shorten, signIn, submitPassword } from "./browser.mjs";
 import { brandDomain, sampleCsv } from "./sample-data.mjs";
 import { ada } from "./server.mjs";
+import { domainCalls, everyState, pretendDomains } from "./statuses.mjs";
 
 const giftsPage = `links/gifts?domain=${brandDomain}`;
 const press = (name) => (page) => button(page, name).click();
@@ -63,6 +64,13 @@ async function promoteUnproven(page) {
   await button(page, "Make an admin").waitFor();
 }
 
+async function showEveryState(page) {
+  await pretendDomains(page, everyState);
+  await page.reload();
+  await page.locator(".host-facts").nth(everyState.length).waitFor();
+  await page.unroute(domainCalls);
+}
+
 /** Each is a name, a path under /app/, and the steps from there. */
 export const signedInScreens = [
   ["links", ""],
@@ -90,6 +98,7 @@ export const signedInScreens = [
   ["import-preview", "import", previewImport],
   ["reference", "reference?call=createLink"],
   ["domains", "settings/domains"],
+  ["domains-every-state", "settings/domains", showEveryState],
   ["domain-edit", "settings/domains", press(`Edit ${brandDomain}`)],
   ["members", "settings/members"],
   ["member-invite", "settings/members", press("Invite")],
@@ -104,6 +113,7 @@ export const signedInScreens = [
   ["workspaces", "admin/workspaces"],
   ["users", "admin/users"],
   ["user-promote", "admin/users", promoteUnproven],
+  ["doctor", "admin/doctor"],
   ["account", "account"],
   ["account-totp", "account", scanTotp],
   ["verify", "verify#token"],
