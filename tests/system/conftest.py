@@ -11,6 +11,7 @@ from services.clickhouse import ClickHouse
 from services.daemon import Daemon
 from services.postgres import Postgres
 
+from acme import Acme
 from fake_clock import Clock
 from harness import Linnet
 from mail_server import MailServer
@@ -43,7 +44,7 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_itemcollected(item):
-    if {"shared_postgres", "shared_clickhouse"} & set(item.fixturenames):
+    if {"shared_postgres", "shared_clickhouse", "module_acme"} & set(item.fixturenames):
         item.add_marker(pytest.mark.heavy)
 
 
@@ -190,6 +191,17 @@ def network():
 @pytest.fixture
 def authority(tmp_path):
     return Authority(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def module_acme(module_services):
+    return Acme(module_services)
+
+
+@pytest.fixture
+def acme(services, module_acme):
+    """It has been asked nothing yet."""
+    return Acme(services, sharing=module_acme)
 
 
 @pytest.fixture

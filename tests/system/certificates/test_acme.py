@@ -31,8 +31,8 @@ IN_A_FILE, IN_AN_OLD_FILE = "filed.example", "filed-long-ago.example"
 
 
 @pytest.fixture(scope="module")
-def acme(module_services):
-    return Acme(module_services)
+def acme(module_acme):
+    return module_acme
 
 
 @pytest.fixture(scope="module")

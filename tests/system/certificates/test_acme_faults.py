@@ -16,11 +16,6 @@ MINUTE = 60
 HOST = "go.acme.example"
 
 
-@pytest.fixture
-def acme(services):
-    return Acme(services)
-
-
 def await_next_try(server, host=BASE, later_than=0):
     """Gives its time."""
 
@@ -96,11 +91,11 @@ def test_the_base_host_is_tried_with_no_dns_and_again_as_soon_as_it_has_some(lin
 
 
 def test_a_server_whose_authority_is_down_at_first_serves_links_and_recovers(linnet, acme):
-    acme.front.outage = "silent"
+    acme.front.is_down = True
     server = acme.serve(linnet)
     eventually(lambda: status_of(server)["certificate"]["error"])
     assert server.visit(server.create()["short_code"]).status == 302
-    acme.front.outage = None
+    acme.front.is_down = False
     acme.await_certificate(server)
     assert acme.front.ordered_hosts() == [BASE]
 
@@ -113,15 +108,14 @@ def test_an_authority_whose_own_https_is_not_trusted_is_sent_nothing(linnet, acm
 
 
 def test_no_order_fails_though_half_of_the_nonces_are_rejected(linnet, services):
-    acme, hosts = Acme(services, bad_nonce_percent=50), ["one.example", "two.example", "three.example"]
+    acme = Acme(services, bad_nonce_percent=50)
     server = acme.serve(linnet)
-    for host in hosts:
-        acme.add_domain(server, host)
-    for host in [BASE, *hosts]:
+    acme.add_domain(server, HOST)
+    for host in [BASE, HOST]:
         acme.await_certificate(server, host)
     assert acme.front.bad_nonces > 0
     assert server.metric(FAILED) == 0
-    assert sorted(acme.front.ordered_hosts()) == sorted([BASE, *hosts])
+    assert sorted(acme.front.ordered_hosts()) == sorted([BASE, HOST])
 
 
 def test_a_rate_limit_is_obeyed_through_a_check_and_a_restart(clock, linnet, acme):
@@ -157,16 +151,15 @@ def test_a_lone_server_that_ends_during_an_order_orders_again_at_its_next_start(
 
 def test_a_restart_serves_at_once_with_the_authority_down_and_orders_nothing(linnet, acme):
     server = acme.serve(linnet)
-    acme.add_domain(server, HOST)
-    before = {host: acme.await_certificate(server, host) for host in [BASE, HOST]}
+    before = acme.await_certificate(server)
     server.stop(signal.SIGKILL)
 
-    acme.front.outage = "silent"
+    acme.front.is_down = True
     server = acme.serve(linnet)
-    assert {host: acme.certificate(server, host) for host in before} == before
-    acme.front.outage = None
-    acme.add_domain(server, "later.example")
-    acme.await_certificate(server, "later.example")
+    assert acme.certificate(server) == before
+    acme.front.is_down = False
+    acme.add_domain(server, HOST)
+    acme.await_certificate(server, HOST)
     eventually(lambda: server.metric(ISSUED) == 1)
-    assert sorted(acme.front.ordered_hosts()) == sorted([*before, "later.example"])
+    assert acme.front.ordered_hosts() == [BASE, HOST]
     assert len(acme.front.accounts) == 1

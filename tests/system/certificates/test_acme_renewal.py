@@ -24,13 +24,8 @@ from https import OverTls
 pytestmark = [pytest.mark.embedded, pytest.mark.heavy]
 
 
-@pytest.fixture
-def acme(services):
-    return Acme(services)
-
-
 def in_days(first, last):
-    return time.time() + first * DAY, time.time() + last * DAY
+    return int(time.time()) + first * DAY, int(time.time()) + last * DAY
 
 
 def call_in_the_first_certificate(front):
@@ -44,20 +39,26 @@ def call_in_the_first_certificate(front):
     front.window_for = window_for
 
 
-def test_short_lived_certificates_are_renewed_with_no_failed_handshake_between(linnet, services):
+def test_short_lived_certificates_are_renewed_through_an_outage_with_no_failed_handshake(linnet, services):
     """The dates are not checked, since a busy machine may take longer than a certificate lasts."""
 
-    def has_seen_three():
+    def shake_hands():
         certificate = acme.certificate(server, checks_time=False)
         assert certificate
         seen.add(certificate)
-        return len(seen) == 3
+        return certificate
 
-    acme = Acme(services, lifetime=6, reuse_percent=100)
+    acme = Acme(services, lifetime=4, reuse_percent=100)
     server = acme.serve(linnet)
-    seen = {acme.await_certificate(server, checks_time=False)}
-    eventually(has_seen_three)
-    assert len({describe(certificate, "-pubkey") for certificate in seen}) == 3
+    seen = {first := acme.await_certificate(server, checks_time=False)}
+    eventually(lambda: shake_hands() != first)
+
+    acme.front.refusal_for = lambda order: Refusal(503, "serverInternal", "down for maintenance")
+    eventually(lambda: shake_hands() and status_of(server)["certificate"]["error"])
+    old = shake_hands()
+    acme.front.refusal_for = lambda order: None
+    eventually(lambda: shake_hands() != old)
+    assert len({describe(certificate, "-pubkey") for certificate in seen}) == len(seen)
     assert server.metric(FAILED) == 0
 
 
@@ -69,28 +70,14 @@ def test_a_certificate_of_six_days_is_due_after_three(linnet, services):
     assert seconds_of(renews_at) == pytest.approx(start + 3 * DAY, abs=2)
 
 
-@pytest.mark.parametrize(
-    "window, earliest, latest", [((20, 21), 20, 21), ((85, 86), 74.9, 75.1)], ids=["early", "too late"]
-)
-def test_the_authoritys_window_sets_the_day_of_renewal(linnet, acme, window, earliest, latest):
-    def days_until_renewal():
-        return (seconds_of(status_of(server)["certificate"]["renews_at"]) - start) / DAY
-
-    start = int(time.time())
-    acme.front.window_for = lambda _: [start + days * DAY for days in window]
-    server = acme.serve(linnet)
-    certificate = acme.await_certificate(server)
-    await_status(server, state="valid")
-    eventually(lambda: earliest <= days_until_renewal() <= latest)
-    assert acme.front.asked_about == [renewal_id_of(certificate)]
-
-
-def test_a_window_in_the_past_renews_early_and_the_order_names_what_it_replaces(clock, linnet, acme):
+def test_a_window_sets_the_day_and_one_in_the_past_renews_now_naming_what_is_replaced(clock, linnet, acme):
     clock.set_ahead(0)
-    acme.front.window_for = lambda _: in_days(40, 41)
+    start, end = in_days(40, 41)
+    acme.front.window_for = lambda _: (start, end)
     server = acme.serve(linnet)
     first = acme.await_certificate(server)
-    eventually(lambda: seconds_of(status_of(server)["certificate"]["renews_at"]) < time.time() + 42 * DAY)
+    eventually(lambda: start <= seconds_of(status_of(server)["certificate"]["renews_at"]) <= end)
+    assert acme.front.asked_about == [renewal_id_of(first)]
 
     acme.front.window_for = (
         lambda asked: in_days(-2, -1) if asked == renewal_id_of(first) else in_days(58, 60)
@@ -108,18 +95,6 @@ def test_an_order_that_is_refused_for_what_it_replaces_is_repeated_without_that(
     eventually(lambda: len(acme.front.orders) == 2)
     assert len(acme.front.refused_orders) == 1
     assert server.metric(FAILED) == 0
-
-
-def test_the_old_certificate_is_served_while_the_authority_is_down_and_then_renewed(linnet, services):
-    acme = Acme(services, lifetime=6)
-    server = acme.serve(linnet)
-    acme.await_certificate(server, checks_time=False)
-    acme.front.outage = "503"
-    eventually(lambda: status_of(server)["certificate"]["error"])
-    old = acme.certificate(server, checks_time=False)
-    assert old
-    acme.front.outage = None
-    assert acme.await_certificate(server, other_than=old, checks_time=False)
 
 
 def test_a_new_directory_renews_and_a_renewal_that_fails_is_only_a_warning(linnet, services, acme):

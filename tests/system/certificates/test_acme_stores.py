@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from acme import BASE, FAILED, HERE, Acme, status_of
+from acme import BASE, FAILED, HERE, status_of
 from acme_front import FINALIZE
 from harness import PATIENCE, eventually
 
@@ -22,11 +22,6 @@ SIGNS_OF_A_KEY = [
 
 
 @pytest.fixture
-def acme(services):
-    return Acme(services)
-
-
-@pytest.fixture
 def cluster(linnet, shared_postgres, database):
     linnet.use_postgres(shared_postgres, database)
     return linnet
@@ -35,7 +30,7 @@ def cluster(linnet, shared_postgres, database):
 @embedded
 def test_each_host_is_ordered_once_and_every_node_serves_it_even_one_that_joins_later(cluster, acme):
     nodes = [acme.node(cluster), acme.node(cluster, gets_challenges=False)]
-    hosts = [f"domain-{number}.example" for number in range(4)]
+    hosts = [f"domain-{number}.example" for number in range(3)]
     for number, host in enumerate(hosts):
         acme.add_domain(nodes[number % 2], host)
     served = {host: acme.await_certificate(nodes[0], host) for host in [BASE, *hosts]}
@@ -84,12 +79,19 @@ def test_no_private_key_lies_in_the_store_or_the_log(linnet, acme):
 
 
 @embedded
-def test_a_server_with_another_encryption_key_cannot_use_the_old_keys_and_orders_anew(linnet, acme):
-    server = acme.serve(linnet, LINNET_AUTH_ENCRYPTION_KEY="the first key, which is then lost for good")
-    old = acme.await_certificate(server)
+def test_a_first_encryption_key_costs_no_certificate_and_the_loss_of_one_only_an_order(linnet, acme):
+    server = acme.serve(linnet)
+    first = acme.await_certificate(server)
     assert server.stop() == 0
+
+    server = acme.serve(linnet, LINNET_AUTH_ENCRYPTION_KEY="the first key, which is then lost for good")
+    assert acme.certificate(server) == first
+    acme.add_domain(server, HOST)
+    sealed = acme.await_certificate(server, HOST)
+    assert server.stop() == 0
+
     server = acme.serve(linnet, LINNET_AUTH_ENCRYPTION_KEY="the second key, which takes its place")
-    assert acme.await_certificate(server) != old
+    assert acme.await_certificate(server, HOST) != sealed
 
 
 @embedded

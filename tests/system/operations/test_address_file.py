@@ -32,11 +32,21 @@ def test_the_file_outlasts_a_second_start_and_goes_with_its_server(linnet, serve
     assert not (linnet.data / "address").exists()
 
 
-def test_a_command_with_no_data_of_its_own_uses_the_packages(linnet):
-    """The command has a /var/lib of its own, in which the server's data is."""
-    server = linnet.serve("--data", linnet.home / "packaged")
-    assert (linnet.home / "packaged/address").read_text().strip() == server.url
-    link_and_run = ["sh", "-c", 'ln -s "$0" /var/lib/linnet && exec "$@"', linnet.home / "packaged"]
-    command = [*small_disk(Path("/var/lib"), "1m"), *link_and_run, linnet.binary, "shorten", TARGET]
-    short_url = subprocess.check_output(command, env=linnet.environment, text=True, timeout=PATIENCE)
-    assert short_url.startswith(server.url + "/")
+def test_commands_use_the_packages_data_where_the_user_has_none_or_no_running_server(linnet):
+    def run(*arguments):
+        """With a /var/lib of its own, in which the server's data is."""
+        link_and_run = ["sh", "-c", 'ln -s "$0" /var/lib/linnet && exec "$@"', packaged]
+        command = [*small_disk(Path("/var/lib"), "1m"), *link_and_run, linnet.binary, *arguments]
+        return subprocess.check_output(command, env=linnet.environment, text=True, timeout=PATIENCE)
+
+    packaged = linnet.home / "packaged"
+    service = linnet.serve("--data", packaged)
+    assert (packaged / "address").read_text().strip() == service.url
+    assert run("shorten", TARGET).startswith(service.url + "/")
+    run("backup", linnet.home / "backup")
+    assert (linnet.home / "backup").exists()
+
+    trial = linnet.serve()
+    assert run("shorten", TARGET).startswith(trial.url + "/")
+    assert trial.stop() == 0
+    assert run("shorten", TARGET).startswith(service.url + "/")

@@ -8,7 +8,7 @@ from services.certificates import Authority
 from services.daemon import free_port
 from services.dnsmasq import Dnsmasq
 
-from acme import BASE, ELSEWHERE, HERE, Acme
+from acme import BASE, ELSEWHERE, HERE
 from acme_front import rfc3339
 from doctor import CHECKS, examine
 from fake_clock import HOUR, days_ago
@@ -202,8 +202,7 @@ def test_a_callers_clock_that_differs_is_a_warning(plain):
 
 
 @heavy
-def test_a_clock_that_differs_from_the_authoritys_is_a_fault(linnet, services):
-    acme = Acme(services)
+def test_a_clock_that_differs_from_the_authoritys_is_a_fault(linnet, acme):
     acme.front.seconds_ahead = HOUR
     server = acme.serve(linnet)
     acme.await_certificate(server)

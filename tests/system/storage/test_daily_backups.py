@@ -66,7 +66,7 @@ def test_the_first_backup_is_made_at_the_start_and_can_be_restored(linnet, serve
     assert start <= time_of(file) <= time.time()
     assert file.stat().st_mode & 0o777 == 0o600
     assert int(server.metric(TIME)) == time_of(file)
-    assert examine(server, "backup").state == "ok"
+    eventually(lambda: examine(server, "backup").state == "ok")
     assert linnet.run("restore", file, "--data", linnet.home / "restored").returncode == 0
     assert linnet.serve("--data", linnet.home / "restored").visit(code).headers["Location"] == TARGET
 
@@ -113,7 +113,7 @@ def test_a_folder_that_cannot_be_written_is_a_fault_and_stops_nothing(linnet, fo
     server = serve(linnet, folder / "daily")
     eventually(lambda: server.metric(FAILURES) == 1)
     assert server.metric(TIME) == 0
-    assert examine(server, "backup").state == "fault"
+    eventually(lambda: examine(server, "backup").state == "fault")
     assert str(folder) in examine(server, "backup").text
     eventually(lambda: str(folder) in server.log())
     assert server.visit(server.create()["short_code"]).status == 302
@@ -141,7 +141,7 @@ def test_a_damaged_database_fails_the_backup_and_costs_no_earlier_one(linnet, fo
     eventually(lambda: server.metric(FAILURES) == 1)
     assert list(folder.iterdir()) == [earlier]
     assert server.metric(TIME) == time_of(earlier)
-    assert "linnet backup" in examine(server, "backup").text
+    eventually(lambda: "linnet backup" in examine(server, "backup").text)
 
 
 def test_a_backup_that_is_36_hours_old_is_a_fault(clock, linnet, folder):

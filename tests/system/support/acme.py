@@ -20,11 +20,11 @@ ISSUED, FAILED = (f'linnet_acme_orders_total{{outcome="{outcome}"}}' for outcome
 
 
 class Acme:
-    def __init__(self, services, **options):
-        """`options` are pebble's."""
-        self.dns = services.start(Dnsmasq)
+    def __init__(self, services, sharing=None, **options):
+        """`options` are pebble's. With `sharing`, another Acme, only the front is new."""
+        self.dns = sharing.dns if sharing else services.start(Dnsmasq)
         self.dns.point(BASE, HERE)
-        self.pebble = services.start(Pebble, self.dns, **options)
+        self.pebble = sharing.pebble if sharing else services.start(Pebble, self.dns, **options)
         self.front = services.start(AcmeFront, self.pebble)
 
     def settings(self):

@@ -40,12 +40,8 @@ class Handler(BaseHTTPRequestHandler):
             front.held_path = None
             front.is_holding.set()
             front.is_closing.wait()
-        if front.outage:
-            front.turned_away += 1
-        if front.outage == "silent" or front.is_closing.is_set():
+        if front.is_down or front.is_closing.is_set():
             self.close_connection = True
-        elif front.outage:
-            self.answer(503, [("Content-Type", "text/html")], b"<h1>Down for maintenance</h1>")
         elif self.path.startswith(RENEWAL_INFO):
             self.suggest_window(self.path.removeprefix(RENEWAL_INFO))
         elif self.path == NEW_ORDER and (refusal := front.refusal_for(decode(json.loads(body)["payload"]))):
@@ -106,7 +102,7 @@ class Handler(BaseHTTPRequestHandler):
 class AcmeFront(ThreadingHTTPServer):
     """A test may set:
 
-    outage         "silent" to hang up on each request, or "503"
+    is_down        to hang up on each request
     refusal_for    gives a Refusal for a new order's payload, or None
     window_for     gives the start and end of the time for renewal, for a certificate's id
     held_path      the next request under it never gets through, and sets `is_holding`
@@ -120,11 +116,11 @@ class AcmeFront(ThreadingHTTPServer):
         self.socket = context.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         self.pebble, self.origin = pebble, f"https://127.0.0.1:{self.server_port}"
         self.directory = self.origin + "/dir"
-        self.outage, self.window_for, self.held_path, self.seconds_ahead = None, None, None, 0
+        self.is_down, self.window_for, self.held_path, self.seconds_ahead = False, None, None, 0
         self.refusal_for = lambda order: None
         self.is_holding, self.is_closing = threading.Event(), threading.Event()
         self.accounts, self.orders, self.refused_orders, self.asked_about = [], [], [], []
-        self.turned_away = self.bad_nonces = 0
+        self.bad_nonces = 0
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *_):
