@@ -14,8 +14,10 @@ class Authority:
     def __init__(self, folder):
         self.root, self.issuer = folder / "root.pem", folder / "issuer.pem"
         self.issuer_key, root_key = folder / "issuer-key.pem", folder / "root-key.pem"
-        make(self.root, root_key, "Test root")
-        make(self.issuer, self.issuer_key, "Test issuer", "-CA", self.root, "-CAkey", root_key)
+        # From 3.13 on, Python refuses an authority that does not say what its key is for.
+        usage = "-addext=keyUsage=critical,keyCertSign,cRLSign"
+        make(self.root, root_key, "Test root", usage)
+        make(self.issuer, self.issuer_key, "Test issuer", usage, "-CA", self.root, "-CAkey", root_key)
 
     def issue(self, folder, *hosts, files=("fullchain.pem", "privkey.pem"), **options):
         """Gives the paths of the chain and its key."""
