@@ -63,7 +63,8 @@ class Site final : public JsonRefusals {
     std::optional<http::Response> page = path == "/" ? visitors_.answer_root(domain) : std::nullopt;
     if (!page && is_default && has_part(role_, NodeRole::api) && (path == "/" || path == "/app"))
       page = see_other(base_url_.url().rest + "app/");
-    if (!page && is_default && path.starts_with("/app/") && base_url_.has_better_way_for(request))
+    if (!page && is_default && path.starts_with("/app/") && only_reads(head) &&
+        base_url_.has_better_way_for(request))
       page =
           see_other(secure_url(base_url_.url().origin(), base_url_.url().rest + path.substr(1), head.query));
     if (!page && (is_default || path == "/" || is_route_everywhere(path.substr(1))))

@@ -58,8 +58,9 @@ Result<Resources> open_resources(const Settings& settings, const Log& log) {
 
   const http::Endpoint endpoint = listeners.of_site.front().listener.endpoint();
   api::BaseUrl base_url = choose_base_url(settings, endpoint, log);
-  auto book = std::make_shared<CertificateBook>(*backends.stores.certificates, *accounts,
-                                                base_url.url().host.text(), backends.sealing_key(settings));
+  auto book = std::make_shared<CertificateBook>(
+      *backends.stores.certificates, *accounts, base_url.url().host.text(),
+      std::vector{backends.sealing_key(settings), backends.own_sealing_key()});
   TRY(listeners.load_certificates(settings, book, log, *metrics));
   directory.note_address("http://" + endpoint.reached_locally().text());
 

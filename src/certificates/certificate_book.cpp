@@ -4,6 +4,11 @@
 #include "certificates/store/certificate_store.hpp"
 
 namespace linnet {
+namespace {
+
+constexpr std::size_t rows_at_once = 200;
+
+}  // namespace
 
 std::shared_ptr<const CertificateBook::Entry> CertificateBook::find(const std::string& name) const {
   static const auto none = std::make_shared<const Entry>(0, CertificateRecord());
@@ -30,28 +35,47 @@ Result<bool> CertificateBook::change(const std::string& name, Instant now, const
 }
 
 Future<Result<>> CertificateBook::read_news() {
-  constexpr std::size_t rows_at_once = 200;
   while (true) {
     CO_TRY_ASSIGN(const auto rows, co_await store_.written_after(read_up_to_, rows_at_once));
-    for (const CertificateRow& row : rows) install(row);
-    if (!rows.empty()) read_up_to_ = rows.back().serial;
-    if (rows.size() < rows_at_once) co_return Done{};
+    if (!take_page(rows)) co_return Done{};
   }
 }
 
+Result<> CertificateBook::catch_up_here() {
+  while (true) {
+    TRY_ASSIGN(const auto rows, store_.written_after(read_up_to_, rows_at_once).wait());
+    if (!take_page(rows)) return Done{};
+  }
+}
+
+bool CertificateBook::take_page(const std::vector<CertificateRow>& rows) {
+  for (const CertificateRow& row : rows) install(row);
+  if (!rows.empty()) read_up_to_ = rows.back().serial;
+  return rows.size() == rows_at_once;
+}
+
 void CertificateBook::install(const CertificateRow& row, std::uint64_t replacing) {
-  auto entry = std::make_shared<const Entry>(row.serial, CertificateRecord::from_text(row.record));
+  CertificateRecord record = CertificateRecord::from_text(row.record);
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const Entry>& place = entries_[row.name];
   if (place && place->serial >= row.serial && place->serial != replacing) return;
-  place = std::move(entry);
+  // A node with another encryption key has replaced it. This one goes on with what it has, or the two would
+  // take turns to order.
+  if (place && !record.sealed_key.empty() && !key_of(record) && key_of(place->record))
+    record.take_certificate_of(place->record);
+  place = std::make_shared<const Entry>(row.serial, std::move(record));
   ++version_;
 }
 
-std::string CertificateBook::seal_key(const std::string& key) const { return seal(sealing_key_, key); }
+std::string CertificateBook::seal_key(const std::string& key) const {
+  return seal(sealing_keys_.front(), key);
+}
 
 std::optional<std::string> CertificateBook::key_of(const CertificateRecord& record) const {
-  return unseal(sealing_key_, record.sealed_key);
+  for (const std::string& sealing_key : sealing_keys_) {
+    if (std::optional<std::string> key = unseal(sealing_key, record.sealed_key)) return key;
+  }
+  return std::nullopt;
 }
 
 bool CertificateBook::is_ours(const std::string& host) const {

@@ -38,17 +38,21 @@ class CertificateBook final : public http::IssuedCertificates {
   /// Changes a record, or returns false to leave it. It is run again if another node's write came first.
   using Edit = std::function<bool(CertificateRecord&)>;
 
-  /// The store and the accounts must outlive the book. It is empty until `catch_up`.
+  /// The store and the accounts must outlive the book. It is empty until `catch_up`. Private keys are sealed
+  /// under the first of `sealing_keys`, and any of them may open one.
   CertificateBook(CertificateStore& store, const Accounts& accounts, std::string base_host,
-                  std::string sealing_key)
+                  std::vector<std::string> sealing_keys)
       : store_(store),
         accounts_(accounts),
         base_host_(std::move(base_host)),
-        sealing_key_(std::move(sealing_key)) {}
+        sealing_keys_(std::move(sealing_keys)) {}
 
   /// Settles once the book has all that any node had written before this call. Those who ask meanwhile share
   /// the next read.
   Future<Result<>> catch_up() { return catching_up_.run(); }
+  /// The same for a thread that blocks. It must not wait for `catch_up`, which may need that very thread to
+  /// go on.
+  Result<> catch_up_here();
   /// Rises with each change to the book.
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
@@ -81,6 +85,8 @@ class CertificateBook final : public http::IssuedCertificates {
 
  private:
   Future<Result<>> read_news();
+  /// Installs a page of news, and says whether there may be another.
+  bool take_page(const std::vector<CertificateRow>& rows);
   /// Unless the book has a later one. `replacing` is a serial that is known to be out of date, though it may
   /// be higher.
   void install(const CertificateRow& row, std::uint64_t replacing = 0);
@@ -89,7 +95,7 @@ class CertificateBook final : public http::IssuedCertificates {
   CertificateStore& store_;
   const Accounts& accounts_;
   std::string base_host_;
-  std::string sealing_key_;
+  std::vector<std::string> sealing_keys_;
   mutable std::shared_mutex mutex_;
   absl::flat_hash_map<std::string, std::shared_ptr<const Entry>> entries_;
   std::set<std::string> abandoned_;

@@ -41,6 +41,15 @@ CertificateRecord CertificateRecord::from_text(std::string_view text) {
   return record;
 }
 
+void CertificateRecord::take_certificate_of(const CertificateRecord& other) {
+  chain = other.chain;
+  sealed_key = other.sealed_key;
+  directory = other.directory;
+  validity = other.validity;
+  renews_at = other.renews_at;
+  asks_at = other.asks_at;
+}
+
 std::string CertificateRecord::text() const {
   JsonWriter out;
   visit_fields(*this, FieldWriter{out.begin_object()},

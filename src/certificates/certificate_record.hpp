@@ -46,6 +46,9 @@ struct CertificateRecord {
   std::vector<Instant> issued;
   Instant first_issued_at = Instant::max();
 
+  /// Leaves what is known of orders as it is.
+  void take_certificate_of(const CertificateRecord& other);
+
   [[nodiscard]] bool has_certificate() const { return !chain.empty(); }
   [[nodiscard]] bool is_valid(Instant now) const { return has_certificate() && now < validity.expires_at; }
 };

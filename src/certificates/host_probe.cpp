@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::string_view probe_path = ".well-known/linnet/probe";
 
+constexpr std::uint16_t http_port = 80;
+constexpr std::uint16_t https_port = 443;
+
 bool has(const std::vector<IpAddress>& addresses, const IpAddress& address) {
   return std::ranges::find(addresses, address) != addresses.end();
 }
@@ -49,15 +52,9 @@ std::string HostProbe::answer(const http::Request& request) const {
   return seal(site_.secret, out.end_object().take());
 }
 
-Echo HostProbe::send(const WebUrl& root, const std::optional<IpAddress>& address,
+Echo HostProbe::send(const WebUrl& root, const std::optional<http::Endpoint>& endpoint,
                      bool checks_certificate) const {
   if (is_stopping_) return {.cause = "the server is stopping"};
-  const bool is_secure = root.scheme == "https";
-  std::uint16_t port = root.port.value_or(is_secure ? 443 : 80);
-  // A name for this very machine stands for this node, on whichever ports it has.
-  if (address && address->is_loopback() && !root.port &&
-      (site_.secure_port || !is_secure || root.host != site_.base.host))
-    port = is_secure ? site_.secure_port.value_or(site_.plain_port) : site_.plain_port;
   const std::string query = "nonce=" + random_token();
   const Result<http::Reply> reply =
       http::fetch({.method = "GET",
@@ -67,7 +64,7 @@ Echo HostProbe::send(const WebUrl& root, const std::optional<IpAddress>& address
                    .most_reply_bytes = 4096,
                    .is_given_up = [this] { return is_stopping(); },
                    .checks_certificate = checks_certificate,
-                   .connect_to = address ? fmt::format("{}:{}", address->to_host(), port) : ""});
+                   .connect_to = endpoint ? endpoint->text() : ""});
   if (!reply) return {.cause = printable(reply.error().message)};
   const Json seen = Json::parse(unseal(site_.secret, reply->body).value_or("")).value_or(Json());
   const FieldReader field{seen};
@@ -85,16 +82,23 @@ Echo HostProbe::knock(const std::string& host, const IpAddress& address) const {
   const bool is_base = root->host == site_.base.host;
   WebUrl url = *root;
   if (is_base) url.rest = site_.base.rest;
-  if (is_base && site_.base.port && !site_.secure_port) return send(site_.base, address, false);
-  Echo plain = send(url, address, false);
-  if (plain.from == Echo::From::us || (address.is_loopback() && !site_.secure_port)) return plain;
+  if (is_base && site_.base.port && !site_.secure_port) return try_base(address, false);
+  // A name for this very machine stands for this node, on whichever ports it has.
+  const bool is_local = address.is_loopback();
+  Echo plain = send(url, http::Endpoint{address, is_local ? site_.plain_port : http_port}, false);
+  if (plain.from == Echo::From::us || (is_local && !site_.secure_port)) return plain;
   url.scheme = "https";
-  Echo secure = send(url, address, false);
+  Echo secure = send(
+      url, http::Endpoint{address, is_local ? site_.secure_port.value_or(https_port) : https_port}, false);
   return secure.from > plain.from ? secure : plain;
 }
 
 Echo HostProbe::try_base(const std::optional<IpAddress>& address, bool checks_certificate) const {
-  return send(site_.base, address, checks_certificate);
+  if (!address) return send(site_.base, std::nullopt, checks_certificate);
+  std::uint16_t usual_port = http_port;
+  if (site_.base.scheme == "https")
+    usual_port = address->is_loopback() ? site_.secure_port.value_or(https_port) : https_port;
+  return send(site_.base, http::Endpoint{*address, site_.base.port.value_or(usual_port)}, checks_certificate);
 }
 
 Result<std::vector<IpAddress>> HostProbe::base_addresses() const {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <optional>
 
+#include "http/endpoint.hpp"
 #include "http/request.hpp"
 #include "links/targets/web_url.hpp"
 #include "safety/checks/dns.hpp"
@@ -74,7 +75,7 @@ class HostProbe {
   [[nodiscard]] bool is_stopping() const { return is_stopping_; }
 
  private:
-  [[nodiscard]] Echo send(const WebUrl& root, const std::optional<IpAddress>& address,
+  [[nodiscard]] Echo send(const WebUrl& root, const std::optional<http::Endpoint>& endpoint,
                           bool checks_certificate) const;
   /// By plain HTTP, and then by HTTPS.
   [[nodiscard]] Echo knock(const std::string& host, const IpAddress& address) const;

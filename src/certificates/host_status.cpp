@@ -86,7 +86,7 @@ Pointing HostStatuses::pointing_of(const std::string& host) {
 
 HostStatus HostStatuses::of(const std::string& host) {
   const Pointing pointing = pointing_of(host);
-  if (site_.has_peers) std::ignore = parts_.book.catch_up().wait();
+  if (site_.has_peers) std::ignore = parts_.book.catch_up_here();
   return {host, pointing, dns_advice(host, parts_.book.base_host(), pointing),
           certificate_of(host, pointing)};
 }
@@ -108,7 +108,7 @@ Result<> HostStatuses::look_again(const std::string& host, bool retries) {
     }
     if (!retries) continue;
     const Instant now = parts_.clock.now();
-    if (site_.has_peers) TRY(parts_.book.catch_up().wait());
+    if (site_.has_peers) TRY(parts_.book.catch_up_here());
     TRY(parts_.book.change(name, now, [&](CertificateRecord& record) {
       return std::exchange(record.retry_at, Instant::min()) > now;
     }));

@@ -11,6 +11,11 @@ namespace {
 
 constexpr std::chrono::minutes longest_order{3};
 
+/// Whether a record holds nothing that a host which came back could use, or that the limits count.
+bool is_spent(const CertificateRecord& record, Instant now) {
+  return !record.is_valid(now) && !record.ordered.empty() && record.ordered.back() < now - week;
+}
+
 void end_order(CertificateRecord& record) {
   record.ordering_until = Instant::min();
   record.token.clear();
@@ -43,6 +48,8 @@ Issuer::Issuer(const Parts& parts, const AcmeOptions& options, std::string user_
                              "Hosts whose last attempt to get a certificate failed.")) {}
 
 bool Issuer::step() {
+  const SteadyTime start = std::chrono::steady_clock::now();
+  if (start < rested_at_) return false;
   const Instant now = parts_.clock.now();
   const std::shared_ptr<const Directory> directory = parts_.accounts.directory();
   const std::uint64_t version = parts_.book.version();
@@ -54,7 +61,10 @@ bool Issuer::step() {
   failing_.set(std::ssize(parts_.book.failing_hosts()));
   const std::vector<Job> jobs = due_jobs(*directory, now);
   OrderBudget budget = take_stock(*directory, now);
-  const SteadyTime end = std::chrono::steady_clock::now() + Seconds(5);
+  const SteadyTime planned = std::chrono::steady_clock::now();
+  // Planning looks at every host, and with many thousands must not take much of a core.
+  rested_at_ = planned + std::min<SteadyTime::duration>((planned - start) * 20, Seconds(10));
+  const SteadyTime end = std::max(rested_at_, planned + Seconds(5));
   for (const Job& job : jobs) {
     if (parts_.probe.is_stopping()) return false;
     if (std::chrono::steady_clock::now() > end) return true;
@@ -102,12 +112,15 @@ std::vector<Issuer::Job> Issuer::due_jobs(const Directory& directory, Instant no
   return due;
 }
 
-Instant Issuer::order_due_at(const CertificateRecord& record) const {
+Instant Issuer::needed_at(const CertificateRecord& record) const {
   const bool may_stay =
       record.has_certificate() && record.directory == directory_url_ && parts_.book.key_of(record);
+  return may_stay ? record.renews_at : Instant::min();
+}
+
+Instant Issuer::order_due_at(const CertificateRecord& record) const {
   // After a blind failure, DNS is watched meanwhile, and `may_order` sees to the back-off.
-  return std::max({may_stay ? record.renews_at : Instant::min(),
-                   has_peers_ ? record.ordering_until : Instant::min(),
+  return std::max({needed_at(record), has_peers_ ? record.ordering_until : Instant::min(),
                    record.has_failed_blind ? Instant::min() : record.retry_at, earliest_order(record)});
 }
 
@@ -120,20 +133,26 @@ Instant Issuer::due_at(const std::string& host, Instant now) const {
   return std::max(wait_of(host).until, std::min(asks_at, order_due_at(record)));
 }
 
-/// It also empties the records of hosts that are no longer ours, once they hold nothing of use.
 OrderBudget Issuer::take_stock(const Directory& directory, Instant now) {
   OrderBudget budget(now);
-  const auto is_spent = [&](const CertificateRecord& record) {
-    return !record.is_valid(now) && !record.ordered.empty() && record.ordered.back() < now - week;
-  };
   for (const auto& [host, entry] : parts_.book.entries()) {
     const Domain* const domain = directory.domain_serving(host, parts_.book.base_host());
     budget.count(host, domain == nullptr ? first_workspace : domain->workspace, entry->record);
-    if (!is_spent(entry->record) || parts_.book.is_ours(host)) continue;
-    std::ignore = parts_.book.change(
-        host, now, [&](CertificateRecord& record) { return is_spent(std::exchange(record, {})); });
+    const bool is_forgotten = is_spent(entry->record, now) && !parts_.book.is_ours(host);
+    if (is_forgotten || !entry->record.error.empty()) tidy(host, now);
   }
   return budget;
+}
+
+void Issuer::tidy(const std::string& host, Instant now) {
+  std::ignore = parts_.book.change(host, now, [&](CertificateRecord& record) {
+    if (is_spent(record, now) && !parts_.book.is_ours(host)) {
+      record = {};
+      return true;
+    }
+    const bool is_served = needed_at(record) > now || is_served_from_files(parts_.files, host, now);
+    return is_served && !std::exchange(record.error, "").empty();
+  });
 }
 
 void Issuer::run(const Job& job, OrderBudget& budget) {

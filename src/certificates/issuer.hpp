@@ -75,9 +75,13 @@ class Issuer {
   [[nodiscard]] std::vector<Job> all_jobs(const Directory& directory) const;
   /// The most urgent first, with workspaces taking turns. It also sets `next_pass_`.
   std::vector<Job> due_jobs(const Directory& directory, Instant now);
+  /// When a new certificate is wanted, and when the limits and the back-off then allow it.
+  [[nodiscard]] Instant needed_at(const CertificateRecord& record) const;
   [[nodiscard]] Instant order_due_at(const CertificateRecord& record) const;
   [[nodiscard]] Instant due_at(const std::string& host, Instant now) const;
   OrderBudget take_stock(const Directory& directory, Instant now);
+  /// Empties the record of a host that is long gone, and drops an error that no longer matters.
+  void tidy(const std::string& host, Instant now);
 
   void run(const Job& job, OrderBudget& budget);
   void ask_for_advice(const std::string& host, const CertificateRecord& record);
@@ -106,6 +110,7 @@ class Issuer {
   std::uint64_t book_version_ = 0;
   std::atomic<bool> has_news_ = true;
   Instant next_pass_ = Instant::min();
+  SteadyTime rested_at_;
   std::map<WorkspaceId, Instant> served_at_;
 
   /// While the authority is down, it is left alone until `outage_until_`.

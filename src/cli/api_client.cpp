@@ -35,8 +35,9 @@ Result<std::string> find_key(const ClientFlags& flags) {
 
   TRY_ASSIGN(const auto loaded, load_settings(flags.sources));
   if (const auto& key = loaded.settings.admin_key) return key->text();
-  auto key = read_text_file(
-      admin_key_path(data_directory_with(address_file, loaded.settings.data_directory, flags.sources)));
+  const std::string running =
+      data_directory_with(address_file, loaded.settings.data_directory, flags.sources);
+  auto key = read_text_file(admin_key_path(data_directory_with(admin_key_file, running, flags.sources)));
   if (key) return key;
   return invalid(
       "There is no API key. {} Give one with --key or LINNET_API_KEY, or name the server's data directory "

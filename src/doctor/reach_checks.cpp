@@ -25,7 +25,10 @@ Finding judge_silence(const SiteFacts& site, const BaseTrial& trial, const HostS
       host.certificate.state != CertificateStatus::State::off)
     return finding(warning, "{} cannot be used until it has a certificate. {}", base, host.dns_message);
   const IpAddress& address = trial.addresses->front();
-  if (address.is_public() || site.listens_everywhere)
+  // Only an address of this machine can be listened on. In a container, loopback is not the one that the base
+  // URL means.
+  const bool is_own = !address.is_loopback() && http::Listener::open({address, 0}).has_value();
+  if (!is_own && (address.is_public() || site.listens_everywhere))
     return finding(
         warning,
         "This server cannot reach itself at {} ({}). That is usual behind a home router or in a container, "
@@ -79,7 +82,7 @@ Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo
   if (!site.is_base_set)
     return finding(warning,
                    "No base URL is set. Before you share links, give the server its public address, with "
-                   "--https HOST or --base-url URL.");
+                   "--https HOST or the setting http.base_url.");
   if (trial.echo.from == Echo::From::stranger)
     return finding(fault,
                    "Something other than this server answers at {} ({}). Check the name's DNS, the proxy, "

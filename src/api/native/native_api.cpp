@@ -55,7 +55,10 @@ bool may_bring_secret(const Route& route, std::string_view method, std::string_v
 }
 
 Service service_of(std::string_view method, std::string_view pattern) {
-  if (pattern == "/metrics") return Service::other;
+  // The checks wait for other machines, which says nothing of how fast the API is.
+  const bool is_check = pattern == "/api/v1/doctor" || pattern == "/api/v1/domains/{host}/status" ||
+                        pattern == "/api/v1/domains/{host}/check";
+  if (pattern == "/metrics" || is_check) return Service::other;
   if (method == "POST" && (pattern == "/api/v1/urls" || pattern == "/api/v1/urls/bulk" ||
                            pattern == "/v1/links" || pattern == "/shorten"))
     return Service::create;

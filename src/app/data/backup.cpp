@@ -3,6 +3,8 @@
 #include <fcntl.h>
 
 #include <fmt/ranges.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <cstdlib>
 
 #include "app/data/backup_file.hpp"
@@ -65,6 +67,19 @@ std::vector<fs::path> data_in(const fs::path& directory) {
     }
   }
   return files;
+}
+
+/// After a restore by root, the server must be able to open what is in its directory.
+Result<> hand_to_owner(const fs::path& directory) {
+  struct stat status{};
+  if (geteuid() != 0 || stat(directory.c_str(), &status) != 0) return Done{};
+  std::vector<fs::path> files = data_in(directory);
+  files.push_back(directory / lock_file);
+  for (const fs::path& file : files) {
+    if (lchown(file.c_str(), status.st_uid, status.st_gid) != 0)
+      return unavailable("Cannot give {} to the directory's owner: {}.", file.string(), last_system_error());
+  }
+  return Done{};
 }
 
 Error in_files(const fs::filesystem_error& failure) {
@@ -202,6 +217,7 @@ Result<Restored> restore(const BackupOrder& order, const ShowProgress& progress)
     for (const fs::path& file : old) fs::rename(file, restored.replaced / file.filename());
   }
   for (const fs::path& file : data_in(work.path)) fs::rename(file, data / file.filename());
+  TRY(hand_to_owner(data));
   TRY(sync_to_disk(data));
   return restored;
 } catch (const fs::filesystem_error& failure) {

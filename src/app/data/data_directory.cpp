@@ -22,7 +22,7 @@ Result<Descriptor> lock_data_directory(const std::string& path) {
   if (failure) return unavailable("Cannot create the data directory {}: {}.", path, failure.message());
 
   // The kernel drops this lock when the process ends, however it ends.
-  Descriptor lock(open((path + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  Descriptor lock(open(path_in(path, lock_file).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   if (!lock || flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK)
       return unavailable("Cannot use the data directory {}: {}.", path, last_system_error());

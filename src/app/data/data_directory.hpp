@@ -13,6 +13,7 @@ inline constexpr std::string_view links_file = "links.db";
 inline constexpr std::string_view clicks_file = "clicks.db";
 inline constexpr std::string_view outbox_file = "outbox.db";
 inline constexpr std::string_view admin_key_file = "admin.key";
+inline constexpr std::string_view lock_file = "lock";
 /// Has the URL at which commands on this machine reach the running server.
 inline constexpr std::string_view address_file = "address";
 /// The file by which `linnet move` notes that the links went to PostgreSQL, so that links.db is out of date.

@@ -77,7 +77,7 @@ OperatingBundle::OperatingBundle(const Foundation& on, const Listeners& listener
       check(accounts.domains, statuses, doctor) {
   if (on.settings.acme.is_on && on.kind.has_peers()) {
     following.emplace("certificate-news", Seconds(1), [&book] {
-      std::ignore = book.catch_up().wait();
+      std::ignore = book.catch_up_here();
       return ready<Result<bool>>(false);
     });
   }

@@ -44,8 +44,9 @@ struct Backends {
 
   /// What the secrets in the store are encrypted with.
   [[nodiscard]] std::string sealing_key(const Settings& settings) const {
-    return settings.encryption_key.empty() ? secret_for("signing secrets") : settings.encryption_key;
+    return settings.encryption_key.empty() ? own_sealing_key() : settings.encryption_key;
   }
+  [[nodiscard]] std::string own_sealing_key() const { return secret_for("signing secrets"); }
 
   /// What a home node takes from the nodes of other regions. It names the wire's format, so that a node which
   /// speaks another is refused before anything is read.

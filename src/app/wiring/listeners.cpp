@@ -22,7 +22,7 @@ Result<> Listeners::load_certificates(const Settings& settings, std::shared_ptr<
   if (!settings.tls_listen) return Done{};
   if (settings.acme.is_on) {
     if (!settings.acme.ca_file.empty()) TRY(read_text_file(settings.acme.ca_file));
-    TRY(book->catch_up().wait());
+    TRY(book->catch_up_here());
   }
   TRY_ASSIGN(certificates, http::Certificates::open(settings.certificates, log, metrics,
                                                     settings.acme.is_on ? std::move(book) : nullptr));

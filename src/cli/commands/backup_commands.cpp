@@ -14,15 +14,15 @@ Result<BackupOrder> read_order(const SettingSources& sources, const std::string&
   if (!loaded.settings.store.url.empty())
     return invalid(
         "With store.url set, the data is in PostgreSQL. Use its own tools, as docs/guides/backups.md says.");
-  return BackupOrder{file, loaded.settings.data_directory, replaces, loaded.settings.codes};
+  return BackupOrder{file, data_directory_with(links_file, loaded.settings.data_directory, sources), replaces,
+                     loaded.settings.codes};
 }
 
 }  // namespace
 
 Exit back_up_data(const SettingSources& sources, const std::string& file, bool replaces) {
-  Result<BackupOrder> order = read_order(sources, file, replaces);
+  const Result<BackupOrder> order = read_order(sources, file, replaces);
   if (!order) return misused(order.error().message);
-  order->data_directory = data_directory_with(links_file, order->data_directory, sources);
   Progress progress;
   const Result<> done = back_up(*order, std::bind_front(&Progress::show, &progress));
   progress.finish();
