@@ -66,6 +66,17 @@ def test_nothing_is_overwritten_unasked(linnet, server, tmp_path):
     assert linnet.serve().codes() == [kept]
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
+def test_what_root_restores_belongs_to_the_data_directorys_owner(linnet, server, tmp_path):
+    service_user = 4321
+    assert server.stop() == 0
+    done(linnet, "backup", tmp_path / "backup")
+    os.chown(linnet.data, service_user, service_user)
+    done(linnet, "restore", tmp_path / "backup", "--replace")
+    for name in ["links.db", "clicks.db", "admin.key"]:
+        assert (linnet.data / name).stat().st_uid == service_user, name
+
+
 def test_a_damaged_or_newer_backup_changes_nothing(linnet, server, tmp_path):
     file = tmp_path / "backup"
     server.create()
