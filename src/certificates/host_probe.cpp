@@ -88,7 +88,7 @@ Echo HostProbe::knock(const std::string& host, const IpAddress& address) const {
   Echo plain = send(url, http::Endpoint{address, is_local ? site_.plain_port : http_port}, false);
   if (plain.from == Echo::From::us || (is_local && !site_.secure_port)) return plain;
   url.scheme = "https";
-  Echo secure = send(
+  const Echo secure = send(
       url, http::Endpoint{address, is_local ? site_.secure_port.value_or(https_port) : https_port}, false);
   return secure.from > plain.from ? secure : plain;
 }

@@ -73,7 +73,7 @@ Result<http::Reply> Client::send(const std::string& url, std::string body) {
 }
 
 std::string Client::signed_body(const std::string& url, const std::string& payload) {
-  const PrivateKey& key = key_.value();
+  const PrivateKey& key = *key_;
   JsonWriter header;
   header.begin_object()
       .name("alg")
@@ -134,7 +134,7 @@ Result<Client::Advice> Client::advice_for(const std::string& chain) {
 }
 
 Result<bool> Client::sign_in(PrivateKey key) {
-  key_ = std::move(key);
+  key_ = std::make_unique<const PrivateKey>(std::move(key));
   account_url_.clear();
   const std::vector<std::string> contact(options_.email.empty() ? 0 : 1, "mailto:" + options_.email);
   const std::string contacts = JsonWriter().strings(contact).take();
@@ -192,7 +192,7 @@ Result<> Client::authorize(const std::string& url, const Publish& publish, Stead
     const Json challenge = challenge_in(authorization);
     const std::string token = text_of(challenge["token"]);
     if (token.empty()) return forbidden("The authority offers no HTTP-01 challenge for this host.");
-    TRY(publish(token, token + '.' + to_base64url(sha256(key_.value().jwk()))));
+    TRY(publish(token, token + '.' + to_base64url(sha256(key_->jwk()))));
     if (text_of(challenge["status"]) == "pending") TRY(post(text_of(challenge["url"]), "{}"));
     TRY_ASSIGN(authorization, wait_while(url, "pending", deadline));
   }

@@ -71,7 +71,8 @@ class Client {
   std::function<bool()> is_stopping_;
   Json directory_;
   std::optional<Instant> time_of_day_;
-  std::optional<PrivateKey> key_;
+  /// Null until `sign_in`.
+  std::unique_ptr<const PrivateKey> key_;
   /// Empty until the account is known.
   std::string account_url_;
   std::string nonce_;

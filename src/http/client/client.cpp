@@ -72,6 +72,14 @@ curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const cu
   return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
 }
 
+/// A header of the reply, or an empty text.
+std::string field_in(CURL* curl, const std::string& name) {
+  curl_header* field = nullptr;
+  return libcurl().curl_easy_header(curl, name.c_str(), 0, CURLH_HEADER, -1, &field) == CURLHE_OK
+             ? field->value
+             : "";
+}
+
 }  // namespace
 
 void choose_authorities(CURL* curl, const std::string& ca_file) {
@@ -152,12 +160,7 @@ Result<Reply> fetch(const OutboundRequest& request) {
   curl_off_t wait = 0;
   libcurl().curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
   transfer.reply.retry_after = std::chrono::seconds(wait);
-  for (const std::string& name : request.wanted_fields) {
-    curl_header* field = nullptr;
-    const bool has_come =
-        libcurl().curl_easy_header(curl, name.c_str(), 0, CURLH_HEADER, -1, &field) == CURLHE_OK;
-    transfer.reply.fields[name] = has_come ? field->value : "";
-  }
+  for (const std::string& name : request.wanted_fields) transfer.reply.fields[name] = field_in(curl, name);
   return std::move(transfer.reply);
 }
 

@@ -8,8 +8,8 @@ Future<Result<T>> CheckServer::in_turn(std::uint64_t asker, std::function<Result
   const Turns::Turn turn = co_await turns_.take(asker);
   if (std::chrono::steady_clock::now() - asked > Seconds(30))
     co_return unavailable("Too many checks are waiting. Try again shortly.");
-  std::call_once(started_, [this] { threads_.emplace("checks", thread_count); });
-  const auto running = run_on(threads_.value(), std::move(work));
+  std::call_once(started_, [this] { threads_ = std::make_unique<ThreadPool>("checks", thread_count); });
+  const auto running = run_on(*threads_, std::move(work));
   co_return co_await running;
 }
 

@@ -38,7 +38,7 @@ class CheckServer {
   Turns turns_{thread_count, thread_count / 2};
   std::once_flag started_;
   /// Most servers are never asked, and need not pay for these.
-  std::optional<ThreadPool> threads_;
+  std::unique_ptr<ThreadPool> threads_;
 };
 
 }  // namespace linnet
