@@ -3,7 +3,7 @@ import shutil
 import socket
 import ssl
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -143,7 +143,9 @@ def test_plain_http_and_silence_on_the_secure_port_end_the_connection(serve_tls)
     for first_words in [get("/").encode(), b"", b"\x16\x03\x01\x02\x00"]:
         with socket.create_connection(("127.0.0.1", server.secure_port), PATIENCE) as wire:
             wire.sendall(first_words)
-            assert not read_to_end(wire).startswith(b"HTTP/1.1 2")
+            # OpenSSL 3.5 gives up before it has read all of a request, and the unread rest causes a reset.
+            with suppress(ConnectionResetError):
+                assert not read_to_end(wire).startswith(b"HTTP/1.1 2")
     assert server.metric("linnet_tls_handshake_failures_total") == 1
 
 

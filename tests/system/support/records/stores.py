@@ -17,11 +17,13 @@ class Sqlite:
 
     def column(self, query):
         # Read-only, so that the log which a kill left is still there for the next start.
-        with closing(sqlite3.connect(self.file.as_uri() + "?mode=ro", PATIENCE, uri=True)) as database:
+        with closing(
+            sqlite3.connect(self.file.as_uri() + "?mode=ro", timeout=PATIENCE, uri=True)
+        ) as database:
             return [str(row[0]) for row in database.execute(query)]
 
     def execute(self, statements):
-        with closing(sqlite3.connect(self.file, PATIENCE)) as database:
+        with closing(sqlite3.connect(self.file, timeout=PATIENCE)) as database:
             database.executescript(statements)
 
     def format(self):
@@ -29,7 +31,7 @@ class Sqlite:
 
     @contextmanager
     def taking_no_clicks(self):
-        with closing(sqlite3.connect(self.file, PATIENCE)) as database:
+        with closing(sqlite3.connect(self.file, timeout=PATIENCE)) as database:
             database.execute("BEGIN IMMEDIATE")
             yield
 
