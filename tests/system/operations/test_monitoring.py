@@ -19,14 +19,14 @@ RULES = ROOT / "deploy/prometheus/rules.yml"
 
 
 class Prometheus(Daemon):
-    def __init__(self, folder, target):
+    def __init__(self, folder, targets):
         super().__init__(folder)
         settings = yaml.safe_load((RULES.parent / "prometheus.yml").read_text())
         settings |= {
             "global": {"scrape_interval": "500ms", "evaluation_interval": "1s"},
             "rule_files": [str(RULES)],
         }
-        settings["scrape_configs"][0]["static_configs"] = [{"targets": [target]}]
+        settings["scrape_configs"][0]["static_configs"] = [{"targets": targets}]
         (self.folder / "prometheus.yml").write_text(yaml.safe_dump(settings))
         flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"]
         self.launch("prometheus", *flags, f"--web.listen-address=127.0.0.1:{self.port}")
@@ -43,12 +43,14 @@ def rules():
 
 
 def test_prometheus_scrapes_every_series_that_is_asked_for(linnet, services, shared_postgres, database):
-    server = serve_with_everything(linnet, shared_postgres, database)
-    prometheus = services.start(Prometheus, re.search(r"Metrics are at http://(.*)/metrics", server.log())[1])
+    server, embedded = serve_with_everything(linnet, shared_postgres, database)
+    targets = [re.search(r"Metrics are at http://(.*)/metrics", one.log())[1] for one in [server, embedded]]
+    prometheus = services.start(Prometheus, targets)
     server.visit(server.create(custom_alias="día")["short_code"].replace("í", "%C3%AD"))
     eventually(lambda: prometheus.query('linnet_top_link_clicks{code="día"} == 1'))
-    text = server.api("GET", "/metrics").body
-    subprocess.run(["promtool", "check", "metrics"], input=text, check=True)
+    eventually(lambda: len(prometheus.query("up == 1")) == len(targets))
+    for one in [server, embedded]:
+        subprocess.run(["promtool", "check", "metrics"], input=one.api("GET", "/metrics").body, check=True)
 
     dashboard = json.loads((ROOT / "deploy/grafana/dashboard.json").read_text())
     queries = [target["expr"] for panel in dashboard["panels"] for target in panel.get("targets", [])]

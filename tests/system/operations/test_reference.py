@@ -141,7 +141,7 @@ def test_the_operations_that_need_preparation_answer_as_documented(linnet, smtp,
 
 @pytest.mark.embedded
 def test_every_setting_and_metric_is_documented(linnet, shared_postgres, database):
-    server = serve_with_everything(linnet, shared_postgres, database)
+    servers = serve_with_everything(linnet, shared_postgres, database)
     settings = {
         f"{section}.{key}"
         for section, keys in tomllib.loads(linnet.run("config").stdout).items()
@@ -151,7 +151,8 @@ def test_every_setting_and_metric_is_documented(linnet, shared_postgres, databas
         set(re.findall(r"^\| `(\w+\.\w+)` ", (ROOT / "docs/reference/settings.md").read_text(), re.M))
         == settings
     )
-    metrics = set(re.findall(r"^# TYPE (\w+)", server.api("GET", "/metrics").body.decode(), re.M))
+    series = "".join(server.api("GET", "/metrics").body.decode() for server in servers)
+    metrics = set(re.findall(r"^# TYPE (\w+)", series, re.M))
     assert (
         set(re.findall(r"^\| `(linnet_\w+)", (ROOT / "docs/reference/metrics.md").read_text(), re.M))
         == metrics
