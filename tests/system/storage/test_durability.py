@@ -159,9 +159,9 @@ def test_data_from_a_newer_version_is_refused_untouched(linnet, server, name):
     server.stop(signal.SIGKILL)
 
     def contents():
-        return {
-            file.name: file.read_bytes() for file in linnet.data.iterdir() if not file.name.endswith("-shm")
-        }
+        """The killed server's address is no data, and any start removes it."""
+        files = [file for file in linnet.data.iterdir() if not file.name.endswith(("-shm", "address"))]
+        return {file.name: file.read_bytes() for file in files}
 
     before = contents()
     refused = linnet.run("serve", "--listen", "127.0.0.1:0")
