@@ -74,7 +74,12 @@ class Linnet:
 
     def stop_servers(self):
         """Each must stop cleanly."""
-        statuses = [server.stop() for server in self.servers if not server.is_over]
+        try:
+            statuses = [server.stop() for server in self.servers if not server.is_over]
+        finally:
+            # One that hangs must not leave the others running.
+            for server in self.servers:
+                server.process.kill()
         assert not any(statuses), [server.log() for server in self.servers]
 
     def stored_bytes(self):
@@ -162,8 +167,9 @@ class Server:
         self.is_over = True
         try:
             self.process.communicate(timeout=PATIENCE)
-        finally:
+        except subprocess.TimeoutExpired:
             self.process.kill()
+            raise
         return self.process.returncode
 
     def dial(self, to=None):
