@@ -1,6 +1,9 @@
 """Certificates in the link store: in a cluster, a backup and a move."""
 
+import json
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -67,6 +70,35 @@ def test_another_node_takes_over_from_one_that_is_killed_during_an_order(clock, 
     clock.set_ahead(3 * 60)
     acme.await_certificate(heir, HOST)
     assert acme.front.ordered_hosts() == [BASE, HOST, HOST]
+
+
+@embedded
+def test_a_node_with_another_encryption_key_costs_the_others_no_certificate(cluster, acme):
+    right = acme.node(cluster, LINNET_AUTH_ENCRYPTION_KEY="the key that every node should have")
+    first = acme.await_certificate(right)
+    wrong = acme.node(cluster, gets_challenges=False, LINNET_AUTH_ENCRYPTION_KEY="a key that was mistyped")
+    second = acme.await_certificate(wrong)
+    # Asking for the status has a node read what the other has written.
+    assert [status_of(node)["certificate"]["state"] for node in [right, wrong]] == ["valid", "valid"]
+    assert [acme.certificate(node) for node in [right, wrong]] == [first, second]
+    assert acme.front.ordered_hosts() == [BASE, BASE]
+
+
+@embedded
+def test_a_removed_domains_key_leaves_the_store_once_its_certificate_has_expired(clock, linnet, acme):
+    def stored_key():
+        with closing(sqlite3.connect(linnet.data / "links.db")) as links:
+            (record,) = links.execute("SELECT record FROM certificates WHERE name = ?", [HOST]).fetchone()
+        return json.loads(record)["sealed_key"]
+
+    clock.set_ahead(0)
+    server = acme.serve(linnet)
+    acme.add_domain(server, HOST)
+    acme.await_certificate(server, HOST)
+    assert server.api("DELETE", "domains/" + HOST).status == 204
+    assert stored_key() is not None
+    clock.set_ahead(91 * 86400)
+    eventually(lambda: stored_key() is None)
 
 
 def test_no_private_key_lies_in_the_store_or_the_log(linnet, acme):
