@@ -92,8 +92,7 @@ def test_the_command_that_the_server_prints_makes_a_link(linnet, root, unpacked,
     if not by_link:
         write_program(linnet.binary, *inside(root, USER, USER), f".{PLACE}/{unpacked.name}/bin/linnet")
     server = linnet.serve()
-    eventually(lambda: " shorten " in server.log())
-    command = re.search(r"(linnet|'/.*') shorten .*", server.log())[0]
+    command = next(line for line in server.process.stdout if " shorten https" in line)
     shell = [*inside(root, USER, USER), "sh", "-c", "cd /usr && " + command]
     short_url = subprocess.check_output(shell, env=linnet.environment, text=True, timeout=PATIENCE)
     assert server.visit(short_url.strip().rpartition("/")[2]).status == 302
