@@ -5,6 +5,8 @@ WORKDIR /src
 COPY scripts/install-packages scripts/
 RUN scripts/install-packages build package
 COPY . .
+# With any value, the compiler's warnings are errors.
+ARG CI
 # The next build compiles and fetches only what has changed.
 RUN --mount=type=cache,id=linnet,target=/cache \
     CCACHE_DIR=/cache/ccache npm_config_cache=/cache/npm scripts/package deb \
