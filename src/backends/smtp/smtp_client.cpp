@@ -73,7 +73,7 @@ Result<> send(const MailOptions& options, const Message& message, const std::fun
   set(curl, CURLOPT_PROTOCOLS_STR, "smtp,smtps");
   set(curl, CURLOPT_PROXY, "");
   set(curl, CURLOPT_USE_SSL, tls_level(options, server));
-  http::choose_authorities(curl, options.ca_file);
+  TRY(http::choose_authorities(curl, options.ca_file));
   if (!server.user.empty()) {
     set(curl, CURLOPT_USERNAME, server.user.c_str());
     set(curl, CURLOPT_PASSWORD, server.password.c_str());

@@ -72,6 +72,14 @@ curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, const cu
   return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
 }
 
+void keep_connection(Transfer& transfer) {
+  const auto set = libcurl().curl_easy_setopt;
+  set(transfer.curl, CURLOPT_PREREQFUNCTION, allow_only_once);
+  set(transfer.curl, CURLOPT_PREREQDATA, &transfer);
+  // In seconds, and below the usual time-outs for idle connections.
+  set(transfer.curl, CURLOPT_MAXAGE_CONN, 30L);
+}
+
 /// A header of the reply, or an empty text.
 std::string field_in(CURL* curl, const std::string& name) {
   curl_header* field = nullptr;
@@ -82,9 +90,19 @@ std::string field_in(CURL* curl, const std::string& name) {
 
 }  // namespace
 
-void choose_authorities(CURL* curl, const std::string& ca_file) {
-  const std::string file = ca_file.empty() ? environment_variable("SSL_CERT_FILE") : ca_file;
-  if (!file.empty()) libcurl().curl_easy_setopt(curl, CURLOPT_CAINFO, file.c_str());
+Result<> choose_authorities(CURL* curl, const std::string& ca_file) {
+  if (ca_file.empty()) {
+    const std::string file = environment_variable("SSL_CERT_FILE");
+    if (!file.empty()) libcurl().curl_easy_setopt(curl, CURLOPT_CAINFO, file.c_str());
+    return Done{};
+  }
+  std::string text = read_text_file(ca_file).value_or("");
+  // It is an outage, since the file may be mended before the next try.
+  if (text.find("CERTIFICATE-----") == std::string::npos)
+    return unavailable("{} cannot be read, or has no certificate in PEM form", ca_file);
+  curl_blob blob{text.data(), text.size(), CURL_BLOB_COPY};
+  libcurl().curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB, &blob);
+  return Done{};
 }
 
 Result<Reply> fetch(const OutboundRequest& request) {
@@ -105,6 +123,8 @@ Result<Reply> fetch(const OutboundRequest& request) {
                              : libcurl().curl_slist_append(nullptr, ("::" + request.connect_to).c_str()),
                          libcurl().curl_slist_free_all);
 
+  TRY(choose_authorities(handle.get(), request.ca_file));
+
   Transfer transfer{request, handle.get()};
   std::array<char, CURL_ERROR_SIZE> cause{};
   CURL* const curl = handle.get();
@@ -116,7 +136,7 @@ Result<Reply> fetch(const OutboundRequest& request) {
   set(curl, CURLOPT_HTTPHEADER, fields.get());
   set(curl, CURLOPT_NOSIGNAL, 1L);
   set(curl, CURLOPT_CONNECT_TO, detour.get());
-  choose_authorities(curl, request.ca_file);
+
   set(curl, CURLOPT_SSL_VERIFYPEER, request.checks_certificate ? 1L : 0L);
   set(curl, CURLOPT_SSL_VERIFYHOST, request.checks_certificate ? 2L : 0L);
   const bool is_streamed = request.upload || request.download;
@@ -139,12 +159,7 @@ Result<Reply> fetch(const OutboundRequest& request) {
     set(curl, CURLOPT_XFERINFODATA, &transfer);
     set(curl, CURLOPT_NOPROGRESS, 0L);
   }
-  if (request.keeps_connection) {
-    set(curl, CURLOPT_PREREQFUNCTION, allow_only_once);
-    set(curl, CURLOPT_PREREQDATA, &transfer);
-    // In seconds, and below the usual time-outs for idle connections.
-    set(curl, CURLOPT_MAXAGE_CONN, 30L);
-  }
+  if (request.keeps_connection) keep_connection(transfer);
   if (!request.body.empty()) {
     set(curl, CURLOPT_POSTFIELDS, request.body.data());
     set(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));

@@ -29,6 +29,6 @@ inline const Libcurl& libcurl() { return functions_of<Libcurl>(); }
 
 /// Has a handle trust the authorities in `ca_file`, or else those that SSL_CERT_FILE names, or else the
 /// system's.
-void choose_authorities(CURL* curl, const std::string& ca_file);
+Result<> choose_authorities(CURL* curl, const std::string& ca_file);
 
 }  // namespace linnet::http

@@ -107,6 +107,13 @@ def test_an_authority_whose_own_https_is_not_trusted_is_sent_nothing(linnet, acm
     assert acme.front.accounts == []
 
 
+@pytest.mark.embedded
+def test_the_authoritys_own_certificate_may_be_saved_as_windows_saves_text(linnet, acme):
+    file = linnet.home / "authority.pem"
+    file.write_bytes(acme.pebble.ca_file.read_text().replace("\n", "\r\n").encode("utf-16"))
+    assert acme.await_certificate(acme.serve(linnet, LINNET_TLS_ACME_CA_FILE=str(file)))
+
+
 def test_no_order_fails_though_half_of_the_nonces_are_rejected(linnet, services):
     acme = Acme(services, bad_nonce_percent=50)
     server = acme.serve(linnet)
