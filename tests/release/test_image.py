@@ -22,9 +22,23 @@ def buildah(*arguments):
 
 
 @pytest.fixture(scope="session")
-def config(made):
+def saved(made, tmp_path_factory):
+    """Docker reads the compressed file, but Debian 12's buildah cannot."""
+    path = tmp_path_factory.mktemp("image") / "image.tar"
+    with path.open("wb") as file:
+        subprocess.run(["gzip", "-dc", made], stdout=file, check=True)
+    return path
+
+
+@pytest.fixture(scope="session")
+def image(saved):
+    return buildah("pull", "--quiet", f"docker-archive:{saved}")
+
+
+@pytest.fixture(scope="session")
+def config(made, saved):
     """Read as `docker load` reads it."""
-    with tarfile.open(made) as archive:
+    with tarfile.open(saved) as archive:
         (manifest,) = json.load(archive.extractfile("manifest.json"))
         assert manifest["RepoTags"][0].rpartition("/")[2] == "linnet:" + made.name.split("-")[1]
         return json.load(archive.extractfile(manifest["Config"]))["config"]
@@ -33,9 +47,9 @@ def config(made):
 class Container(Installed):
     """A new one each time, with no capabilities. Its volumes are folders in `folder`."""
 
-    def __init__(self, made, config, folder, *volumes, flags=()):
+    def __init__(self, image, config, folder, *volumes, flags=()):
         self.config = config
-        self.name = buildah("from", "--quiet", *LIMITS, f"docker-archive:{made}")
+        self.name = buildah("from", "--quiet", "--pull-never", *LIMITS, image)
         files = Path(buildah("mount", self.name))
         (folder / "resolv.conf").write_text(RESOLV_CONF)
         self.enter = [
@@ -61,7 +75,13 @@ class Container(Installed):
     def start(self, command=None):
         name, *flags = command or self.config["Cmd"]
         assert name == "serve"
-        return self.serve_as_given(*flags)
+        server = self.serve_as_given(*flags)
+        pid = server.process.pid
+        while Path(f"/proc/{pid}/comm").read_text() != "linnet\n":
+            pid = int(subprocess.check_output(["ps", "--ppid", str(pid), "-o", "pid="]))
+        # An engine signals the container's process. Buildah would not pass the signal on.
+        server.process.send_signal = lambda how: os.kill(pid, how)
+        return server
 
     def is_healthy(self):
         kind, command = self.config["Healthcheck"]["Test"]
@@ -76,10 +96,10 @@ class Container(Installed):
 
 
 @pytest.fixture
-def new_container(made, config, folder):
+def new_container(image, config, folder):
     with ExitStack() as stack:
         yield lambda *volumes, **options: stack.enter_context(
-            Container(made, config, folder, *volumes, **options)
+            Container(image, config, folder, *volumes, **options)
         )
 
 
