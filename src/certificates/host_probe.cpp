@@ -26,6 +26,10 @@ void visit_echo(auto& echo, const auto& field) {
 
 }  // namespace
 
+bool is_this_machines(const IpAddress& address) {
+  return !address.is_loopback() && http::Listener::open({address, 0}).has_value();
+}
+
 bool HostProbe::is_asked_by(std::string_view path) const {
   if (!path.ends_with(probe_path)) return false;
   path.remove_suffix(probe_path.size());
@@ -137,19 +141,30 @@ Pointing HostProbe::look_at(const std::string& host) const {
   // Authorities try IPv6 first.
   std::ranges::stable_partition(pointing.addresses, [](const IpAddress& one) { return !one.is_v4(); });
 
-  bool is_answered = false;
+  std::optional<IpAddress> of_stranger;
+  std::optional<IpAddress> silent;
   for (const IpAddress& address :
        std::span(pointing.addresses).first(std::min(pointing.addresses.size(), most_addresses))) {
-    const Echo::From from = knock(host, address).from;
-    is_answered = is_answered || from == Echo::From::us;
-    if (from != Echo::From::stranger) continue;
+    Echo::From from = knock(host, address).from;
     // Many routers answer for their own public address, when they are asked from inside.
-    if (host != base_host && is_the_servers(address) && knock(base_host, address).from != Echo::From::us)
-      continue;
-    return verdict(State::elsewhere,
-                   fmt::format("At {}, something other than Linnet answers for {}.", address.text(), host));
+    if (from == Echo::From::stranger && host != base_host && is_the_servers(address) &&
+        knock(base_host, address).from != Echo::From::us)
+      from = Echo::From::nobody;
+    switch (from) {
+      case Echo::From::us: pointing.answering.push_back(address); break;
+      case Echo::From::stranger: of_stranger = address; break;
+      case Echo::From::nobody: silent = address; break;
+    }
   }
-  if (is_answered) return verdict(State::here, "");
+  if (of_stranger)
+    return verdict(State::elsewhere, fmt::format("At {}, something other than Linnet answers for {}.",
+                                                 of_stranger->text(), host));
+  // A silent address may be only out of this server's reach, as IPv6 often is in a container.
+  if (!pointing.answering.empty())
+    return verdict(State::here,
+                   silent ? fmt::format("{} points to this server, but also to {}, where it gets no answer.",
+                                        host, silent->text())
+                          : "");
   if (std::ranges::all_of(*found, is_the_servers))
     return verdict(State::unknown, fmt::format("This server cannot reach itself at {}, the address of {}.",
                                                pointing.addresses.front().text(), host));

@@ -17,13 +17,19 @@ struct Pointing {
   State state = State::unknown;
   /// Without any private one that the base URL's host lacks.
   std::vector<IpAddress> addresses;
+  /// Those of them at which this installation answered.
+  std::vector<IpAddress> answering;
   /// Of the base URL's host.
   std::vector<IpAddress> server_addresses;
-  /// What was seen, as a sentence. Empty for `here`.
+  /// What is amiss, as a sentence. Empty if the host is `here` at every address.
   std::string cause;
 
   [[nodiscard]] bool leads_away() const { return state == State::elsewhere || state == State::missing; }
 };
+
+/// Whether it is one of this machine's own, beside loopback, which in a container is not the one that people
+/// mean.
+bool is_this_machines(const IpAddress& address);
 
 /// What came back from a probe.
 struct Echo {

@@ -24,7 +24,13 @@ std::string records_for(const std::vector<IpAddress>& addresses) {
 }
 
 std::string dns_advice(const std::string& host, const std::string& base_host, const Pointing& pointing) {
-  if (pointing.state == Pointing::State::here) return fmt::format("{} points to this server.", host);
+  if (pointing.cause.empty()) return fmt::format("{} points to this server.", host);
+  if (pointing.state == Pointing::State::here)
+    return pointing.cause + " If that address is not this server's, remove its record.";
+  if (!pointing.addresses.empty() && std::ranges::all_of(pointing.addresses, is_this_machines))
+    return pointing.cause +
+           " The address is this machine's, so DNS is right. Have Linnet listen on ports 80 and 443, or have "
+           "the program that does pass this host on.";
   if (pointing.state == Pointing::State::unknown) {
     return pointing.cause +
            (pointing.addresses.empty()
@@ -85,7 +91,11 @@ Pointing HostStatuses::pointing_of(const std::string& host) {
 }
 
 HostStatus HostStatuses::of(const std::string& host) {
-  const Pointing pointing = pointing_of(host);
+  Pointing pointing = pointing_of(host);
+  // Nobody is to be told to copy a record that the base URL's host should not have.
+  if (const Pointing base = pointing_of(parts_.book.base_host());
+      !base.answering.empty() || base.leads_away())
+    pointing.server_addresses = base.answering;
   if (site_.has_peers) std::ignore = parts_.book.catch_up_here();
   return {host, pointing, dns_advice(host, parts_.book.base_host(), pointing),
           certificate_of(host, pointing)};
@@ -132,9 +142,9 @@ CertificateStatus HostStatuses::certificate_of(const std::string& host, const Po
     return {.state = State::external,
             .message = "The proxy or CDN in front of Linnet serves HTTPS, so it needs the certificate."};
   if (parts_.files == nullptr)
-    return {
-        .message =
-            "This server has no HTTPS. Its operator can turn that on with \"linnet serve --https HOST\"."};
+    return {.message =
+                "This server has no HTTPS. Its operator can turn that on with --https HOST, or the setting "
+                "tls.acme."};
   const std::optional<http::Certificate> file = parts_.files->context()->file_for(host);
   if (!file)
     return {.state = State::missing,

@@ -311,8 +311,10 @@ void Issuer::note_failure(const std::string& host, const Error& error, bool is_b
     return true;
   });
   failed_.add();
-  parts_.log.warning("Cannot get a certificate for {}. {} The next try is at {}.", host, error.message,
-                     format_rfc3339(next_try));
+  parts_.log.warning(
+      "Cannot get a certificate for {}. {} The next try is at {}{}.", host, error.message,
+      format_rfc3339(next_try),
+      is_blind && error.retry_after == Seconds(0) ? ", or as soon as the host is seen to point here" : "");
 }
 
 void Issuer::note_outage(const std::string& host, const Error& error) {

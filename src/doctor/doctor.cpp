@@ -12,18 +12,19 @@ Findings Doctor::examine(const Call& call) const {
   };
 
   const BaseTrial trial = BaseTrial::make(parts_.probe);
-  const HostSurvey survey = HostSurvey::make(parts_.statuses, parts_.book.base_host(),
-                                             *parts_.accounts.directory(), parts_.book.failing_hosts());
+  const HostSurvey survey = HostSurvey::make(parts_.statuses, *parts_.accounts.directory(), parts_.book);
   add("base_url", {check_base_url(parts_.site, trial, call.echo, survey.base)});
   add("proxy", {check_proxy(parts_.site, trial, call.echo, parts_.sole_address())});
 
   add("domains", check_domains(survey));
   add("certificates", check_certificates(survey));
 
+  if (const auto lost = parts_.roster ? std::nullopt : check_store_file(parts_.store_file))
+    add("disk", {*lost});
   const BackupState backups = parts_.backups();
   add("disk", {check_disk(parts_.data_directory, room_in(parts_.data_directory))});
   if (file_exists(backups.folder)) add("disk", {check_disk(backups.folder, room_in(backups.folder))});
-  add("backup", {check_backup(backups, !parts_.roster, parts_.clock.now())});
+  add("backup", check_backups(backups, !parts_.roster, parts_.clock.now()));
 
   std::vector<ClockLead> leads;
   Findings of_nodes{finding(Finding::State::skipped, "This server is on its own.")};

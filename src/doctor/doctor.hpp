@@ -17,6 +17,8 @@ class Doctor {
   struct Parts {
     SiteFacts site;
     std::string data_directory;
+    /// Of the embedded store.
+    std::string store_file;
     const HostProbe& probe;
     HostStatuses& statuses;
     const CertificateBook& book;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text/time_text.hpp"
+#include "certificates/certificate_book.hpp"
 
 namespace linnet {
 namespace {
@@ -28,21 +29,30 @@ std::optional<Finding> judge_certificate(const HostStatus& host, bool is_base) {
 
 }  // namespace
 
-HostSurvey HostSurvey::make(HostStatuses& statuses, const std::string& base_host, const Directory& directory,
-                            std::vector<std::string> failing) {
+HostSurvey HostSurvey::make(HostStatuses& statuses, const Directory& directory, const CertificateBook& book) {
   constexpr std::size_t most_hosts = 50;
   std::vector<const Domain*> domains = directory.custom_domains();
   std::ranges::sort(domains, std::greater(), &Domain::created_at);
-  std::vector<std::string> hosts = std::move(failing);
-  for (const Domain* const domain : domains) hosts.push_back(domain->host);
+  const std::string& base_host = book.base_host();
+  std::vector<std::string> hosts = book.failing_hosts();
+  const auto add = [&](const std::string& host) {
+    hosts.push_back(host);
+    if (book.find("www." + host)->record.has_certificate()) hosts.push_back("www." + host);
+  };
+  add(base_host);
+  for (const Domain* const domain : domains) add(domain->host);
   std::set<std::string> seen{base_host};
   std::erase_if(hosts, [&](const std::string& host) { return !seen.insert(host).second; });
 
   const SteadyTime end = std::chrono::steady_clock::now() + Seconds(20);
-  HostSurvey survey{.base = statuses.of(base_host), .total = hosts.size()};
+  const auto look_at = [&](const std::string& host) {
+    std::ignore = statuses.look_again(host, false);
+    return statuses.of(host);
+  };
+  HostSurvey survey{.base = look_at(base_host), .total = hosts.size()};
   for (const std::string& host : hosts) {
     if (survey.others.size() == most_hosts || std::chrono::steady_clock::now() > end) break;
-    survey.others.push_back(statuses.of(host));
+    survey.others.push_back(look_at(host));
   }
   return survey;
 }
@@ -51,7 +61,7 @@ Findings check_domains(const HostSurvey& survey) {
   if (survey.total == 0) return {finding(HostVerdict::skipped, "There are no custom domains.")};
   Findings findings;
   for (const HostStatus& host : survey.others) {
-    if (host.dns.state != Pointing::State::here) findings.push_back({HostVerdict::warning, host.dns_message});
+    if (!host.dns.cause.empty()) findings.push_back({HostVerdict::warning, host.dns_message});
   }
   if (const std::size_t good = survey.others.size() - findings.size(); good > 0)
     findings.push_back(

@@ -9,9 +9,9 @@ namespace linnet {
 
 /// The hosts that the doctor had time for.
 struct HostSurvey {
-  /// Blocks for up to about half a minute. It takes the `failing` hosts first, and then the newest domains.
-  static HostSurvey make(HostStatuses& statuses, const std::string& base_host, const Directory& directory,
-                         std::vector<std::string> failing);
+  /// Blocks for up to about half a minute. It takes the hosts whose orders fail first, and then the newest
+  /// domains, each with its "www." if that has a certificate.
+  static HostSurvey make(HostStatuses& statuses, const Directory& directory, const CertificateBook& book);
 
   HostStatus base;
   std::vector<HostStatus> others;

@@ -11,6 +11,26 @@ using Health = Finding::State;
 
 constexpr std::uint64_t gigabyte = 1'000'000'000;
 
+Finding judge_newest(const BackupState& state, bool is_embedded, Instant now) {
+  if (!is_embedded)
+    return finding(Health::skipped, "The data is in PostgreSQL. Back it up with that one's own tools.");
+  if (state.folder.empty())
+    return finding(Health::warning, "There are no daily backups. Set backup.dir to turn them on.");
+  if (!state.error.empty())
+    return finding(Health::fault,
+                   "The last backup failed. {} It is tried again within an hour, or at the next start.",
+                   state.error);
+  if (state.newest == Instant::min())
+    return finding(Health::warning, "{} has no backup yet. The first is being made.", state.folder);
+  if (now - state.newest > std::chrono::hours(36))
+    return finding(
+        Health::fault,
+        "The newest backup in {} is from {}. If the server has only just started, the next is being made.",
+        state.folder, format_rfc3339(state.newest));
+  return finding(Health::ok, "The newest backup in {} is from {}, and was verified then.", state.folder,
+                 format_rfc3339(state.newest));
+}
+
 }  // namespace
 
 Finding check_disk(const std::string& folder, const Result<DiskRoom>& room) {
@@ -26,21 +46,23 @@ Finding check_disk(const std::string& folder, const Result<DiskRoom>& room) {
   return {Health::ok, seen};
 }
 
-Finding check_backup(const BackupState& state, bool is_embedded, Instant now) {
-  if (!is_embedded)
-    return finding(Health::skipped, "The data is in PostgreSQL. Back it up with that one's own tools.");
-  if (state.folder.empty())
-    return finding(Health::warning, "There are no daily backups. Set backup.dir to turn them on.");
-  if (!state.error.empty()) return finding(Health::fault, "The last backup failed. {}", state.error);
-  if (state.newest == Instant::min())
-    return finding(Health::warning, "{} has no backup yet. The first is being made.", state.folder);
-  if (now - state.newest > std::chrono::hours(36))
-    return finding(
-        Health::fault,
-        "The newest backup in {} is from {}. If the server has only just started, the next is being made.",
-        state.folder, format_rfc3339(state.newest));
-  return finding(Health::ok, "The newest backup in {} is from {}, and was verified.", state.folder,
-                 format_rfc3339(state.newest));
+std::optional<Finding> check_store_file(const std::string& path) {
+  if (file_exists(path)) return std::nullopt;
+  return finding(Health::fault,
+                 "{} has been deleted or moved, so all links are lost when the server stops. Save them now "
+                 "with \"linnet export\", and then restore a backup.",
+                 path);
+}
+
+Findings check_backups(const BackupState& state, bool is_embedded, Instant now) {
+  Findings findings{judge_newest(state, is_embedded, now)};
+  if (!state.predecessor.empty())
+    findings.push_back(
+        finding(Health::warning,
+                "{} is of another store, whose backups ended before this one's began. If this server has "
+                "lost its data, stop it and restore that file. Otherwise move that store's backups away.",
+                state.predecessor));
+  return findings;
 }
 
 Findings check_clock(const std::vector<ClockLead>& leads) {

@@ -19,6 +19,9 @@ struct BackupState {
   Instant newest = Instant::min();
   /// Why the last attempt failed. Empty if it did not.
   std::string error;
+  /// The newest backup of another store that this one seems to have taken the place of. Empty if there is
+  /// none.
+  std::string predecessor;
 };
 
 /// How far this machine's clock is ahead of another.
@@ -30,7 +33,9 @@ struct ClockLead {
 };
 
 Finding check_disk(const std::string& folder, const Result<DiskRoom>& room);
-Finding check_backup(const BackupState& state, bool is_embedded, Instant now);
+/// For the file of a running server's embedded store. Nothing if it is there.
+std::optional<Finding> check_store_file(const std::string& path);
+Findings check_backups(const BackupState& state, bool is_embedded, Instant now);
 Findings check_clock(const std::vector<ClockLead>& leads);
 
 }  // namespace linnet

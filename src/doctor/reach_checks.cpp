@@ -25,10 +25,7 @@ Finding judge_silence(const SiteFacts& site, const BaseTrial& trial, const HostS
       host.certificate.state != CertificateStatus::State::off)
     return finding(warning, "{} cannot be used until it has a certificate. {}", base, host.dns_message);
   const IpAddress& address = trial.addresses->front();
-  // Only an address of this machine can be listened on. In a container, loopback is not the one that the base
-  // URL means.
-  const bool is_own = !address.is_loopback() && http::Listener::open({address, 0}).has_value();
-  if (!is_own && (address.is_public() || site.listens_everywhere))
+  if (!is_this_machines(address) && (address.is_public() || site.listens_everywhere))
     return finding(
         warning,
         "This server cannot reach itself at {} ({}). That is usual behind a home router or in a container, "
@@ -88,8 +85,10 @@ Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo
                    "Something other than this server answers at {} ({}). Check the name's DNS, the proxy, "
                    "and http.base_url.",
                    base, trial.echo.cause);
+  const bool leads_elsewhere = host.dns.state == Pointing::State::elsewhere;
   if (trial.echo.from == Echo::From::nobody) {
-    if (!came_by_base(site, call)) return judge_silence(site, trial, host);
+    if (!came_by_base(site, call))
+      return leads_elsewhere ? Finding{fault, host.dns_message} : judge_silence(site, trial, host);
     return finding(ok, "This call came by {}, though the server cannot reach that from where it is.", base);
   }
   if (cut(trial.echo.host, ':').before != cut(site.base.host.text(), ':').before)
@@ -97,6 +96,8 @@ Finding check_base_url(const SiteFacts& site, const BaseTrial& trial, const Echo
                    "{} reaches this server as {}, so custom domains cannot work. Have the proxy pass the "
                    "Host header on.",
                    base, trial.echo.host);
+  if (!host.dns.answering.empty() && !host.dns.cause.empty())
+    return {leads_elsewhere ? fault : warning, host.dns_message};
   if (!trial.distrust.empty())
     return finding(warning,
                    "{} reaches this server, but this machine does not trust its certificate ({}). Unless it "

@@ -58,6 +58,22 @@ std::optional<IpAddress> parse_host(std::string_view host) {
   return contains(host, ':') ? std::nullopt : IpAddress::parse(host);
 }
 
+/// For the cause that is in errno.
+Error refusal_to_listen(const Endpoint& endpoint, std::string_view setting) {
+  const int cause = errno;
+  const std::string start = fmt::format("Cannot listen on {}: {}.", endpoint.text(), last_system_error());
+  if (cause == EACCES)
+    return unavailable(
+        "{} Run Linnet as its systemd service or as root, or let every user have that port with \"sysctl "
+        "net.ipv4.ip_unprivileged_port_start={}\".",
+        start, endpoint.port);
+  if (cause == EADDRINUSE && (endpoint.port == 80 || endpoint.port == 443))
+    return unavailable(
+        "{} Stop the program that has the port, or run Linnet behind it, as docs/guides/proxy.md says.",
+        start);
+  return unavailable("{} Choose another address with {}.", start, setting);
+}
+
 }  // namespace
 
 Result<Endpoint> Endpoint::parse(std::string_view text) {
@@ -91,14 +107,7 @@ Result<Listener> Listener::open(const Endpoint& endpoint, std::string_view setti
   if (!listener || bind(listener.get(), address.get(), address.size) != 0 ||
       listen(listener.get(), SOMAXCONN) != 0 ||
       getsockname(listener.get(), address.get(), &address.size) != 0) {
-    if (errno == EACCES)
-      return unavailable(
-          "Cannot listen on {}: {}. Run Linnet as its systemd service or as root, or let every user have "
-          "that port with \"sysctl net.ipv4.ip_unprivileged_port_start={}\", or choose another address with "
-          "{}.",
-          endpoint.text(), last_system_error(), endpoint.port, setting);
-    return unavailable("Cannot listen on {}: {}. Choose another address with {}.", endpoint.text(),
-                       last_system_error(), setting);
+    return refusal_to_listen(endpoint, setting);
   }
   return Listener(std::move(listener), address.endpoint());
 }

@@ -24,9 +24,11 @@ DailyBackups::DailyBackups(DailyBackupOptions options, std::string data_director
       log_(log),
       time_(metrics.gauge("linnet_backup_time_seconds",
                           "When the newest verified daily backup was made, in Unix time.")),
-      failures_(metrics.counter("linnet_backup_failures_total", "Daily backups that failed.")),
-      state_{options_.folder} {
-  note_newest(clock_.now());
+      failures_(metrics.counter("linnet_backup_failures_total", "Daily backups that failed.")) {
+  measure();
+  if (const std::string other = state().predecessor; !other.empty())
+    log_.warning("{} is of another store. If this server has lost its data, stop it and restore that file.",
+                 other);
   thread_.emplace("backups", std::chrono::minutes(1), [this] {
     step();
     return ready<Result<bool>>(false);
@@ -34,33 +36,44 @@ DailyBackups::DailyBackups(DailyBackupOptions options, std::string data_director
 }
 
 BackupState DailyBackups::state() const {
+  const Instant now = clock_.now();
+  const Files own = list(now);
+  BackupState state{options_.folder, own.empty() ? Instant::min() : own.rbegin()->first};
+  if (const Files others = list(now, Whose::others); !others.empty()) {
+    const auto& [time, file] = *others.rbegin();
+    if (time > now - std::chrono::days(30) && (own.empty() || time <= own.begin()->first))
+      state.predecessor = file;
+  }
   const std::scoped_lock lock(mutex_);
-  return state_;
+  state.error = error_;
+  return state;
 }
 
-DailyBackups::Files DailyBackups::list(Instant now) const {
+DailyBackups::Files DailyBackups::list(Instant now, Whose whose) const {
   Files files;
   std::error_code failure;
   for (std::filesystem::directory_iterator next(options_.folder, failure), end; !failure && next != end;
        next.increment(failure)) {
+    const std::string name = next->path().filename();
+    if (!name.starts_with("linnet-") || name.size() < name_start_.size() ||
+        name.starts_with(name_start_) != (whose == Whose::own))
+      continue;
     absl::Time named;
-    if (!absl::ParseTime(name_start_ + name_end, next->path().filename().string(), &named, nullptr)) continue;
+    if (!absl::ParseTime(name_end, name.substr(name_start_.size()), &named, nullptr)) continue;
     if (const Instant time{Milliseconds(absl::ToUnixMillis(named))}; time < now + std::chrono::hours(1))
       files[time] = next->path();
   }
   return files;
 }
 
-void DailyBackups::note_newest(Instant now) {
-  const Files files = list(now);
-  time_.set(files.empty() ? 0 : files.rbegin()->first.time_since_epoch() / Seconds(1));
-  const std::scoped_lock lock(mutex_);
-  state_.newest = files.empty() ? Instant::min() : files.rbegin()->first;
+void DailyBackups::measure() {
+  const Instant newest = state().newest;
+  time_.set(newest == Instant::min() ? 0 : newest.time_since_epoch() / Seconds(1));
 }
 
 void DailyBackups::step() try {
   const Instant now = clock_.now();
-  note_newest(now);
+  measure();
   if (state().newest > now - std::chrono::days(1) || std::chrono::steady_clock::now() < retry_at_) return;
   const Result<> made = make(now);
   if (made) {
@@ -70,9 +83,9 @@ void DailyBackups::step() try {
     retry_at_ = std::chrono::steady_clock::now() + std::chrono::hours(1);
     log_.error("The daily backup failed, and is tried again in an hour. {}", made.error().message);
   }
-  note_newest(now);
+  measure();
   const std::scoped_lock lock(mutex_);
-  state_.error = made ? "" : made.error().message;
+  error_ = made ? "" : made.error().message;
 } catch (const Interrupted&) {
   log_.info("The daily backup is left for the next start.");
 }

@@ -14,7 +14,7 @@
 namespace linnet {
 
 /// Backs up the embedded store once a day, on a thread of its own. A file gets a backup's name only once it
-/// has been verified, so the names alone say what there is. Any thread may call `state`.
+/// has been verified, so the names alone say what there is. Any thread that may block may call `state`.
 class DailyBackups {
  public:
   /// `store_id` goes into the names. Only files with it are rotated, so that a server which has lost its
@@ -28,12 +28,14 @@ class DailyBackups {
  private:
   using Files = std::map<Instant, std::filesystem::path>;
 
+  enum class Whose : std::uint8_t { own, others };
+
   void step();
   /// Those whose time is not far ahead, as a clock that was wrong would leave them.
-  [[nodiscard]] Files list(Instant now) const;
+  [[nodiscard]] Files list(Instant now, Whose whose = Whose::own) const;
   Result<> make(Instant now);
   void rotate(Instant now) const;
-  void note_newest(Instant now);
+  void measure();
 
   DailyBackupOptions options_;
   std::string data_directory_;
@@ -44,7 +46,8 @@ class DailyBackups {
   Meter& failures_;
   SteadyTime retry_at_;
   mutable std::mutex mutex_;
-  BackupState state_;
+  /// Why the last attempt failed.
+  std::string error_;
   std::atomic<bool> is_stopping_ = false;
   std::optional<Periodic> thread_;
 };

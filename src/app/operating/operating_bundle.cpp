@@ -64,6 +64,7 @@ OperatingBundle::OperatingBundle(const Foundation& on, const Listeners& listener
       doctor({.site = {on.base_url.url(), on.settings.base_url.has_value(),
                        on.settings.listen.address.is_unspecified()},
               .data_directory = on.settings.data_directory,
+              .store_file = path_in(on.settings.data_directory, links_file),
               .probe = probe,
               .statuses = statuses,
               .book = book,

@@ -8,7 +8,7 @@ from services.certificates import Authority
 from services.daemon import free_port
 from services.dnsmasq import Dnsmasq
 
-from acme import BASE, ELSEWHERE, HERE
+from acme import BASE, ELSEWHERE, HERE, status_of
 from acme_front import rfc3339
 from doctor import CHECKS, examine
 from fake_clock import HOUR, days_ago
@@ -242,3 +242,23 @@ def test_nodes_that_disagree_are_named_with_the_setting_and_no_secret(linnet, sh
 
     assert odd.stop() == 0
     assert examine(first, "nodes").state == "ok"
+
+
+def test_a_store_that_was_deleted_under_its_server_is_a_fault(linnet, server):
+    (linnet.data / "links.db").unlink()
+    assert examine(server, "disk").state == "fault"
+    assert "linnet export" in examine(server, "disk").text
+
+
+@heavy
+def test_a_stale_address_of_the_base_host_is_named_and_not_passed_on(linnet, dns):
+    port = free_port()
+    flags = ["--listen", f"{HERE}:{port}", "--base-url", f"http://{BASE}:{port}"]
+    server = linnet.serve(*flags, LINNET_SAFETY_DNS_SERVERS=dns.address)
+    server.made("domains", host="go.example")
+    dns.point(BASE, HERE, ELSEWHERE)
+    assert examine(server, "base_url").state == "warning"
+    assert ELSEWHERE in examine(server, "base_url").text
+    assert status_of(server, "go.example")["dns"]["server_addresses"] == [HERE]
+    with ReverseProxy((ELSEWHERE, port)):
+        assert examine(server, "base_url").state == "fault"

@@ -165,3 +165,18 @@ def test_a_number_to_keep_that_is_out_of_range_is_refused(linnet, keep):
     refused = linnet.run("config", LINNET_BACKUP_KEEP=keep)
     assert refused.returncode == 2
     assert "backup.keep" in refused.stderr
+
+
+def test_a_server_that_has_lost_its_data_is_told_of_the_old_backups(linnet, folder):
+    old = back_up_once(linnet, folder)
+    server = await_backup(serve(linnet, folder, "--data", linnet.home / "empty"))
+    assert str(old) in server.log()
+    assert examine(server, "backup").state == "warning"
+    assert str(old) in examine(server, "backup").text
+
+
+def test_the_doctor_does_not_vouch_for_a_backup_that_was_deleted(linnet, folder):
+    server = await_backup(serve(linnet, folder))
+    assert examine(server, "backup").state == "ok"
+    next(folder.iterdir()).unlink()
+    assert examine(server, "backup").state == "warning"
