@@ -22,7 +22,8 @@ constexpr const char* of_service = "/var/lib/linnet";
 bool is_named(const std::string& directory, const SettingSources& sources) {
   const auto names_it = [](const std::string& assignment) { return assignment.starts_with("data.dir"); };
   // Whoever sets another home folder, as a script may, means to keep away from this machine's real data.
-  const bool has_other_home = !directory.starts_with(home_directory() + '/');
+  const auto home = sources.environment.find("HOME");
+  const bool has_other_home = home != sources.environment.end() && home->second != home_directory();
   return has_other_home || std::ranges::any_of(sources.assignments, names_it) ||
          sources.environment.contains("LINNET_DATA_DIR") || !is_usual_data_directory(directory, sources);
 }

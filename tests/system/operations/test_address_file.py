@@ -91,6 +91,7 @@ def test_a_restore_does_not_guess_between_the_users_data_and_the_services(linnet
     assert list(installed.data.iterdir()) == []
 
 
-def test_a_command_with_another_home_folder_keeps_away_from_the_service(linnet, installed, tmp_path):
+def test_a_command_with_another_home_folder_keeps_away_from_the_service(linnet, installed):
     linnet.serve("--data", installed.data)
-    assert "has no links.db" in installed.run("backup", tmp_path / "backup", HOME=str(tmp_path)).stderr
+    done = installed.run("backup", linnet.home / "backup", HOME=str(linnet.home / "other"))
+    assert "has no links.db" in done.stderr

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import time
 from datetime import datetime
 
@@ -169,7 +170,8 @@ def test_a_number_to_keep_that_is_out_of_range_is_refused(linnet, keep):
 
 def test_a_server_that_has_lost_its_data_is_told_of_the_old_backups(linnet, folder):
     old = back_up_once(linnet, folder)
-    server = await_backup(serve(linnet, folder, "--data", linnet.home / "empty"))
+    shutil.rmtree(linnet.data)
+    server = await_backup(serve(linnet, folder))
     assert str(old) in server.log()
     assert examine(server, "backup").state == "warning"
     assert str(old) in examine(server, "backup").text
