@@ -50,6 +50,8 @@ class Container(Installed):
     def __init__(self, image, config, folder, *volumes, flags=()):
         self.config = config
         self.name = buildah("from", "--quiet", "--pull-never", *LIMITS, image)
+        # Buildah would mount its own volume at the same place, and either could come out on top.
+        buildah("config", *(f"--volume={path}-" for path in config["Volumes"]), self.name)
         files = Path(buildah("mount", self.name))
         (folder / "resolv.conf").write_text(RESOLV_CONF)
         self.enter = [
