@@ -64,7 +64,7 @@ Result<Roster> PeerWatch::roster() {
   std::call_once(hashed_, [this] {
     for (auto& [key, value] : own_.settings) {
       if (value.starts_with(NodeReport::secret_mark))
-        value = fmt::format("{}{}", NodeReport::secret_mark, to_hex(slow_key(salt_ + value)));
+        value = fmt::format("{}{}", NodeReport::secret_mark, to_hex(slow_key(hmac_sha256(salt_, value))));
     }
   });
   TRY_ASSIGN(const auto reports, cluster_.exchange_reports(id_, own_.text()).wait());
