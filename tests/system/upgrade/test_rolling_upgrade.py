@@ -202,7 +202,11 @@ def test_an_old_node_can_make_no_kind_of_write(two_versions, linnet, earlier, se
     assert old.visit("limited", visitor(2)).status == 503
     # The old node still holds the leader's lease, so the periodic jobs are its own.
     time.sleep(UPKEEP_SECONDS)
+    # A new node that led would edit the unsafe link, to mark whose quarantine that is. So none may lead.
+    assert new.stop() == 0
     assert old.stop() == 0
+    records.stores.clicks.column("UPDATE leadership SET holder = 0, until = 'infinity' RETURNING 1")
+    new = join(linnet, old.key, **records.settings)
 
     lost = list(losses(before, snapshot(records, new)))
     assert not lost, "\n".join(lost)
