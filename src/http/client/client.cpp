@@ -4,10 +4,12 @@
 
 #include <array>
 #include <cstring>
+#include <ctime>
 #include <memory>
 
 #include "base/system/file.hpp"
 #include "base/system/ip_address.hpp"
+#include "base/text/text.hpp"
 #include "http/client/libcurl.hpp"
 
 namespace linnet::http {
@@ -86,6 +88,14 @@ std::string field_in(CURL* curl, const std::string& name) {
   return libcurl().curl_easy_header(curl, name.c_str(), 0, CURLH_HEADER, -1, &field) == CURLHE_OK
              ? field->value
              : "";
+}
+
+/// libcurl can read Retry-After too, but its newer versions cut it to six hours, and an ACME authority may
+/// ask for days.
+std::chrono::seconds wait_in(const std::string& field) {
+  if (const auto seconds = parse_integer<std::uint32_t>(field)) return std::chrono::seconds(*seconds);
+  const std::time_t until = field.empty() ? -1 : libcurl().curl_getdate(field.c_str(), nullptr);
+  return std::chrono::seconds(std::max<std::time_t>(until - std::time(nullptr), 0));
 }
 
 }  // namespace
@@ -172,9 +182,7 @@ Result<Reply> fetch(const OutboundRequest& request) {
     return unavailable("{}", cause[0] != '\0' ? cause.data() : libcurl().curl_easy_strerror(code));
   }
   libcurl().curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer.reply.status);
-  curl_off_t wait = 0;
-  libcurl().curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
-  transfer.reply.retry_after = std::chrono::seconds(wait);
+  transfer.reply.retry_after = wait_in(field_in(curl, "Retry-After"));
   for (const std::string& name : request.wanted_fields) transfer.reply.fields[name] = field_in(curl, name);
   return std::move(transfer.reply);
 }

@@ -21,6 +21,7 @@ struct Libcurl : SharedLibrary {
   LINNET_FUNCTION(curl_easy_reset);
   LINNET_FUNCTION(curl_easy_setopt);
   LINNET_FUNCTION(curl_easy_strerror);
+  LINNET_FUNCTION(curl_getdate);
   LINNET_FUNCTION(curl_slist_append);
   LINNET_FUNCTION(curl_slist_free_all);
 };
