@@ -14,6 +14,7 @@ class Handler(BaseHTTPRequestHandler):
         else:
             status, body = 200, b"It works!"
         self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
 
