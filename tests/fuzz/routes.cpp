@@ -22,7 +22,8 @@ class FuzzedServer {
     const SettingSources sources{
         .assignments = {"data.dir=" + scratch_.path("data"), "http.listen=127.0.0.1:0", "http.threads=1",
                         "http.base_url=https://sho.rt", "auth.admin_key=" + std::string(admin_key),
-                        "auth.anonymous=true", "limits.enabled=false", "safety.dns_check=false"}};
+                        "auth.anonymous=true", "limits.enabled=false", "safety.dns_check=false",
+                        "safety.dns_servers=127.0.0.1:9"}};
     node_ = test::must(Node::start(test::must(load_settings(sources)).settings, log_));
   }
   ~FuzzedServer() { std::ignore = node_->stop(); }
