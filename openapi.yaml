@@ -63,15 +63,23 @@ paths:
       operationId: listLinks
       x-needs: read
       summary: List links
+      description: |
+        Every order pages through every match. A page is shorter than `limit` if its links take over 4 MB, so go by
+        `next_cursor`. In a workspace of over 2,000 links, the first search waits for an index to be built.
       parameters:
         - name: sort
           in: query
-          description: "`clicks` lists only those that are among the workspace's 1000 most clicked."
+          description: |
+            `clicks` has the most clicked first, and ties newest first. In a workspace of over 2,000 links, that order may
+            lag by a minute. `code` ignores ASCII letter case.
           schema: { enum: [newest, oldest, code, clicks], default: newest }
         - &search
           name: q
           in: query
-          description: Text in the code, target, title or tags, in any letter case.
+          description: |
+            Up to 16 words, which must all be found, in any order and whatever their letter case and accents, in a link's
+            code, aliases, title, tags, notes, `external_id` or destinations. A word that is one of the caller's domains also
+            matches the links on it. A word that is a link's short URL, as it was pasted, matches just that link.
           schema: { type: string }
         - $ref: "#/components/parameters/tag"
         - &status
@@ -79,6 +87,12 @@ paths:
           in: query
           description: Without this, all but the deleted.
           schema: { $ref: "#/components/schemas/Status" }
+        - &externalId
+          name: external_id
+          in: query
+          description: Only the link that has exactly this one.
+          schema: { type: string }
+        - { name: count, in: query, description: "Add `total`.", schema: { type: boolean } }
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -89,7 +103,9 @@ paths:
               schema:
                 allOf:
                   - required: [items]
-                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Link" } } }
+                    properties:
+                      items: { type: array, items: { $ref: "#/components/schemas/Link" } }
+                      total: { type: integer, description: "With `count`: how many links match, on all pages." }
                   - $ref: "#/components/schemas/Page"
         "400": *error
         "401": *error
@@ -130,11 +146,97 @@ paths:
         "422": *error
         "503": *error
 
+  /api/v1/urls/edit:
+    post:
+      operationId: editLinks
+      x-needs: edit
+      summary: Edit, delete or restore many links
+      description: |
+        Give `filter` or `codes`, and then `changes`, `replace_host` or both, or else `action`. Each link succeeds or
+        fails alone. It is checked against the filter again, and changed from its newest version, within its own write.
+        An outage stops the call with 503 and the counts so far, and a repeat is safe.
+      parameters:
+        - name: domain
+          in: query
+          description: The host of the `codes` that are not whole short URLs.
+          schema: { type: string }
+        - $ref: "#/components/parameters/prefer"
+        - $ref: "#/components/parameters/workspace"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                filter:
+                  type: object
+                  description: As in the list of links. An empty one matches all but the deleted.
+                  properties:
+                    q: { type: string }
+                    tag: { type: string }
+                    status: { $ref: "#/components/schemas/Status" }
+                    domain: { type: string }
+                    external_id: { type: string }
+                codes: { type: array, maxItems: 1000, items: { type: string }, description: Codes or whole short URLs. }
+                changes:
+                  $ref: "#/components/schemas/Changes"
+                  description: As for one link, but without `aliases`, and `external_id` can only be cleared.
+                replace_host:
+                  type: object
+                  description: In every destination whose host is exactly `from`. The result is checked as any target is.
+                  required: [from, to]
+                  properties: { from: { type: string }, to: { type: string } }
+                action: { enum: [delete, restore] }
+                dry_run: { type: boolean, description: "Change nothing, and report what would change." }
+                as_of:
+                  type: string
+                  format: date-time
+                  description: Leave out the links that were created after this. Pass the dry run's.
+            example: { filter: { tag: sale }, changes: { add_tags: [spring] }, dry_run: true }
+      responses:
+        "200": { $ref: "#/components/responses/EditReport" }
+        "202": { $ref: "#/components/responses/EditStarted" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "413": *error
+        "429": *error
+        "503": *error
+
+  /api/v1/edits/{id}:
+    get:
+      operationId: getEdit
+      x-needs: edit
+      summary: See how far an edit of many links has come
+      description: Only the node that took the edit knows it, and not after a restart.
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string } }
+        - $ref: "#/components/parameters/workspace"
+      responses:
+        "200":
+          description: The report so far. One that failed also has `error` and `message`.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/EditReport"
+                  - oneOf:
+                      - { required: [state], properties: { state: { enum: [running, done] } } }
+                      - allOf:
+                          - { required: [state], properties: { state: { const: failed } } }
+                          - $ref: "#/components/schemas/Error"
+        "401": *error
+        "403": *error
+        "404": *error
+
   /api/v1/tags:
     get:
       operationId: listTags
       x-needs: read
       summary: List the tags that are in use
+      description: Tags that differ only in letter case are one entry, in the spelling that most links have.
       parameters:
         - $ref: "#/components/parameters/workspace"
       responses:
@@ -155,6 +257,51 @@ paths:
                   next_cursor: { type: "null" }
         "401": *error
         "403": *error
+        "503": *error
+
+  /api/v1/tags/{tag}:
+    parameters:
+      - { name: tag, in: path, required: true, description: "Percent-encoded, in any case.", schema: { type: string } }
+      - $ref: "#/components/parameters/prefer"
+      - $ref: "#/components/parameters/workspace"
+    patch:
+      operationId: renameTag
+      x-needs: edit
+      summary: Rename a tag, or merge it into another
+      description: Deleted links are changed too. 404 if no link has the tag.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              properties:
+                name: { type: string, minLength: 1, maxLength: 64 }
+            example: { name: offers }
+      responses:
+        "200": { $ref: "#/components/responses/EditReport" }
+        "202": { $ref: "#/components/responses/EditStarted" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "413": *error
+        "429": *error
+        "503": *error
+    delete:
+      operationId: deleteTag
+      x-needs: edit
+      summary: Take a tag off every link
+      description: Deleted links are changed too. 404 if no link has the tag.
+      responses:
+        "202": { $ref: "#/components/responses/EditStarted" }
+        "204": { description: No link has it any more. }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "429": *error
         "503": *error
 
   /api/v1/aliases/{alias}:
@@ -180,6 +327,7 @@ paths:
                   available: { type: boolean }
                   error: { oneOf: [{ $ref: "#/components/schemas/ErrorCode" }, { type: "null" }] }
                   message: { type: [string, "null"] }
+                  restorable: { $ref: "#/components/schemas/Restorable" }
         "401": *error
         "403": *error
         "404": *error
@@ -209,13 +357,16 @@ paths:
           in: query
           description: "For admins: keep intranet, `ftp:` and chained targets."
           schema: { type: boolean }
-        - { name: domain, in: query, description: For rows whose own is not registered., schema: { type: string } }
+        - name: domain
+          in: query
+          description: For rows whose own is not registered. By default, the workspace's `default_domain`.
+          schema: { type: string }
         - { name: map_domain, in: query, description: "`OLD=NEW`, with commas between.", schema: { type: string } }
         - name: columns
           in: query
           description: A JSON object from a field to its column's header or number. An empty text leaves it out.
           schema: { type: string }
-        - { name: Prefer, in: header, schema: { const: respond-async } }
+        - $ref: "#/components/parameters/prefer"
         - $ref: "#/components/parameters/workspace"
       requestBody:
         required: true
@@ -283,6 +434,7 @@ paths:
         - *search
         - $ref: "#/components/parameters/tag"
         - *status
+        - *externalId
         - $ref: "#/components/parameters/domainFilter"
         - $ref: "#/components/parameters/workspace"
       responses:
@@ -347,18 +499,13 @@ paths:
         Fields that are left out stay. `null` clears one, and sets `redirect_type` back to the default. An
         empty string also clears `notes`. The code and the domain cannot change. The next visit after the answer
         sees the change.
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              allOf:
-                - $ref: "#/components/schemas/Details"
-                - properties:
-                    long_url: { $ref: "#/components/schemas/Target" }
-                    status:
-                      enum: [active, disabled, quarantined, banned]
-                      description: Only admins set or lift `quarantined` and `banned`.
+            schema: { $ref: "#/components/schemas/Changes" }
             example: { title: Spring sale, expires_at: null, status: disabled }
       responses:
         "200": { $ref: "#/components/responses/Link" }
@@ -366,7 +513,9 @@ paths:
         "401": *error
         "403": *error
         "404": *error
+        "409": *error
         "410": *error
+        "412": *error
         "413": *error
         "503": *error
     delete:
@@ -374,12 +523,15 @@ paths:
       x-needs: edit
       summary: Delete a link
       description: Its code never goes to another link, and it can be restored.
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
       responses:
         "204": { description: Deleted. }
         "401": *error
         "403": *error
         "404": *error
         "410": *error
+        "412": *error
         "503": *error
 
   /api/v1/urls/{code}/restore:
@@ -394,6 +546,75 @@ paths:
         "401": *error
         "403": *error
         "404": *error
+        "503": *error
+
+  /api/v1/urls/{code}/duplicate:
+    parameters: *oneLink
+    post:
+      operationId: duplicateLink
+      x-needs: edit
+      summary: Create a link like this one
+      description: |
+        The new link has the original's fields, its password and domain included, but not its aliases, `external_id` or
+        clicks, nor an expiry that has passed. The body overrides any of them, and `null` clears one. The new link is
+        checked as in a create. A quarantined or banned link cannot be duplicated (403).
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/CreateOptions"
+                - properties:
+                    long_url: { $ref: "#/components/schemas/Target" }
+                    altcha: { $ref: "#/components/schemas/SolvedChallenge" }
+            example: { title: Autumn sale }
+      responses:
+        "200": { $ref: "#/components/responses/Reused" }
+        "201": { $ref: "#/components/responses/Created" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "409": *error
+        "410": *error
+        "413": *error
+        "422": *error
+        "503": *error
+
+  /api/v1/urls/{code}/move:
+    parameters: *oneLink
+    post:
+      operationId: moveLink
+      x-needs: manage
+      summary: Move a link to another workspace
+      description: |
+        The link must be on the server's default domain, and the caller must manage both workspaces. It is checked again
+        as a new link of the other workspace, which never lifts a ban or a quarantine. Its totals and aliases go with it.
+        Its earlier clicks and audit entries stay, and each workspace's log gets a `link.moved`.
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [workspace]
+              properties:
+                workspace: { type: string, description: Its name. The link's own changes nothing. }
+            example: { workspace: default }
+      responses:
+        "200": { $ref: "#/components/responses/Link" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "409": *error
+        "410": *error
+        "412": *error
+        "413": *error
         "503": *error
 
   /api/v1/urls/{code}/stats:
@@ -2033,8 +2254,8 @@ paths:
       x-needs: known
       summary: Change a workspace
       description: |
-        Its owners can set `requires_second_factor`. A user who turns that on needs a second factor themselves (409).
-        Only an admin can set `is_trusted`.
+        Its owners can set `default_domain` and `requires_second_factor`. A user who turns the latter on needs a second
+        factor themselves (409). Only an admin can set `is_trusted`.
       requestBody:
         required: true
         content:
@@ -2044,6 +2265,9 @@ paths:
               properties:
                 is_trusted: { type: boolean }
                 requires_second_factor: { type: boolean }
+                default_domain:
+                  type: [string, "null"]
+                  description: One of its verified domains. Null, or the base URL's host, clears it.
             example: { is_trusted: true }
       responses:
         "200":
@@ -2535,7 +2759,7 @@ components:
       name: code
       in: path
       required: true
-      description: Percent-encoded. In the API, a `/` in it is `%2F`.
+      description: A link's code or one of its `aliases`, percent-encoded. In the API, a `/` in it is `%2F`.
       schema: { type: string }
     domain:
       name: domain
@@ -2565,7 +2789,7 @@ components:
     tag:
       name: tag
       in: query
-      description: Only the links that have this whole tag now, in its own letter case.
+      description: Only the links that have this whole tag now, in any letter case.
       schema: { type: string }
     limit:
       name: limit
@@ -2608,8 +2832,21 @@ components:
         different request under the same key gets 422. A refusal or an outage is not remembered. Of a `password`,
         only that there is one is compared.
       schema: { type: string, maxLength: 255 }
+    ifMatch:
+      name: If-Match
+      in: header
+      description: The link's `etag`, a list of them, or `*`. If the link has changed since, the call gets 412 `CHANGED`.
+      schema: { type: string }
+    prefer:
+      name: Prefer
+      in: header
+      description: Answer 202 and do the work afterwards.
+      schema: { const: respond-async }
 
   headers:
+    ETag:
+      description: The link's `etag`.
+      schema: { type: string }
     Idempotent-Replayed:
       description: Present if an earlier request with the same key created it.
       schema: { const: "true" }
@@ -2617,17 +2854,34 @@ components:
   responses:
     Link:
       description: The link.
+      headers:
+        ETag: { $ref: "#/components/headers/ETag" }
       content: &link
         application/json:
           schema: { $ref: "#/components/schemas/Link" }
     Created:
       description: The link is on disk, and redirects.
       headers:
+        ETag: { $ref: "#/components/headers/ETag" }
         Idempotent-Replayed: { $ref: "#/components/headers/Idempotent-Replayed" }
       content: *link
     Reused:
       description: An earlier link, by `reuse_existing`.
+      headers:
+        ETag: { $ref: "#/components/headers/ETag" }
       content: *link
+    EditReport:
+      description: What changed, or in a dry run what would.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/EditReport" }
+    EditStarted:
+      description: With `Prefer`. A workspace can have 4 edits running, and gets 429 for more.
+      headers:
+        Location: { description: Where to ask how far it has come., schema: { type: string } }
+      content:
+        application/json:
+          schema: { type: object, required: [id, url], properties: { id: { type: string }, url: { type: string } } }
     LinksOrErrors:
       description: A link or an error for each item, in order.
       content:
@@ -2699,6 +2953,22 @@ components:
           maxLength: 4096
           description: Plain text for the team, which visitors never see. It may have line breaks. An empty one is none.
         tags: { type: [array, "null"], maxItems: 32, items: { type: string, minLength: 1, maxLength: 64 } }
+        external_id:
+          type: [string, "null"]
+          maxLength: 255
+          description: |
+            The caller's own key for the link, on one line. It is unique in a workspace, deleted links included: a second
+            use gets 409 `EXTERNAL_ID_TAKEN`.
+        aliases:
+          type: [array, "null"]
+          maxItems: 20
+          items: { type: string }
+          description: |
+            More names for the link on its domain, under the rules of `custom_alias`. It replaces the list. A name that is
+            removed answers 410, and only this link can have it again. Not for anonymous callers.
+        expired_url:
+          type: [string, "null"]
+          description: Where the link leads once it is expired or used up, before its domain's `expired_url`.
         metadata: { $ref: "#/components/schemas/Metadata" }
         expires_at:
           type: [string, "null"]
@@ -2712,13 +2982,24 @@ components:
         forward_path: { type: [boolean, "null"] }
         rules: { type: [array, "null"], maxItems: 100, items: { $ref: "#/components/schemas/Rule" } }
         split: { type: [array, "null"], maxItems: 100, items: { $ref: "#/components/schemas/Variant" } }
+    Changes:
+      allOf:
+        - $ref: "#/components/schemas/Details"
+        - properties:
+            long_url: { $ref: "#/components/schemas/Target" }
+            status:
+              enum: [active, disabled, quarantined, banned]
+              description: Only admins set or lift `quarantined` and `banned`.
+            remove_tags: { type: array, items: { type: string }, description: "In any letter case, after `tags` is set." }
+            add_tags: { type: array, items: { type: string }, description: After `remove_tags`. The link's other tags stay. }
     CreateOptions:
       allOf:
         - $ref: "#/components/schemas/Details"
         - properties:
             custom_alias:
               type: [string, "null"]
-              description: 1 to 64 letters of any script, digits, `-` and `_`, with `/` between segments.
+              description: 1 to 64 letters of any script, digits, emoji, `-` and `_`, with `/` between segments, and `.` or `~`
+                inside one.
                 On the default domain, the first segment belongs to the first workspace that uses it. Anonymous callers get no `/`.
             domain: { type: [string, "null"] }
             reuse_existing:
@@ -2727,7 +3008,7 @@ components:
                 Answer with the workspace's earliest active link that has this target and domain, and also the
                 alias, expiry and redirect type where those are given, and the same other options. Its title, notes,
                 tags and metadata stay. A link with a password or `max_clicks` is never reused. The role `creator`
-                gets only its own links, and an anonymous caller none.
+                gets only its own links, and an anonymous caller none. Nothing is reused with `external_id` or `aliases`.
     NewLink:
       allOf:
         - $ref: "#/components/schemas/CreateOptions"
@@ -2748,12 +3029,16 @@ components:
         - $ref: "#/components/schemas/LinkName"
         - required: [workspace, status, notes, tags, metadata, redirect_type, expires_at, created_at, updated_at,
             clicks, bot_clicks, scan_status, has_password, starts_at, max_clicks, clicks_left, forward_query,
-            forward_path, rules, split]
+            forward_path, rules, split, external_id, aliases, expired_url, etag]
           properties:
             workspace: { type: string }
             status: { $ref: "#/components/schemas/Status" }
             notes: { type: [string, "null"], description: For the team. Null when there are none. }
             tags: *strings
+            external_id: { type: [string, "null"] }
+            aliases: *strings
+            expired_url: { type: [string, "null"] }
+            etag: { type: string, description: "For `If-Match`. Clicks do not change it, but for one that uses the link up." }
             metadata: { $ref: "#/components/schemas/Metadata" }
             redirect_type: { enum: [301, 302, 307, 308] }
             starts_at: { type: [string, "null"], format: date-time }
@@ -2777,6 +3062,34 @@ components:
             clicks_left: { type: [integer, "null"], description: Of `max_clicks`. }
             scan_status: { enum: [not_scanned, pending, clean, unsafe, failed] }
             has_password: { type: boolean }
+    EditReport:
+      type: object
+      required: [matched, changed, failed, errors, dry_run, as_of, sample]
+      properties:
+        matched: { type: integer }
+        changed: { type: integer, description: Not those that were already as wanted. }
+        failed: { type: integer, description: "An unknown code counts here, and not in `matched`." }
+        errors:
+          type: array
+          description: The first 100.
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Error"
+              - required: [short_code, domain]
+                properties: { short_code: { type: string }, domain: { type: [string, "null"] } }
+        dry_run: { type: boolean }
+        as_of: { type: string, format: date-time, description: Links that were created after this were left out. }
+        sample:
+          type: array
+          description: The first 20 links that change, each with only the fields that differ.
+          items:
+            type: object
+            required: [short_code, short_url, before, after]
+            properties:
+              short_code: { type: string }
+              short_url: { type: string }
+              before: { type: object, additionalProperties: true }
+              after: { type: object, additionalProperties: true }
     Period:
       type: object
       required: [from, to]
@@ -2845,12 +3158,15 @@ components:
       enum: [owner, editor, viewer]
     Caller:
       type: object
-      required: [workspace, role, is_admin, domain, user, second_factor_missing]
+      required: [workspace, role, is_admin, domain, default_domain, user, second_factor_missing]
       properties:
         workspace: { type: [string, "null"] }
         role: { oneOf: [{ $ref: "#/components/schemas/Role" }, { type: "null" }] }
         is_admin: { type: boolean }
         domain: { type: [string, "null"], description: The one that the key is limited to. }
+        default_domain:
+          type: [string, "null"]
+          description: "Where this caller's new links should go: the key's domain, or else the workspace's default."
         user: { oneOf: [{ $ref: "#/components/schemas/User" }, { type: "null" }] }
         second_factor_missing:
           type: boolean
@@ -3105,7 +3421,7 @@ components:
             account's password and API keys. Somebody else may have made it.
     Workspace:
       type: object
-      required: [id, created_at, name, role, is_trusted, requires_second_factor]
+      required: [id, created_at, name, role, is_trusted, requires_second_factor, default_domain]
       properties:
         id: { type: integer }
         created_at: { type: string, format: date-time }
@@ -3113,6 +3429,10 @@ components:
         role: { $ref: "#/components/schemas/Role", description: The caller's. }
         is_trusted: { type: boolean, description: Its callers are free of create limits and quarantine. }
         requires_second_factor: { type: boolean, description: Of its users. Keys are not affected. }
+        default_domain:
+          type: [string, "null"]
+          description: |
+            Where the web app, imports and the commands put new links. A create without `domain` still means the base URL's.
     Challenge:
       type: object
       required: [algorithm, challenge, maxnumber, salt, signature]
@@ -3252,7 +3572,7 @@ components:
       properties:
         id: { type: integer }
         time: { type: string, format: date-time }
-        action: { type: string, examples: [link.updated, key.created, membership.deleted] }
+        action: { type: string, examples: [link.updated, link.moved, link.exhausted, key.created, membership.deleted] }
         actor:
           required: [id, kind, name]
           properties:
@@ -3291,6 +3611,10 @@ components:
       properties:
         error: { $ref: "#/components/schemas/ErrorCode" }
         message: { type: string, description: What is wrong and what to do. Its wording may change. }
+        restorable: { $ref: "#/components/schemas/Restorable" }
+    Restorable:
+      const: true
+      description: With `ALIAS_TAKEN`, if the alias is the code of a deleted link that the caller can restore.
     ErrorCode:
       description: |
         | Status | Codes |
@@ -3299,7 +3623,8 @@ components:
         | 401 | `UNAUTHORIZED`, `SECOND_FACTOR_REQUIRED` |
         | 403 | `FORBIDDEN`, `RESERVED_ALIAS`, `URL_BLOCKED`, `CHALLENGE_REQUIRED`, `SECOND_FACTOR_NOT_SET_UP` |
         | 404, 405 | `NOT_FOUND`, `METHOD_NOT_ALLOWED` |
-        | 409, 410 | `ALIAS_TAKEN`, `CONFLICT`; `GONE` |
+        | 409, 410 | `ALIAS_TAKEN`, `EXTERNAL_ID_TAKEN`, `CONFLICT`; `GONE` |
+        | 412 | `CHANGED` |
         | 413 | `TOO_LARGE` (with 431 for a request's head) |
         | 422 | `IDEMPOTENCY_MISMATCH` |
         | 429 | `RATE_LIMITED`, with `Retry-After` |
@@ -3307,4 +3632,5 @@ components:
         | 503 | `UNAVAILABLE`, with `Retry-After` |
       enum: [INVALID_URL, INVALID_ALIAS, INVALID_REQUEST, UNAUTHORIZED, FORBIDDEN, RESERVED_ALIAS, URL_BLOCKED,
         CHALLENGE_REQUIRED, NOT_FOUND, METHOD_NOT_ALLOWED, ALIAS_TAKEN, CONFLICT, GONE, TOO_LARGE,
-        IDEMPOTENCY_MISMATCH, RATE_LIMITED, INTERNAL, UNAVAILABLE, SECOND_FACTOR_REQUIRED, SECOND_FACTOR_NOT_SET_UP]
+        IDEMPOTENCY_MISMATCH, RATE_LIMITED, INTERNAL, UNAVAILABLE, SECOND_FACTOR_REQUIRED, SECOND_FACTOR_NOT_SET_UP,
+        EXTERNAL_ID_TAKEN, CHANGED]

@@ -11,6 +11,8 @@ export class ApiError extends Error {
   constructor(
     readonly code: FailureCode,
     message: string,
+    /** With `ALIAS_TAKEN`: the alias is the code of a deleted link that the user can restore. */
+    readonly restorable = false,
   ) {
     super(inPlainWords(message));
   }
@@ -68,18 +70,42 @@ export async function call<T>(url: string, init: RequestInit = {}): Promise<T> {
   throw new ApiError(
     refusal?.error ?? "UNAVAILABLE",
     refusal?.message ?? `The server's answer (${response.status}) cannot be read. Try again in a moment.`,
+    refusal?.restorable,
   );
 }
+
+export interface SendOptions {
+  signal?: AbortSignal;
+  credentials?: RequestCredentials;
+  /** A link's `etag`. The call fails with `CHANGED` if the link is no longer that version. */
+  ifMatch?: string;
+  /** A repeat under the same key gets the link that the first call created. */
+  idempotencyKey?: string;
+  /** Asks for a 202 at once, with the work done afterwards. */
+  respondAsync?: boolean;
+}
+
+const headersOf = ({ ifMatch, idempotencyKey, respondAsync }: SendOptions) => ({
+  "Content-Type": "application/json",
+  ...(ifMatch && { "If-Match": ifMatch }),
+  ...(idempotencyKey && { "Idempotency-Key": idempotencyKey }),
+  ...(respondAsync && { Prefer: "respond-async" }),
+});
 
 /** The caller names the operation, as in `post<"createKey">(url, body)`, which types the body and the answer. */
 const sender =
   (method: string) =>
-  <Name extends Operation = never>(url: string, body?: Body<Name>, init: RequestInit = {}) =>
-    call<Answer<Name>>(url, {
+  <Name extends Operation = never, HttpStatus extends number = 200 | 201>(
+    url: string,
+    body?: Body<Name>,
+    options: SendOptions = {},
+  ) =>
+    call<Answer<Name, HttpStatus>>(url, {
       method,
       body: JSON.stringify(body),
-      headers: { "Content-Type": "application/json" },
-      ...init,
+      headers: headersOf(options),
+      signal: options.signal,
+      credentials: options.credentials,
     });
 
 export const post = sender("POST");

@@ -11,9 +11,9 @@ type JsonOf<Message> = Message extends { content: { "application/json": infer Js
 export type Operation = keyof operations;
 
 /** The JSON that an operation takes, or `undefined` if it takes no body. */
-export type Body<Name extends Operation> = operations[Name] extends { requestBody: infer Request }
-  ? JsonOf<Request>
-  : undefined;
+export type Body<Name extends Operation> = [NonNullable<operations[Name]["requestBody"]>] extends [never]
+  ? undefined
+  : JsonOf<NonNullable<operations[Name]["requestBody"]>>;
 
 type Responses<Name extends Operation> = operations[Name]["responses"];
 
@@ -28,11 +28,13 @@ export type AuditEntry = Schemas["AuditEntry"];
 export type Caller = Schemas["Caller"];
 export type CertificateStatus = Schemas["CertificateStatus"];
 export type Challenge = Schemas["Challenge"];
+export type Changes = Schemas["Changes"];
 export type Conditions = Schemas["Rule"]["if"];
 export type Confirmation = Schemas["Confirmation"];
 export type DnsStatus = Schemas["DnsStatus"];
 export type Domain = Schemas["Domain"];
 export type DomainStatus = Schemas["DomainStatus"];
+export type EditReport = Schemas["EditReport"];
 export type ErrorAnswer = Schemas["Error"];
 export type ErrorCode = Schemas["ErrorCode"];
 export type Finding = Schemas["Finding"];
