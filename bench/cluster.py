@@ -14,7 +14,7 @@ from services.postgres import Postgres, program
 from services.redis import Redis
 
 from rounds import compare, measure, middle, run_wrk, show
-from servers import BENCH, BUILD, LOAD_CORE, SERVER_CORE, Linnet
+from servers import BENCH, LOAD_CORE, SERVER_CORE, Linnet
 
 
 @contextmanager
@@ -144,28 +144,32 @@ def measure_creates(scratch, postgres, options):
 
 
 @contextmanager
-def moved_to_postgres(scratch):
-    """A server whose database `linnet` has the links. Its node's data directory is `node`."""
+def new_postgres(**settings):
+    """A server on both cores, with the empty database `linnet`."""
     # /var/tmp is on a disk, and open to PostgreSQL's user.
     with tempfile.TemporaryDirectory(prefix="linnet-bench-", dir="/var/tmp") as folder:
         Path(folder).chmod(0o711)
         with on_cores(SERVER_CORE, LOAD_CORE):
             postgres = Postgres(
-                Path(folder, "postgres"),
-                shared_buffers="2GB",
-                max_wal_size="8GB",
-                shared_preload_libraries="pg_stat_statements",
+                Path(folder, "postgres"), shared_buffers="2GB", max_wal_size="8GB", **settings
             )
         with postgres:
-            postgres.sql("CREATE EXTENSION pg_stat_statements", "postgres")
-            shutil.copytree(scratch / "data", scratch / "node")
-            start = time.perf_counter()
-            move = [BUILD / "linnet", "move", "--data", scratch / "node", "--to", postgres.url()]
-            subprocess.run(move, check=True, capture_output=True)
-            print(f"Moved to PostgreSQL in {time.perf_counter() - start:.0f} s")
-            postgres.sql("VACUUM")
             yield postgres
-            shutil.rmtree(scratch / "node")
+
+
+@contextmanager
+def moved_to_postgres(scratch):
+    """A server whose database `linnet` has the links. Its node's data directory is `node`."""
+    with new_postgres(shared_preload_libraries="pg_stat_statements") as postgres:
+        postgres.sql("CREATE EXTENSION pg_stat_statements", "postgres")
+        shutil.copytree(scratch / "data", scratch / "node")
+        start = time.perf_counter()
+        move = [Linnet.binary, "move", "--data", scratch / "node", "--to", postgres.url()]
+        subprocess.run(move, check=True, capture_output=True)
+        print(f"Moved to PostgreSQL in {time.perf_counter() - start:.0f} s")
+        postgres.sql("VACUUM")
+        yield postgres
+        shutil.rmtree(scratch / "node")
 
 
 def measure_cluster(scratch, links, options):

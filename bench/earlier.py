@@ -1,15 +1,11 @@
 """This build beside an earlier one. Each fills a store of its own with the same links."""
 
 import shutil
-import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 
-from services.postgres import Postgres
-
-from cluster import on_cores, seconds_used
+from cluster import new_postgres, seconds_used
 from rounds import alternate, compare_loads, cpu_ratio, measure, run_wrk, wrk_figures
-from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet
+from servers import Linnet
 from traffic import create_links, write_codes
 
 LINK_TABLES = "('links', 'link_tags', 'claims', 'stems', 'audit')"
@@ -72,13 +68,7 @@ def measure_embedded(scratch, binaries, options):
 
 def measure_shared(scratch, binaries, options):
     print("PostgreSQL, beside the earlier build")
-    # /var/tmp is on a disk, and open to PostgreSQL's user.
-    with tempfile.TemporaryDirectory(prefix="linnet-bench-", dir="/var/tmp") as folder, ExitStack() as stack:
-        Path(folder).chmod(0o711)
-        with on_cores(SERVER_CORE, LOAD_CORE):
-            postgres = stack.enter_context(
-                Postgres(Path(folder, "postgres"), shared_buffers="2GB", max_wal_size="8GB")
-            )
+    with new_postgres() as postgres, ExitStack() as stack:
         servers, sizes = [], {}
         for name, binary in binaries.items():
             database = name.lower()
@@ -98,6 +88,6 @@ def measure_shared(scratch, binaries, options):
 
 
 def measure_earlier(scratch, options):
-    binaries = {"Today": BUILD / "linnet", "Earlier": options.earlier.resolve()}
+    binaries = {"Today": Linnet.binary, "Earlier": options.earlier.resolve()}
     figures = measure_embedded(scratch, binaries, options) + measure_shared(scratch, binaries, options)
     return [(name, ratio, "<=", 1) for name, ratio in figures]

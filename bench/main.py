@@ -12,6 +12,7 @@ from services.dnsmasq import Dnsmasq
 from cluster import measure_cluster
 from design_load import measure_design_load
 from earlier import measure_earlier
+from lists import STORES, measure_lists
 from pages import measure_pages
 from rounds import compare, measure, middle, run_wrk, show
 from scale import measure_scale
@@ -108,6 +109,8 @@ def main():
     parser.add_argument("--tenants", type=int, default=100_000, help="compared with a hundredth as many")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
+    parser.add_argument("--stores", nargs="+", choices=STORES, default=STORES, help="for the part lists")
+    parser.add_argument("--binary", type=Path, default=Linnet.binary, help="in place of this build's")
     parser.add_argument("--earlier", type=Path, help="an earlier build's binary, to compare with")
     parser.add_argument(
         "--only",
@@ -124,6 +127,7 @@ def main():
             "stream",
             "creates",
             "transfer",
+            "lists",
             "pages",
             "load",
             "scale",
@@ -136,8 +140,12 @@ def main():
         parser.error("the part earlier needs --earlier")
     if options.tenants < 1000:
         parser.error("--tenants must be at least 1000")
-    if options.only == ["tenants"]:
-        options.links = 1000
+    if "lists" in (options.only or ["lists"]) and options.links < 5000:
+        parser.error("the part lists needs --links of at least 5000")
+    # These parts fill stores of their own.
+    needs_links = not options.only or set(options.only) - {"tenants", "lists"}
+    count = options.links if needs_links else 1000
+    Linnet.binary = options.binary.resolve()
     os.sched_setaffinity(0, {LOAD_CORE})
 
     # Beside the build, since the temporary folder may be in memory, where a sync costs nothing.
@@ -145,9 +153,9 @@ def main():
         Path(folder, "dns"), "--host-record=example.com,www.example.com,93.184.215.14"
     ) as dns:
         scratch, Linnet.resolver = Path(folder), dns.address
-        print(f"Creating {options.links:,} links", flush=True)
+        print(f"Creating {count:,} links", flush=True)
         with Linnet(scratch / "data") as linnet:
-            links = create_links(linnet, options.links)
+            links = create_links(linnet, count)
         write_codes(scratch / "codes.txt", (code for code, _ in links))
         os.environ["VISITORS"] = str(write_parts(scratch / "visitors", visitors()))
         parts = {
@@ -162,6 +170,7 @@ def main():
             "stream": lambda: measure_stream(scratch, options),
             "creates": lambda: measure_creates(scratch, options),
             "transfer": lambda: measure_transfer(scratch, options),
+            "lists": lambda: measure_lists(scratch, options),
             "pages": lambda: measure_pages(scratch, options),
             "load": lambda: measure_design_load(scratch, links),
             "scale": lambda: measure_scale(scratch, options),

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from services.daemon import free_port
@@ -17,6 +18,16 @@ BOTH_CORES = f"{SERVER_CORE},{LOAD_CORE}"
 
 def pinned(core, *command):
     return ["taskset", "-c", str(core), *map(str, command)]
+
+
+def cpu_by_process(server):
+    """Seconds, for the server and each of its children. /proc/PID/stat counts only whole ticks of 10 ms."""
+    pid, used = server.process.pid, {}
+    for one in [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]:
+        # What clock_getcpuclockid gives on Linux. A child may end meanwhile.
+        with suppress(OSError):
+            used[one] = time.clock_gettime(~one << 3 | 2)
+    return used
 
 
 class Server:
@@ -47,13 +58,19 @@ class Server:
         ]
         return sum(int(line.split()[1]) for line in lines if line.startswith(kind + ":")) * 1024 / 1e6
 
-    def peak_bytes(self):
+    def status_bytes(self, field):
         status = (self.folders()[0] / "status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+        return int(status.partition(field + ":")[2].split()[0]) * 1024
 
-    def call(self, method, path, body=None, key=""):
+    def peak_bytes(self):
+        return self.status_bytes("VmHWM")
+
+    def reset_peak(self):
+        (self.folders()[0] / "clear_refs").write_text("5")
+
+    def call(self, method, path, body=None, key="", headers=()):
         connection = http.client.HTTPConnection("127.0.0.1", self.port)
-        headers = {} if key is None else {"Authorization": "Bearer " + key}
+        headers = dict(headers) | ({} if key is None else {"Authorization": "Bearer " + key})
         connection.request(method, path, body and json.dumps(body), headers)
         response = connection.getresponse()
         return response, response.read()
@@ -65,11 +82,12 @@ class Server:
 class Linnet(Server):
     name = "Linnet"
     key = "a-key-for-the-benchmark"
+    binary = BUILD / "linnet"
     resolver: str
 
-    def __init__(self, folder, name=name, cores=SERVER_CORE, binary=BUILD / "linnet", **settings):
+    def __init__(self, folder, name=name, cores=SERVER_CORE, binary=None, **settings):
         self.name, started = name, time.perf_counter()
-        command = pinned(cores, binary, "serve", "--listen", "127.0.0.1:0", "--data", folder)
+        command = pinned(cores, binary or self.binary, "serve", "--listen", "127.0.0.1:0", "--data", folder)
         settings |= {"LINNET_AUTH_ADMIN_KEY": self.key, "LINNET_LOG_LEVEL": "warning"}
         settings["LINNET_SAFETY_DNS_SERVERS"] = self.resolver
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | settings)

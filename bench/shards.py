@@ -6,8 +6,7 @@ import time
 
 from cluster import moved_to_postgres, on_cores, seconds_used
 from rounds import measure, middle, show
-from servers import BUILD, LOAD_CORE, SERVER_CORE, Linnet
-from transfer import measure_lists
+from servers import LOAD_CORE, SERVER_CORE, Linnet
 
 SHARDS = ["one", "two", "three"]
 
@@ -16,7 +15,7 @@ def reshard(settings):
     start = time.perf_counter()
     with on_cores(SERVER_CORE, LOAD_CORE):
         done = subprocess.run(
-            [BUILD / "linnet", "reshard"],
+            [Linnet.binary, "reshard"],
             env=os.environ | settings,
             check=True,
             capture_output=True,
@@ -37,7 +36,6 @@ def measure_shards(scratch, options):
         with Linnet(scratch / "node", **settings) as node:
             node.finish_starting()
             print(f"  And {node.metric('linnet_filter_bytes') / total:.1f} bytes in the Bloom filter")
-            slowest = measure_lists(node)
 
         print("Resharding")
         for name in SHARDS:
@@ -53,7 +51,6 @@ def measure_shards(scratch, options):
 
         with Linnet(scratch / "node", **settings) as node:
             node.finish_starting()
-            slowest = max(slowest, measure_lists(node))
             before = seconds_used(postgres), node.metric("linnet_links_created_total")
             rounds = [measure(node, options.seconds, "create", node.key) for _ in range(options.rounds)]
             made = node.metric("linnet_links_created_total") - before[1]
@@ -61,5 +58,4 @@ def measure_shards(scratch, options):
             print(f"  {'':<18}{(seconds_used(postgres) - before[0]) * 1e6 / made:6.2f} µs in PostgreSQL")
     return [
         ("The furthest shard from even, %", max(abs(one * 3 / total - 1) for one in counts) * 100, "<", 5),
-        ("The slowest list or search on PostgreSQL, ms", slowest, "<", 1000),
     ]

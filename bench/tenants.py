@@ -8,13 +8,12 @@ import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from itertools import count, cycle, islice
-from pathlib import Path
 from statistics import median
 
 from cluster import moved_to_postgres
-from servers import Linnet
+from servers import Linnet, cpu_by_process
 from tenant_store import FIRST_ID, add_user, ask, email_of, fill, session_of, sign_in
 
 TIMES_AS_MANY = 100
@@ -22,16 +21,6 @@ CALLS_IN_A_ROUND = 200
 IDLE_SECONDS = 2
 FLOOD_CONNECTIONS = 128
 CALLS_BESIDE_A_FLOOD = 100
-
-
-def cpu_by_process(server):
-    """Seconds, for the server and each of its children. /proc/PID/stat counts only whole ticks of 10 ms."""
-    pid, used = server.process.pid, {}
-    for one in [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]:
-        # What clock_getcpuclockid gives on Linux. A child may end meanwhile.
-        with suppress(OSError):
-            used[one] = time.clock_gettime(~one << 3 | 2)
-    return used
 
 
 class Site:
@@ -182,8 +171,7 @@ def measure_flood(store, site):
     add_user(node, 0, email, "viewer")
     token = sign_in(node, email)
     show_latencies(site, "before")
-    # This resets the peak.
-    (node.folders()[0] / "clear_refs").write_text("5")
+    node.reset_peak()
     before, start = node.peak_bytes() / 1e6, time.perf_counter()
     with flood(node, token) as statuses:
         show_latencies(site, "meanwhile")

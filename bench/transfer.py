@@ -1,4 +1,4 @@
-"""A large import beside the bulk API, and then the web app's lists of what was imported."""
+"""A large import beside the bulk API."""
 
 import csv
 import json
@@ -9,18 +9,7 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from servers import BUILD, Linnet
-from stats import milliseconds
-
-LISTS = {
-    "The newest": "urls?limit=50",
-    "By code": "urls?limit=50&sort=code",
-    "By clicks": "urls?limit=50&sort=clicks",
-    "A tag": "urls?limit=50&tag=tag-7",
-    "A status that none has": "urls?limit=50&status=disabled",
-    "A search that finds nothing": "urls?limit=50&q=elephant",
-    "The tags": "tags",
-}
+from servers import Linnet
 
 
 def made_up_links(count):
@@ -54,7 +43,7 @@ def time_bulk_calls(data, count):
 def time_import(linnet, file):
     """Also gives the slowest of the redirects that were asked for meanwhile, and the memory as it went."""
     code = linnet.api("POST", "/api/v1/urls", {"long_url": "https://example.com/"})["short_code"]
-    command = [BUILD / "linnet", "import", file, "--json", "--server", f"http://127.0.0.1:{linnet.port}"]
+    command = [Linnet.binary, "import", file, "--json", "--server", f"http://127.0.0.1:{linnet.port}"]
     started, waits, sizes = time.perf_counter(), [], []
     with subprocess.Popen(
         [*command, "--key", linnet.key], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
@@ -67,14 +56,6 @@ def time_import(linnet, file):
             time.sleep(0.1)
         assert json.load(run.stdout)["failed"] == 0
     return time.perf_counter() - started, max(waits), sizes
-
-
-def measure_lists(linnet):
-    """Gives the slowest one's time."""
-    times = {name: milliseconds(linnet, "/api/v1/" + path) for name, path in LISTS.items()}
-    for name, value in times.items():
-        print(f"  {name:<30}{value:6.1f} ms")
-    return max(times.values())
 
 
 def measure_transfer(scratch, options):
@@ -95,10 +76,8 @@ def measure_transfer(scratch, options):
             f"  At most {early:.0f} MB in the first fifth, and {max(sizes):.0f} MB in all, "
             f"for {file.stat().st_size / 1e6:.0f} MB"
         )
-        slowest = measure_lists(linnet)
     return [
         ("An import's rate, of the bulk API's", bulk_seconds / seconds, ">", 0.5),
         ("Its memory in all, of its first fifth's", max(sizes) / early, "<", 1.25),
         ("The slowest redirect meanwhile, ms", wait * 1000, "<", 100),
-        ("The slowest list or search, ms", slowest, "<", 1000),
     ]
