@@ -72,6 +72,12 @@ spec:
         resources:
           requests: { storage: 8Gi }
 ---
+# An Ingress in front of this must pass request heads of 32 KiB, and response heads of 64 KiB: a Location may
+# have a target of 16 KiB and a forwarded query. Traefik does. ingress-nginx needs these annotations,
+#   nginx.ingress.kubernetes.io/proxy-buffer-size: 64k
+#   nginx.ingress.kubernetes.io/proxy-busy-buffers-size: 128k
+# and this in its ConfigMap:
+#   large-client-header-buffers: 4 32k
 apiVersion: v1
 kind: Service
 metadata:

@@ -1,72 +1,16 @@
 """The sample configurations in deploy/, with the real proxies."""
 
-import subprocess
 import threading
 from collections import Counter
 
 import pytest
-from services.daemon import Daemon, free_port
+from services.daemon import free_port
 
-from harness import ADMIN_KEY, PATIENCE, ROOT, TARGET, eventually
+from harness import ADMIN_KEY, TARGET, eventually
 from mmdb import database_of
+from sample_proxies import Caddy, HaProxy, Nginx, Varnish, curl
 
 pytestmark = [pytest.mark.embedded, pytest.mark.heavy]
-
-
-def sample(name, replacements):
-    text = (ROOT / "deploy" / name).read_text()
-    for old, new in replacements.items():
-        assert old in text
-        text = text.replace(old, str(new))
-    return text
-
-
-class HaProxy(Daemon):
-    def __init__(self, folder, nodes):
-        super().__init__(folder)
-        ports = {
-            ":8000": f"127.0.0.1:{self.port}",
-            ".1:8081": f".1:{nodes[0].port}",
-            ".1:8082": f".1:{nodes[1].port}",
-        }
-        (self.folder / "settings").write_text(sample("haproxy.cfg", ports))
-        self.launch("/usr/sbin/haproxy", "-f", "settings", "-n", "500")
-
-
-class Nginx(Daemon):
-    def __init__(self, folder, server, authority):
-        super().__init__(folder)
-        authority.issue(self.folder, "sho.rt")
-        places = {"8080": server.port, "listen 443": f"listen 127.0.0.1:{self.port}"}
-        site = sample("nginx.conf", places | {"/etc/letsencrypt/live/sho.rt": self.folder})
-        kinds = ["client_body", "fastcgi", "proxy", "scgi", "uwsgi"]
-        paths = "".join(f"{kind}_temp_path temp;" for kind in kinds)
-        (self.folder / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {paths}\n{site} }}"
-        )
-        self.launch("/usr/sbin/nginx", "-p", self.folder, "-c", "nginx.conf", "-e", "stderr")
-
-
-class Caddy(Daemon):
-    """It signs its certificates itself."""
-
-    def __init__(self, folder, server):
-        super().__init__(folder)
-        local = (
-            f"admin off\nlocal_certs\nskip_install_trust\ndefault_bind 127.0.0.1\nhttps_port {self.port}\n"
-        )
-        local += f"http_port {free_port()}\nstorage file_system {self.folder}\non_demand_tls {{"
-        (self.folder / "Caddyfile").write_text(
-            sample("Caddyfile", {"8080": server.port, "on_demand_tls {": local})
-        )
-        self.launch("env", "-i", f"HOME={self.folder}", "/usr/bin/caddy", "run", "--config", "Caddyfile")
-
-
-def curl(proxy, host, path, *flags):
-    command = ["curl", "-sik", "--noproxy", "*", "--connect-to", f"::127.0.0.1:{proxy.port}", *flags]
-    return subprocess.run(
-        [*command, f"https://{host}/{path}"], capture_output=True, text=True, timeout=PATIENCE
-    )
 
 
 def check_passes_links_on(proxy, server):
@@ -90,6 +34,26 @@ def test_caddy_gets_certificates_for_our_domains_only(linnet, services):
     assert curl(caddy, "sho.rt", "healthz").stdout.startswith("HTTP/2 200")
     handshake_failed = 35
     assert curl(caddy, "stranger.example", "healthz").returncode == handshake_failed
+
+
+@pytest.mark.parametrize("kind", ["nginx", "Caddy", "HAProxy", "Varnish"])
+def test_a_proxy_carries_the_longest_target_with_a_long_forwarded_query(linnet, services, authority, kind):
+    server = linnet.serve("--base-url", "https://sho.rt")
+    start, scheme = {
+        "nginx": (lambda: services.start(Nginx, server, authority), "https"),
+        "Caddy": (lambda: services.start(Caddy, server), "https"),
+        "HAProxy": (lambda: services.start(HaProxy, [server, server]), "http"),
+        "Varnish": (lambda: services.start(Varnish, free_port(), server.port), "http"),
+    }[kind]
+    proxy = start()
+    # The query nearly fills the 32 KiB that a request's head may have.
+    target, query = (TARGET + "/").ljust(16_384, "x"), "?a=".ljust(31_000, "y")
+    server.create(target, custom_alias="long", forward_query=True, redirect_type=301)
+    # The second answer comes from Varnish's cache.
+    for _ in range(2):
+        status, *fields = curl(proxy, "sho.rt", "long" + query, scheme=scheme).stdout.splitlines()
+        assert status.split()[1] == "301"
+        assert f"location: {target}{query}" in map(str.lower, fields)
 
 
 @pytest.mark.parametrize("kind", ["nginx", "Caddy"])

@@ -1,39 +1,14 @@
 import time
 
 import pytest
-from services.daemon import Daemon, free_port
+from services.daemon import free_port
 
-from harness import ROOT, TARGET, eventually
+from harness import TARGET, eventually
+from sample_proxies import Varnish
 from vendors import KEY, MOST_TAGS, TOKENS_PER_MINUTE, ZONES, PlainCache, Vendors
 
 TAG_FIELDS = {"cloudflare": "Cache-Tag", "fastly": "Surrogate-Key", "http": "Surrogate-Key"}
 IN_NO_ZONE = "go.elsewhere.example"
-
-
-class Varnish(Daemon):
-    def __init__(self, folder, port, backend):
-        super().__init__(folder, port)
-        rules = self.folder / "linnet.vcl"
-        rules.write_text((ROOT / "deploy/varnish.vcl").read_text().replace("8080", str(backend)))
-        flags = [
-            "-F",
-            "-j",
-            "none",
-            "-T",
-            "none",
-            "-s",
-            "malloc,16m",
-            "-n",
-            self.folder / "work",
-            "-f",
-            rules,
-        ]
-        self.launch("/usr/sbin/varnishd", *flags, "-a", f"127.0.0.1:{port}")
-
-    def stop(self):
-        """A kill would leave its child behind."""
-        self.process.terminate()
-        self.process.wait()
 
 
 @pytest.mark.heavy
