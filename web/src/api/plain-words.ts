@@ -1,9 +1,12 @@
 // The server writes its messages for those who call the API or use the command line, so they name fields, calls and
 // flags. This file says the same in the words of the app's forms.
 
+import { moment } from "../text/dates";
 import { capitalised } from "../text/names";
 
 const fieldNames: Record<string, string> = {
+  add_tags: "the tags to add",
+  aliases: "the other names",
   alias_policy: "the choice of who may choose aliases",
   clicks: "the number of clicks",
   code: "the code",
@@ -11,12 +14,14 @@ const fieldNames: Record<string, string> = {
   credential: "the passkey",
   current_password: "the current password",
   custom_alias: "the alias",
+  default_domain: "the default domain",
   domain: "the domain",
   email: "the email address",
   email_verified: "the proof of the address",
   events: "the events",
   expired_url: "the page for expired links",
   expires_at: "the expiry",
+  external_id: "the external ID",
   from: "the start",
   host: "the host",
   is_admin: "the admin's role",
@@ -31,6 +36,8 @@ const fieldNames: Record<string, string> = {
   pattern: "the host or URL",
   reason: "the reason",
   redirect_type: "the redirect type",
+  remove_tags: "the tags to remove",
+  replace_host: "the change of host",
   requires_second_factor: "the requirement of a second factor",
   role: "the role",
   root_url: "the home page",
@@ -57,7 +64,10 @@ const advice: [pattern: RegExp, instead: string][] = [
   [/\blimits\.[a-z_]+/g, "the limit"],
   [/Entry (\d+) of "rules"/, "Rule $1"],
   [/Entry (\d+) of "split"/, "Variant $1"],
-  [/ from "tags"/, ""],
+  [/Entry (\d+) of "aliases"/, "Other name $1"],
+  [/, or set safety\.allow_private_targets for an intranet/, ""],
+  [/ from "(tags|aliases)"/, ""],
+  [/(?<=\bexternal |take the )id\b/g, "ID"],
   [/ Their id is \d+\./, ""],
   [/entry of "split"/, "variant"],
   [/Use "long_url"\./, "Give it one, or remove it."],
@@ -74,9 +84,13 @@ const advice: [pattern: RegExp, instead: string][] = [
 const quotedField = /(?<!\b(?:alias|code|tag|domain|workspace|column|Both|" and) )"([a-z_]+)"/g;
 const unquotedField = /(?<=column for )[a-z_]+/g;
 
+// A time that is part of a URL has no space or bracket before it.
+const utcTime = /(?<=[ (])\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z/g;
+
 export function inPlainWords(message: string) {
   const advised = advice.reduce((text, [pattern, instead]) => text.replace(pattern, instead), message);
   return advised
+    .replace(utcTime, (time) => (Number.isNaN(Date.parse(time)) ? time : moment(time)))
     .replace(unquotedField, (field) => fieldNames[field] ?? field)
     .replace(quotedField, (quoted, field: string, at: number, text: string) => {
       const name = fieldNames[field];

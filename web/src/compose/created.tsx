@@ -1,8 +1,9 @@
 import { ChartSpline, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Link } from "../api/types";
+import { destinationText } from "../link/destinations";
 import { QrCode, QrDownloads } from "../qr/qr-code";
-import { bare, shortName } from "../text/urls";
+import { shortName } from "../text/urls";
 import { StatusBadge } from "../ui/badge";
 import { IconButton } from "../ui/button";
 import { CopyButton } from "../ui/copy";
@@ -11,7 +12,7 @@ import { OutsideLink } from "../ui/outside-link";
 export function Created({ link, statsHref, onClose }: { link: Link; statsHref?: string; onClose?(): void }) {
   const actions = useRef<HTMLDivElement>(null);
   // So that a second Enter copies it.
-  useLayoutEffect(() => actions.current?.querySelector("button")?.focus(), [link]);
+  useLayoutEffect(() => actions.current?.querySelector("button")?.focus(), [link.short_url]);
   return (
     <section class="created" aria-label="Your short link">
       <QrCode link={link} />
@@ -20,7 +21,7 @@ export function Created({ link, statsHref, onClose }: { link: Link; statsHref?: 
           <OutsideLink url={link.short_url} text={shortName(link)} />
           {link.status !== "active" && <StatusBadge status={link.status} />}
         </p>
-        <p class="soft clip">{bare(link.long_url)}</p>
+        <p class="soft clip">{destinationText(link)}</p>
       </div>
       <div ref={actions} class="actions">
         <CopyButton key={link.short_url} text={link.short_url} look="primary" />

@@ -1,34 +1,93 @@
-import { useState } from "preact/hooks";
-import { linkUrl, patch } from "../api/client";
+import { useEffect, useState } from "preact/hooks";
+import { signedOutEvent } from "../api/client";
 import type { Link } from "../api/types";
+import { statusCaveat } from "../link/field-words";
+import { useSession } from "../shell/session";
+import { announceLinksChanged } from "../state/link-changes";
+import { useWindowEvent } from "../state/use-window-event";
 import { shortName } from "../text/urls";
+import { openDialog } from "../ui/dialog";
 import { TextField, verbatim } from "../ui/fields";
-import { FormDialog } from "../ui/form";
+import { FormDialog, staysOpen } from "../ui/form";
 import { toast } from "../ui/toast";
-import { changedFields, type Draft, draftOf } from "./draft";
+import { ConflictList } from "./conflict-list";
+import { blankDraft, type Draft, draftOf } from "./draft";
+import { type Conflict, editOf, partOf } from "./merge";
 import { Options } from "./options/options";
+import { type Outcome, saveEdit } from "./save-edit";
+import { storeDraft, storedDraft } from "./stored-drafts";
+import { refuseWrongTimes } from "./time-checks";
 
-export function EditDialog({ link, onSaved }: { link: Link; onSaved(link: Link): void }) {
-  const [draft, setDraft] = useState(() => draftOf(link));
-  const change = (changes: Partial<Draft>) => setDraft((last) => ({ ...last, ...changes }));
+interface EditProps {
+  link: Link;
+  /** What had been typed when the last session ended. */
+  resumed?: Draft;
+}
+
+export function EditDialog({ link: opened, resumed }: EditProps) {
+  const { me } = useSession();
+  const [state, setState] = useState<Outcome>(() => ({
+    link: opened,
+    draft: { ...blankDraft, ...(resumed ?? draftOf(opened)) },
+    conflicts: [],
+    missed: [],
+  }));
+  const { link, draft, conflicts } = state;
+  const change = (changes: Partial<Draft>) => setState((last) => ({ ...last, draft: { ...last.draft, ...changes } }));
+  useWindowEvent(signedOutEvent, () => storeDraft(me, "edit", { link, draft }));
+
+  const settle = (field: Conflict) =>
+    setState((last) => ({ ...last, conflicts: last.conflicts.filter((other) => other !== field) }));
+  const takeTheirs = (field: Conflict) => {
+    change(partOf(draftOf(link), field));
+    settle(field);
+  };
   const save = async () => {
-    const fields = changedFields(draftOf(link), draft);
-    if (Object.keys(fields).length === 0) return;
-    onSaved(await patch<"editLink">(linkUrl(link), fields));
-    toast("Saved");
+    if (conflicts.length > 0) {
+      // A new list, so that it takes the focus again.
+      setState({ ...state, conflicts: [...conflicts] });
+      return staysOpen;
+    }
+    if (Object.keys(editOf(link, draft)).length === 0) return;
+    refuseWrongTimes(draftOf(link), draft);
+    const outcome = await saveEdit(link, draft);
+    announceLinksChanged([outcome.link]);
+    if (outcome.conflicts.length > 0) {
+      setState(outcome);
+      return staysOpen;
+    }
+    const isMerged = outcome.missed.some(({ actor }) => actor.kind !== "user" || actor.id !== me.user.id);
+    const caveat = outcome.link.status === link.status ? "" : statusCaveat(outcome.link);
+    toast(`Saved.${caveat}${isMerged ? " The changes that others made meanwhile are kept too." : ""}`);
   };
   return (
     <FormDialog title={`Edit ${shortName(link)}`} wide submit="Save" onSubmit={save}>
-      <TextField
-        label="Destination"
-        hint={draft.split.length > 0 && "While the link has an A/B split, visitors go to its variants instead."}
-        {...verbatim}
-        inputMode="url"
-        required
-        value={draft.url}
-        onText={(url) => change({ url })}
-      />
-      <Options draft={draft} change={change} isNew={false} />
+      {resumed && <p class="inset">Your session ended before this was saved. Here is what you had typed.</p>}
+      {conflicts.length > 0 && <ConflictList {...state} onKeepMine={settle} onUseTheirs={takeTheirs} />}
+      {draft.split.length > 0 ? (
+        <p class="soft">Visitors are shared between the variants under “A/B split”.</p>
+      ) : (
+        <TextField
+          label="Destination"
+          {...verbatim}
+          inputMode="url"
+          required
+          value={draft.url}
+          onText={(url) => change({ url })}
+        />
+      )}
+      <Options draft={draft} change={change} link={link} />
     </FormDialog>
   );
+}
+
+/** Opens again the edit that the end of the user's last session cut short, if there is one. */
+export function useInterruptedEdit() {
+  const { me, can } = useSession();
+  useEffect(() => {
+    const stored = storedDraft(me, "edit");
+    if (!stored || !can.edit) return;
+    storeDraft(me, "edit", null);
+    openDialog(<EditDialog link={stored.link} resumed={stored.draft} />);
+  }, []);
 }

@@ -2,6 +2,7 @@ import { Link2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { isTyping, useShortcuts, useWindowEvent } from "../state/use-window-event";
+import { looksLikeUrl } from "../text/urls";
 import { Button } from "../ui/button";
 import { verbatim } from "../ui/fields";
 
@@ -15,9 +16,11 @@ interface UrlBarProps {
 export function UrlBar({ value, onText, busy, children }: UrlBarProps) {
   const input = useRef<HTMLInputElement>(null);
   useShortcuts({ n: () => input.current?.focus() });
+  // What is pasted beside a field may be a password that missed it, so it never replaces an address.
   useWindowEvent<ClipboardEvent>("paste", (event) => {
     const text = event.clipboardData?.getData("text").trim();
-    if (!text || isTyping(event)) return;
+    const isAmongOptions = document.activeElement?.closest(".options") != null;
+    if (!text || !looksLikeUrl(text) || value.trim() !== "" || isAmongOptions || isTyping(event)) return;
     event.preventDefault();
     onText(text);
     input.current?.focus();

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { apiUrl, post } from "../api/client";
 import type { Link } from "../api/types";
+import { useCreateOnce } from "../compose/create-once";
 import { Created } from "../compose/created";
 import { UrlBar } from "../compose/url-bar";
 import { href } from "../shell/router";
@@ -10,16 +11,22 @@ import { Problem } from "../ui/states";
 import { Gate } from "./gate";
 import { useChallenge } from "./use-challenge";
 
-const createLink = (long_url: string, altcha?: string) =>
-  post<"createLink">(apiUrl("urls", { workspace: null }), { long_url, altcha }, { credentials: "omit" });
+const createLink = (long_url: string, idempotencyKey: string, altcha?: string) =>
+  post<"createLink">(
+    apiUrl("urls", { workspace: null }),
+    { long_url, altcha },
+    { credentials: "omit", idempotencyKey },
+  );
 
 export function PublicForm() {
   const [url, setUrl] = useState("");
   const [link, setLink] = useState<Link | null>(null);
   const { solving, attempt } = useChallenge("CHALLENGE_REQUIRED");
+  const createOnce = useCreateOnce();
   const { run, busy, error } = useAction(async (event: Event) => {
     event.preventDefault();
-    setLink(await attempt((altcha) => createLink(withScheme(url), altcha)));
+    const target = withScheme(url);
+    setLink(await createOnce({ target }, (key) => attempt((altcha) => createLink(target, key, altcha))));
     setUrl("");
   });
   const footer = (

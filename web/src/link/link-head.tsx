@@ -2,6 +2,7 @@ import { CornerDownRight, Eraser, Pencil, QrCode, ShieldCheck } from "lucide-pre
 import { isHeld, liftBan } from "../admin/lift-ban";
 import { linkUrl, remove } from "../api/client";
 import type { Link } from "../api/types";
+import { useInterruptedEdit } from "../compose/edit-dialog";
 import { useSession } from "../shell/session";
 import { useShortcuts } from "../state/use-window-event";
 import { day } from "../text/dates";
@@ -14,16 +15,19 @@ import { Menu } from "../ui/menu";
 import { OutsideLink } from "../ui/outside-link";
 import { useTitle } from "../ui/page";
 import { attempt } from "../ui/toast";
+import { destinationsOf } from "./destinations";
 import { featuresOf } from "./features";
-import { linkActions, stateItems } from "./link-actions";
+import { changeItems, editLink, showQr } from "./link-actions";
+import { LinkDetails } from "./link-details";
 import { TagLinks } from "./tag-links";
 
 export function LinkHead({ link, onChanged }: { link: Link; onChanged(): void }) {
-  const { can } = useSession();
+  const session = useSession();
+  const { can } = session;
   const name = shortName(link);
-  const actions = linkActions(onChanged);
+  useInterruptedEdit();
   useTitle(name);
-  useShortcuts({ e: () => can.edit && actions.edit(link), q: () => actions.showQr(link) });
+  useShortcuts({ e: () => can.edit && editLink(link), q: () => showQr(link) });
   const eraseClicks = () =>
     confirm(
       {
@@ -42,26 +46,28 @@ export function LinkHead({ link, onChanged }: { link: Link; onChanged(): void })
             <OutsideLink url={link.short_url} text={name} />
           </h1>
           {link.title && <p class="link-head-title">{link.title}</p>}
-          <p class="link-target">
-            <CornerDownRight />
-            <OutsideLink url={link.long_url} />
-          </p>
+          {destinationsOf(link).map((url) => (
+            <p key={url} class="link-target">
+              <CornerDownRight />
+              <OutsideLink url={url} />
+            </p>
+          ))}
         </div>
         <div class="actions">
           <CopyButton text={link.short_url} look="primary" />
-          <Button icon={QrCode} onClick={() => actions.showQr(link)}>
+          <Button icon={QrCode} onClick={() => showQr(link)}>
             QR code
           </Button>
           {can.edit && (
             <>
-              <Button icon={Pencil} onClick={() => actions.edit(link)}>
+              <Button icon={Pencil} onClick={() => editLink(link)}>
                 Edit
               </Button>
               <Menu
                 label="More actions"
                 items={[
                   can.administer && isHeld(link.status) && { label: "Release", icon: ShieldCheck, run: release },
-                  ...stateItems(link, actions),
+                  ...changeItems(link, session),
                   can.manage && { label: "Erase clicks", icon: Eraser, danger: true, run: eraseClicks },
                 ]}
               />
@@ -81,6 +87,7 @@ export function LinkHead({ link, onChanged }: { link: Link; onChanged(): void })
           </span>
         ))}
       </div>
+      <LinkDetails link={link} />
       {link.notes && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: long notes scroll, which a keyboard must reach.
         <section class="inset link-notes" aria-label="Notes" tabIndex={0}>

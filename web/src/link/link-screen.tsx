@@ -2,8 +2,9 @@ import { ArchiveRestore, ArrowLeft, SearchX, Trash2 } from "lucide-preact";
 import { hasCode, linkUrl, post } from "../api/client";
 import type { Link } from "../api/types";
 import { type Load, useGet } from "../api/use-load";
-import { listHref, usePlace } from "../shell/router";
+import { listHref, redirect, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
+import { useLinksChanged } from "../state/link-changes";
 import { decoded } from "../text/urls";
 import { Button } from "../ui/button";
 import { Page } from "../ui/page";
@@ -39,6 +40,12 @@ export function LinkScreen() {
   const name = { short_code: decoded(path.slice("links/".length)), domain: query.domain ?? "" };
   const load = useGet<Link>(linkUrl(name));
   const link = load.stale ? undefined : load.data;
+  useLinksChanged((changed) => {
+    const isMoved =
+      link && changed?.some((now) => now.short_url === link.short_url && now.workspace !== link.workspace);
+    if (isMoved) redirect(listHref());
+    else load.reload();
+  });
   return (
     <>
       <a class="back" href={listHref()}>

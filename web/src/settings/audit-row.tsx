@@ -1,17 +1,10 @@
 import type { AuditEntry } from "../api/types";
-import { linkHref } from "../shell/router";
-import { moment } from "../text/dates";
+import { fieldInWords, fieldLabel, isNothing, valueInWords } from "../link/field-words";
+import { LinkMention } from "../link/link-mention";
 import { capitalised } from "../text/names";
-import { shortName } from "../text/urls";
 import { Ago } from "../ui/time";
-import { actorOf, deedOf } from "./audit-sentence";
-
-const linkFields: Record<string, string> = {
-  long_url: "destination",
-  expires_at: "expiry",
-  starts_at: "start",
-  max_clicks: "click limit",
-};
+import { actorOf } from "./audit-actor";
+import { deedOf } from "./audit-sentence";
 
 /** What is worth listing below the sentence, for all but links. Their other fields are ids, secrets or said already. */
 const recordFields: Record<string, Record<string, string>> = {
@@ -26,44 +19,50 @@ const recordFields: Record<string, Record<string, string>> = {
   webhook: { events: "events" },
 };
 
-/** Undefined for a field that is not shown. */
-function labelOf(action: string, field: string) {
-  const [kind = ""] = action.split(".");
-  return kind === "link" ? (linkFields[field] ?? field.replaceAll("_", " ")) : recordFields[kind]?.[field];
-}
+const kindOf = ({ action }: AuditEntry) => action.split(".")[0] ?? "";
 
-function spelt(value: unknown): string {
-  if (value == null || value === "" || (Array.isArray(value) && value.length === 0)) return "none";
-  if (Array.isArray(value)) return value.map(spelt).join(", ");
-  if (typeof value === "object") return JSON.stringify(value);
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  return /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(String(value)) && Date.parse(String(value))
-    ? moment(String(value))
-    : String(value);
+/** Undefined for a field that is not shown. */
+function labelOf(entry: AuditEntry, field: string) {
+  if (kindOf(entry) !== "link") return recordFields[kindOf(entry)]?.[field];
+  // "password" says the same, and also when one takes another's place.
+  return field === "has_password" && "password" in { ...entry.before, ...entry.after } ? undefined : fieldLabel(field);
 }
 
 /** Whether a field is worth listing when a whole record came or went. */
 const isTelling = (name: string, value: unknown) =>
-  !["workspace", "created_at"].includes(name) && !["none", "no", "0", "(hidden)"].includes(spelt(value));
+  !["workspace", "created_at"].includes(name) &&
+  !isNothing(value) &&
+  ![false, 0, "(hidden)"].some((dull) => dull === value);
 
-function Changes({ entry: { action, before, after } }: { entry: AuditEntry }) {
-  const isEdit = before !== null && after !== null;
-  const shown = after ?? before ?? {};
-
-  const names = Object.keys({ ...before, ...after }).filter(
-    (name) => labelOf(action, name) && (isEdit || isTelling(name, shown[name])),
+function Change({ entry, name }: { entry: AuditEntry; name: string }) {
+  const { before, after } = entry;
+  const inWords = (value: unknown) => (kindOf(entry) === "link" ? fieldInWords(name, value) : valueInWords(value));
+  if (!before || !after) return <dd>{inWords((after ?? before)?.[name])}</dd>;
+  if (name === "password" && before.password && after.password) return <dd>changed</dd>;
+  return (
+    <dd>
+      <del>{inWords(before[name])}</del> → {inWords(after[name])}
+    </dd>
   );
+}
+
+function Changes({ entry }: { entry: AuditEntry }) {
+  const { before, after } = entry;
+  const isEdit = before !== null && after !== null;
+  const both = { ...before, ...after };
+  const isShown = (name: string) => {
+    // While there is a split, no visitor gets the destination.
+    if (name === "long_url" && !isNothing(after?.split)) return false;
+    return labelOf(entry, name) && (isEdit || isTelling(name, both[name]));
+  };
+  const names = Object.keys(both).filter(isShown);
   if (names.length === 0) return null;
   return (
     <dl class="changes">
       {names.map((name) => (
         <div key={name}>
-          <dt>{capitalised(labelOf(action, name) ?? name)}</dt>
-          <dd>
-            {isEdit && <del>{spelt(before[name])}</del>}
-            {isEdit && " → "}
-            {spelt(shown[name])}
-          </dd>
+          <dt>{capitalised(labelOf(entry, name) ?? name)}</dt>
+          <Change entry={entry} name={name} />
         </div>
       ))}
     </dl>
@@ -76,10 +75,10 @@ export function AuditRow({ entry, log = [] }: { entry: AuditEntry; log?: AuditEn
   return (
     <li class="audit">
       <p>
-        <strong>{actorOf(entry)}</strong> {deedOf(entry, log)} {link && <a href={linkHref(link)}>{shortName(link)}</a>}
+        <strong>{actorOf(entry)}</strong> {deedOf(entry, log)} {link && <LinkMention link={link} />}
       </p>
       <Ago time={entry.time} />
-      {!/^link\.(deleted|restored)$/.test(entry.action) && <Changes entry={entry} />}
+      {!/^link\.(deleted|restored|moved|exhausted)$/.test(entry.action) && <Changes entry={entry} />}
     </li>
   );
 }

@@ -1,23 +1,8 @@
-// An entry of the audit log in words: who, and what they did to whom. An edit's `before` and `after` hold only the
+// An entry of the audit log in words: what was done, and to whom. An edit's `before` and `after` hold only the
 // fields that changed, under their stored names.
 
 import type { AuditEntry } from "../api/types";
 import { withArticle } from "../text/names";
-
-const namelessActors: Record<AuditEntry["actor"]["kind"], string> = {
-  admin_key: "The admin key",
-  anonymous: "An anonymous visitor",
-  server: "The server",
-  provider: "Single sign-on",
-  removed: "An erased user or key",
-  key: "An erased key",
-  user: "A user",
-};
-
-export function actorOf({ actor: { kind, name } }: AuditEntry) {
-  if (!name) return namelessActors[kind];
-  return kind === "key" ? `The key “${name}”` : name;
-}
 
 const sentenceList = new Intl.ListFormat("en");
 
@@ -67,6 +52,7 @@ function workspaceChange(entry: AuditEntry) {
   if (requires_second_factor !== undefined) {
     return `${requires_second_factor ? "required" : "stopped requiring"} a second factor in ${workspace}`;
   }
+  if (entry.after && "default_domain" in entry.after) return `changed the default domain of ${workspace}`;
   if (is_trusted !== undefined) return `${is_trusted ? "trusted" : "stopped trusting"} ${workspace}`;
   return `changed ${workspace}`;
 }
@@ -121,12 +107,19 @@ const deeds: Record<string, (entry: AuditEntry, log: AuditEntry[]) => string> = 
   "domain.updated": (entry) => `${entry.after?.is_removed ? "removed" : "changed"} ${thing("domain", entry)}`,
 };
 
+function linkDeed(verb: string, { link }: AuditEntry) {
+  if (verb === "exhausted") return `counted the last allowed click on${link ? "" : " the link"}`;
+  if (verb === "moved") return link ? "changed the workspace of" : "moved the link between workspaces";
+  const deed = verb === "updated" ? "edited" : verb;
+  return link ? deed : `${deed} the link`;
+}
+
 const verbs: Record<string, string> = { created: "added", updated: "changed", deleted: "removed" };
 
 /** What follows the actor's name. The link's name, if the entry has one, comes after it. */
 export function deedOf(entry: AuditEntry, log: AuditEntry[]) {
   const [noun = "", verb = ""] = entry.action.replaceAll("_", " ").split(".");
   if (noun === "clicks") return `${verb} the clicks${entry.link ? " of" : ""}`;
-  if (noun === "link") return entry.link ? verb : `${verb} the link`;
+  if (noun === "link") return linkDeed(verb, entry);
   return deeds[entry.action]?.(entry, log) ?? `${verbs[verb] ?? verb} ${thing(noun, entry)}`;
 }

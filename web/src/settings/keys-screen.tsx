@@ -9,17 +9,9 @@ import { day } from "../text/dates";
 import { capitalised } from "../text/names";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import {
-  Checkbox,
-  type Choices,
-  chosen,
-  MomentField,
-  plainChoices,
-  SelectField,
-  TextField,
-  verbatim,
-} from "../ui/fields";
+import { Checkbox, type Choices, chosen, plainChoices, SelectField, TextField, verbatim } from "../ui/fields";
 import { confirm, FormDialog, type Values } from "../ui/form";
+import { MomentField } from "../ui/moment-field";
 import { Row } from "../ui/paged";
 import { Empty } from "../ui/states";
 import { AddButton, RecordsPage } from "./records-page";
@@ -59,7 +51,7 @@ function NewKey({ onCreated }: { onCreated(): void }) {
           />
         )}
       </div>
-      <MomentField label="Expires" hint="Leave it empty for never." value={expiry} onMoment={setExpiry} />
+      <MomentField label="Expires" hint="Leave it empty for never." endOfDay value={expiry} onMoment={setExpiry} />
       <Checkbox
         label="For YOURLS clients"
         hint="It can then make their time-limited signatures too."

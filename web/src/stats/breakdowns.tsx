@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Stats, Trait } from "../api/types";
 import { capitalised, countryName, isCountry, referrerName } from "../text/names";
-import { bare } from "../text/urls";
+import { abridged, bare } from "../text/urls";
 import { Segments } from "../ui/fields";
 import { lazy } from "../ui/lazy";
 import { Card } from "../ui/page";
@@ -23,7 +23,7 @@ const labels: Partial<Record<Trait, (value: string) => ComponentChildren>> = {
   referrers: referrerName,
   devices: (device) => (device === "tv" ? "TV" : capitalised(device)),
   sources: (source) => (source === "qr" ? "QR code" : source),
-  variants: bare,
+  variants: (url) => abridged(bare(url)),
 };
 
 function Breakdown({ stats, trait }: { stats: Stats; trait: Trait }) {

@@ -4,10 +4,10 @@ import { apiUrl, type Query } from "../api/client";
 import type { Answer, LinkName, Stats } from "../api/types";
 import { useTags } from "../compose/tags-field";
 import { keyOf } from "../link/link-actions";
+import { LinkMention } from "../link/link-mention";
 import { ScopeFilters } from "../list/filters";
-import { href, linkHref, usePlace } from "../shell/router";
+import { href, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
-import { shortName } from "../text/urls";
 import { plainChoices, Select } from "../ui/fields";
 import { Menu } from "../ui/menu";
 import { Card, Page } from "../ui/page";
@@ -24,11 +24,7 @@ const limit = 50;
 
 function TopLinks({ scope, round }: { scope: Query; round: number }) {
   const top = useFigures<Answer<"topLinks">>((period) => apiUrl("stats/top", { ...scope, ...period, limit }), round);
-  const label = (link: LinkName) => (
-    <a href={linkHref(link)}>
-      {shortName(link)} <span class="soft">{link.title}</span>
-    </a>
-  );
+  const label = (link: LinkName) => <LinkMention link={link} detail={link.title} />;
   return (
     <Card title="Top links">
       <Loaded load={top}>

@@ -22,3 +22,13 @@ export function decoded(text: string) {
 
 /** A short URL as it is read aloud: no scheme, and an alias in its own script. */
 export const shortName = (link: Pick<LinkName, "short_url">) => decoded(link.short_url.replace(/^https?:\/\//, ""));
+
+/** A URL may be 16,000 characters long. Its end is kept too, since that is where an edit often is. */
+export function abridged(text: string) {
+  const characters = [...text];
+  return characters.length > 300 ? `${characters.slice(0, 200).join("")}…${characters.slice(-60).join("")}` : text;
+}
+
+/** Whether pasted text is an address, with or without its scheme. */
+export const looksLikeUrl = (text: string) =>
+  /^([a-z][a-z\d+.-]*:\/\/.+|(mailto|tel|sms):\S+|[^\s/:@]+\.[\p{L}-]{2,}(:\d+)?([/?#].*)?)$/iu.test(text);

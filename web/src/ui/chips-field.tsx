@@ -1,8 +1,7 @@
 import { X } from "lucide-preact";
-import { Field, verbatim } from "./fields";
+import { Field, type Labelled, verbatim } from "./fields";
 
-interface ChipsProps {
-  label: string;
+interface ChipsProps extends Labelled {
   values: string[];
   onChange(values: string[]): void;
   suggestions?: readonly string[];
@@ -10,7 +9,7 @@ interface ChipsProps {
 }
 
 /** A list of words. Enter, a comma or leaving the field ends one. */
-export function ChipsField({ label, values, onChange, suggestions = [], placeholder }: ChipsProps) {
+export function ChipsField({ label, hint, values, onChange, suggestions = [], placeholder }: ChipsProps) {
   const take = (input: HTMLInputElement) => {
     const typed = input.value
       .split(",")
@@ -29,7 +28,7 @@ export function ChipsField({ label, values, onChange, suggestions = [], placehol
     }
   };
   return (
-    <Field label={label}>
+    <Field label={label} hint={hint}>
       {(ids) => (
         <div class="chips">
           {values.map((value) => (

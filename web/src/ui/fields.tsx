@@ -1,8 +1,7 @@
 import type { ComponentChildren, InputHTMLAttributes, SelectHTMLAttributes, TextareaHTMLAttributes } from "preact";
 import { useId } from "preact/hooks";
-import { localMoment } from "../text/dates";
 
-interface Labelled {
+export interface Labelled {
   label: string;
   hint?: ComponentChildren;
 }
@@ -62,19 +61,6 @@ export function NewPasswordField({ label = "Password", required = true }) {
       autocomplete="new-password"
       minLength={8}
       required={required}
-    />
-  );
-}
-
-/** Shown in the viewer's time zone. The value is RFC 3339, or empty. */
-export function MomentField({ value, onMoment, ...field }: Labelled & { value: string; onMoment(time: string): void }) {
-  return (
-    <TextField
-      {...field}
-      type="datetime-local"
-      max="9999-12-30T00:00"
-      defaultValue={value && localMoment(new Date(value))}
-      onText={(text) => onMoment(new Date(text).toJSON() ?? "")}
     />
   );
 }

@@ -38,13 +38,16 @@ export function Form({ submit, danger, onSubmit, onCancel, children }: FormProps
   );
 }
 
+/** What a dialog's `onSubmit` returns when it has more to ask. */
+export const staysOpen = Symbol("stays open");
+
 /** Closes when `onSubmit` succeeds, or gives way to the dialog that it returns. */
 export function FormDialog({ title, wide, onSubmit, ...form }: FormProps & { title: string; wide?: boolean }) {
   const submit = async (values: Values, element: HTMLFormElement) => {
     const next = await onSubmit(values, element);
     // A secret must be shown even if the form was closed meanwhile.
     if (isValidElement(next)) openDialog(next);
-    else if (element.isConnected) closeDialog();
+    else if (next !== staysOpen && element.isConnected) closeDialog();
   };
   return (
     <Dialog title={title} wide={wide}>

@@ -49,7 +49,8 @@ export function Failure({ error, retry }: { error: Error; retry(): void }) {
   );
 }
 
-export function Problem({ error }: { error: Error | undefined }) {
+/** `children` offer a way out. */
+export function Problem({ error, children }: { error: Error | undefined; children?: ComponentChildren }) {
   const element = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => {
     element.current?.scrollIntoView({ block: "nearest" });
@@ -59,6 +60,7 @@ export function Problem({ error }: { error: Error | undefined }) {
     <p ref={element} class="problem" role="alert">
       <CircleAlert />
       <span>{error.message}</span>
+      {children}
     </p>
   );
 }

@@ -1,11 +1,24 @@
-import { CalendarClock, CornerUpRight, Lock, type LucideIcon, Megaphone, Signpost, Split } from "lucide-preact";
+import {
+  CalendarClock,
+  CornerUpRight,
+  Fingerprint,
+  Lock,
+  type LucideIcon,
+  Megaphone,
+  Signpost,
+  Split,
+} from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { day } from "../../text/dates";
+import { useState } from "preact/hooks";
+import type { Link } from "../../api/types";
+import { redirectNames } from "../../link/field-words";
+import { day, timeZone } from "../../text/dates";
 import { plural } from "../../text/numbers";
-import { Checkbox, type Choices, MomentField, SelectField, TextAreaField, TextField } from "../../ui/fields";
-import type { Draft, DraftProps } from "../draft";
+import { Checkbox, type Choices, SelectField, TextAreaField, TextField, verbatim } from "../../ui/fields";
+import { MomentField } from "../../ui/moment-field";
+import { type Draft, type DraftProps, firstUrl } from "../draft";
 import { TagsField } from "../tags-field";
-import { AliasField } from "./alias-field";
+import { NamesField } from "./names-field";
 import { RulesEditor } from "./rules-editor";
 import { SplitEditor } from "./split-editor";
 import { UtmBuilder, utmSummary } from "./utm-builder";
@@ -14,14 +27,16 @@ interface FoldProps {
   icon: LucideIcon;
   title: string;
   summary: string | false;
+  startsOpen?: boolean;
   children: ComponentChildren;
 }
 
-function Fold({ icon: Icon, title, summary, children }: FoldProps) {
+function Fold({ icon: Icon, title, summary, startsOpen, children }: FoldProps) {
+  const [open] = useState(startsOpen);
   // The browser cannot point at a wrong field that is folded away.
   const unfold = (event: Event) => (event.currentTarget as HTMLElement).setAttribute("open", "");
   return (
-    <details class="fold" onInvalidCapture={unfold}>
+    <details class="fold" open={open} onInvalidCapture={unfold}>
       <summary>
         <Icon />
         {title}
@@ -43,18 +58,30 @@ const limitsSummary = ({ startsAt, expiresAt, maxClicks }: Draft) =>
 
 function Limits({ draft, change }: DraftProps) {
   return (
-    <div class="columns">
-      <MomentField label="Starts" value={draft.startsAt} onMoment={(startsAt) => change({ startsAt })} />
-      <MomentField label="Expires" value={draft.expiresAt} onMoment={(expiresAt) => change({ expiresAt })} />
-      <TextField
-        label="Click limit"
-        type="number"
-        min={1}
-        placeholder="None"
-        value={draft.maxClicks}
-        onText={(maxClicks) => change({ maxClicks })}
-      />
-    </div>
+    <>
+      <p class="hint">Times are in your time zone, {timeZone.replaceAll("_", " ")}.</p>
+      <div class="columns wide">
+        <MomentField label="Starts" value={draft.startsAt} onMoment={(startsAt) => change({ startsAt })} />
+        <MomentField label="Expires" endOfDay value={draft.expiresAt} onMoment={(expiresAt) => change({ expiresAt })} />
+        <TextField
+          label="Click limit"
+          type="number"
+          min={1}
+          placeholder="None"
+          value={draft.maxClicks}
+          onText={(maxClicks) => change({ maxClicks })}
+        />
+        <TextField
+          label="After it expires, go to"
+          hint="Also once the click limit is reached."
+          {...verbatim}
+          inputMode="url"
+          placeholder="The usual page"
+          value={draft.expiredUrl}
+          onText={(expiredUrl) => change({ expiredUrl })}
+        />
+      </div>
+    </>
   );
 }
 
@@ -63,14 +90,23 @@ function Password({ draft, change }: DraftProps) {
     <>
       <TextField
         label="Password for visitors"
-        hint="Visitors type it before they are sent on. It cannot be shown again."
+        hint={
+          draft.lostPassword
+            ? "Passwords are not kept with a draft. Type it again."
+            : "Visitors type it before they are sent on. It cannot be shown again."
+        }
+        required={draft.lostPassword}
         autocomplete="off"
         placeholder={draft.keepsPassword ? "Unchanged" : "None"}
         value={draft.password}
         onText={(password) => change({ password })}
       />
-      {draft.keepsPassword && (
-        <button type="button" class="text-button" onClick={() => change({ keepsPassword: false, password: "" })}>
+      {(draft.keepsPassword || draft.lostPassword) && (
+        <button
+          type="button"
+          class="text-button"
+          onClick={() => change({ keepsPassword: false, lostPassword: false, password: "" })}
+        >
           Remove the password
         </button>
       )}
@@ -79,13 +115,7 @@ function Password({ draft, change }: DraftProps) {
 }
 
 const serverDefault = ["", "The server's default"] as const;
-const redirectTypes: Choices = [
-  serverDefault,
-  ["302", "302 · Temporary"],
-  ["301", "301 · Permanent"],
-  ["307", "307 · Temporary, same method"],
-  ["308", "308 · Permanent, same method"],
-];
+const redirectTypes: Choices = [serverDefault, ...Object.entries(redirectNames)];
 const queryChoices: Choices = [serverDefault, ["true", "Pass it on"], ["false", "Drop it"]];
 
 function Redirect({ draft, change }: DraftProps) {
@@ -117,11 +147,19 @@ function Redirect({ draft, change }: DraftProps) {
   );
 }
 
-export function Options({ isNew, ...props }: DraftProps & { isNew: boolean }) {
+interface OptionsProps extends DraftProps {
+  /** The one that is being edited, if any. */
+  link?: Link;
+  /** Fields that come first. */
+  children?: ComponentChildren;
+}
+
+export function Options({ link, children, ...props }: OptionsProps) {
   const { draft, change } = props;
   return (
     <div class="options">
-      {isNew && <AliasField {...props} />}
+      {children}
+      <NamesField {...props} saved={link?.aliases ?? []} />
       <div class="columns">
         <TextField
           label="Title"
@@ -143,20 +181,39 @@ export function Options({ isNew, ...props }: DraftProps & { isNew: boolean }) {
         <Fold icon={CalendarClock} title="Dates and click limit" summary={limitsSummary(draft)}>
           <Limits {...props} />
         </Fold>
-        <Fold icon={Lock} title="Password" summary={(draft.keepsPassword || draft.password !== "") && "Set"}>
+        <Fold
+          icon={Lock}
+          title="Password"
+          startsOpen={draft.lostPassword}
+          summary={(draft.keepsPassword || draft.password !== "") && "Set"}
+        >
           <Password {...props} />
         </Fold>
-        <Fold icon={Megaphone} title="UTM parameters" summary={utmSummary(draft.url)}>
+        <Fold icon={Megaphone} title="UTM parameters" summary={utmSummary(firstUrl(draft))}>
           <UtmBuilder {...props} />
         </Fold>
         <Fold icon={Signpost} title="Rules" summary={draft.rules.length > 0 && plural(draft.rules.length, "rule")}>
           <RulesEditor {...props} />
         </Fold>
-        <Fold icon={Split} title="A/B split" summary={draft.split.length > 0 && plural(draft.split.length, "variant")}>
+        <Fold
+          icon={Split}
+          title="A/B split"
+          startsOpen={draft.split.length > 0}
+          summary={draft.split.length > 0 && plural(draft.split.length, "variant")}
+        >
           <SplitEditor {...props} />
         </Fold>
         <Fold icon={CornerUpRight} title="Redirect" summary={draft.redirectType}>
           <Redirect {...props} />
+        </Fold>
+        <Fold icon={Fingerprint} title="External ID" summary={draft.externalId}>
+          <TextField
+            label="External ID"
+            hint="What another system of yours calls this link, such as an order number. No two links can share one."
+            {...verbatim}
+            value={draft.externalId}
+            onText={(externalId) => change({ externalId })}
+          />
         </Fold>
       </div>
     </div>

@@ -2,7 +2,8 @@ import { ArrowUp, Plus, Trash2 } from "lucide-preact";
 import type { Conditions } from "../../api/types";
 import { Button, IconButton } from "../../ui/button";
 import { ChipsField } from "../../ui/chips-field";
-import { MomentField, TextField, verbatim } from "../../ui/fields";
+import { TextField, verbatim } from "../../ui/fields";
+import { MomentField } from "../../ui/moment-field";
 import { type DraftProps, nextKey, type RuleDraft } from "../draft";
 
 const lists = [
@@ -36,8 +37,10 @@ function RuleFields({ rule, onChange }: { rule: RuleDraft; onChange(rule: RuleDr
             onChange={(values) => set({ [name]: values })}
           />
         ))}
+      </div>
+      <div class="columns wide">
         <MomentField label="From" value={conditions.from ?? ""} onMoment={(from) => set({ from })} />
-        <MomentField label="Until" value={conditions.until ?? ""} onMoment={(until) => set({ until })} />
+        <MomentField label="Until" endOfDay value={conditions.until ?? ""} onMoment={(until) => set({ until })} />
       </div>
       <TextField
         label="Send them to"

@@ -13,9 +13,16 @@ export function SplitEditor({ draft: { split, url }, change }: DraftProps) {
     const kept = split.length > 0 ? split : [{ key: 0, url, weight: "50" }];
     change({ split: [...kept, { key: nextKey(kept), url: "", weight: "50" }] });
   };
+  const remove = (variant: VariantDraft) => {
+    const left = split.filter((other) => other !== variant);
+    // One variant is no split. It becomes the destination.
+    change(left.length > 1 ? { split: left } : { split: [], url: left[0]?.url.trim() || variant.url || url });
+  };
   return (
     <>
-      <p class="hint">Share visitors between destinations, by weight. Each visitor keeps theirs.</p>
+      <p class="hint">
+        Share visitors between destinations, by weight. Each visitor keeps theirs. When one is left, all go there.
+      </p>
       {split.map((variant, at) => (
         <div key={variant.key} class="variant">
           <TextField
@@ -36,11 +43,7 @@ export function SplitEditor({ draft: { split, url }, change }: DraftProps) {
             onText={(weight) => edit(variant, { weight })}
           />
           <span class="soft">{share(Number(variant.weight), total)}</span>
-          <IconButton
-            icon={Trash2}
-            label={`Remove variant ${at + 1}`}
-            onClick={() => change({ split: split.filter((other) => other !== variant) })}
-          />
+          <IconButton icon={Trash2} label={`Remove variant ${at + 1}`} onClick={() => remove(variant)} />
         </div>
       ))}
       <Button icon={Plus} onClick={add}>

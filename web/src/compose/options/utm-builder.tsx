@@ -1,7 +1,7 @@
 import { capitalised } from "../../text/names";
 import { decoded } from "../../text/urls";
 import { TextField, verbatim } from "../../ui/fields";
-import type { DraftProps } from "../draft";
+import { type DraftProps, firstUrl } from "../draft";
 
 const examples = {
   source: "newsletter",
@@ -37,12 +37,19 @@ export const utmSummary = (url: string) =>
     .filter(Boolean)
     .join(" · ");
 
-export function UtmBuilder({ draft: { url }, change }: DraftProps) {
+export function UtmBuilder({ draft, change }: DraftProps) {
+  const url = firstUrl(draft);
+  const set = (name: string, value: string) => {
+    const tagged = (address: string) => address.trim() && withUtm(address, name, value);
+    const split = draft.split.map((variant) => ({ ...variant, url: tagged(variant.url) }));
+    change({ url: tagged(draft.url), split });
+  };
+  const where = draft.split.length > 0 ? "every variant" : "the destination";
   const hasUrl = url.trim() !== "";
   return (
     <>
       <p class="hint">
-        {hasUrl ? "These are written into the destination, for its own analytics." : "Give the long URL first."}
+        {hasUrl ? `These are written into ${where}, for its own analytics.` : "Give the long URL first."}
       </p>
       <div class="columns narrow">
         {Object.entries(examples).map(([name, example]) => (
@@ -53,7 +60,7 @@ export function UtmBuilder({ draft: { url }, change }: DraftProps) {
             placeholder={example}
             disabled={!hasUrl}
             value={readUtm(url, name)}
-            onText={(value) => change({ url: withUtm(url, name, value) })}
+            onText={(value) => set(name, value)}
           />
         ))}
       </div>
