@@ -2,9 +2,9 @@
 -- sequence stands in for here.
 WITH link AS (
   INSERT INTO links (id, domain_id, workspace_id, creator_id, created_at, version, clicks_spent, form, record,
-    target_hash, slot, redirect_type, state, is_deleted, code_key, code, target, title, tags, options, words)
+    target_hash, slot, redirect_type, state, is_deleted, code_key, code, target, title, tags, options)
   SELECT id, 1, 1, 1, at, 1, 0, 0, '', hashint8extended(id, 0), id % 1024, 302, 0, 0, code, code,
-    'https://www.example.com/' || repeat('x', 76) || lpad(id::text, 10, '0'), '', '', '', code
+    'https://www.example.com/' || repeat('x', 76) || lpad(id::text, 10, '0'), '', '', ''
   FROM (SELECT nextval('ids') AS id, (date_part('epoch', now()) * 1000)::bigint AS at) AS new,
     LATERAL left(encode(int8send(hashint8extended(id, 1)), 'base64'), 8) AS code
   ON CONFLICT DO NOTHING

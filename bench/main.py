@@ -3,6 +3,7 @@
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -17,13 +18,16 @@ from pages import measure_pages
 from rounds import compare, measure, middle, run_wrk, show
 from scale import measure_scale
 from secure import measure_secure
-from servers import BUILD, LOAD_CORE, SERVER_CORE, Floor, Linnet, Nginx, pinned
+from servers import BENCH, BUILD, LOAD_CORE, SERVER_CORE, Floor, Linnet, Nginx, pinned
 from shards import measure_shards
 from stats import measure_delay, measure_stats
 from stream import measure_stream
 from tenants import measure_tenants
 from traffic import create_links, visitors, write_codes, write_parts
 from transfer import measure_transfer
+
+# These run a program of bench/CMakeLists.txt.
+PARTS_WITH_TOOLS = {"redirects", "stats", "creates", "load"}
 
 
 def measure_start(data):
@@ -102,6 +106,14 @@ def measure_creates(scratch, options):
     return [("Creates, of bare SQLite's", median(one.rate / bare for one, bare in zip(ours, theirs)), ">", 1)]
 
 
+def build_what_is_needed(options):
+    needs_tools = not options.only or PARTS_WITH_TOOLS.intersection(options.only)
+    if needs_tools or not options.binary:
+        subprocess.run([BENCH.parent / "scripts/build"], check=True)
+    if needs_tools:
+        subprocess.run(["cmake", "--build", BUILD, "--target", "bench_tools"], stdout=sys.stderr, check=True)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("--links", type=int, default=1_000_000)
@@ -110,7 +122,13 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
     parser.add_argument("--stores", nargs="+", choices=STORES, default=STORES, help="for the part lists")
-    parser.add_argument("--binary", type=Path, default=Linnet.binary, help="in place of this build's")
+    parser.add_argument("--binary", type=Path, help="in place of this build's")
+    parser.add_argument(
+        "--scratch",
+        type=Path,
+        default=BUILD,
+        help="a folder for the stores: on a disk, so that a sync is real",
+    )
     parser.add_argument("--earlier", type=Path, help="an earlier build's binary, to compare with")
     parser.add_argument(
         "--only",
@@ -145,11 +163,12 @@ def main():
     # These parts fill stores of their own.
     needs_links = not options.only or set(options.only) - {"tenants", "lists"}
     count = options.links if needs_links else 1000
-    Linnet.binary = options.binary.resolve()
+    build_what_is_needed(options)
+    Linnet.binary = (options.binary or Linnet.binary).resolve()
     os.sched_setaffinity(0, {LOAD_CORE})
 
-    # Beside the build, since the temporary folder may be in memory, where a sync costs nothing.
-    with tempfile.TemporaryDirectory(prefix="bench-", dir=BUILD) as folder, Dnsmasq(
+    options.scratch.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=options.scratch.resolve()) as folder, Dnsmasq(
         Path(folder, "dns"), "--host-record=example.com,www.example.com,93.184.215.14"
     ) as dns:
         scratch, Linnet.resolver = Path(folder), dns.address
