@@ -2,7 +2,7 @@ import copy
 import os
 import tempfile
 import uuid
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
@@ -14,6 +14,7 @@ from services.postgres import Postgres
 from acme import Acme
 from fake_clock import Clock
 from harness import Linnet
+from installation import Installation
 from mail_server import MailServer
 from network import Network
 from oidc_provider import Provider, ProviderProcess
@@ -87,19 +88,27 @@ def clickhouse_url(shared_clickhouse):
     return f"{shared_clickhouse}/test_{uuid.uuid4().hex}"
 
 
-@pytest.fixture
-def new_database(shared_postgres):
-    """Gives the name of an empty one each time."""
+@contextmanager
+def databases_in(postgres):
     names = []
 
     def make():
         names.append("test_" + uuid.uuid4().hex)
-        shared_postgres.sql("CREATE DATABASE " + names[-1])
+        postgres.sql("CREATE DATABASE " + names[-1])
         return names[-1]
 
-    yield make
-    for name in names:
-        shared_postgres.sql(f"DROP DATABASE {name} (FORCE)")
+    try:
+        yield make
+    finally:
+        for name in names:
+            postgres.sql(f"DROP DATABASE {name} (FORCE)")
+
+
+@pytest.fixture
+def new_database(shared_postgres):
+    """Gives the name of an empty one each time."""
+    with databases_in(shared_postgres) as make:
+        yield make
 
 
 @pytest.fixture
@@ -135,6 +144,41 @@ def module_linnet(request, module_services, tmp_path_factory):
     program = Linnet(Path(request.config.getoption("--linnet")).resolve(), tmp_path_factory.mktemp("shared"))
     yield program
     program.stop_servers()
+
+
+@pytest.fixture(scope="module")
+def module_installations():
+    """By the kind of store. Each is started by the first test of a file that needs it."""
+    with ExitStack() as ending:
+        yield {}, ending
+
+
+@pytest.fixture
+def shared(request, module_installations, store_kind, tmp_path_factory):
+    """An installation that the tests of one file share, in any order."""
+    started, ending = module_installations
+    if store_kind not in started:
+        binary = Path(request.config.getoption("--linnet")).resolve()
+        program = Linnet(binary, tmp_path_factory.mktemp("shared"))
+        if store_kind in ("postgres", "shards"):
+            postgres = request.getfixturevalue("shared_postgres")
+            make = ending.enter_context(databases_in(postgres))
+            program.use_postgres(
+                postgres, make(), [make() for _ in range(3 if store_kind == "shards" else 0)]
+            )
+        if store_kind == "clickhouse":
+            program.environment["LINNET_CLICKHOUSE_URL"] = request.getfixturevalue("clickhouse_url")
+        ending.callback(program.stop_servers)
+        started[store_kind] = Installation(program)
+    longest = request.config.getoption("--stall")
+    with stalling(started[store_kind].linnet.servers, longest) if longest else nullcontext():
+        yield started[store_kind]
+
+
+@pytest.fixture
+def team(shared):
+    """The owner of a new workspace in the shared installation."""
+    return shared.new_team()
 
 
 @pytest.fixture

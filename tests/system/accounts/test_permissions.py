@@ -28,8 +28,13 @@ def furnish(admin, owner, number):
     job = owner.start_import(f"{TARGET}/{PRIVATE}", "dry_run=true")["id"]
     # Only a few may run at once.
     eventually(lambda: owner.api("GET", f"imports/{job}").json["state"] != "running")
+    code = owner.create(f"{TARGET}/{PRIVATE}", title=PRIVATE, tags=[PRIVATE])["short_code"]
+    edit = owner.start_edit(codes=[code], changes={"title": "New"}, dry_run=True)["id"]
+    eventually(lambda: owner.api("GET", f"edits/{edit}").json["state"] != "running")
     return {
-        "urls": owner.create(f"{TARGET}/{PRIVATE}", title=PRIVATE)["short_code"],
+        "urls": code,
+        "tags": PRIVATE,
+        "edits": edit,
         "keys": owner.made("keys", name=PRIVATE)["id"],
         "users": admin.made("users?workspace=acme", email=f"{PRIVATE}-{number}@example.com", role="viewer")[
             "id"
@@ -54,6 +59,9 @@ def call(caller, things, method, path, operation, query=""):
     body = example_of(operation)
     if path == "/api/v1/lookup":
         body = {"codes": [things["urls"]]}
+    if path.endswith("/move"):
+        # A key manages no workspace but its own.
+        body = {"workspace": things["workspaces"]}
     if isinstance(body, dict) and "events" in body:
         body["url"] = caller.url + "/api/nothing"
     return caller.api("HEAD" if path.endswith("/live") else method, filled + query, body)

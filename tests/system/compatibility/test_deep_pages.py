@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import TARGET, Linnet, eventually
+from link_model import folded
 
 pytestmark = pytest.mark.embedded
 COUNT = 32_005
@@ -57,8 +58,11 @@ def server(request, tmp_path_factory, links):
 
 
 def codes_by(links, field, descending=False):
-    ordered = sorted(links, key=lambda link: (getattr(link, field), link.number), reverse=descending)
-    return [link.code for link in ordered]
+    def place(link):
+        value = getattr(link, field)
+        return folded(value) if isinstance(value, str) else value, link.number
+
+    return [link.code for link in sorted(links, key=place, reverse=descending)]
 
 
 def shlink(server, **query):

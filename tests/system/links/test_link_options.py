@@ -223,12 +223,13 @@ def test_qr_codes_decode_to_the_short_url(linnet, server, format):
     assert server.api("GET", "urls/gr%C3%BC%C3%9Fe/qr?size=9999").status == 400
 
 
-def test_expired_links_are_archived_and_can_come_back(linnet, server):
+def test_expired_links_are_archived_and_can_come_back(linnet):
+    server = linnet.serve(*NO_ARCHIVING)
     server.create(custom_alias="old", title="Sale")
     before = server.api("PATCH", "urls/old", {"expires_at": PAST}).json
     assert server.stop() == 0
     server = linnet.serve()
-    eventually(lambda: not server.codes("q=Sale"))
+    eventually(lambda: server.metric("linnet_links_archived_total") == 1)
     assert server.visit("old").status == 403 and server.api("GET", "urls/old").json | {
         "short_url": ""
     } == before | {"short_url": ""}

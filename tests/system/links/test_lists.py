@@ -25,8 +25,8 @@ def test_every_order_pages_through_its_filters(server):
     assert paged(server, "sort=newest") == paged(server, "") == paged(server, "sort=oldest")[::-1]
     assert paged(server, "sort=code") == ["abc", "ABC", "b-1", "m1", "old", "Zed"]
     assert paged(server, "sort=code&tag=odd") == ["abc", "b-1", "m1", "old"]
-    assert paged(server, "sort=clicks") == ["Zed", "old", "m1"]
-    assert paged(server, "sort=clicks&tag=odd") == ["old", "m1"]
+    assert paged(server, "sort=clicks") == ["Zed", "old", "m1", "b-1", "ABC", "abc"]
+    assert paged(server, "sort=clicks&tag=odd") == ["old", "m1", "b-1", "abc"]
     assert server.api("GET", "urls?sort=size").error == (400, "INVALID_REQUEST")
     for order in ["newest", "code", "clicks"]:
         assert server.api("GET", f"urls?sort={order}&cursor=x").error == (400, "INVALID_REQUEST")

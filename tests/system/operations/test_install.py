@@ -26,6 +26,6 @@ def test_an_installed_copy_serves_with_its_own_files(linnet, tmp_path):
         return subprocess.check_output(command, env=path, text=True).split()
 
     assert complete("s") == ["serve", "shorten", "stats"]
-    assert complete("links", "e") == ["edit", "erase-clicks"]
+    assert sorted(complete("links", "e")) == ["edit", "edit-all", "erase-clicks"]
     assert complete("serve", "--threads", "2", "--b") == ["--base-url"]
     assert complete("import", "") == []

@@ -45,6 +45,9 @@ def test_every_operation_answers_its_example_as_documented(linnet):
         server.api("POST", "reports", {"short_url": server.create()["short_url"], "reason": "Spam"})
         return server.api("GET", "reports").json["items"][0]["id"]
 
+    def new_tag(number):
+        return server.create(tags=[f"tag-{number}"])["tags"][0]
+
     makers = {
         "urls": lambda number: server.create(f"{TARGET}/{number}", title="t", tags=["t"], metadata={})[
             "short_code"
@@ -60,6 +63,8 @@ def test_every_operation_answers_its_example_as_documented(linnet):
         "passkeys": lambda _: 1,
         "sessions": lambda _: server.sign_in(**account).every_item("me/sessions")[0]["id"],
         "imports": lambda _: server.start_import(TARGET)["id"],
+        "tags": new_tag,
+        "edits": lambda _: server.start_edit(filter={}, action="delete", dry_run=True)["id"],
         "workspaces": lambda number: server.made("workspaces", name=str(number))["name"],
     }
     for number, (method, path, operation) in enumerate(OPERATIONS):

@@ -90,9 +90,8 @@ class Linnet:
     def map_files(self, read):
         """Over the data directory, in which a running server may rename a file at any time."""
         while True:
-            files = list(self.data.iterdir())
             with suppress(FileNotFoundError):
-                return [read(file) for file in files]
+                return [read(file) for file in self.data.rglob("*") if not file.is_dir()]
 
     def node(self, *flags, **variables):
         """One of several, each with its own data directory."""
@@ -232,8 +231,16 @@ class Server:
     def start_import(self, content, query=""):
         return self.import_file(content, query, {"Prefer": "respond-async"}).json
 
+    def start_edit(self, **body):
+        return self.api("POST", "urls/edit", body, {"Prefer": "respond-async"}).json
+
     def link(self, code, query=""):
         return self.api("GET", f"urls/{urllib.parse.quote(code, safe='')}?{query}").json
+
+    def edit(self, code, query="", **fields):
+        reply = self.api("PATCH", f"urls/{urllib.parse.quote(code, safe='')}?{query}", fields)
+        assert reply.status == 200, reply.body
+        return reply.json
 
     def visit(self, code, headers=None, method="GET"):
         return self.request(method, "/" + code, headers=headers)
@@ -265,6 +272,10 @@ class Server:
 
     def codes(self, query=""):
         return [link["short_code"] for link in self.api("GET", "urls?" + query).json["items"]]
+
+    def search(self, text, **filters):
+        """Gives the codes on the first page."""
+        return self.codes(urllib.parse.urlencode({"q": text} | filters))
 
     def metric(self, series):
         lines = self.api("GET", "/metrics").body.decode().splitlines()

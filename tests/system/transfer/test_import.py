@@ -109,7 +109,7 @@ def test_only_an_admin_or_a_domains_owner_keeps_any_code(server):
     team = server.new_team("team")
     server.made("domains?workspace=team", host="go.example")
     file = table(
-        ["short url", "target"], *[["old.example/" + code, TARGET] for code in ["v1.2", "login", "app"]]
+        ["short url", "target"], *[["old.example/" + code, TARGET] for code in ["v1=2", "login", "app"]]
     )
     assert errors(team.import_file(file)) == {2: "INVALID_ALIAS", 3: "RESERVED_ALIAS", 4: "RESERVED_ALIAS"}
     assert errors(server.import_file(file)) == {4: "RESERVED_ALIAS"}

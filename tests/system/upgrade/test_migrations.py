@@ -13,6 +13,7 @@ SHA256 = {
     "postgres_5.sql": "d4540c01eb6b5f1847a670cb573319c3980b9c983c4de42244325dcce987f678",
     "postgres_6.sql": "de91a0cb47cca348d10dff5e9b831f4d28912705cad63e7c16c459aa13812b67",
     "postgres_7.sql": "7e5a7b54b684e9c1fe90fc565f89050ec8f59c4b9eabd5d8f1d0c77d9ceabae2",
+    "postgres_8.sql": "2b590cfd3c4aaeec0823048cb8e2e0148d40fbedac762fc49b97cc0a46687989",
     "clicks_1.sql": "b865cae01bbe02807c39d8a05c371468e1db690eeb2bb0f60bd3204a15f9b5e4",
     "clicks_2.sql": "e9931138c48ed889fa18a10f2709c13d35e02683fca9503094b0f7bd3ca9ac45",
     "clicks_3.sql": "81c42ce4ec7ca33422958d28c52c0cf67720b04cd39ab4680dad574f0f5f19bb",
@@ -24,6 +25,7 @@ SHA256 = {
     "links_6.sql": "67ad9df5ffeb3353c62a625874f3bdfbc687c0d231809c2cb9542135517bba54",
     "links_7.sql": "f3f72bf3a3252e2e240b47bd6af04dc4bedf551c24f34e91b192081c8ea37461",
     "links_8.sql": "ab644d0a3558ddf79fbfee6b332c0b4bdcc17a06ec6738ea6397692262ffeed7",
+    "links_9.sql": "c658f7778636fd4a25794ff93890d8e0f2dff0f10c934ff45ec1e35eda1fe9ad",
     "outbox_1.sql": "90632d2fbbd6dfe01d06f1ffb3b78b35446229b3ef58b43ae6403df84a059a1c",
 }
 

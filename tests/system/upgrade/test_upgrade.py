@@ -19,6 +19,7 @@ from records.filler import (
     FORGETFUL,
     FUTURE,
     GUARDED,
+    HOST,
     NOT_YET_MAILED,
     PASSWORD,
     Records,
@@ -80,6 +81,8 @@ def check_opens_whole(records, linnet, before):
         check_mailed_links_work(records, server)
     check_links_work(server, before)
     check_stems_are_kept(records, server)
+    if "extra aliases" in records.features:
+        check_names_are_kept(records, server)
     check_a_visitor_is_known_again(server)
     if "import" in records.features:
         check_imports_go_on(records, server)
@@ -143,6 +146,18 @@ def check_stems_are_kept(records, server):
         body = {"long_url": TARGET, "custom_alias": alias}
         assert stranger.api("POST", "urls", body).status == 409, alias
         assert owner.api("GET", "aliases/" + quote(alias, safe="")).json["available"], alias
+
+
+def check_names_are_kept(records, server):
+    team = server.using(records.tokens["team"])
+    assert server.visit("also").headers["X-Shortener-Code"] == "named.pdf"
+    assert server.visit("was").status == 410
+    assert server.visit("sold-out").headers["Location"] == TARGET + "/over"
+    assert team.link("moved-too")["short_code"] == "moved"
+    assert call(team, "GET", "me")["default_domain"] == HOST
+    for caller, external_id in [(server, "sku-1"), (team, "sku-2")]:
+        repeated = caller.api("POST", "urls", {"long_url": TARGET, "external_id": external_id})
+        assert repeated.error == (409, "EXTERNAL_ID_TAKEN")
 
 
 def check_a_visitor_is_known_again(server):

@@ -6,6 +6,7 @@ import tomllib
 # Each is known by a command or a setting that came with it. The first release has none of them.
 SIGNS = {
     "backup": "backup",
+    "extra aliases": "tag",
     "first admin": "auth.oidc_client_id",
     "import": "import",
     "mail": "mail.url",

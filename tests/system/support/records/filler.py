@@ -90,6 +90,8 @@ class Records:
             eventually(lambda: "scans" in self.stores.values("job_marks", "job"))
         self.add_domains(server)
         self.add_links(server)
+        if "extra aliases" in self.features:
+            self.add_names_and_moves(server)
         self.add_repeatable_calls(server)
         self.add_what_will_be_erased(server)
         self.add_clicks(server)
@@ -217,6 +219,15 @@ class Records:
         call(server, "POST", "/shorten", {"url": TARGET + "/reused"})
         # It stays idle, since no more links are restored.
         server.made("webhooks", url=self.receiver.url, events=["link.restored"])
+
+    def add_names_and_moves(self, server):
+        call(server, "PATCH", "workspaces/team", {"default_domain": HOST})
+        server.create(custom_alias="named.pdf", aliases=["also", "was"], external_id="sku-1")
+        call(server, "PATCH", "urls/named.pdf", {"aliases": ["also"]})
+        server.create(custom_alias="sold-out", expired_url=TARGET + "/over")
+        call(server, "PATCH", "urls/sold-out", {"expires_at": self.day(2) + "T00:00:00Z"})
+        server.create(custom_alias="moved", aliases=["moved-too"], external_id="sku-2")
+        call(server, "POST", "urls/moved/move", {"workspace": "team"})
 
     def add_repeatable_calls(self, server):
         link = {"long_url": TARGET, "title": "Once", "tags": ["a"], "max_clicks": 5}

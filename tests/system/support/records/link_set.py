@@ -103,7 +103,9 @@ class LinkSet:
 
     def snapshot(self, server):
         """Each answer, by its question."""
-        lists = ["urls", "urls?status=deleted", "urls?status=expired", "urls?tag=a", "urls?q=%C3%BCn"]
+        # Versions differ in whether a search finds archived links.
+        search = "urls?q=n%C3%AFcode&status=active"
+        lists = ["urls", "urls?status=deleted", "urls?status=expired", "urls?tag=a", search]
         seen = {path: server.every_item(path) for path in lists}
         seen["most clicked"] = server.codes("sort=clicks&limit=100")
         seen["tags"] = call(server, "GET", "tags")

@@ -27,7 +27,7 @@ def by_short_url(links, path=""):
 
 
 def lists(records, server):
-    paths = ["workspaces", "urls?tag=a", "urls?q=%C3%BCn", "urls/edited/history"]
+    paths = ["workspaces", "urls?tag=a", "urls?q=n%C3%AFcode", "urls/edited/history"]
     paths += [
         f"urls?status={status}" for status in ["active", "expired", "disabled", "quarantined", "banned"]
     ]
