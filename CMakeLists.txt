@@ -13,7 +13,7 @@ include(cmake/public_data.cmake)
 include(cmake/web_app.cmake)
 include(cmake/library.cmake)
 
-foreach(folder base http links resolve clicks accounts safety certificates doctor webhooks mail transfer
+foreach(folder base http links resolve clicks listing accounts safety certificates doctor webhooks mail transfer
     telemetry backends/sql
     backends/sqlite backends/postgres backends/shards backends/region backends/redis backends/clickhouse
     backends/kafka backends/google backends/cdn backends/smtp usecases api app cli)

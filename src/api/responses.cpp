@@ -24,6 +24,8 @@ ErrorKind kind_of(ErrorCode code) {
     case ErrorCode::method_not_allowed: return {405, "METHOD_NOT_ALLOWED"};
     case ErrorCode::alias_taken: return {409, "ALIAS_TAKEN"};
     case ErrorCode::conflict: return {409, "CONFLICT"};
+    case ErrorCode::external_id_taken: return {409, "EXTERNAL_ID_TAKEN"};
+    case ErrorCode::changed: return {412, "CHANGED"};
     case ErrorCode::gone: return {410, "GONE"};
     case ErrorCode::too_large: return {413, "TOO_LARGE"};
     case ErrorCode::idempotency_mismatch: return {422, "IDEMPOTENCY_MISMATCH"};
@@ -46,7 +48,8 @@ void write_error(JsonWriter& out, const Error& error) {
 }
 
 JsonWriter& write_error_members(JsonWriter& out, const Error& error) {
-  return out.name("error").string(kind_of(error.code).name).name("message").string(printable(error.message));
+  out.name("error").string(kind_of(error.code).name).name("message").string(printable(error.message));
+  return error.is_restorable ? out.name("restorable").boolean(true) : out;
 }
 
 http::Response uncached_redirect(int status, std::string_view location) {

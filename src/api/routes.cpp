@@ -6,6 +6,7 @@ Routes make_routes(const ServerFacts& facts) {
   Routes routes;
   add_create_routes(routes);
   add_link_routes(routes);
+  add_bulk_edit_routes(routes);
   add_qr_routes(routes);
   add_import_routes(routes);
   add_export_routes(routes);

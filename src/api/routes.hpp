@@ -18,6 +18,7 @@ Routes make_routes(const ServerFacts& facts);
 // Each is in the file of its name.
 void add_create_routes(Routes& routes);
 void add_link_routes(Routes& routes);
+void add_bulk_edit_routes(Routes& routes);
 void add_qr_routes(Routes& routes);
 void add_import_routes(Routes& routes);
 void add_export_routes(Routes& routes);

@@ -141,6 +141,8 @@ class WiredNode final : public Node {
   Result<> stop() override {
     operating_.probe.stop();
     imports_.files.stop();
+    links_.edit_jobs.stop();
+    links_.lister.stop();
     clicks_.pipeline.live().close();
     server_.reset();
     return clicks_.pipeline.stop();
@@ -192,13 +194,17 @@ class WiredNode final : public Node {
   api::TlsPages tls_pages_;
   OpenGuardedLink guarded_links_;
   UseCases use_cases_{.admit_caller = accounts_.admit,
+                      .bulk_lane = links_.bulk_lane,
                       .create_links = links_.create,
                       .try_alias = links_.try_alias,
                       .find_links = links_.find,
                       .list_links = links_.list,
                       .describe_links = links_.describe,
                       .edit_links = links_.edit,
+                      .edit_many_links = links_.edit_many,
                       .retag_links = links_.retag,
+                      .duplicate_link = links_.duplicate,
+                      .move_link = links_.move,
                       .read_audit = links_.audit,
                       .import_files = imports_.files,
                       .read_stats = clicks_.stats,

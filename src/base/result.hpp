@@ -36,6 +36,8 @@ enum class ErrorCode : std::uint8_t {
   internal,
   second_factor_required,
   second_factor_not_set_up,
+  external_id_taken,
+  changed,
 };
 
 struct Error {
@@ -44,6 +46,8 @@ struct Error {
   std::string message;
   /// How long to wait before another try, or zero if that is not known.
   std::chrono::seconds retry_after{};
+  /// What is in the way is a deleted link that the caller could restore.
+  bool is_restorable = false;
 };
 
 template <class... Args>

@@ -1,5 +1,6 @@
 #include "cli/api_client.hpp"
 
+#include <thread>
 #include "app/data/data_directory.hpp"
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
@@ -70,8 +71,31 @@ Result<ApiClient> ApiClient::connect(const ClientFlags& flags) {
   return ApiClient(std::move(nobody.server_), std::string(trim(key)), flags.workspace);
 }
 
-Result<Json> ApiClient::call(std::string_view method, std::string_view path, std::string body) const {
-  return parsed(fetch(method, path, std::move(body)));
+Result<Json> ApiClient::call(std::string_view method, std::string_view path, std::string body,
+                             std::vector<std::string> fields) const {
+  fields.emplace_back("Content-Type: application/json");
+  return parsed(
+      send(path, {.method = std::string(method), .fields = std::move(fields), .body = std::move(body)}));
+}
+
+Result<Json> ApiClient::follow(std::string_view collection, const Json& started,
+                               const std::function<void(const Json&)>& see) const {
+  // Behind a load balancer, only some calls reach the node that has the work.
+  constexpr int most_misses = 50;
+  const std::string path =
+      fmt::format("/api/v1/{}/{}", collection, percent_encode(plain_text(started["id"]), is_unreserved));
+  for (int round = 0, misses = 0;; ++round) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(std::min(round * 10, 200)));
+    Result<Json> report = call("GET", path);
+    misses = report ? 0 : misses + 1;
+    if (misses > most_misses || (report && plain_text((*report)["state"]) != "running")) return report;
+    if (report && round > 10) see(*report);
+  }
+}
+
+Result<std::string> ApiClient::usual_domain() const {
+  TRY_ASSIGN(const Json caller, call("GET", "/api/v1/me"));
+  return plain_text(caller["default_domain"]);
 }
 
 Result<Json> ApiClient::parsed(const Result<std::string>& text) const {
@@ -82,11 +106,7 @@ Result<Json> ApiClient::parsed(const Result<std::string>& text) const {
   return answer;
 }
 
-Result<std::string> ApiClient::fetch(std::string_view method, std::string_view path, std::string body) const {
-  return send(
-      path,
-      {.method = std::string(method), .fields = {"Content-Type: application/json"}, .body = std::move(body)});
-}
+Result<std::string> ApiClient::fetch(std::string_view path) const { return send(path, {.method = "GET"}); }
 
 Result<Json> ApiClient::upload(std::string_view path, decltype(http::OutboundRequest::upload) source) const {
   return parsed(send(path, {.method = "POST",
@@ -125,7 +145,8 @@ Result<std::string> ApiClient::send(std::string_view path, http::OutboundRequest
   if (reply->status / 100 == 2) return reply->body;
   const Result<Json> answer = Json::parse(reply->body);
   if (answer && (*answer)["message"].string() != nullptr)
-    return invalid("{} ({})", plain_text((*answer)["message"]), plain_text((*answer)["error"]));
+    return make_error(reply->status == 404 ? ErrorCode::not_found : ErrorCode::invalid_request, "{} ({})",
+                      plain_text((*answer)["message"]), plain_text((*answer)["error"]));
   return unavailable("{} answered with status {}, and not as Linnet's API does.", server, reply->status);
 }
 
@@ -134,7 +155,17 @@ Result<ApiClient::LinkPath> ApiClient::link_path(std::string_view code_or_url,
   const auto path_of = [](std::string_view code) {
     return "/api/v1/urls/" + percent_encode(code, is_unreserved);
   };
-  if (!contains(code_or_url, "://")) return LinkPath{path_of(code_or_url), domain};
+  if (!contains(code_or_url, "://")) {
+    const std::string path = path_of(code_or_url);
+    if (!domain.empty()) return LinkPath{path, domain};
+    TRY_ASSIGN(const std::string usual, usual_domain());
+    if (usual.empty()) return LinkPath{path};
+    // A deleted link has a history too.
+    const Result<Json> there =
+        call("GET", path + "/history" + query_string({{"domain", usual}, {"limit", "1"}}));
+    if (!there && there.error().code != ErrorCode::not_found) return there.error();
+    return LinkPath{path, there ? usual : ""};
+  }
 
   // Only the server knows where its base URL ends and a code begins.
   TRY_ASSIGN(const auto root, call("GET", "/api/v1/server"));

@@ -30,12 +30,11 @@ class ApiClient {
   static Result<ApiClient> connect_as_nobody(const ClientFlags& flags);
 
   /// The answer's JSON, which is null if it has no body.
-  [[nodiscard]] Result<Json> call(std::string_view method, std::string_view path,
-                                  std::string body = {}) const;
+  [[nodiscard]] Result<Json> call(std::string_view method, std::string_view path, std::string body = {},
+                                  std::vector<std::string> fields = {}) const;
 
-  /// The same, for an answer that need not be JSON.
-  [[nodiscard]] Result<std::string> fetch(std::string_view method, std::string_view path,
-                                          std::string body = {}) const;
+  /// Gets an answer that need not be JSON.
+  [[nodiscard]] Result<std::string> fetch(std::string_view path) const;
 
   /// Posts a body of any size, and asks for the work to go on after the answer.
   [[nodiscard]] Result<Json> upload(std::string_view path,
@@ -43,11 +42,20 @@ class ApiClient {
   [[nodiscard]] Result<> download(std::string_view path,
                                   decltype(http::OutboundRequest::download) sink) const;
 
+  /// Asks after work that was started with "Prefer: respond-async", until it is over, and gives its last
+  /// report. `see` is shown those in between, once the work has taken a moment.
+  [[nodiscard]] Result<Json> follow(std::string_view collection, const Json& started,
+                                    const std::function<void(const Json&)>& see) const;
+
+  /// Where the caller's new links go when no domain is named. Empty for the server's default domain.
+  [[nodiscard]] Result<std::string> usual_domain() const;
+
   struct LinkPath {
     std::string path;
     std::string domain;
   };
-  /// Where the API has a link, given its short URL, or its code and perhaps its domain.
+  /// Where the API has a link, given its short URL, or its code and perhaps its domain. A bare code is looked
+  /// for on the usual domain first.
   [[nodiscard]] Result<LinkPath> link_path(std::string_view code_or_url, const std::string& domain) const;
 
  private:

@@ -8,6 +8,7 @@
 #include "cli/command_tree.hpp"
 #include "cli/commands/account_commands.hpp"
 #include "cli/commands/backup_commands.hpp"
+#include "cli/commands/bulk_commands.hpp"
 #include "cli/commands/doctor_command.hpp"
 #include "cli/commands/link_commands.hpp"
 #include "cli/commands/move_command.hpp"
@@ -50,6 +51,7 @@ class CommandLine {
                "Set aside the data that is there", restore_data);
     add_shorten();
     add_links();
+    add_tags();
     add_stats();
     add_transfers();
     for (const AccountCommand& command : account_commands()) add_account_command(command);
@@ -130,7 +132,8 @@ class CommandLine {
       const auto client = ApiClient::connect(client_);
       return client ? action(*client) : fail(client.error().message);
     });
-    command.add_option("--domain", domain_, "The link's domain (the default one)")->type_name("HOST");
+    command.add_option("--domain", domain_, "The link's domain (the workspace's default one)")
+        ->type_name("HOST");
     add_client_flags(command);
     return command;
   }
@@ -186,10 +189,37 @@ class CommandLine {
         flag, [this, field](const std::string& text) { link_.texts[field] = text; }, help);
   }
 
+  static void add_repeated_flag(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                                const std::string& help) {
+    command.add_option(flag, values, help + "; may be repeated")->allow_extra_args(false);
+  }
+
+  /// Those that make no sense for many links at once.
+  void add_own_flags(CLI::App& command) {
+    add_text_flag(command, "--external-id", "external_id",
+                  "Your own key for the link, unique in the workspace");
+    add_repeated_flag(command, "--tag", link_.tags, "A tag");
+    add_detail_flags(command);
+  }
+
+  void add_new_link_flags(CLI::App& command) {
+    command.add_option("--alias", link_.alias, "The code to use, in place of a generated one");
+    add_repeated_flag(command, "--also", link_.added_aliases, "One more alias for the link");
+    add_own_flags(command);
+  }
+
+  void add_change_flags(CLI::App& command, const std::string& status_flag) {
+    command.add_option("--url", link_.url, "Where the link leads");
+    command.add_option(status_flag, link_.status, "active, disabled, quarantined or banned");
+    add_repeated_flag(command, "--add-tag", link_.added_tags, "A tag to add");
+    add_repeated_flag(command, "--remove-tag", link_.removed_tags, "A tag to remove");
+    command.add_flag("--clear-tags", link_.clear_tags, "Remove all tags");
+  }
+
   void add_detail_flags(CLI::App& command) {
     add_text_flag(command, "--title", "title", "A title, for lists and search");
     add_text_flag(command, "--notes", "notes", "Notes for your team, which visitors never see");
-    command.add_option("--tag", link_.tags, "A tag; may be repeated")->allow_extra_args(false);
+    add_text_flag(command, "--expired-url", "expired_url", "Where it leads once it is expired or used up");
     command.add_option("--expires", link_.expires, "A span (12h, 7d), a date, an RFC 3339 time, or never")
         ->type_name("WHEN");
     command.add_option("--starts", link_.starts, "A span, a date, an RFC 3339 time, or now")
@@ -208,11 +238,14 @@ class CommandLine {
   }
 
   void add_filter_flags(CLI::App& command) {
-    command.add_option("-q,--search", list_.search,
-                       "Only those with this text in their code, target, title or tags");
-    command.add_option("--tag", list_.tag, "Only those with this tag");
-    command.add_option("--status", list_.status,
-                       "Only those with this status, such as active, expired or deleted");
+    const auto add = [&](const std::string& flag, const std::string& name, const std::string& help) {
+      command.add_option_function<std::string>(
+          flag, [this, name](const std::string& text) { list_.filters[name] = text; }, help);
+    };
+    add("-q,--search", "q", "Only those that have all of these words, or this short URL");
+    add("--tag", "tag", "Only those with this tag");
+    add("--status", "status", "Only those with this status, such as active, expired or deleted");
+    add("--external-id", "external_id", "Only the one with this external id");
   }
 
   void add_transfers() {
@@ -288,14 +321,12 @@ class CommandLine {
     CLI::App& command = add_link_command(app_, "shorten", "Create a link and print its short URL",
                                          [this](const auto& links) { return links.shorten(link_); });
     command.add_option("url", link_.url, "Where the link leads")->required();
-    command.add_option("--alias", link_.alias, "The code to use, in place of a generated one");
     command.add_flag("--reuse", link_.reuse, "Print the earlier link to this URL, if there is one");
-    add_detail_flags(command);
+    add_new_link_flags(command);
   }
 
   void add_links() {
-    CLI::App& group =
-        *app_.add_subcommand("links", "List, show, edit, delete and restore links")->require_subcommand(1);
+    CLI::App& group = *app_.add_subcommand("links", "Find, change and organise links")->require_subcommand(1);
     const std::string code_help = "The link's code or short URL";
 
     CLI::App& list = add_link_command(group, "list", "List links, newest first",
@@ -304,6 +335,9 @@ class CommandLine {
     list.add_option("--limit", list_.limit, "How many to list (50)")
         ->check(CLI::Range(1, INT32_MAX).description(""));
     list.add_flag("--all", list_.all, "List them all");
+    list.add_option("--sort", list_.sort, "The order (newest)")
+        ->check(CLI::IsMember({"newest", "oldest", "code", "clicks"}));
+    list.add_flag("--count", list_.count, "Print only how many there are");
 
     add_link_command(group, "show", "Show one link", [this](const auto& links) { return links.show(code_); })
         .add_option("code", code_, code_help)
@@ -321,10 +355,24 @@ class CommandLine {
     CLI::App& edit = add_link_command(group, "edit", "Change a link; --tag replaces its tags",
                                       [this](const auto& links) { return links.edit(code_, link_); });
     edit.add_option("code", code_, code_help)->required();
-    edit.add_option("--url", link_.url, "Where the link leads");
-    edit.add_option("--status", link_.status, "active, disabled, quarantined or banned");
-    edit.add_flag("--clear-tags", link_.clear_tags, "Remove its tags");
-    add_detail_flags(edit);
+    add_change_flags(edit, "--status");
+    add_repeated_flag(edit, "--add-alias", link_.added_aliases, "One more alias for the link");
+    add_repeated_flag(edit, "--remove-alias", link_.removed_aliases,
+                      "An extra alias that is to stop working");
+    add_own_flags(edit);
+    add_edit_all(group);
+
+    CLI::App& duplicate =
+        add_link_command(group, "duplicate", "Create a link like another, and print its short URL",
+                         [this](const auto& links) { return links.duplicate(code_, link_); });
+    duplicate.add_option("code", code_, code_help)->required();
+    duplicate.add_option("--url", link_.url, "Where the new link leads");
+    add_new_link_flags(duplicate);
+
+    CLI::App& move = add_link_command(group, "move", "Move a link to another workspace",
+                                      [this](const auto& links) { return links.move(code_, destination_); });
+    move.add_option("code", code_, code_help)->required();
+    move.add_option("--to", destination_, "The workspace")->type_name("NAME")->required();
 
     add_link_command(group, "delete", "Delete links; their codes stay taken",
                      [this](const auto& links) { return links.remove(codes_); })
@@ -337,6 +385,48 @@ class CommandLine {
     add_link_command(group, "erase-clicks", "Erase links' clicks, for good",
                      [this](const auto& links) { return links.erase_clicks(codes_); })
         .add_option("code", codes_, code_help)
+        ->required();
+  }
+
+  void add_edit_all(CLI::App& group) {
+    CLI::App& command = add_client_command(
+        group, "edit-all", "Change, delete or restore every link that the filters match",
+        [this](const ApiClient& client) {
+          return BulkCommands(client, client_.json).edit_all(list_, domain_, link_, edit_all_);
+        });
+    command.get_option("--domain")
+        ->description("Only those on this domain")
+        ->check([](const std::string& host) { return std::string(host.empty() ? "It is empty." : ""); });
+    add_filter_flags(command);
+    command.add_flag("--all", list_.all, "Every link, in place of a filter");
+    command.add_flag("--dry-run", edit_all_.is_dry_run, "Show what would change, and change nothing");
+    CLI::Option* const removes = command.add_flag("--delete", edit_all_.removes, "Delete them");
+    command.add_flag("--restore", edit_all_.restores, "Restore them; needs --status deleted")
+        ->excludes(removes);
+    command.add_option("--replace-host", edit_all_.hosts, "Change this host in their destinations")
+        ->type_name("OLD=NEW");
+    add_change_flags(command, "--set-status");
+    add_detail_flags(command);
+  }
+
+  void add_tags() {
+    CLI::App& group = *app_.add_subcommand("tag", "Manage tags")->require_subcommand(1);
+    const auto add = [&](const std::string& name, const std::string& summary,
+                         const std::function<Exit(const BulkCommands&)>& action) -> CLI::App& {
+      CLI::App& command = add_client_command(group, name, summary, [this, action](const ApiClient& client) {
+        return action(BulkCommands(client, client_.json));
+      });
+      command.remove_option(command.get_option("--domain"));
+      return command;
+    };
+    add("list", "List the tags that are in use", &BulkCommands::list_tags);
+    CLI::App& rename = add("rename", "Rename a tag on every link, or merge it into another",
+                           [this](const auto& bulk) { return bulk.replace_tag(code_, destination_); });
+    rename.add_option("tag", code_, "The tag")->required();
+    rename.add_option("name", destination_, "Its new name")->required();
+    add("delete", "Take a tag off every link",
+        [this](const auto& bulk) { return bulk.replace_tag(code_, std::nullopt); })
+        .add_option("tag", code_, "The tag")
         ->required();
   }
 
@@ -365,6 +455,7 @@ class CommandLine {
   std::vector<std::string> codes_;
   LinkFlags link_;
   ListFlags list_;
+  EditAllFlags edit_all_;
   StatsFlags stats_;
   ImportFlags import_;
   std::string format_;

@@ -4,8 +4,11 @@
 
 namespace linnet::http {
 
-Request::Request(std::string_view head_bytes, const Client& client, Body body)
-    : bytes_(head_bytes.begin(), head_bytes.end()), client_(client), body_(std::move(body)) {
+Request::Request(std::string_view head_bytes, const Client& client, Body body, Departure departure)
+    : bytes_(head_bytes.begin(), head_bytes.end()),
+      client_(client),
+      body_(std::move(body)),
+      departure_(std::move(departure)) {
   constexpr std::size_t usual_fields = 16;
   head_.fields.reserve(usual_fields);
   parse_head({bytes_.data(), bytes_.size()}, head_);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/async/departure.hpp"
 #include "base/system/clock.hpp"
 #include "base/system/ip_address.hpp"
 #include "http/body.hpp"
@@ -29,13 +30,14 @@ struct Client : Remote {
 class Request {
  public:
   /// `head_bytes` must be a whole, valid head.
-  Request(std::string_view head_bytes, const Client& client, Body body);
+  Request(std::string_view head_bytes, const Client& client, Body body, Departure departure = {});
   Request(Request&&) = default;
   Request& operator=(Request&&) = default;
 
   [[nodiscard]] const RequestHead& head() const { return head_; }
   [[nodiscard]] const Client& client() const { return client_; }
   Body& body() { return body_; }
+  [[nodiscard]] const Departure& departure() const { return departure_; }
 
  private:
   /// The bytes that `head_` has views of. A vector, since moving a short string would leave the views
@@ -44,6 +46,7 @@ class Request {
   RequestHead head_;
   Client client_;
   Body body_;
+  Departure departure_;
 };
 
 struct Parameter {

@@ -43,9 +43,10 @@ void write_through(const Outcomes& outcomes, const SharedCache::Fill& fill) {
 
 }  // namespace
 
-LinkCreator::LinkCreator(LinkWriter& store, Evict evict, SharedCache* shared_cache, const Clock& clock,
-                         Metrics& metrics)
+LinkCreator::LinkCreator(LinkWriter& store, ExternalIds& external_ids, Evict evict, SharedCache* shared_cache,
+                         const Clock& clock, Metrics& metrics)
     : store_(store),
+      external_ids_(external_ids),
       evict_(std::move(evict)),
       shared_cache_(shared_cache),
       clock_(clock),
@@ -81,7 +82,8 @@ Future<Result<CreateAnswers>> LinkCreator::create(Drafts drafts) {
         shared_cache_ != nullptr ? shared_cache_->start_fill(FeedPosition::newest()) : nullptr;
     CO_TRY_ASSIGN(auto outcomes, co_await store_.create(std::move(batch)));
 
-    created_.add(std::ranges::count_if(outcomes, is_new));
+    created_.add(std::ranges::count_if(outcomes,
+                                       [](const auto& one) { return is_new(one) && !one->link.is_alias(); }));
     write_through(outcomes, fill);
     for (Change& created : codes_that_hide_others(outcomes, store_.code_scheme().format.letter_case))
       co_await evict_(std::move(created));
@@ -93,9 +95,17 @@ Future<Result<CreateAnswers>> LinkCreator::create(Drafts drafts) {
       CreateItem& item = pending[i];
       if (std::optional<Created>& outcome = outcomes[i]) {
         answers[item.position] = std::move(*outcome);
-      } else if (item.new_link && item.new_link->has_alias) {
-        answers[item.position] = alias_taken(item.new_link->link.domain, item.new_link->link.code);
-      } else if (item.new_link) {
+        continue;
+      }
+      if (!item.new_link) continue;
+      const NewLink& wanted = *item.new_link;
+      Result<bool> was_cleared = false;
+      if (!wanted.link.external_id.empty()) was_cleared = co_await external_ids_.clear_way_for(wanted.link);
+      if (!was_cleared) {
+        answers[item.position] = was_cleared.error();
+      } else if (wanted.has_alias && !*was_cleared) {
+        answers[item.position] = alias_taken(wanted.link.domain, wanted.link.code);
+      } else {
         again.push_back(std::move(item));
       }
     }

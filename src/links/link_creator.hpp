@@ -3,6 +3,7 @@
 #include "base/observe/metrics.hpp"
 #include "links/codes/code_generator.hpp"
 #include "links/link_copies.hpp"
+#include "links/names/external_ids.hpp"
 
 namespace linnet {
 
@@ -30,8 +31,8 @@ inline constexpr auto is_new = [](const auto& outcome) {
 class LinkCreator {
  public:
   /// `shared_cache` may be null.
-  LinkCreator(LinkWriter& store, Evict evict, SharedCache* shared_cache, const Clock& clock,
-              Metrics& metrics);
+  LinkCreator(LinkWriter& store, ExternalIds& external_ids, Evict evict, SharedCache* shared_cache,
+              const Clock& clock, Metrics& metrics);
 
   /// Only an outage or a misused idempotency key fails the whole call.
   Future<Result<CreateAnswers>> create(Drafts drafts);
@@ -40,6 +41,7 @@ class LinkCreator {
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);
 
   LinkWriter& store_;
+  ExternalIds& external_ids_;
   Evict evict_;
   SharedCache* shared_cache_;
   const Clock& clock_;

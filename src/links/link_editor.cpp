@@ -17,6 +17,19 @@ Error link_is_gone(const Link& link) {
 }
 
 Future<Result<Link>> LinkEditor::change(CallerId by, LinkName name, Edit edit) {
+  Edit unless_alias = [&](Link row) {
+    return row.is_alias() ? Result<Link>(std::move(row)) : edit(std::move(row));
+  };
+  CO_TRY_ASSIGN(Link row, co_await change_row(by, name, std::move(unless_alias)));
+  if (!row.is_alias()) co_return row;
+  Edit if_listed = [&](Link link) {
+    return link.has_alias(row) ? edit(std::move(link)) : no_such_link(name.code);
+  };
+  LinkName own{row.domain, row.alias_of};
+  co_return co_await change_row(by, std::move(own), std::move(if_listed));
+}
+
+Future<Result<Link>> LinkEditor::change_row(CallerId by, LinkName name, Edit edit) {
   const std::optional<LinkKey> parsed =
       LinkKey::parse(name.domain, name.code, store_.code_scheme().format.letter_case);
   if (!parsed) co_return no_such_link(name.code);

@@ -22,7 +22,10 @@ class LinkEditor {
   LinkEditor(LinkWriter& store, Evict evict, const Clock& clock)
       : store_(store), evict_(std::move(evict)), clock_(clock) {}
 
+  /// The name may be one of the link's extra aliases.
   Future<Result<Link>> change(CallerId by, LinkName name, Edit edit);
+  /// The same for whatever row has the name, which may be an alias's.
+  Future<Result<Link>> change_row(CallerId by, LinkName name, Edit edit);
   /// Takes one of a link's `max_clicks`, durably. `receipt` is ClickRequest's.
   Future<Result<Spending>> spend_click(LinkKey key, std::string receipt);
 

@@ -54,7 +54,8 @@ class CacheEntry {
             redirect_type_,
             code,
             {texts() + key_size_ + code_size_, target_size_},
-            {texts() + key_size_ + code_size_ + target_size_, options_size_}};
+            {texts() + key_size_ + code_size_ + target_size_, options_size_},
+            is_alias_};
   }
 
   [[nodiscard]] CacheItem item() const {
@@ -95,7 +96,8 @@ class CacheEntry {
         options_size_(static_cast<std::uint16_t>(item.destination.options.size())),
         state_(item.destination.lifecycle.state),
         is_deleted_(item.destination.lifecycle.is_deleted),
-        is_exhausted_(item.destination.lifecycle.is_exhausted) {}
+        is_exhausted_(item.destination.lifecycle.is_exhausted),
+        is_alias_(item.destination.is_alias) {}
 
   /// The code as it is stored: empty if it equals the key, as it nearly always does.
   static std::string_view own_code(const CacheItem& item) {
@@ -124,6 +126,7 @@ class CacheEntry {
   LinkState state_;
   bool is_deleted_;
   bool is_exhausted_;
+  bool is_alias_;
   mutable std::atomic<std::uint8_t> hits_{0};
 };
 

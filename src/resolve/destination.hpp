@@ -19,10 +19,13 @@ struct BasicDestination {
   Text target;
   /// Encoded LinkOptions.
   Text options;
+  /// It is the row of an extra alias. Then `target` is the code of its link's key, and `options` the alias as
+  /// it is spelt.
+  bool is_alias = false;
 
   template <class Other>
   [[nodiscard]] BasicDestination<Other> as() const {
-    return {link, lifecycle, redirect_type, Other(code), Other(target), Other(options)};
+    return {link, lifecycle, redirect_type, Other(code), Other(target), Other(options), is_alias};
   }
 
   bool operator==(const BasicDestination&) const = default;
@@ -32,8 +35,16 @@ using Destination = BasicDestination<std::string>;
 using DestinationView = BasicDestination<std::string_view>;
 
 inline Destination destination_of(const Link& link) {
-  return {link.ref(),         link.lifecycle,       link.redirect_type, encode_code(link.code.text()),
-          link.target.text(), link.options.encode()};
+  if (link.is_alias())
+    return {.link = link.ref(),
+            .lifecycle = link.lifecycle,
+            .code = encode_code(link.code.text()),
+            .target = link.alias_of,
+            .options = link.code.text(),
+            .is_alias = true};
+  return {link.ref(),         link.lifecycle,
+          link.redirect_type, encode_code(link.code.text()),
+          link.target.text(), link.options.encode(link.aliases)};
 }
 
 }  // namespace linnet

@@ -98,6 +98,12 @@ Future<Result<Links>> Resolver::find(std::vector<LinkKey> keys) {
   co_return co_await tiers_.find(std::move(keys), LinkTiers::Reader::api);
 }
 
+Future<Result<>> Resolver::catch_up() {
+  co_await MoveTo(thread_);
+  CO_TRY(co_await feed_.catch_up());
+  co_return Done{};
+}
+
 Future<Done> Resolver::evict(Change change) {
   co_await MoveTo(thread_);
   tiers_.apply(change);

@@ -95,6 +95,9 @@ class Resolver {
   /// Tries the keys in order, and answers with the destination of the first that has a link.
   Future<Answer> resolve(std::vector<LinkKey> keys);
 
+  /// Settles once this node has heard of every change that was made before the call.
+  Future<Result<>> catch_up();
+
   /// A future that becomes ready after `span`, with the resolver's thread as the timer.
   Future<Done> pause(Milliseconds span) { return sleep_on(thread_, span); }
 

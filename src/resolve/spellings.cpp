@@ -41,6 +41,10 @@ std::vector<Spelling> spellings_of(DomainId domain, std::string_view path, Lette
     if (auto key = LinkKey::parse(domain, decoded.substr(0, decoded.size() - 1), letter_case))
       spellings.push_back({std::move(*key), true});
   }
+  if (const auto [code, query] = cut(path, '&'); !query.empty()) {
+    if (auto key = LinkKey::parse(domain, percent_decode(code), letter_case))
+      spellings.push_back({.key = std::move(*key), .query = query});
+  }
   if (climbs(path)) return spellings;
   const auto first_prefix = std::ssize(spellings);
   std::size_t slash = path.find('/');

@@ -15,6 +15,8 @@ struct Spelling {
   bool is_preview = false;
   /// The end of the path, from its slash, which only a link that forwards paths can take. It is not decoded.
   std::string_view rest;
+  /// What follows an & that somebody put in the place of a ?. It is not decoded.
+  std::string_view query;
 };
 
 /// The keys to try for a path: the exact code, and then the code without the trailing slash or punctuation
@@ -22,7 +24,8 @@ struct Spelling {
 std::vector<LinkKey> keys_for_path(DomainId domain, std::string_view path, LetterCase letter_case);
 
 /// Every way to read a path, best first: those of `keys_for_path`; the code before a final +, which asks for
-/// a preview; and each prefix that ends at a slash, longest first. `path` must not be decoded.
+/// a preview; the code before a query that starts with &; and each prefix that ends at a slash, longest
+/// first. `path` must not be decoded.
 std::vector<Spelling> spellings_of(DomainId domain, std::string_view path, LetterCase letter_case);
 
 }  // namespace linnet

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "accounts/directory.hpp"
+#include "base/async/fair_queue.hpp"
 #include "base/system/ip_address.hpp"
 #include "links/model/link.hpp"
 #include "links/targets/web_url.hpp"
@@ -22,10 +23,16 @@ struct CallContext {
   std::string workspace_name;
   /// Nothing unless the caller was admitted by one.
   std::optional<Session> session;
+  Departure departure;
 
   /// Who takes turns at the accounts: a user with all their keys, a key that no user made, or else an
   /// address.
   [[nodiscard]] std::uint64_t asker() const;
+  /// The same for a lane of heavy calls. Anonymous callers are one tenant, apart from every workspace.
+  [[nodiscard]] Asker in_lane() const {
+    return {caller.id == anonymous_caller ? 0 : static_cast<std::uint64_t>(caller.workspace), asker(),
+            departure};
+  }
 
   /// Refuses a caller who lacks the right.
   [[nodiscard]] Result<> require(Right right) const;

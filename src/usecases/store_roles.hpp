@@ -7,7 +7,7 @@ namespace linnet {
 class AuditLog;
 class ClickStore;
 class DeliveryQueue;
-class LinkCatalog;
+class LinkLister;
 class LinkReader;
 class LinkUpkeep;
 class ModerationStore;

@@ -23,13 +23,16 @@
 #include "usecases/links/find_links.hpp"
 #include "usecases/links/list_links.hpp"
 #include "usecases/links/read_audit.hpp"
-#include "usecases/links/retag_links.hpp"
 #include "usecases/links/try_alias.hpp"
 #include "usecases/moderation/ban_links.hpp"
 #include "usecases/moderation/manage_host_rules.hpp"
 #include "usecases/moderation/report_abuse.hpp"
 #include "usecases/moderation/review_reports.hpp"
 #include "usecases/operating/check_server.hpp"
+#include "usecases/organising/duplicate_link.hpp"
+#include "usecases/organising/edit_many_links.hpp"
+#include "usecases/organising/move_link.hpp"
+#include "usecases/organising/retag_links.hpp"
 #include "usecases/sign_in/admit_caller.hpp"
 #include "usecases/sign_in/manage_factors.hpp"
 #include "usecases/sign_in/manage_sessions.hpp"
@@ -43,13 +46,18 @@ namespace linnet {
 /// All that a caller can do. Any thread may call each of them.
 struct UseCases {
   AdmitCaller& admit_caller;
+  /// Where the calls that bring many links wait for their turn.
+  FairQueue& bulk_lane;
   CreateLinks& create_links;
   TryAlias& try_alias;
   FindLinks& find_links;
   ListLinks& list_links;
   DescribeLinks& describe_links;
   EditLinks& edit_links;
+  EditManyLinks& edit_many_links;
   RetagLinks& retag_links;
+  DuplicateLink& duplicate_link;
+  MoveLink& move_link;
   ReadAudit& read_audit;
   ImportFiles& import_files;
   ReadStats& read_stats;

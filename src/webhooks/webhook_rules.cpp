@@ -10,8 +10,9 @@ namespace linnet {
 namespace {
 
 constexpr std::string_view secret_prefix = "whsec_";
-constexpr auto all_events = std::to_array<std::string_view>(
-    {"link.created", "link.updated", "link.deleted", "link.restored", "link.erased", clicks_event});
+constexpr auto all_events =
+    std::to_array<std::string_view>({"link.created", "link.updated", "link.deleted", "link.restored",
+                                     "link.erased", "link.moved", clicks_event});
 
 Result<std::string> check_url(std::string_view text, bool allows_private) {
   constexpr std::size_t longest = 2048;

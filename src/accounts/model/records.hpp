@@ -38,6 +38,8 @@ struct Workspace : Record {
   /// In the first workspace: the admin whom a first run last made.
   RecordId founder = 0;
   bool requires_second_factor = false;
+  /// The host of one of its domains, where people's new links go. Empty for the server's default domain.
+  std::string default_host;
 
   [[nodiscard]] WorkspaceId workspace_id() const { return static_cast<WorkspaceId>(id); }
   [[nodiscard]] Lookups lookups() const { return {by::name(name)}; }
@@ -52,6 +54,7 @@ struct Workspace : Record {
     field("is_trusted", self.is_trusted);
     field("founder", self.founder);
     field("requires_second_factor", self.requires_second_factor);
+    field("default_domain", self.default_host);
   }
 };
 

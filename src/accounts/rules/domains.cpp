@@ -92,6 +92,10 @@ void remove_domain(Revision& revision, const Domain& domain) {
   removed.host = domain.host;
   removed.is_removed = true;
   revision.put(removed);
+  std::optional<Workspace> workspace = revision.find<Workspace>(domain.workspace);
+  if (!workspace || workspace->default_host != domain.host) return;
+  workspace->default_host.clear();
+  revision.put(*workspace, domain.workspace);
 }
 
 Result<Domain> check_domain(const Directory& directory, const Domain& old, Domain domain,

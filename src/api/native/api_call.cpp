@@ -61,6 +61,14 @@ Future<Result<std::string>> ApiCall::read_text_field(std::string_view name) {
   co_return text;
 }
 
+Future<Result<BulkBody>> read_bulk_body(const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(FairQueue::Place place, co_await use.bulk_lane.enter(call.in_lane()));
+  CO_TRY_ASSIGN(Json json, co_await call.read_object(max_bulk_body_bytes));
+  CO_TRY_ASSIGN(FairQueue::Pass pass, co_await use.bulk_lane.take_turn(call.in_lane(), std::move(place)));
+  CO_TRY(co_await call.admit(call));
+  co_return BulkBody{std::move(pass), std::move(json)};
+}
+
 Result<const Json::Array*> bulk_items(const Json& body, std::string_view name, std::size_t most) {
   TRY(require_known_fields(body, {name}));
   const Json::Array* const items = body[name].array();

@@ -71,6 +71,15 @@ struct Route {
 
 using Routes = http::Router<Route>;
 
+/// A bulk call's body, and the turn that the call keeps until it is answered.
+struct BulkBody {
+  FairQueue::Pass pass;
+  Json json;
+};
+
+/// Waits in the lane of bulk calls. A call that waits has not read its body, and so holds little memory.
+Future<Result<BulkBody>> read_bulk_body(const UseCases& use, ApiCall& call);
+
 /// The array that is a bulk call's only field.
 Result<const Json::Array*> bulk_items(const Json& body, std::string_view name, std::size_t most = max_items);
 

@@ -25,6 +25,32 @@ Result<IdPage> read_id_page(const ApiCall& call) {
   return IdPage{limit, static_cast<std::uint64_t>(id)};
 }
 
+bool prefers_async(const ApiCall& call) {
+  return contains(call.request.head().field("Prefer"), "respond-async");
+}
+
+http::Response started_response(const ApiCall& call, std::string_view collection, const std::string& id) {
+  const std::string_view workspace = call.parameter("workspace");
+  const std::string url = fmt::format("{}api/v1/{}/{}{}{}", call.bases.front().text(), collection, id,
+                                      workspace.empty() ? "" : "?workspace=", workspace);
+  JsonWriter out;
+  http::Response response =
+      object_response(202, out.begin_object().name("id").string(id).name("url").string(url));
+  response.add_field("Location", url);
+  return response;
+}
+
+std::string_view state_of(const std::optional<Result<>>& outcome) {
+  if (!outcome) return "running";
+  return *outcome ? "done" : "failed";
+}
+
+http::Response report_response(JsonWriter& out, const Result<>& outcome) {
+  http::Response response = object_response(outcome ? 200 : status_of(outcome.error().code), out);
+  if (!outcome) add_error_fields(response, outcome.error().code, outcome.error().retry_after);
+  return response;
+}
+
 Answer when_queued(Future<Result<>> work) {
   CO_TRY(co_await work);
   http::Response response;

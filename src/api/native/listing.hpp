@@ -61,6 +61,15 @@ Answer show_record(int status, const ApiCall& call, Future<Result<Item>> coming,
   co_return object_response(status, out);
 }
 
+/// Whether the call has "Prefer: respond-async".
+bool prefers_async(const ApiCall& call);
+/// 202, with the URL under /api/v1/`collection` at which to ask after some work.
+http::Response started_response(const ApiCall& call, std::string_view collection, const std::string& id);
+/// The "state" of such work.
+std::string_view state_of(const std::optional<Result<>>& outcome);
+/// Closes the report of work that has ended, and answers with its outcome's status.
+http::Response report_response(JsonWriter& out, const Result<>& outcome);
+
 /// 202 once the work is queued.
 Answer when_queued(Future<Result<>> work);
 

@@ -12,7 +12,9 @@ namespace {
 Result<std::vector<http::Parameter>> read_parameters(std::string_view query, const Route& route) {
   std::vector<http::Parameter> parameters = http::parse_query(query);
   if (route.is_foreign) return parameters;
-  for (const auto& [name, value] : parameters) {
+  for (auto& [name, value] : parameters) {
+    // A search is often pasted.
+    if (name == "q") std::ranges::replace_if(value, [](char c) { return is_one_of(c, "\t\r\n"); }, ' ');
     if (name != "workspace" && std::ranges::find(route.parameters, name) == route.parameters.end()) {
       return invalid("This call has no parameter {}.{}", quote(name),
                      suggest_nearest(name, route.parameters));
@@ -42,7 +44,7 @@ http::Response preflight_response(const std::string& allowed) {
   response.add_field("Access-Control-Allow-Methods", allowed);
   response.add_field(
       "Access-Control-Allow-Headers",
-      "Authorization, Content-Type, Idempotency-Key, Prefer, X-Api-Key, traceparent, tracestate");
+      "Authorization, Content-Type, Idempotency-Key, If-Match, Prefer, X-Api-Key, traceparent, tracestate");
   response.add_field("Access-Control-Max-Age", "3600");
   return response;
 }
@@ -101,7 +103,8 @@ Future<http::Response> NativeApi::answer(http::Request request) {
   if (!policy_.cors_origins.empty()) response.add_field("Vary", "Origin");
   if (!origin.empty()) {
     response.add_field("Access-Control-Allow-Origin", origin);
-    response.add_field("Access-Control-Expose-Headers", "Idempotent-Replayed, Retry-After, X-Request-Id");
+    response.add_field("Access-Control-Expose-Headers",
+                       "ETag, Idempotent-Replayed, Retry-After, X-Request-Id");
   }
   co_return response;
 }
@@ -111,7 +114,8 @@ Answer NativeApi::call(http::Request request, Routes::Match match) {
   auto parameters = read_parameters(request.head().query, route);
   CallContext context{.bases = base_url_.bases_for(request),
                       .base_host = base_url_.url().host.text(),
-                      .client = request.client()};
+                      .client = request.client(),
+                      .departure = request.departure()};
   ApiCall call{std::move(context), std::move(request), std::move(match.arguments)};
   if (parameters) call.parameters = std::move(*parameters);
 

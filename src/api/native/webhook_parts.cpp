@@ -16,7 +16,8 @@ WebhookParts::Bodies describe_changes(Accounts* accounts, FindLinks* finder, con
                                       std::vector<AuditEntry> entries) {
   std::vector<LinkId> ids(entries.size());
   std::ranges::transform(entries, ids.begin(), &AuditEntry::link);
-  CO_TRY_ASSIGN(const auto links, co_await finder->mentioned(std::move(ids)));
+  const WorkspaceId workspace = entries.empty() ? WorkspaceId{} : entries.front().workspace;
+  CO_TRY_ASSIGN(const auto links, co_await finder->mentioned(workspace, std::move(ids)));
   const auto naming = accounts->scan<AuditNames>(
       [&](AccountReader& reader) { return names_in(reader, entries, AuditReader::member); });
   CO_TRY_ASSIGN(const AuditNames people, co_await naming);
@@ -37,7 +38,8 @@ WebhookParts::Bodies describe_clicks(const Accounts* accounts, FindLinks* finder
   std::vector<LinkId> ids;
   ids.reserve(pile.clicks.size());
   for (const DecodedClick& click : pile.clicks) ids.push_back(click.link.id);
-  CO_TRY_ASSIGN(const auto links, co_await finder->mentioned(std::move(ids)));
+  const WorkspaceId workspace = pile.clicks.empty() ? WorkspaceId{} : pile.clicks.front().link.workspace;
+  CO_TRY_ASSIGN(const auto links, co_await finder->mentioned(workspace, std::move(ids)));
   const auto directory = accounts->directory();
   const Names names{*directory, base};
 

@@ -2,7 +2,7 @@
 
 // What all of Shlink's calls share.
 
-#include "api/foreign/survey.hpp"
+#include "api/foreign/long_lists.hpp"
 #include "api/native/api_call.hpp"
 #include "api/native/links/link_json.hpp"
 

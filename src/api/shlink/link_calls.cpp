@@ -60,45 +60,26 @@ LinkDetails read_details(Input& body) {
   return details;
 }
 
-/// Links that have all of some tags, or any of them.
-struct TagFilter {
-  TagFilter(Input& query, std::string_view name, std::string_view mode)
-      : tags(query.texts(name).value_or(std::vector<std::string>())),
-        wants_all(query.choice(mode, "any all") == "all") {}
+TagChoice read_tag_choice(Input& query, std::string_view name, std::string_view mode) {
+  return {query.texts(name).value_or(std::vector<std::string>()), query.choice(mode, "any all") == "all"};
+}
 
-  [[nodiscard]] bool covers(const Link& link) const {
-    const auto has = [&](const std::string& tag) {
-      return std::ranges::count(link.tags, normalise_tag(tag)) > 0;
-    };
-    return !tags.empty() && (wants_all ? std::ranges::all_of(tags, has) : std::ranges::any_of(tags, has));
-  }
-
-  std::vector<std::string> tags;
-  bool wants_all;
-};
-
-SortKey sort_key(const Tallied& one, std::string_view field) {
-  const Link& link = one.link;
-  if (field == "longUrl") return {0, link.target.text(), link.id};
-  if (field == "shortCode") return {0, link.code.text(), link.id};
-  if (field == "title") return {0, link.title, link.id};
-  if (field == "visits") return {static_cast<std::int64_t>(one.visits()), "", link.id};
-  if (field == "nonBotVisits") return {static_cast<std::int64_t>(one.totals.clicks), "", link.id};
-  return {link.created_at.time_since_epoch().count(), "", link.id};
+LinkOrder order_by(std::string_view field) {
+  if (field == "longUrl") return LinkOrder::target;
+  if (field == "shortCode") return LinkOrder::code;
+  if (field == "title") return LinkOrder::title;
+  if (field == "visits") return LinkOrder::visits;
+  return field == "nonBotVisits" ? LinkOrder::clicks : LinkOrder::age;
 }
 
 /// Writes a page of short URLs some at a time, since it may have very many.
 class ShortUrlStream {
  public:
-  ShortUrlStream(const Exchange& exchange, const Paging& paging, SortedPage page)
-      : use_(exchange.use),
-        call_(exchange.call),
-        paging_(paging),
-        page_(std::move(page)),
-        rest_(page_.links) {}
+  ShortUrlStream(const Exchange& exchange, const Paging& paging, LinkIds page)
+      : use_(exchange.use), call_(exchange.call), paging_(paging), page_(std::move(page)), rest_(page_.ids) {}
 
   Future<Result<http::BodyPiece>> next() {
-    http::BodyPiece piece{rest_.size() == page_.links.size() ? R"({"shortUrls":{"data":[)" : ""};
+    http::BodyPiece piece{rest_.size() == page_.ids.size() ? R"({"shortUrls":{"data":[)" : ""};
     CO_TRY_ASSIGN(const auto links, co_await take_links(use_, call_, rest_));
     for (const Tallied& one : links) {
       JsonWriter out;
@@ -107,7 +88,8 @@ class ShortUrlStream {
     }
     piece.is_last = rest_.empty();
     if (piece.is_last)
-      piece.bytes += fmt::format("],\"pagination\":{}}}}}\n", paging_.pagination(count_, page_.total));
+      piece.bytes +=
+          fmt::format("],\"pagination\":{}}}}}\n", paging_.pagination(count_, page_.total.value_or(0)));
     co_return piece;
   }
 
@@ -115,7 +97,7 @@ class ShortUrlStream {
   const UseCases& use_;
   CallContext call_;
   Paging paging_;
-  SortedPage page_;
+  LinkIds page_;
   std::span<const LinkId> rest_;
   std::size_t count_ = 0;
 };
@@ -148,34 +130,31 @@ Answer create(Exchange& exchange, LinkRequest request, std::string host, bool as
 Answer list_links(Exchange& exchange) {
   Input& query = exchange.query;
   const Paging paging(query, 10);
-  const TagFilter wanted(query, "tags", "tagsMode");
-  const TagFilter unwanted(query, "excludeTags", "excludeTagsMode");
-  const Instant from = query.time("startDate").value_or(Instant::min());
-  const Instant until = query.time("endDate").value_or(Instant::max());
-  const bool drops_exhausted = query.boolean("excludeMaxVisitsReached").value_or(false);
-  const bool drops_expired = query.boolean("excludePastValidUntil").value_or(false);
+  LinkSearch search{.text = query.text("searchTerm").value_or("")};
+  LinkFilter& filter = search.filter;
+  filter.with_tags = read_tag_choice(query, "tags", "tagsMode");
+  filter.without_tags = read_tag_choice(query, "excludeTags", "excludeTagsMode");
+  filter.created_from = query.time("startDate").value_or(Instant::min());
+  // Its dates are in whole seconds.
+  if (const std::optional<Instant> until = query.time("endDate"))
+    filter.created_until = std::chrono::floor<Seconds>(*until) + Milliseconds(999);
+  filter.drops_exhausted = query.boolean("excludeMaxVisitsReached").value_or(false);
+  filter.drops_expired = query.boolean("excludePastValidUntil").value_or(false);
   const Ordering ordering =
       Ordering::read(query, "longUrl shortCode dateCreated title visits nonBotVisits", {"dateCreated", true});
-  LinkQuery search{.text = std::string(trim(query.text("searchTerm").value_or(""))),
-                   .tag = wanted.tags.size() == 1 ? wanted.tags.front() : ""};
   const std::optional<std::string> host = query.text("domain");
   const Domain* const domain = exchange.domain_named(host.value_or(""));
   if (const auto& problem = query.problem()) co_return problem->response();
-  if (host && domain != nullptr) search.domain = domain->domain_id();
+  if (host && domain != nullptr) filter.domain = domain->domain_id();
 
-  const SortKeyOf key_of = [&](const Tallied& one) -> std::optional<SortKey> {
-    const Link& link = one.link;
-    if ((wanted.tags.empty() || wanted.covers(link)) && !unwanted.covers(link) && from <= link.created_at &&
-        std::chrono::floor<Seconds>(link.created_at) <= std::chrono::floor<Seconds>(until) &&
-        !(drops_exhausted && link.lifecycle.is_exhausted) &&
-        !(drops_expired && link.lifecycle.expires_at <= exchange.call.now))
-      return sort_key(one, ordering.field);
-    return std::nullopt;
-  };
-  const PageFinder::Page wanted_page{paging.first(), paging.size(), ordering.is_descending};
-  Result<SortedPage> page;
+  PageWanted wanted{.order = order_by(ordering.field),
+                    .is_descending = ordering.is_descending,
+                    .skip = paging.first(),
+                    .limit = paging.size(),
+                    .has_total = true};
+  Result<LinkIds> page;
   if (domain != nullptr)
-    page = co_await find_page(exchange.use, exchange.call, std::move(search), wanted_page, key_of);
+    page = co_await exchange.use.list_links.ids(exchange.call, std::move(search), std::move(wanted));
   CO_TRY(page);
 
   const auto stream = std::make_shared<ShortUrlStream>(exchange, paging, std::move(*page));

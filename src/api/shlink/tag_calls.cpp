@@ -5,11 +5,15 @@
 namespace linnet::api::shlink {
 namespace {
 
-struct TagStats {
-  std::string tag;
-  std::uint64_t links = 0;
-  ClickTotals totals;
-};
+Future<Result<>> retag_all(Exchange& exchange, std::string tag, std::optional<std::string> name) {
+  const UseCases& use = exchange.use;
+  CO_TRY_ASSIGN(const FairQueue::Place place, co_await use.bulk_lane.enter(exchange.call.in_lane()));
+  CO_TRY_ASSIGN(
+      const StartedEdit started,
+      co_await use.retag_links.replace(exchange.call, std::move(tag), std::move(name), Waiting::for_the_end));
+  const EditReport report = co_await started.report;
+  co_return report.outcome.value_or(Done{});
+}
 
 Answer list(Exchange& exchange, bool with_stats) {
   Input& query = exchange.query;
@@ -19,22 +23,11 @@ Answer list(Exchange& exchange, bool with_stats) {
   const std::string words = fold_case(query.text("searchTerm").value_or(""));
   if (const auto& problem = query.problem()) co_return problem->response();
 
-  CO_TRY_ASSIGN(const auto counts, co_await exchange.use.list_links.tags(exchange.call));
-  std::map<std::string, ClickTotals> sums;
-  const std::function<void(Tallied)> see = [&](const Tallied& one) {
-    for (const std::string& tag : one.link.tags) {
-      sums[tag].clicks += one.totals.clicks;
-      sums[tag].bot_clicks += one.totals.bot_clicks;
-    }
-  };
-  if (with_stats) {
-    CO_TRY(co_await survey(exchange.use, exchange.call, LinkQuery(), see));
-  }
-  std::vector<TagStats> tags;
-  for (const auto& [tag, links] : counts) {
-    if (contains(fold_case(tag), words)) tags.push_back({tag, links, sums[tag]});
-  }
-  const auto key = [&](const TagStats& one) -> std::uint64_t {
+  CO_TRY_ASSIGN(
+      std::vector<TagCount> tags,
+      co_await exchange.use.list_links.tags(exchange.call, with_stats ? WithClicks::yes : WithClicks::no));
+  std::erase_if(tags, [&](const TagCount& one) { return !contains(fold_case(one.tag), words); });
+  const auto key = [&](const TagCount& one) -> std::uint64_t {
     if (ordering.field == "shortUrlsCount") return one.links;
     return ordering.field == "tag"
                ? 0
@@ -65,14 +58,19 @@ Answer rename_tag(Exchange& exchange) {
   if (from.empty() || to.empty())
     co_return Problem::invalid_data({"oldName", "newName"}, R"(Give both "oldName" and "newName".)")
         .response();
-  const Result<> renamed = co_await exchange.use.retag_links.rename(exchange.call, from, to);
-  if (!renamed && renamed.error().code == ErrorCode::not_found) co_return no_such_tag(from).response();
-  if (!renamed && renamed.error().code == ErrorCode::conflict)
-    co_return Problem{409, "tag-conflict", "Tag conflict", renamed.error().message}
+  CO_TRY_ASSIGN(const auto tags, co_await exchange.use.list_links.tags(exchange.call));
+  const auto is_used = [&](const std::string& tag) {
+    return std::ranges::any_of(tags,
+                               [key = tag_key(tag)](const TagCount& one) { return tag_key(one.tag) == key; });
+  };
+  if (!is_used(from)) co_return no_such_tag(from).response();
+  if (tag_key(from) != tag_key(to) && is_used(to))
+    co_return Problem{409, "tag-conflict", "Tag conflict",
+                      fmt::format("The tag {} is in use already.", quote(to))}
         .with("oldName", from)
         .with("newName", to)
         .response();
-  CO_TRY(renamed);
+  CO_TRY(co_await retag_all(exchange, from, to));
   co_return no_content();
 }
 
@@ -80,7 +78,8 @@ Answer delete_tags(Exchange& exchange) {
   const std::vector<std::string> tags = exchange.query.texts("tags").value_or(std::vector<std::string>());
   if (const auto& problem = exchange.query.problem()) co_return problem->response();
   for (const std::string& tag : tags) {
-    CO_TRY(co_await exchange.use.retag_links.remove(exchange.call, tag));
+    const Result<> removed = co_await retag_all(exchange, tag, std::nullopt);
+    if (!removed && removed.error().code != ErrorCode::not_found) co_return removed.error();
   }
   co_return no_content();
 }

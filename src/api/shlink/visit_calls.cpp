@@ -107,11 +107,15 @@ Answer list_visits_of(Exchange& exchange, std::string tag, std::string host) {
   if (domain == nullptr) co_return no_such_domain(host).response();
   VisitList list(exchange);
   bool has_links = false;
-  LinkQuery query{.tag = tag, .domain = host.empty() ? std::nullopt : std::optional(domain->domain_id())};
-  for (Survey all(exchange.use, exchange.call, std::move(query)); all.has_more();) {
-    CO_TRY_ASSIGN(const auto links, co_await all.next());
-    has_links = has_links || !links.empty();
-    for (const Tallied& one : links) {
+  LinkSearch search = LinkSearch::with_tag(tag);
+  if (!host.empty()) search.filter.domain = domain->domain_id();
+  std::string cursor;
+  for (bool has_more = true; has_more; has_more = !cursor.empty()) {
+    CO_TRY_ASSIGN(const Page<Tallied> page,
+                  co_await exchange.use.list_links.with_totals(exchange.call, search, cursor, max_items));
+    cursor = page.next_cursor;
+    has_links = has_links || !page.items.empty();
+    for (const Tallied& one : page.items) {
       const EarlierClicks& earlier = one.link.options.earlier;
       if (one.visits() <= earlier.clicks + earlier.bot_clicks) continue;
       CO_TRY(co_await list.add_link(one.link.ref(), exchange.names().short_url(one.link)));
@@ -159,11 +163,7 @@ http::Response deletion_response(std::uint64_t count) {
 }  // namespace
 
 Answer summarise_visits(Exchange& exchange) {
-  ClickTotals sum;
-  const std::function<void(Tallied)> see = [&](const Tallied& one) {
-    sum = {sum.clicks + one.totals.clicks, sum.bot_clicks + one.totals.bot_clicks};
-  };
-  CO_TRY(co_await survey(exchange.use, exchange.call, LinkQuery(), see));
+  CO_TRY_ASSIGN(const ClickTotals sum, co_await exchange.use.list_links.sum_of_clicks(exchange.call));
   CO_TRY_ASSIGN(const std::uint64_t orphans, co_await count_orphans(exchange));
   JsonWriter out;
   write_summary(out.begin_object().name("visits").begin_object().name("nonOrphanVisits"), sum);

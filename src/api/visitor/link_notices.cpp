@@ -66,6 +66,8 @@ http::Response refusal_response(LinkStatus status, const DestinationView& destin
   if (!refusal.redirect_to.empty()) return uncached_redirect(302, refusal.redirect_to);
   if (!refusal.status) return unknown_page(detour.head);
   Notice notice = notice_for(*refusal.status, refusal.target);
+  if (refusal.status == LinkStatus::exhausted && OptionsView(destination.options).max_clicks == 1)
+    notice.message = "It was made to work only once. Ask whoever sent it for a new one.";
   if (refusal.status == LinkStatus::quarantined) {
     if (destination.lifecycle.state == LinkState::flagged)
       notice.controls = advisory(detour.links.advisory_url);
@@ -132,11 +134,17 @@ http::Response password_response(const std::optional<Error>& failure, std::strin
   if (failure) {
     notice.error = failure->code;
     notice.message = failure->message;
+    notice.is_alert = true;
   }
   return notice_response(notice, head);
 }
 
-http::Response button_response(std::string_view referrer, const http::RequestHead& head) {
+http::Response button_response(std::uint64_t max_clicks, std::string_view referrer,
+                               const http::RequestHead& head) {
+  if (max_clicks == 1)
+    return notice_response(
+        {std::nullopt, "This link works only once", "Opening it uses it up.", "", button_form(referrer)},
+        head);
   return notice_response({std::nullopt, "This link is for a limited number of visits",
                           "Opening it uses one up, and that may be the last.", "", button_form(referrer)},
                          head);

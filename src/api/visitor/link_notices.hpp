@@ -53,6 +53,7 @@ http::Response preview_response(const DestinationView& destination, std::string_
 /// one.
 http::Response password_response(const std::optional<Error>& failure, std::string_view referrer,
                                  std::string_view challenge, const http::RequestHead& head);
-http::Response button_response(std::string_view referrer, const http::RequestHead& head);
+http::Response button_response(std::uint64_t max_clicks, std::string_view referrer,
+                               const http::RequestHead& head);
 
 }  // namespace linnet::api

@@ -55,6 +55,7 @@ http::Response notice_response(const Notice& notice, const http::RequestHead& he
            {{"icon", std::string(embedded::icon_svg)},
             {"title", escape_html(notice.title)},
             {"message", escape_html(notice.message)},
+            {"role", notice.is_alert ? R"( role="alert")" : ""},
             {"detail", escape_html(notice.detail)},
             {"controls", notice.controls},
             {"footer", notice.error ? fmt::format("Error {} · Linnet", status) : "Linnet"}}));

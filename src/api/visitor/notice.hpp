@@ -23,6 +23,8 @@ struct Notice {
   Seconds retry_after{};
   /// What a script in the controls must have. With none, no script runs.
   std::string script_nonce;
+  /// The message says what was wrong with the form that was just sent.
+  bool is_alert = false;
 };
 
 inline constexpr std::size_t max_form_bytes = 8192;

@@ -18,6 +18,12 @@ bool is_a_visit(const http::RequestHead& head) {
   return head.method != "HEAD" && std::ranges::none_of(head.fields, is_prefetch);
 }
 
+/// With the part that was sent as the end of the path.
+std::string query_of(const FoundLink& found, const http::RequestHead& head) {
+  const std::string_view in_path = found.spelling.query;
+  return fmt::format("{}{}{}", in_path, in_path.empty() || head.query.empty() ? "" : "&", head.query);
+}
+
 Meter& visit_meter(Metrics& metrics, std::string_view outcome) {
   return metrics.counter("linnet_visits_total", "Requests for short links, by their outcome.",
                          fmt::format("outcome=\"{}\"", outcome));
@@ -42,14 +48,14 @@ bool VisitorRoutes::answer_from_cache(const Domain& domain, std::string_view pat
   std::string_view variant;
   const std::string_view referrer = head.field("Referer");
   const auto write = [&](const DestinationView& destination, Instant now) {
-    variant = write_redirect(destination, {head, client, now, referrer}, response);
+    variant = write_redirect(destination, {head, client, now, referrer, head.query}, response);
   };
   const auto finish = [&](const DestinationView& destination, Instant now,
                           const std::optional<Error>& refusal) {
     if (refusal) [[unlikely]] {
       response = limited_response(*refusal, head);
     } else {
-      count_redirect(destination, {head, client, now, referrer}, variant);
+      count_redirect(destination, {head, client, now, referrer, head.query}, variant);
     }
   };
   return follow_link_.from_cache(domain, path, client, write, finish);
@@ -93,12 +99,16 @@ Future<std::optional<http::Response>> VisitorRoutes::follow(const FoundLink& fou
       refused_.add();
       co_return preview_response(
           destination,
-          fmt::format("{}{}", head.path.substr(0, head.path.size() - detour.path.size()), destination.code),
+          fmt::format("{}{}{}{}", head.path.substr(0, head.path.size() - detour.path.size()),
+                      destination.code, head.query.empty() ? "" : "?",
+                      percent_encode(head.query, can_be_forwarded)),
           detour.links.report_url(detour.domain, destination.code), head);
     case Admission::Kind::redirect: break;
   }
   http::Response response;
-  redirect(destination, {head, request.client(), now, head.field("Referer"), found.spelling.rest}, response);
+  redirect(destination,
+           {head, request.client(), now, head.field("Referer"), query_of(found, head), found.spelling.rest},
+           response);
   co_return response;
 }
 
@@ -133,13 +143,15 @@ Future<http::Response> VisitorRoutes::open_guarded(const FoundLink& found, const
   switch (opening->kind) {
     case Opening::Kind::needs_password:
       co_return password_response(opening->failure, referrer, opening->challenge, head);
-    case Opening::Kind::needs_button: co_return button_response(referrer, head);
+    case Opening::Kind::needs_button:
+      co_return button_response(OptionsView(destination.options).max_clicks, referrer, head);
     case Opening::Kind::refused: co_return refusal_response(opening->status, destination, detour);
     case Opening::Kind::open: break;
   }
   http::Response response;
   redirect(destination,
-           {head, request.client(), parts_.clock.now(), referrer, found.spelling.rest, opening->is_repeat},
+           {head, request.client(), parts_.clock.now(), referrer, query_of(found, head), found.spelling.rest,
+            opening->is_repeat},
            response);
   co_return response;
 }
@@ -167,7 +179,7 @@ std::string_view VisitorRoutes::write_redirect(const DestinationView& destinatio
                         {passage.client.address, head.field("User-Agent"), head.field("Accept-Language")},
                         passage.now, countries_);
     if (options.varies() || options.is_guarded()) cache_control = "";
-    const std::string_view query = options.forward_query ? head.query : "";
+    const std::string_view query = options.forward_query ? passage.query : "";
     if (query.empty() && passage.rest.empty()) {
       response.add_field("Location", choice.target);
     } else {
@@ -189,7 +201,7 @@ void VisitorRoutes::count_redirect(const DestinationView& destination, const Pas
   redirected_.add();
   if (is_a_visit(head) && !passage.is_repeat) {
     clicks_.record({destination.link, passage.now, passage.client.address, head.field("User-Agent"),
-                    passage.referrer, source_in(head.query), "", variant});
+                    passage.referrer, source_in(passage.query), "", variant});
   }
 }
 

@@ -46,6 +46,7 @@ class VisitorRoutes {
     const http::Client& client;
     Instant now;
     std::string_view referrer;
+    std::string_view query;
     std::string_view rest;
     /// Whether it is the same form again, whose click was counted the first time.
     bool is_repeat = false;

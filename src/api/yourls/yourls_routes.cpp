@@ -1,4 +1,5 @@
-#include "api/foreign/survey.hpp"
+#include <random>
+#include "api/foreign/long_lists.hpp"
 #include "api/native/links/link_json.hpp"
 #include "api/responses.hpp"
 #include "api/routes.hpp"
@@ -75,7 +76,7 @@ Action shorten(const UseCases& use, const ApiCall& call) {
   request.domain = domain->domain_id();
   Result<Created> created = co_await use.create_links.create_one(call, std::move(request));
   if (!created) {
-    const auto& [code, message, wait] = created.error();
+    const auto& [code, message, wait, is_restorable] = created.error();
     const bool is_of_code = code == ErrorCode::alias_taken || code == ErrorCode::invalid_alias ||
                             code == ErrorCode::reserved_alias;
     if (!is_of_code && code != ErrorCode::invalid_url && code != ErrorCode::url_blocked)
@@ -154,16 +155,21 @@ Action link_stats(const UseCases& use, const ApiCall& call) {
   co_return Reply{200, out.end_object().take(), std::string(not_simple)};
 }
 
-/// The greatest comes first.
-SortKeyOf order_of(std::string_view filter) {
-  return [filter, seed = random_sip_key()](const Tallied& one) {
-    auto rank = static_cast<std::int64_t>(one.totals.clicks);
-    if (filter == "bottom") rank = -rank;
-    if (filter == "last") rank = one.link.created_at.time_since_epoch().count();
-    if (filter.starts_with("rand"))
-      rank = static_cast<std::int64_t>(siphash(seed, static_cast<std::uint64_t>(one.link.id)));
-    return SortKey{rank, "", one.link.id};
-  };
+Future<Result<LinkIds>> choose_links(const UseCases& use, const ApiCall& call, std::size_t start,
+                                     std::size_t limit) {
+  const std::string_view filter = call.parameter("filter");
+  const bool is_random = filter.starts_with("rand") && limit > 0;
+  PageWanted wanted{.order = filter == "last" || is_random || limit == 0 ? LinkOrder::age : LinkOrder::clicks,
+                    .is_descending = filter != "bottom",
+                    .skip = is_random ? 0 : start,
+                    .limit = is_random ? PageWanted::no_limit : limit,
+                    .has_total = true};
+  CO_TRY_ASSIGN(LinkIds page, co_await use.list_links.ids(call, LinkSearch(), std::move(wanted)));
+  if (!is_random) co_return page;
+  std::ranges::shuffle(page.ids, std::mt19937_64(random_number()));
+  page.ids.resize(std::min(limit, page.ids.size() - std::min(start, page.ids.size())));
+  page.ids.shrink_to_fit();
+  co_return page;
 }
 
 /// The rows of a page of stats, some at a time.
@@ -200,24 +206,22 @@ Action all_stats(const UseCases& use, const ApiCall& call) {
                         : 0;
   const std::size_t start =
       limit == 0 ? 0 : parse_integer<std::uint32_t>(call.parameter("start")).value_or(0);
-  const SortKeyOf key_of = order_of(call.parameter("filter"));
-  const PageFinder::Page wanted{.first = start, .size = limit, .is_descending = true};
-  CO_TRY_ASSIGN(SortedPage page, co_await find_page(use, call, LinkQuery(), wanted, key_of));
-
+  CO_TRY_ASSIGN(LinkIds page, co_await choose_links(use, call, start, limit));
+  CO_TRY_ASSIGN(const ClickTotals sum, co_await use.list_links.sum_of_clicks(call));
   JsonWriter out;
   out.begin_object()
       .name(action)
       .begin_object()
       .name("total_links")
-      .count(page.total)
+      .count(page.total.value_or(0))
       .name("total_clicks")
-      .count(page.clicks)
+      .count(sum.clicks)
       .end_object();
   Reply reply{200, add(out, {{"statusCode", "200"}, {"message", "success"}}).end_object().take(),
               std::string(not_simple)};
-  if (!page.links.empty())
+  if (!page.ids.empty())
     reply.links =
-        std::bind_front(&StatsRows::next, std::make_shared<StatsRows>(use, call, std::move(page.links)));
+        std::bind_front(&StatsRows::next, std::make_shared<StatsRows>(use, call, std::move(page.ids)));
   co_return reply;
 }
 

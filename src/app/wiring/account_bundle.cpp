@@ -53,8 +53,8 @@ AccountBundle::AccountBundle(const Foundation& on, const AdminKey& admin_key, Sa
       keys(on.accounts, on.backends.sealing_key(on.settings)),
       domains(on.accounts, links.policy, safety.checker, safety.dns),
       remove_domain(on.accounts, domains, links.list, on.backends.clicks()),
-      erase(on.accounts, on.links(), on.backends.clicks(), links.evict, on.settings.codes.letter_case,
-            on.clock) {
+      erase(on.accounts, on.links(), links.lister, on.backends.clicks(), links.evict,
+            on.settings.codes.letter_case, on.clock) {
   const MailOptions& mail = on.settings.mail;
   if (!mail.server || !mail.from) return;
   const SendMail send = [this, mail](const Message& message) {

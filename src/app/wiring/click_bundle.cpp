@@ -35,7 +35,7 @@ ClickBundle::ClickBundle(const Foundation& on, LinkBundle& links, Dispatcher& we
             top_links.observe(batch);
           },
           on.clock, on.log, on.metrics),
-      stats(on.backends.clicks(), on.links(), links.find),
+      stats(on.backends.clicks(), links.list, links.find),
       missed(on.backends.clicks()),
       watch(pipeline.live(), stats, links.find, on.accounts),
       erase(on.backends.clicks(), links.find, links.editor, on.accounts, on.clock) {

@@ -3,7 +3,7 @@
 namespace linnet {
 
 ImportBundle::ImportBundle(const Foundation& on, SafetyBundle& safety, LinkBundle& links)
-    : take_links(links.policy, on.links(), on.links(), links.storing, links.editor, safety.checker, on.clock),
+    : take_links(links.policy, on.links(), on.links(), links.storing, links.names, safety.checker, on.clock),
       files({.links = take_links,
              .finder = links.find,
              .clicks = on.backends.clicks(),

@@ -57,9 +57,11 @@ bool roll_up_day(Client& client, Day day, const Marks::DayState& state, Instant 
   if (const Period whole{day, day + days(1)}; whole.to + wait <= now) {
     rebuild(client, Grain::day, {whole}, state.mark);
     Parameters values;
-    const std::string sql =
-        "INSERT INTO link_days SELECT link_id, at, clicks, bot_clicks, mark FROM clicks_by_day FINAL WHERE " +
-        during({whole}, values);
+    // A link that moved on that day has a row for each workspace.
+    const std::string sql = fmt::format(
+        "INSERT INTO link_days SELECT link_id, at, sum(clicks), sum(bot_clicks), max(mark) FROM "
+        "clicks_by_day FINAL WHERE {} GROUP BY link_id, at",
+        during({whole}, values));
     client.run(sql, values, Pace::slow);
     settled.push_back({MarkKind::day, milliseconds_of(day), 0, state.mark});
   }

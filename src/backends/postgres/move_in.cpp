@@ -23,7 +23,7 @@ std::vector<Table> link_tables() {
   return {
       {"archives", "id, links", "ib", true},
       {"archived_links", "link_id, archive_id", "ii"},
-      {"link_tags", "workspace_id, tag, link_id", "iti"},
+
       {"audit", fmt::format("id, {}", sql::audit_columns), "iiiitiitt", true},
       {"account_records", "kind, id, fields", "tit"},
       {"account_index", "kind, lookup, id", "tti"},

@@ -12,6 +12,7 @@
 #include "embedded/postgres_5_sql.hpp"
 #include "embedded/postgres_6_sql.hpp"
 #include "embedded/postgres_7_sql.hpp"
+#include "embedded/postgres_8_sql.hpp"
 #include "links/fields/link_record.hpp"
 
 namespace linnet::postgres {
@@ -102,7 +103,8 @@ std::span<const sql::Migration> migrations() {
         + (SELECT count(*) FROM stems) + (SELECT count(*) FROM create_answers) + (SELECT count(*) FROM archives))"},
       embedded::postgres_5_sql,
       {embedded::postgres_6_sql, sql::index_accounts, sql::count_account_records},
-      embedded::postgres_7_sql};
+      embedded::postgres_7_sql,
+      embedded::postgres_8_sql};
   return all;
 }
 

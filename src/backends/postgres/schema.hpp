@@ -9,7 +9,7 @@
 namespace linnet::postgres {
 
 /// Each waits until no other write of its kind is under way, on any node.
-inline constexpr std::string_view link_write_lock = "SELECT linnet_begin_write_7()";
+inline constexpr std::string_view link_write_lock = "SELECT linnet_begin_write_8()";
 inline constexpr std::string_view click_write_lock = "SELECT pg_advisory_xact_lock(1282307148, 2)";
 
 /// Once released, a migration never changes. The version before it may still be running, and must

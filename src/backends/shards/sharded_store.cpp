@@ -28,9 +28,7 @@ Result<std::vector<T>> joined(std::vector<Result<std::vector<T>>> parts) {
 Future<Result<Outcomes>> ShardedStore::create(CreateBatch batch) {
   const auto shared = std::make_shared<CreateBatch>(std::move(batch));
   if (*shards_->map() == SlotMap()) {
-    const Work<Outcomes> whole = [&](Shard& shard) {
-      return shard.create(shared, sql::StemClaiming::with_link);
-    };
+    const Work<Outcomes> whole = [&](Shard& shard) { return shard.create(shared, sql::Claiming::with_link); };
     std::vector<Shard*> only{&shards_->at_home()};
     auto outcomes = co_await shards_->on_each(std::move(only), whole);
     if (outcomes.front() || !is_misrouted(outcomes.front().error())) co_return std::move(outcomes.front());
@@ -69,26 +67,6 @@ Future<Result<Links>> ShardedStore::find_by_id(std::vector<LinkId> ids) {
     if (!links[i] && ids[i] != LinkId{} && failed != answers.end()) co_return failed->error();
   }
   co_return links;
-}
-
-Future<Result<std::vector<LinkId>>> ShardedStore::ids_with_tag(WorkspaceId workspace, std::string tag) {
-  const Work<std::vector<LinkId>> ask = [&](Shard& shard) { return shard.ids_with_tag(workspace, tag); };
-  auto ids = joined(co_await shards_->on_holders(ask));
-  if (ids) std::ranges::sort(*ids);
-  co_return ids;
-}
-
-Future<Result<std::vector<TagCount>>> ShardedStore::tags(WorkspaceId workspace,
-                                                         std::optional<DomainId> domain) {
-  const Work<std::vector<TagCount>> ask = [&](Shard& shard) { return shard.tags(workspace, domain); };
-  CO_TRY_ASSIGN(auto parts, joined(co_await shards_->on_holders(ask)));
-  std::ranges::sort(parts, {}, &TagCount::tag);
-  std::vector<TagCount> sums;
-  for (const TagCount& part : parts) {
-    if (sums.empty() || sums.back().tag != part.tag) sums.push_back({part.tag});
-    sums.back().links += part.links;
-  }
-  co_return sums;
 }
 
 Future<Result<std::optional<Link>>> ShardedStore::edit(LinkKey key, Actor actor, Edit edit) {
@@ -141,10 +119,34 @@ Future<Result<std::vector<AuditEntry>>> ShardedStore::audit(AuditQuery query) {
   co_return co_await shards_->at_home().audit(query);
 }
 
-Future<Result<Page<Link>>> ShardedStore::list(LinkQuery query) {
-  const Work<Page<Link>> ask = [&](Shard& shard) { return shard.list(query); };
-  CO_TRY_ASSIGN(auto pages, all_of(co_await shards_->on_holders(ask)));
-  co_return pages.size() == 1 ? std::move(pages.front()) : sql::merge_pages(std::move(pages), query);
+Future<Result<std::vector<Link>>> ShardedStore::by_age(AgeQuery query) {
+  const Work<std::vector<Link>> ask = [&](Shard& shard) { return shard.by_age(query); };
+  CO_TRY_ASSIGN(auto parts, all_of(co_await shards_->on_holders(ask)));
+  if (parts.size() == 1) co_return std::move(parts.front());
+  std::vector<Link*> all;
+  for (std::vector<Link>& part : parts) {
+    for (Link& link : part) all.push_back(&link);
+  }
+  std::ranges::sort(all, {}, [](const Link* link) { return AgePlace::of(*link); });
+  if (query.is_descending) std::ranges::reverse(all);
+  std::vector<Link> links;
+  for (Link* const link : std::span(all).first(std::min(all.size(), query.limit)))
+    links.push_back(std::move(*link));
+  co_return links;
+}
+
+/// The shards are read before the home database, so an entry that goes home meanwhile is met in one or the
+/// other.
+Future<Result<LinkChanges>> ShardedStore::changes_in(WorkspaceId workspace, std::optional<AuditMark> after) {
+  std::vector<Shard*> others = shards_->all();
+  others.erase(others.begin());
+  const Work<LinkChanges> ask = [&](Shard& shard) { return shard.waiting_changes(workspace); };
+  CO_TRY_ASSIGN(const auto waiting, all_of(co_await shards_->on_each(std::move(others), ask)));
+  CO_TRY_ASSIGN(LinkChanges changes, co_await shards_->at_home().changes_in(workspace, after));
+  if (!after || changes.has_more) co_return changes;
+  for (const LinkChanges& one : waiting)
+    changes.links.insert(changes.links.end(), one.links.begin(), one.links.end());
+  co_return changes;
 }
 
 Future<Result<std::vector<Link>>> ShardedStore::links_after(LinkId past, std::size_t limit) {

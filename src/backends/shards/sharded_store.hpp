@@ -19,14 +19,13 @@ class ShardedStore final : public LinkStore {
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
   Future<Result<ClaimOutcomes>> holders(std::vector<ClaimKey> keys, Instant now) override;
   Future<Result<ClaimOutcomes>> claim(std::vector<ClaimRequest> requests, Instant now) override;
-  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
-  Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) override;
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override;
   Future<Result<std::optional<Spending>>> spend_click(ClickRequest request) override;
   Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) override;
   Future<Result<std::size_t>> archive(Instant expired_before) override;
   Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) override;
-  Future<Result<Page<Link>>> list(LinkQuery query) override;
+  Future<Result<std::vector<Link>>> by_age(AgeQuery query) override;
+  Future<Result<LinkChanges>> changes_in(WorkspaceId workspace, std::optional<AuditMark> after) override;
   Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) override;
   Future<Result<Page<LinkKey>>> scan_keys(std::string cursor, std::size_t limit) override;
   Future<Result<std::string>> lineage() override { return shards_->at_home().lineage(); }

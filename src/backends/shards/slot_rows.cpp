@@ -89,7 +89,7 @@ void put_links(Connection& connection, const LinkTable& table, std::span<const L
       SELECT found.id FROM {} AS given (its_id, its_domain, its_code), LATERAL (
         SELECT id FROM links WHERE id = its_id
         UNION SELECT id FROM links WHERE domain_id = its_domain AND code_key = its_code) AS found)"))));
-  table.write_with_tags(connection, links);
+  table.write_links(connection, links);
 }
 
 void remove_links(Connection& connection, std::span<const LinkId> ids) {
@@ -99,12 +99,7 @@ void remove_links(Connection& connection, std::span<const LinkId> ids) {
            connection,
            "SELECT link_id FROM archived_links WHERE link_id = ANY (ARRAY(SELECT * FROM {} AS given))"))))
     take_from_archive(connection, id);
-  rows.run(connection, R"(
-      WITH gone AS (DELETE FROM links WHERE id = ANY (ARRAY(SELECT * FROM {} AS given)) RETURNING workspace_id, tags, id)
-      DELETE FROM link_tags WHERE ctid = ANY (ARRAY(
-        SELECT (SELECT ctid FROM link_tags WHERE workspace_id = gone.workspace_id AND tag = its_tag AND link_id = gone.id)
-        FROM gone, unnest(string_to_array(tags, chr(10))) AS its_tag)))")
-      ->discard();
+  rows.run(connection, "DELETE FROM links WHERE id = ANY (ARRAY(SELECT * FROM {} AS given))")->discard();
 }
 
 }  // namespace linnet::postgres

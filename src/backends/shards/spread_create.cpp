@@ -5,7 +5,8 @@
 // those claims.
 // 2. A name that extends its stem claims that stem on the stem's shard. Such a claim stays, even if its link
 // is never made.
-// 3. Each link is placed on its own shard. If its code turns out to be taken, its claim of step 1 is given
+// 3. A link with an external id claims that on the id's shard, and gives it up if its code is taken.
+// 4. Each link is placed on its own shard. If its code turns out to be taken, its claim of step 1 is given
 // up. Whoever finds a claim of step 1 makes sure of its link before relying on it. So a call that was cut
 // short is finished by its repeat.
 #include "backends/shards/spread_create.hpp"
@@ -15,6 +16,7 @@
 #include "backends/shards/claims.hpp"
 #include "base/crypto/crypto.hpp"
 #include "links/codes/stems.hpp"
+#include "links/names/external_ids.hpp"
 
 namespace linnet::postgres {
 namespace {
@@ -30,7 +32,7 @@ LinkKey key_in(const Shard& shard, const Link& link) {
 Future<Result<std::vector<Placing>>> place_on(Shard& shard, std::vector<Link> links) {
   auto batch = std::make_shared<CreateBatch>();
   for (const Link& link : links) batch->items.push_back({.new_link = NewLink{link}});
-  const auto outcomes = co_await shard.create(std::move(batch), sql::StemClaiming::done_before);
+  const auto outcomes = co_await shard.create(std::move(batch), sql::Claiming::done_before);
   shard.note_create(!outcomes && outcomes.error().code == ErrorCode::unavailable &&
                     !is_misrouted(outcomes.error()));
   CO_TRY(outcomes);
@@ -120,8 +122,51 @@ class SpreadCreate {
       }
     }
     std::ranges::sort(open);
-    std::vector<Result<Placing>> placed = co_await place_on_holders(items_at(links, open));
+    std::vector<Result<Placing>> placed = co_await place_with_external_ids(items_at(links, open));
     for (std::size_t i = 0; i < open.size(); ++i) placings[open[i]] = std::move(placed[i]);
+    co_return placings;
+  }
+
+  Future<std::vector<Result<Placing>>> place_with_external_ids(std::vector<Link> links) {
+    std::vector<ClaimRequest> requests;
+    for (const Link& link : links) {
+      if (!link.external_id.empty()) requests.push_back(external_id_request(link, 0, batch_.now));
+    }
+    if (requests.empty()) co_return co_await place_on_holders(std::move(links));
+    const std::vector<Result<ClaimOutcome>> claims = co_await claim_across(shards_, requests, batch_.now);
+
+    std::vector<Result<Placing>> placings(links.size(), Placing::refused);
+    std::vector<std::size_t> open;
+    std::map<std::size_t, ClaimRequest> releases;
+    for (std::size_t i = 0, next = 0; i < links.size(); ++i) {
+      if (links[i].external_id.empty()) {
+        open.push_back(i);
+        continue;
+      }
+      const ClaimKey& key = requests[next].key;
+      const Result<ClaimOutcome>& outcome = claims[next++];
+      const NameClaim holder = outcome.value_or(ClaimOutcome()).holder.value_or(NameClaim());
+      if (!outcome) {
+        placings[i] = outcome.error();
+      } else if (holder.link == links[i].id) {
+        open.push_back(i);
+        releases[i] = {.key = key, .fingerprint = holder.fingerprint, .replaces = holder.link};
+      } else {
+        // A repeat's link may have been made, and have lost the id since.
+        const Result<bool> was_made = co_await exists(links[i]);
+        placings[i] = was_made ? Result<Placing>(*was_made ? Placing::there_already : Placing::refused)
+                               : was_made.error();
+      }
+    }
+
+    std::vector<Result<Placing>> placed = co_await place_on_holders(items_at(links, open));
+    std::vector<ClaimRequest> unused;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (placed[i] == Placing::refused && releases.contains(open[i])) unused.push_back(releases.at(open[i]));
+      placings[open[i]] = std::move(placed[i]);
+    }
+    // One that cannot be given up goes stale.
+    co_await claim_across(shards_, std::move(unused), batch_.now);
     co_return placings;
   }
 
@@ -220,7 +265,9 @@ class SpreadCreate {
   /// Whether an item whose shard has just failed may be tried again with another code. The link may have been
   /// made there all the same, so this is only for callers who were not promised just one link.
   [[nodiscard]] bool may_go_elsewhere(const CreateItem& item) const {
-    if (has_key() || !item.new_link || item.new_link->reuse_existing) return false;
+    if (has_key() || !item.new_link || item.new_link->reuse_existing ||
+        !item.new_link->link.external_id.empty())
+      return false;
     // The second for which a failed shard is passed over may be over by now, so this asks only whether it
     // failed.
     return should_go_elsewhere(*item.new_link, &Shard::has_failed);

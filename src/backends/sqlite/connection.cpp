@@ -25,11 +25,6 @@ constexpr int busy_milliseconds = 2000;
                                                                          : Failure::Kind::statement);
 }
 
-void call_function(sqlite3_context* context, int count, sqlite3_value** values) {
-  const auto* const function = static_cast<const Function*>(sqlite3_user_data(context));
-  sqlite3_result_int64(context, function->call(Arguments({values, static_cast<std::size_t>(count)})));
-}
-
 /// SQLite binds NULL for a null pointer, which an empty view may hold.
 const char* never_null(std::string_view text) { return text.empty() ? "" : text.data(); }
 
@@ -80,18 +75,11 @@ class FileRows final : public sql::Rows {
 
 }  // namespace
 
-std::int64_t Arguments::integer(std::size_t index) const { return sqlite3_value_int64(values_[index]); }
-
-std::string_view Arguments::text(std::size_t index) const {
-  const auto* const bytes = static_cast<const char*>(sqlite3_value_blob(values_[index]));
-  return {bytes, static_cast<std::size_t>(sqlite3_value_bytes(values_[index]))};
-}
-
 void FileConnection::Close::operator()(sqlite3* handle) const { sqlite3_close_v2(handle); }
 
 void FileConnection::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
-FileConnection::FileConnection(const std::string& path, std::span<const Function> functions) {
+FileConnection::FileConnection(const std::string& path) {
   // Counting allocations would take one lock for all connections.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* opened = nullptr;
@@ -104,13 +92,6 @@ FileConnection::FileConnection(const std::string& path, std::span<const Function
   // With the log's files kept, the database can be opened and read on a disk that is full.
   int keep = 1;
   sqlite3_file_control(opened, "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
-  for (const Function& function : functions) {
-    if (sqlite3_create_function(opened, function.name, function.arity, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
-                                const_cast<Function*>(&function), call_function, nullptr,
-                                nullptr) != SQLITE_OK) {
-      fail(opened);
-    }
-  }
 }
 
 void FileConnection::run_script(std::string_view sql) {

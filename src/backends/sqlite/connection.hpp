@@ -15,7 +15,6 @@
 
 struct sqlite3;
 struct sqlite3_stmt;
-struct sqlite3_value;
 
 namespace linnet::sqlite {
 
@@ -24,28 +23,9 @@ using sql::Connection;
 using sql::Failure;
 using sql::Query;
 
-/// The arguments of a function that SQL calls.
-class Arguments {
- public:
-  explicit Arguments(std::span<sqlite3_value*> values) : values_(values) {}
-
-  [[nodiscard]] std::int64_t integer(std::size_t index) const;
-  [[nodiscard]] std::string_view text(std::size_t index) const;
-
- private:
-  std::span<sqlite3_value*> values_;
-};
-
-struct Function {
-  const char* name;
-  int arity;
-  std::int64_t (*call)(const Arguments&);
-};
-
 class FileConnection final : public Connection {
  public:
-  /// `functions` must outlive the connection.
-  explicit FileConnection(const std::string& path, std::span<const Function> functions = {});
+  explicit FileConnection(const std::string& path);
 
   std::unique_ptr<sql::Rows> run(std::string_view sql, std::span<const sql::Value> values) override;
   void begin(sql::Access access) override;

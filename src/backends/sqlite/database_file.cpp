@@ -6,7 +6,7 @@ namespace linnet::sqlite {
 namespace {
 
 sql::Connections open_writer(const FileOptions& options, const Log& log) {
-  auto connection = std::make_unique<FileConnection>(options.path, options.functions);
+  auto connection = std::make_unique<FileConnection>(options.path);
   // Only a new file can be told, and telling an old one again would be a write.
   if (options.schema.shrinks && connection->single<int>("PRAGMA page_count") == 0)
     connection->run_script("PRAGMA auto_vacuum = FULL");
@@ -28,7 +28,7 @@ sql::Connections open_writer(const FileOptions& options, const Log& log) {
 sql::Connections open_readers(const FileOptions& options, int cache_kib) {
   sql::Connections opened(2);
   for (auto& place : opened) {
-    auto connection = std::make_unique<FileConnection>(options.path, options.functions);
+    auto connection = std::make_unique<FileConnection>(options.path);
     connection->run_script(fmt::format(R"(
         PRAGMA query_only = ON;
         PRAGMA temp_store = MEMORY;

@@ -13,7 +13,6 @@ struct FileOptions {
   /// Whether a commit must survive a power cut, and not only the end of the process.
   bool syncs_commits = true;
   Priority writer_priority = Priority::normal;
-  std::span<const Function> functions;
 };
 
 /// Every connection is opened here, so that running out of descriptors later harms nothing.

@@ -17,6 +17,7 @@
 #include "embedded/links_6_sql.hpp"
 #include "embedded/links_7_sql.hpp"
 #include "embedded/links_8_sql.hpp"
+#include "embedded/links_9_sql.hpp"
 #include "embedded/outbox_1_sql.hpp"
 
 namespace linnet::sqlite {
@@ -56,7 +57,8 @@ Schema links_schema() {
             "count(*) FROM create_answers) + (SELECT count(*) FROM archives)"},
            embedded::links_6_sql,
            {embedded::links_7_sql, sql::index_accounts, sql::count_account_records},
-           embedded::links_8_sql}};
+           embedded::links_8_sql,
+           embedded::links_9_sql}};
 }
 
 Schema clicks_schema() {

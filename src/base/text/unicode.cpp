@@ -10,6 +10,7 @@
 #include <unicode/uidna.h>
 #include <unicode/uscript.h>
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <stdexcept>
 
@@ -59,8 +60,10 @@ bool is_invisible(char32_t c) {
 const icu::IDNA& uts46() {
   static const std::unique_ptr<icu::IDNA> instance = [] {
     UErrorCode status = U_ZERO_ERROR;
-    std::unique_ptr<icu::IDNA> made(icu::IDNA::createUTS46Instance(
-        UIDNA_CHECK_BIDI | UIDNA_CHECK_CONTEXTJ | UIDNA_NONTRANSITIONAL_TO_ASCII, status));
+    std::unique_ptr<icu::IDNA> made(icu::IDNA::createUTS46Instance(UIDNA_CHECK_BIDI | UIDNA_CHECK_CONTEXTJ |
+                                                                       UIDNA_NONTRANSITIONAL_TO_ASCII |
+                                                                       UIDNA_NONTRANSITIONAL_TO_UNICODE,
+                                                                   status));
     require_success(status);
     return made;
   }();
@@ -104,6 +107,41 @@ std::string fold_case(std::string_view text) {
   return all_ascii(text) ? to_lower(text) : as_utf8(composed(composed(from_utf8(text)).foldCase()));
 }
 
+std::string fold_for_search(std::string_view text) {
+  // Unicode does not take these letters apart, though people who lack their keys do.
+  constexpr auto plain_spellings = std::to_array<std::pair<char16_t, std::u16string_view>>({{u'đ', u"d"},
+                                                                                            {u'ð', u"d"},
+                                                                                            {u'ø', u"o"},
+                                                                                            {u'ł', u"l"},
+                                                                                            {u'ħ', u"h"},
+                                                                                            {u'ı', u"i"},
+                                                                                            {u'æ', u"ae"},
+                                                                                            {u'œ', u"oe"},
+                                                                                            {u'’', u"'"}});
+  if (all_ascii(text)) return to_lower(text);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* const nfkd = icu::Normalizer2::getNFKDInstance(status);
+  require_success(status);
+  const icu::UnicodeString parts =
+      nfkd->normalize(nfkd->normalize(from_utf8(text), status).foldCase(), status);
+  require_success(status);
+
+  icu::UnicodeString plain;
+  for (std::int32_t i = 0; i < parts.length(); ++i) {
+    const char16_t unit = parts[i];
+    const auto* const spelling =
+        std::ranges::find(plain_spellings, unit, [](const auto& one) { return one.first; });
+    // The marks of other scripts, such as vowel signs, make another word.
+    const bool is_accent = ublock_getCode(unit) == UBLOCK_COMBINING_DIACRITICAL_MARKS;
+    if (spelling != plain_spellings.end()) {
+      plain.append(spelling->second.data(), static_cast<std::int32_t>(spelling->second.size()));
+    } else if (!is_accent) {
+      plain.append(unit);
+    }
+  }
+  return as_utf8(composed(plain));
+}
+
 bool has_control_character(std::string_view text) {
   if (find_control(text) != text.size()) return true;
   return !all_ascii(text) &&
@@ -127,7 +165,27 @@ bool is_letter_or_digit(char32_t c) { return is_in(c, U_GC_L_MASK | U_GC_ND_MASK
 
 bool is_combining_mark(char32_t c) { return is_in(c, U_GC_MN_MASK | U_GC_MC_MASK) && !is_invisible(c); }
 
+bool is_white_space(char32_t c) { return u_isUWhiteSpace(static_cast<UChar32>(c)) != 0; }
+
 bool is_punctuation_or_space(char32_t c) { return is_in(c, U_GC_P_MASK | U_GC_Z_MASK | U_GC_CF_MASK); }
+
+bool is_emoji(char32_t c) {
+  return u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_EXTENDED_PICTOGRAPHIC) != 0 ||
+         u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_REGIONAL_INDICATOR) != 0;
+}
+
+bool extends_emoji(char32_t c) {
+  return c >= 0x80 && u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_EMOJI_COMPONENT) != 0;
+}
+
+std::string domain_to_unicode(std::string_view domain) {
+  icu::UnicodeString shown;
+  icu::IDNAInfo info;
+  UErrorCode status = U_ZERO_ERROR;
+  uts46().nameToUnicode(from_utf8(domain), shown, info, status);
+  require_success(status);
+  return as_utf8(shown);
+}
 
 bool imitates_latin(std::string_view host) {
   // The Cyrillic and Greek letters that are drawn as Latin ones, and the Latin ones that are all but plain.

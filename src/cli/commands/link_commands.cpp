@@ -8,7 +8,19 @@
 namespace linnet::cli {
 namespace {
 
-Result<std::string> link_body(const LinkFlags& flags) {
+std::string link_table(const Json::Array& links) {
+  std::vector<Row> rows{{"CODE", "STATUS", "CLICKS", "CREATED", "TARGET"}};
+  for (const Json& link : links) {
+    constexpr std::size_t date_length = 10;
+    rows.push_back({plain_text(link["short_code"]), plain_text(link["status"]), plain_text(link["clicks"]),
+                    plain_text(link["created_at"]).substr(0, date_length), plain_text(link["long_url"])});
+  }
+  return table(rows);
+}
+
+}  // namespace
+
+Result<std::string> link_body(const LinkFlags& flags, const std::vector<std::string>* aliases) {
   JsonWriter out;
   out.begin_object();
   if (flags.url) out.name("long_url").string(*flags.url);
@@ -17,6 +29,9 @@ Result<std::string> link_body(const LinkFlags& flags) {
   if (flags.status) out.name("status").string(*flags.status);
   if (flags.redirect_type) out.name("redirect_type").number(*flags.redirect_type);
   if (flags.clear_tags || !flags.tags.empty()) out.name("tags").strings(flags.tags);
+  if (!flags.added_tags.empty()) out.name("add_tags").strings(flags.added_tags);
+  if (!flags.removed_tags.empty()) out.name("remove_tags").strings(flags.removed_tags);
+  if (aliases != nullptr) out.name("aliases").strings(*aliases);
   if (flags.reuse) out.name("reuse_existing").boolean(true);
   if (flags.forward_query) out.name("forward_query").boolean(*flags.forward_query);
   if (flags.forward_path) out.name("forward_path").boolean(*flags.forward_path);
@@ -35,36 +50,46 @@ Result<std::string> link_body(const LinkFlags& flags) {
   return out.end_object().take();
 }
 
-std::string link_table(const Json::Array& links) {
-  std::vector<Row> rows{{"CODE", "STATUS", "CLICKS", "CREATED", "TARGET"}};
-  for (const Json& link : links) {
-    constexpr std::size_t date_length = 10;
-    rows.push_back({plain_text(link["short_code"]), plain_text(link["status"]), plain_text(link["clicks"]),
-                    plain_text(link["created_at"]).substr(0, date_length), plain_text(link["long_url"])});
-  }
-  return table(rows);
+Exit LinkCommands::shorten(const LinkFlags& flags) const {
+  const auto body = link_body(flags, flags.added_aliases.empty() ? nullptr : &flags.added_aliases);
+  if (!body) return misused(body.error().message);
+  const Result<std::string> domain = domain_.empty() ? client_.usual_domain() : domain_;
+  if (!domain) return fail(domain.error().message);
+  return print_short_url(client_.call("POST", "/api/v1/urls" + query_string({{"domain", *domain}}), *body));
 }
 
-}  // namespace
+Exit LinkCommands::duplicate(std::string_view code, const LinkFlags& flags) const {
+  const auto body = link_body(flags, &flags.added_aliases);
+  return body ? print_short_url(call("POST", code, "/duplicate", *body)) : misused(body.error().message);
+}
 
-Exit LinkCommands::shorten(const LinkFlags& flags) const {
-  const auto body = link_body(flags);
-  if (!body) return misused(body.error().message);
-  return print_short_url(client_.call("POST", "/api/v1/urls" + query_string({{"domain", domain_}}), *body));
+Exit LinkCommands::move(std::string_view code, const std::string& workspace) const {
+  return print_link(
+      call("POST", code, "/move",
+           JsonWriter().begin_object().name("workspace").string(workspace).end_object().take()));
+}
+
+Exit LinkCommands::count(const ListFlags& flags) const {
+  auto parameters = flags.as_parameters(domain_);
+  parameters.insert(parameters.end(), {{"count", "true"}, {"limit", "1"}});
+  const Result<Json> page = client_.call("GET", "/api/v1/urls" + query_string(parameters));
+  if (!page) return fail(page.error().message);
+  const std::string total = (*page)["total"].text();
+  return print((json_ ? "{\"total\":" + total + '}' : total) + '\n');
 }
 
 Exit LinkCommands::list(const ListFlags& flags) const {
+  if (flags.count) return count(flags);
   constexpr std::size_t largest_page = 1000;
   Json::Array links;
   Json cursor;
   for (bool wants_more = true; wants_more;) {
     const std::size_t size = flags.all ? largest_page : std::min(largest_page, flags.limit - links.size());
-    auto page = client_.call("GET", "/api/v1/urls" + query_string({{"q", flags.search},
-                                                                   {"tag", flags.tag},
-                                                                   {"status", flags.status},
-                                                                   {"domain", domain_},
-                                                                   {"limit", std::to_string(size)},
-                                                                   {"cursor", plain_text(cursor)}}));
+    auto parameters = flags.as_parameters(domain_);
+    parameters.insert(
+        parameters.end(),
+        {{"sort", flags.sort}, {"limit", std::to_string(size)}, {"cursor", plain_text(cursor)}});
+    auto page = client_.call("GET", "/api/v1/urls" + query_string(parameters));
     if (!page) return fail(page.error().message);
     const Json::Array* const items = (*page)["items"].array();
     if (items == nullptr) return fail("The server's answer has no list of links.");
@@ -94,11 +119,27 @@ Exit LinkCommands::draw_qr(std::string_view code, const std::string& format) con
   const auto link = client_.link_path(code, domain_);
   if (!link) return fail(link.error().message);
   const auto image =
-      client_.fetch("GET", link->path + "/qr" + query_string({{"format", format}, {"domain", link->domain}}));
+      client_.fetch(link->path + "/qr" + query_string({{"format", format}, {"domain", link->domain}}));
   return image ? print(*image) : fail(image.error().message);
 }
 
+Exit LinkCommands::edit_with_aliases(std::string_view code, const LinkFlags& flags) const {
+  const Result<Json> link = call("GET", code);
+  if (!link) return fail(link.error().message);
+  std::vector<std::string> aliases;
+  for (const Json& alias : (*link)["aliases"].items()) aliases.push_back(plain_text(alias));
+  for (const std::string& alias : flags.removed_aliases) {
+    if (std::erase(aliases, to_nfc(alias)) == 0)
+      return fail(fmt::format("The link has no extra alias {}.", quote(alias)));
+  }
+  aliases.insert(aliases.end(), flags.added_aliases.begin(), flags.added_aliases.end());
+  const auto body = link_body(flags, &aliases);
+  if (!body) return misused(body.error().message);
+  return print_link(call("PATCH", code, "", *body, {"If-Match: " + printable(plain_text((*link)["etag"]))}));
+}
+
 Exit LinkCommands::edit(std::string_view code, const LinkFlags& flags) const {
+  if (!flags.added_aliases.empty() || !flags.removed_aliases.empty()) return edit_with_aliases(code, flags);
   const auto body = link_body(flags);
   if (!body) return misused(body.error().message);
   if (*body == "{}") return misused("Nothing is to change. \"linnet links edit --help\" lists what can.");
@@ -134,9 +175,10 @@ Exit LinkCommands::restore(const std::vector<std::string>& codes) const {
 }
 
 Result<Json> LinkCommands::call(std::string_view method, std::string_view code, const std::string& action,
-                                std::string body) const {
+                                std::string body, std::vector<std::string> fields) const {
   TRY_ASSIGN(const auto link, client_.link_path(code, domain_));
-  return client_.call(method, link.path + action + query_string({{"domain", link.domain}}), std::move(body));
+  return client_.call(method, link.path + action + query_string({{"domain", link.domain}}), std::move(body),
+                      std::move(fields));
 }
 
 Exit LinkCommands::print_link(const Result<Json>& link) const {

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <filesystem>
-#include <thread>
 
 #include "base/json/json_writer.hpp"
 #include "base/text/text.hpp"
@@ -54,7 +53,6 @@ Result<Descriptor> open_source(const ImportFlags& flags, Progress& progress) {
 /// Answers with the report, once the import is over.
 Result<Json> run_import(const ApiClient& client, const ImportFlags& flags, const std::string& domain,
                         Progress& progress) {
-  constexpr int most_misses = 50;
   TRY_ASSIGN(const Descriptor file, open_source(flags, progress));
   struct stat about{};
   fstat(file.get(), &about);
@@ -70,18 +68,11 @@ Result<Json> run_import(const ApiClient& client, const ImportFlags& flags, const
                return count;
              }));
 
-  // Behind a load balancer, only some calls reach the node that has the import.
-  for (int round = 0, misses = 0;; ++round) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(std::min(round * 10, 200)));
-    Result<Json> report =
-        client.call("GET", "/api/v1/imports/" + percent_encode(plain_text(started["id"]), is_unreserved));
-    misses = report ? 0 : misses + 1;
-    if (misses > most_misses || (report && plain_text((*report)["state"]) != "running")) return report;
-    if (report && round > 10)
-      progress.show(
-          "Importing, in percent",
-          static_cast<std::uint64_t>(std::strtod((*report)["progress"].text().c_str(), nullptr) * 100), 100);
-  }
+  return client.follow("imports", started, [&](const Json& report) {
+    progress.show("Importing, in percent",
+                  static_cast<std::uint64_t>(std::strtod(report["progress"].text().c_str(), nullptr) * 100),
+                  100);
+  });
 }
 
 std::string summary(const Json& report, bool is_dry_run) {
@@ -136,11 +127,9 @@ Exit import_links(const ApiClient& client, const ImportFlags& flags, const std::
 
 Exit export_links(const ApiClient& client, const ListFlags& filters, const std::string& format,
                   const std::string& domain) {
-  const std::string query = query_string({{"format", format},
-                                          {"q", filters.search},
-                                          {"tag", filters.tag},
-                                          {"status", filters.status},
-                                          {"domain", domain}});
+  auto parameters = filters.as_parameters(domain);
+  parameters.emplace_back("format", format);
+  const std::string query = query_string(parameters);
   bool is_printing = true;
   const Result<> done = client.download("/api/v1/export" + query, [&](std::string_view bytes) {
     is_printing = print(bytes) == Exit::done;

@@ -32,10 +32,13 @@ std::map<std::pair<WorkspaceId, DomainId>, std::vector<Run>> runs_by_owner(const
   std::span<const Click> clicks = batch.clicks;
   std::span<const SketchRow> sketches = batch.sketches;
   while (!clicks.empty() || !sketches.empty()) {
+    const auto order = [](const auto& row) { return std::pair(row.link.id, row.link.workspace); };
     const bool click_is_next =
-        sketches.empty() || (!clicks.empty() && clicks[0].link.id <= sketches[0].link.id);
+        sketches.empty() || (!clicks.empty() && order(clicks[0]) <= order(sketches[0]));
     const LinkRef link = click_is_next ? clicks[0].link : sketches[0].link;
-    const auto belongs = [&](const auto& row) { return row.link.id == link.id; };
+    const auto belongs = [&](const auto& row) {
+      return row.link.id == link.id && row.link.workspace == link.workspace;
+    };
     owners[{link.workspace, link.domain}].push_back(
         {link, take_while(clicks, belongs), take_while(sketches, belongs)});
   }

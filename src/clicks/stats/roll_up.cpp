@@ -107,22 +107,22 @@ RollUp::Rows RollUp::take(const LinkRef& link, Instant at) {
 
 void sort_by_link(ClickBatch& batch) {
   radix_sort(batch.clicks);
-  // A link's clicks mostly arrive in order of time.
+  // A link's clicks mostly arrive in order of time. Those of one that has moved stay apart, by workspace.
+  const auto order = [](const auto& row) { return std::tuple(row.link.id, row.link.workspace, row.at); };
   for (auto first = batch.clicks.begin(); first != batch.clicks.end();) {
     const auto last = std::find_if(first, batch.clicks.end(),
                                    [&](const Click& click) { return click.link.id != first->link.id; });
-    if (!std::ranges::is_sorted(first, last, {}, &Click::at)) std::ranges::sort(first, last, {}, &Click::at);
+    if (!std::ranges::is_sorted(first, last, {}, order)) std::ranges::sort(first, last, {}, order);
     first = last;
   }
-  std::ranges::sort(batch.sketches, {},
-                    [](const SketchRow& sketch) { return std::pair(sketch.link.id, sketch.at); });
+  std::ranges::sort(batch.sketches, {}, order);
 }
 
 void roll_up(ClickBatch& batch, Day day, Grain grain) {
   // A group of up to this many rows is kept as it is, since a roll-up and a sketch would take more room.
   constexpr std::size_t few = 4;
   const auto group_of = [period = std::max(grain, Grain::quarter_hour)](const auto& row) {
-    return std::pair(row.link.id, coarsen(row.at, period));
+    return std::tuple(row.link.id, row.link.workspace, coarsen(row.at, period));
   };
   const RollUp::Rows before{std::exchange(batch.clicks, {}), std::exchange(batch.sketches, {})};
   std::span<const Click> clicks = before.clicks;
@@ -144,7 +144,7 @@ void roll_up(ClickBatch& batch, Day day, Grain grain) {
     }
     for (const Click& click : its_clicks) sums.add(click);
     for (const SketchRow& sketch : its_sketches) sums.add(sketch);
-    RollUp::Rows rows = sums.take(link, group.second);
+    RollUp::Rows rows = sums.take(link, std::get<Instant>(group));
     std::ranges::stable_sort(rows.clicks, {}, &Click::at);
     std::ranges::copy(rows.clicks, std::back_inserter(batch.clicks));
     std::ranges::move(rows.sketches, std::back_inserter(batch.sketches));

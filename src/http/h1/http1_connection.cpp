@@ -78,7 +78,7 @@ std::size_t Http1Connection::hand_over(std::string_view head_bytes, std::string_
   Body body(std::move(first), body_.is_done() ? nullptr : body_source(), head.content_length);
 
   enter(Phase::handling);
-  worker().answer(Request(head_bytes, client, std::move(body)),
+  worker().answer(Request(head_bytes, client, std::move(body), departure()),
                   [self = share(this)](Response& response) { self->on_answer(response); });
   return *used;
 }

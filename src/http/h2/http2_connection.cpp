@@ -36,7 +36,10 @@ bool Http2Connection::has_work() const {
 }
 
 void Http2Connection::on_close() {
-  for (auto& [id, stream] : streams_) fail_read(stream.body_read, body_cut_short);
+  for (auto& [id, stream] : streams_) {
+    stream.departure.announce();
+    fail_read(stream.body_read, body_cut_short);
+  }
   streams_.clear();
 }
 
@@ -73,7 +76,8 @@ void Http2Connection::on_head_end(StreamId id, bool has_body) {
   stream.has_received_all = !has_body;
   Body body({"", !has_body}, has_body ? body_source(id) : nullptr, head.content_length);
   ++handlers_at_work_;
-  worker().answer(Request(bytes, client, std::move(body)),
+  stream.departure = Departure::expected();
+  worker().answer(Request(bytes, client, std::move(body), stream.departure),
                   [self = share(this), id, omits_body](Response& response) {
                     --self->handlers_at_work_;
                     if (self->find(id) == nullptr) return;
@@ -191,6 +195,7 @@ void Http2Connection::on_stream_close(StreamId id, bool is_cut_short) {
   Stream* const stream = find(id);
   if (is_cut_short || (stream != nullptr && !stream->is_answered)) count_reset();
   if (stream == nullptr) return;
+  stream->departure.announce();
   fail_read(stream->body_read, body_cut_short);
   session_.consume(id, stream->received.size());
   streams_.erase(id);

@@ -33,6 +33,7 @@ class Http2Connection final : public Connection, private Http2Session::Listener 
     /// When the request's or the response's body last made progress.
     SteadyTime since;
     bool is_answered = false;
+    Departure departure;
 
     std::string received;
     bool has_received_all = false;

@@ -1,5 +1,7 @@
 #include "http/loop/connection.hpp"
 
+#include <sys/epoll.h>
+
 #include "http/loop/worker.hpp"
 
 namespace linnet::http {
@@ -10,6 +12,10 @@ Connection::Connection(Worker& worker, Channel channel, const Client& peer)
 void Connection::on_events(std::uint32_t events) {
   worker_.pacer().note_event(stamp_);
   channel_.note(events);
+  if ((events & EPOLLRDHUP) != 0) {
+    has_hung_up_ = true;
+    departure_.announce();
+  }
   if (channel_.is_broken()) close();
   worker_.act_soon(*this);
 }
@@ -88,8 +94,15 @@ std::optional<SteadyTime> Connection::stalled_since() const {
 void Connection::close() {
   if (std::exchange(is_closed_, true)) return;
   channel_ = Channel(Descriptor(), nullptr);
+  departure_.announce();
   on_close();
   worker_.release(*this);
+}
+
+const Departure& Connection::departure() {
+  if (!departure_.is_expected()) departure_ = Departure::expected();
+  if (has_hung_up_) departure_.announce();
+  return departure_;
 }
 
 std::string_view Connection::receive() { return channel_.receive(worker_.input()); }

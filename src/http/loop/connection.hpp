@@ -11,6 +11,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/async/departure.hpp"
 #include "http/loop/channel.hpp"
 #include "http/loop/event_loop.hpp"
 #include "http/loop/pacer.hpp"
@@ -92,6 +93,9 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   std::shared_ptr<Self> share(Self* self) {
     return {shared_from_this(), self};
   }
+  /// Happens when the client ends its output, or the connection closes.
+  const Departure& departure();
+
   std::string_view receive();
   void start_waiting();
   [[nodiscard]] std::chrono::steady_clock::duration waited() const;
@@ -108,7 +112,9 @@ class Connection : public Watcher, public std::enable_shared_from_this<Connectio
   Client peer_;
   /// The start of the wait that the deadline counts from.
   SteadyTime since_;
+  Departure departure_;
   Pacer::Stamp stamp_ = 0;
+  bool has_hung_up_ = false;
   bool is_due_to_flush_ = false;
   bool is_lingering_ = false;
   bool is_closed_ = false;

@@ -32,6 +32,15 @@ Error alias_taken(DomainId domain, const Code& alias) {
                     name, quote(stem->code));
 }
 
+Error alias_restorable(const Code& alias) {
+  Error error = make_error(
+      ErrorCode::alias_taken,
+      "The alias {} belongs to a link of yours that was deleted. It can be restored, and then edited.",
+      quote(alias.text()));
+  error.is_restorable = true;
+  return error;
+}
+
 Result<Code> check_alias(std::string_view text, DomainId domain, const Caller& caller) {
   const bool is_default = domain == default_domain;
   if (is_utf8(text) && (is_default ? is_route : is_route_everywhere)(fold_case(text))) return own_path(text);

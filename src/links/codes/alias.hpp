@@ -13,5 +13,7 @@ Result<Code> check_imported_code(std::string_view text, DomainId domain, const C
                                  LetterCase letter_case);
 
 Error alias_taken(DomainId domain, const Code& alias);
+/// In its place, where the alias is the code of a deleted link that the caller could restore.
+Error alias_restorable(const Code& alias);
 
 }  // namespace linnet

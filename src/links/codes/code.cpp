@@ -28,12 +28,26 @@ Result<Code> Code::from_alias(std::string_view alias) {
     return bad_alias("The alias has {} characters, and the most is {}.", points.size(), max_alias_length);
   }
   bool after_letter = false;
-  for (const char32_t c : points) {
+  bool after_emoji = false;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const char32_t c = points[i];
+    const bool is_keycap = i > 0 && points[i - 1] < 0x80 && is_digit(static_cast<char>(points[i - 1])) &&
+                           points.substr(i).starts_with(U"\ufe0f\u20e3");
     after_letter = is_letter_or_digit(c) || (after_letter && is_combining_mark(c));
-    if (!after_letter && c != '-' && c != '_' && c != '/') {
-      return bad_alias("The alias has {} (U+{:04X}). Use letters, digits, - and _, with / between segments.",
-                       quote(to_utf8({&c, 1})), static_cast<std::uint32_t>(c));
+    after_emoji = is_emoji(c) || is_keycap || (after_emoji && extends_emoji(c));
+    if (!after_letter && !after_emoji && (c >= 0x80 || !is_one_of(static_cast<char>(c), "-_/.~"))) {
+      return bad_alias(
+          "The alias has {} (U+{:04X}). Use letters, digits, emoji, -, _, . and ~, with / between segments.",
+          quote(to_utf8({&c, 1})), static_cast<std::uint32_t>(c));
     }
+  }
+  // Chat and mail take such a mark for the end of a sentence, and browsers take dots for a way through
+  // folders.
+  for (const std::string_view segment : split(text, '/')) {
+    if (!segment.empty() &&
+        (is_one_of(segment.front(), ".~") || is_one_of(segment.back(), ".~") || contains(segment, "..")))
+      return bad_alias(
+          "A . or a ~ can stand only inside an alias's segment, and two dots cannot follow each other.");
   }
   if (text.starts_with('/') || text.ends_with('/') || contains(text, "//")) {
     return bad_alias("The alias has an empty segment. A / can stand only between two segments.");

@@ -7,7 +7,7 @@ namespace linnet {
 
 bool is_stray(char32_t c) {
   // An alias can end in - or _, so dropping those could lead to somebody else's link.
-  if (c == '-' || c == '_') return false;
+  if (c == '-' || c == '_' || is_emoji(c) || (extends_emoji(c) && c != U'\u200d')) return false;
   return is_punctuation_or_space(c) || (c < 0x80 && is_one_of(static_cast<char>(c), "<>|~^`\r\n\t"));
 }
 

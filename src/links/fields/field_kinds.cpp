@@ -73,8 +73,28 @@ Result<> Tags::check(std::vector<std::string>& tags, const FieldRules& rules) {
     std::string tag = normalise_tag(spelling);
     if (tag.empty()) return invalid("A tag is empty. Remove it from \"tags\".");
     TRY(one_tag.check(tag, rules));
-    if (std::ranges::find(tags, tag) == tags.end()) tags.push_back(std::move(tag));
+    if (std::ranges::count(tags, tag_key(tag), tag_key) == 0) tags.push_back(std::move(tag));
     if (tags.size() > most) return invalid("A link can have at most {} tags.", most);
+  }
+  return Done{};
+}
+
+Result<> OptionalUrl::check(std::string& url, const FieldRules& rules) {
+  if (url.empty()) return Done{};
+  const Result<TargetUrl> checked = TargetUrl::check(url, rules.targets, rules.own_bases);
+  if (!checked) return make_error(checked.error().code, "In \"expired_url\": {}", checked.error().message);
+  url = checked->text();
+  return Done{};
+}
+
+Result<> Aliases::check(std::vector<std::string>& aliases, const FieldRules& /*rules*/) {
+  constexpr std::size_t most = 20;
+  for (const std::string& spelling : std::exchange(aliases, {})) {
+    if (spelling.empty())
+      return make_error(ErrorCode::invalid_alias, "An alias is empty. Remove it from \"aliases\".");
+    TRY_ASSIGN(const Code alias, Code::from_alias(spelling));
+    if (std::ranges::count(aliases, alias.text()) == 0) aliases.push_back(alias.text());
+    if (aliases.size() > most) return invalid("A link can have at most {} more aliases.", most);
   }
   return Done{};
 }

@@ -60,6 +60,19 @@ struct Url : Kind {
   static void add_destinations(const TargetUrl& url, std::vector<std::string>& all) {
     all.push_back(url.text());
   }
+  static void change_destinations(TargetUrl& url, const Retarget& retarget) {
+    url = TargetUrl::trusted(retarget(url.text()));
+  }
+};
+
+/// A destination that a link may do without. Empty is shown as null.
+struct OptionalUrl {
+  static constexpr bool is_text = true;
+  static constexpr auto read = Line::read;
+  static constexpr auto write = Line::write;
+  static Result<> check(std::string& url, const FieldRules& rules);
+  static void add_destinations(const std::string& url, std::vector<std::string>& all) { all.push_back(url); }
+  static void change_destinations(std::string& url, const Retarget& retarget) { url = retarget(url); }
 };
 
 struct Flag : Kind {
@@ -95,6 +108,14 @@ struct Tags : Kind {
   static Result<> check(std::vector<std::string>& tags, const FieldRules& rules);
 };
 
+/// Only their number and their spelling are checked here. Whether a caller can have them is for LinkNames to
+/// say.
+struct Aliases : Kind {
+  static constexpr auto read = Tags::read;
+  static constexpr auto write = Tags::write;
+  static Result<> check(std::vector<std::string>& aliases, const FieldRules& rules);
+};
+
 /// A JSON object, which is kept as its text.
 struct Metadata : Kind {
   static std::optional<std::string> read(Fields& json, std::string_view name) {
@@ -124,6 +145,9 @@ struct Choices : Kind {
   static Result<> check(std::vector<Choice>& choices, const FieldRules& rules);
   static void add_destinations(const std::vector<Choice>& choices, std::vector<std::string>& all) {
     for (const Choice& choice : choices) all.push_back(choice.target);
+  }
+  static void change_destinations(std::vector<Choice>& choices, const Retarget& retarget) {
+    for (Choice& choice : choices) choice.target = retarget(choice.target);
   }
 };
 using Rules = Choices<Rule>;

@@ -37,6 +37,11 @@ class MemberField<member, Kind> final : public LinkField {
     kind_.add_destinations(value_in(link), all);
   }
 
+  void change_destinations(Link& link, const Retarget& retarget) const override {
+    if constexpr (requires { Kind::change_destinations(value_in(link), retarget); })
+      Kind::change_destinations(value_in(link), retarget);
+  }
+
   void encode(proto::Writer& out, const Link& link) const override {
     if (is_set(link)) proto::put(out, tag, value_in(link));
   }
@@ -79,6 +84,10 @@ std::span<const LinkField* const> link_fields() {
       field<&LinkOptions::split>({.name = "split", .tag = 13}, Split()),
       field<&Link::notes>({.name = "notes", .tag = 14, .is_for_readers = true},
                           Lines{{.subject = "\"notes\"", .most_characters = 4096}}),
+      field<&Link::external_id>({.name = "external_id", .tag = 15, .is_for_readers = true},
+                                Line{.subject = "\"external_id\"", .most_characters = 255}),
+      field<&Link::aliases>({.name = "aliases", .tag = 16}, Aliases()),
+      field<&LinkOptions::expired_url>({.name = "expired_url", .tag = 17}, OptionalUrl()),
   };
   return table;
 }

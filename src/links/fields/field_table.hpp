@@ -43,6 +43,9 @@ struct FieldRules {
   const Link& cleared;
 };
 
+/// Gives what is to take a destination's place.
+using Retarget = std::function<std::string(const std::string&)>;
+
 /// One thing that an owner can set on a link. Each function touches only the field's own member of the links
 /// that it is given. Any thread may call.
 class LinkField : public FieldTraits {
@@ -67,6 +70,7 @@ class LinkField : public FieldTraits {
   virtual Result<> check(Link& link, const FieldRules& rules) const = 0;
   /// Adds the URLs that the field can send a visitor to. They get every safety check.
   virtual void add_destinations(const Link& link, std::vector<std::string>& all) const = 0;
+  virtual void change_destinations(Link& link, const Retarget& retarget) const = 0;
 
   virtual void encode(proto::Writer& out, const Link& link) const = 0;
   virtual void decode(proto::Reader& in, Link& link) const = 0;

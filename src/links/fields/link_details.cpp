@@ -9,6 +9,8 @@ namespace linnet {
 
 std::string normalise_tag(std::string_view tag) { return to_nfc(trim(tag)); }
 
+std::string tag_key(std::string_view tag) { return fold_case(trim(tag)); }
+
 const LinkField& LinkDetails::field_at(const void* place) const {
   for (const LinkField* const field : link_fields()) {
     if (field->place_in(values_) == place) return *field;
@@ -39,7 +41,8 @@ Result<> CheckedDetails::apply_to(Link& link) const {
   if (!options.split.empty() && std::ranges::none_of(options.split, &Variant::weight))
     return invalid("At least one entry of \"split\" must have a weight above 0.");
   if ((!options.rules.empty() || !options.split.empty()) && options.encode().size() > LinkOptions::max_bytes)
-    return make_error(ErrorCode::too_large, "The rules and the split take over {} bytes.",
+    return make_error(ErrorCode::too_large,
+                      "The rules and the split take over {} bytes, with \"expired_url\".",
                       LinkOptions::max_bytes);
   return Done{};
 }

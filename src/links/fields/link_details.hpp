@@ -37,6 +37,12 @@ class LinkDetails {
   void read(const LinkField& field, Fields& json, std::string_view name) {
     if (field.read_json(json, name, values_)) given_.set(field.tag);
   }
+  /// Takes a field's value from a link.
+  void copy(const LinkField& field, const Link& from) {
+    field.copy(from, values_);
+    given_.set(field.tag);
+  }
+
   /// Asks for the value that a new link has.
   void clear(const LinkField& field) { cleared_.set(field.tag); }
   [[nodiscard]] bool has_or_clears(const LinkField& field) const {
@@ -70,7 +76,9 @@ class CheckedDetails {
   LinkDetails details_;
 };
 
-/// A tag as it is stored and looked for.
+/// A tag as it is stored.
 std::string normalise_tag(std::string_view tag);
+/// What all spellings of a tag share.
+std::string tag_key(std::string_view tag);
 
 }  // namespace linnet

@@ -27,6 +27,7 @@ constexpr proto::Tag created_at = 73;
 /// Left out where it is the same as `created_at`.
 constexpr proto::Tag updated_at = 74;
 constexpr proto::Tag earlier_clicks = 75;
+constexpr proto::Tag alias_of = 76;
 static_assert(id >= most_fields);
 }  // namespace own_tag
 
@@ -60,6 +61,7 @@ bool get_known(proto::Reader& in, Link& link) {
     case own_tag::clicks_spent: proto::get(in, link.clicks_spent); return true;
     case own_tag::updated_at: proto::get(in, link.updated_at); return true;
     case own_tag::earlier_clicks: proto::get(in, link.options.earlier); return true;
+    case own_tag::alias_of: proto::get(in, link.alias_of); return true;
     case own_tag::created_at:
       proto::get(in, link.created_at);
       link.updated_at = link.created_at;
@@ -91,6 +93,7 @@ std::string encode_record(const Link& link, RecordScope scope) {
     if (link.updated_at != link.created_at) proto::put(out, own_tag::updated_at, link.updated_at);
     if (link.options.earlier != EarlierClicks())
       proto::put(out, own_tag::earlier_clicks, link.options.earlier);
+    if (link.is_alias()) proto::put(out, own_tag::alias_of, link.alias_of);
   }
   for (const LinkField* const field : link_fields()) {
     if (is_in(scope, *field)) field->encode(out, link);

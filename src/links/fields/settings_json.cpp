@@ -77,6 +77,7 @@ AuditEntry describe_change(const Link& before, const Link& after, const Actor& a
   }
   if (before.lifecycle.is_deleted != after.lifecycle.is_deleted)
     entry.action = after.lifecycle.is_deleted ? "link.deleted" : "link.restored";
+  if (before.workspace != after.workspace) entry.action = "link.moved";
   entry.set_changes(record_of(before), record_of(after), private_names());
   return entry;
 }

@@ -14,7 +14,7 @@ enum class CallerId : std::uint64_t {};
 inline constexpr DomainId default_domain{1};
 inline constexpr WorkspaceId first_workspace{1};
 
-/// A link and where it belongs, none of which ever changes.
+/// A link and where it belongs. Only a move changes any of it, which is the workspace.
 struct LinkRef {
   LinkId id{};
   WorkspaceId workspace{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -62,7 +63,6 @@ struct Lifecycle {
   /// Whether it has had its `max_clicks`.
   bool is_exhausted = false;
 
-  /// Lists need this rule as SQL too, which backends/sql/links/link_list.cpp has.
   [[nodiscard]] constexpr LinkStatus status_at(Instant now, Instant starts_at) const {
     if (is_deleted) return LinkStatus::deleted;
     if (state == LinkState::banned) return LinkStatus::banned;
@@ -96,6 +96,10 @@ struct Link {
   std::string title;
   /// For the team, and never shown to visitors. Empty if there are none.
   std::string notes;
+  /// The caller's own key for it, which no other link of its workspace has. Empty if there is none.
+  std::string external_id;
+  /// More names for it on its domain. Each also has a row of its own, with `alias_of`.
+  std::vector<std::string> aliases;
   std::vector<std::string> tags;
   /// A JSON object, or empty if there is none.
   std::string metadata;
@@ -106,6 +110,11 @@ struct Link {
   LinkOptions options;
   /// How many of `max_clicks` it has had.
   std::uint64_t clicks_spent = 0;
+  /// Empty, unless this is no link but the row of an extra alias: then it is the code of its link's key. Such
+  /// a row holds its name as a tombstone does, and passes for one. It leads to the link only while the link
+  /// lists it.
+  std::string alias_of;
+
   /// The fields that a later version stored and that this one does not know, as the record had them.
   std::string unknown_fields;
 
@@ -119,6 +128,11 @@ struct Link {
   }
   /// Only its tombstone is left, which cannot be restored.
   [[nodiscard]] bool is_erased() const { return target.text().empty(); }
+  [[nodiscard]] bool is_alias() const { return !alias_of.empty(); }
+  [[nodiscard]] bool has_alias(const Link& row) const {
+    return std::ranges::count(aliases, row.code.text()) > 0;
+  }
+
   void set_clicks_spent(std::uint64_t count) {
     clicks_spent = options.max_clicks == 0 ? 0 : count;
     lifecycle.is_exhausted = options.max_clicks > 0 && count >= options.max_clicks;

@@ -14,8 +14,8 @@ void write_time(VarintWriter& out, Instant time, Instant none) {
 
 }  // namespace
 
-std::string LinkOptions::encode() const {
-  if (*this == LinkOptions{.earlier = earlier}) return "";
+std::string LinkOptions::encode(std::span<const std::string> aliases) const {
+  if (aliases.empty() && *this == LinkOptions{.earlier = earlier}) return "";
   VarintWriter rule_bytes;
   for (const Rule& rule : rules) {
     for (const std::string* const list : {&rule.countries, &rule.devices, &rule.systems, &rule.languages})
@@ -37,6 +37,8 @@ std::string LinkOptions::encode() const {
   out.write_text(password_hash);
   out.write_text(rule_bytes.bytes());
   out.write_text(split_bytes.bytes());
+  if (!expired_url.empty() || !aliases.empty()) out.write_text(expired_url);
+  for (const std::string& alias : aliases) out.write_text(alias);
   return std::string(out.bytes());
 }
 
@@ -46,6 +48,7 @@ LinkOptions LinkOptions::decode(std::string_view bytes) {
   LinkOptions options{view.starts_at, view.max_clicks, string(view.password_hash), view.forward_query,
                       view.forward_path};
 
+  options.expired_url = view.expired_url;
   view.find_rule([&](const auto& rule) {
     options.rules.push_back({string(rule.countries), string(rule.devices), string(rule.systems),
                              string(rule.languages), rule.from, rule.until, string(rule.target)});
@@ -68,6 +71,16 @@ void OptionsView::read(std::string_view bytes) {
   password_hash = in.read_text();
   rules_ = in.read_text();
   split_ = in.read_text();
+  if (in.at_end()) return;
+  expired_url = in.read_text();
+  if (!in.failed()) aliases_ = bytes.substr(expired_url.data() + expired_url.size() - bytes.data());
+}
+
+bool OptionsView::has_alias(std::string_view alias) const {
+  for (VarintReader in(aliases_); !in.at_end() && !in.failed();) {
+    if (in.read_text() == alias) return true;
+  }
+  return false;
 }
 
 }  // namespace linnet

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -63,6 +64,8 @@ struct LinkOptions {
   bool forward_path = false;
   std::vector<Rule> rules;
   std::vector<Variant> split;
+  /// Where it leads once it is expired or used up. Empty if nowhere.
+  std::string expired_url;
   EarlierClicks earlier;
 
   /// Only what decides where a visitor goes.
@@ -75,7 +78,8 @@ struct LinkOptions {
   /// The behaviour, in the form that the memory cache holds and OptionsView reads. It is empty for a link
   /// with none. PostgreSQL keeps it too, to find links that behave alike, so a new part goes at the end and
   /// only where it is set.
-  [[nodiscard]] std::string encode() const;
+  /// The cache also needs the link's `aliases`.
+  [[nodiscard]] std::string encode(std::span<const std::string> aliases = {}) const;
   static LinkOptions decode(std::string_view bytes);
 
   bool operator==(const LinkOptions&) const = default;
@@ -93,6 +97,9 @@ class OptionsView {
   std::string_view password_hash;
   bool forward_query = false;
   bool forward_path = false;
+  std::string_view expired_url;
+
+  [[nodiscard]] bool has_alias(std::string_view alias) const;
 
   /// Whether only a visit that is let through may learn the target.
   [[nodiscard]] bool is_guarded() const { return max_clicks > 0 || !password_hash.empty(); }
@@ -131,6 +138,7 @@ class OptionsView {
 
   std::string_view rules_;
   std::string_view split_;
+  std::string_view aliases_;
 };
 
 }  // namespace linnet

@@ -16,12 +16,15 @@ enum class ClaimKind : std::uint8_t {
   /// A target's digest. Calls that ask for reuse take turns by it, where no one transaction can see every
   /// link.
   reuse_turn = 2,
+  /// The digest of a link's `external_id`. See links/names/external_ids.hpp.
+  external_id = 3,
 };
 
 /// A name that can be claimed.
 struct ClaimKey {
   ClaimKind kind{};
-  /// Within what the name is unique: a stem's domain, or an idempotency key's caller.
+  /// Within what the name is unique: a stem's domain, an idempotency key's caller, or an external id's
+  /// workspace.
   std::uint64_t scope = 0;
   std::string name;
   /// Under an idempotency key, each item of the call has a claim of its own.
@@ -71,7 +74,8 @@ struct ClaimRequest {
   ClaimKey key;
   /// With none, the request only looks, or gives up the claim that it `replaces`.
   std::optional<NameClaim> proposal;
-  /// A claim that is there with another fingerprint makes the whole call fail.
+  /// Under an idempotency key, a claim that is there with another fingerprint makes the whole call fail. A
+  /// claim on an external id is replaced only if it has this one.
   std::string fingerprint;
   /// The link whose claim is expected. Zero expects the name to be free.
   LinkId replaces{};

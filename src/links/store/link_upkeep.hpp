@@ -28,8 +28,7 @@ class LinkUpkeep {
   /// Leaves only tombstones, here and in the audit log, of some of the links.
   virtual Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) = 0;
 
-  /// Compresses some of the links that expired before a time, and says how many. They read as before, except
-  /// that a search no longer looks into their targets and titles.
+  /// Compresses some of the links that expired before a time, and says how many. They read as before.
   virtual Future<Result<std::size_t>> archive(Instant expired_before) = 0;
 };
 

@@ -25,9 +25,10 @@ class LinkWriter {
   /// first lease after it starts takes a `rollback_step`.
   virtual Future<Result<IdBlock>> lease_ids(std::uint64_t count) = 0;
 
-  /// Answers each item in order: nothing if its code is taken, its stem is another's or it has no link, and
-  /// nothing was recorded for it. If the key has recorded another fingerprint for any item, the whole batch
-  /// is refused. A generated code counts as taken while the database that would hold it is down.
+  /// Answers each item in order: nothing if its code is taken, its external id is claimed, its stem is
+  /// another's or it has no link, and nothing was recorded for it. If the key has recorded another
+  /// fingerprint for any item, the whole batch is refused. A generated code counts as taken while the
+  /// database that would hold it is down.
   virtual Future<Result<Outcomes>> create(CreateBatch batch) = 0;
 
   /// Nothing if there is no such link. No other write comes between the read and the write.

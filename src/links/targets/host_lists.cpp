@@ -1,5 +1,8 @@
 #include "links/targets/host_lists.hpp"
 
+#include <algorithm>
+
+#include "base/crypto/crypto.hpp"
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
 #include "links/targets/web_url.hpp"
@@ -50,6 +53,17 @@ Result<std::string> parse_pattern(std::string_view text) {
 void HostLists::add(std::string_view pattern, bool blocks) {
   const std::string_view host = cut(pattern, '/').before;
   by_host_[std::string(host)].push_back({to_lower(pattern.substr(host.size())), blocks});
+  digest_ += quick_hash(pattern, blocks ? 1 : 0);
+}
+
+bool HostLists::looks_at_paths_of(std::string_view host) const {
+  for (; !host.empty(); host = cut(host, '.').after) {
+    const auto entries = by_host_.find(absl::string_view(host.data(), host.size()));
+    if (entries != by_host_.end() &&
+        std::ranges::any_of(entries->second, [](const Entry& entry) { return !entry.path.empty(); }))
+      return true;
+  }
+  return false;
 }
 
 HostLists::Match HostLists::match(std::string_view target) const {

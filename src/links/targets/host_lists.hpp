@@ -47,6 +47,10 @@ class HostLists {
   void add(std::string_view pattern, bool blocks);
 
   [[nodiscard]] bool empty() const { return by_host_.empty(); }
+  /// The same for the same patterns.
+  [[nodiscard]] std::uint64_t digest() const { return digest_; }
+  /// Whether a pattern with a path is for this host or one above it.
+  [[nodiscard]] bool looks_at_paths_of(std::string_view host) const;
   /// It allocates only where a pattern has a path.
   [[nodiscard]] Match match(std::string_view target) const;
 
@@ -57,6 +61,7 @@ class HostLists {
   };
 
   absl::flat_hash_map<std::string, std::vector<Entry>> by_host_;
+  std::uint64_t digest_ = 0;
 };
 
 }  // namespace linnet

@@ -35,7 +35,8 @@ bool is_shortener(std::string_view host) {
 bool is_listed_brand(std::string_view alias) {
   // Shorter brand names are mostly plain words as well.
   constexpr std::size_t shortest = 4;
-  std::string name = to_lower(cut(alias, '/').before);
+  // "brand.com" would pass for the brand too.
+  std::string name = to_lower(alias.substr(0, alias.find_first_of("/.~")));
   std::erase_if(name, [](char c) { return c == '-' || c == '_'; });
   return name.size() >= shortest && has_line(embedded::brands_txt, name);
 }

@@ -51,7 +51,8 @@ Future<Result<Verdicts>> SafetyChecker::check(Act act, Caller caller, Origin ori
   }
   if (!is_trusted && act != Act::edit && !origin.is_rehearsal)
     co_await charge_caller(cases, limits_of(act, caller, origin));
-  if (!is_trusted && act != Act::import) co_await charge_targets(cases, caller.workspace);
+  if (!is_trusted && act != Act::import && !origin.is_rehearsal)
+    co_await charge_targets(cases, caller.workspace);
   if (parts_.dns != nullptr && !origin.trusts_targets) co_await check_dns(cases);
   if (!is_trusted) co_await check_reputation(cases);
   if (!is_trusted && parts_.threats != nullptr && !origin.is_rehearsal) co_await check_threats(cases);
@@ -87,6 +88,21 @@ BlockTest SafetyChecker::block_test() const {
       return std::max(directory->host_lists().match(destination), files->hosts.match(destination)).blocks;
     });
   };
+}
+
+BlockLists SafetyChecker::block_lists() const {
+  auto directory = parts_.accounts.directory();
+  auto files = parts_.files.content();
+  const std::uint64_t version = directory->host_lists().digest() + files->hosts.digest();
+  return {.blocks_link = block_test(),
+          .blocks_host = [directory = std::move(directory),
+                          files = std::move(files)](std::string_view host) -> std::optional<bool> {
+            if (directory->host_lists().looks_at_paths_of(host) || files->hosts.looks_at_paths_of(host))
+              return std::nullopt;
+            const std::string root = fmt::format("https://{}/", host);
+            return std::max(directory->host_lists().match(root), files->hosts.match(root)).blocks;
+          },
+          .version = version};
 }
 
 void SafetyChecker::check_lists(Cases& cases, const Caller& caller) const {

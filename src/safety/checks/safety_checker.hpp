@@ -1,6 +1,7 @@
 #pragma once
 
 #include "accounts/accounts.hpp"
+#include "links/model/link_query.hpp"
 #include "safety/checks/dns.hpp"
 #include "safety/checks/list_files.hpp"
 #include "safety/checks/threats.hpp"
@@ -41,6 +42,7 @@ class SafetyChecker {
 
   /// With the lists as they stand now.
   [[nodiscard]] BlockTest block_test() const;
+  [[nodiscard]] BlockLists block_lists() const;
   /// For each link in order: not_scanned, pending, clean, unsafe or failed. They must outlive the answer.
   Future<std::vector<std::string_view>> scan_statuses(std::span<const Link* const> links);
 

@@ -6,7 +6,9 @@
 namespace linnet {
 namespace {
 
-bool changes_a_redirect(const AuditEntry& entry) { return entry.action != "link.created"; }
+bool changes_a_redirect(const AuditEntry& entry) {
+  return entry.action != "link.created" && entry.action != "link.exhausted";
+}
 
 }  // namespace
 
@@ -67,8 +69,14 @@ Result<> Purger::purge(Queue& queue, const std::vector<Link>& links) {
     PurgedLink described = describe(link, *directory);
     const std::string_view host = cut(described.hosts.front(), ':').before;
     if (queue.zone.empty() || is_under(host, queue.zone) || !is_in_a_zone(host) ||
-        (link.domain == default_domain && has_no_custom_domain))
+        (link.domain == default_domain && has_no_custom_domain)) {
+      // A cache may go by the path alone, and not by the tag.
+      const std::size_t code_start = described.path.size() - encode_code(link.code.text()).size();
+      for (const std::string& alias : link.aliases)
+        purged.push_back(
+            {described.hosts, described.path.substr(0, code_start) + encode_code(alias), described.tag});
       purged.push_back(std::move(described));
+    }
   }
   if (purged.empty()) return Done{};
   Result<> done = queue.cache.purge(purged);

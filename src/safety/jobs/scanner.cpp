@@ -10,7 +10,8 @@ constexpr std::string_view unsafe_reason = "Google reports it as ";
 bool changes_destinations(const AuditEntry& entry) {
   const auto sets = [&](std::string_view member) { return contains(entry.after, member); };
   return entry.action == "link.created" || entry.action == "link.restored" || sets(R"("long_url":)") ||
-         sets(R"("rules":)") || sets(R"("split":)") || sets(R"("status":"quarantined")");
+         sets(R"("rules":)") || sets(R"("split":)") || sets(R"("expired_url":)") ||
+         entry.action == "link.moved" || sets(R"("status":"quarantined")");
 }
 
 LinkState after_verdict(LinkState state, ScanResult verdict) {

@@ -4,6 +4,7 @@
 #include "accounts/rules/workspaces.hpp"
 #include "clicks/store/click_store.hpp"
 #include "links/store/link_upkeep.hpp"
+#include "listing/link_lister.hpp"
 #include "usecases/accounts/revising.hpp"
 
 namespace linnet {
@@ -69,7 +70,7 @@ Future<Result<>> EraseAccounts::erase_links(CallerId by, const ErasureQuery& wan
     if (!has_more || ids.size() >= ids_at_once)
       CO_TRY(co_await clicks_.erase(std::exchange(ids, {}), clock_.cautious_now()));
   }
-  co_return Done{};
+  co_return co_await lister_.follow_erasure();
 }
 
 }  // namespace linnet

@@ -19,10 +19,11 @@ enum class TheirLinks : std::uint8_t { erase, keep };
 /// cut short, the same call finishes it.
 class EraseAccounts {
  public:
-  EraseAccounts(Accounts& accounts, LinkUpkeep& links, ClickStore& clicks, Evict evict,
+  EraseAccounts(Accounts& accounts, LinkUpkeep& links, LinkLister& lister, ClickStore& clicks, Evict evict,
                 LetterCase letter_case, const Clock& clock)
       : accounts_(accounts),
         links_(links),
+        lister_(lister),
         clicks_(clicks),
         evict_(std::move(evict)),
         letter_case_(letter_case),
@@ -37,6 +38,7 @@ class EraseAccounts {
 
   Accounts& accounts_;
   LinkUpkeep& links_;
+  LinkLister& lister_;
   ClickStore& clicks_;
   Evict evict_;
   LetterCase letter_case_;

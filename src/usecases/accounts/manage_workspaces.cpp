@@ -1,5 +1,6 @@
 #include "usecases/accounts/manage_workspaces.hpp"
 
+#include "accounts/rules/domains.hpp"
 #include "accounts/rules/members.hpp"
 #include "accounts/rules/users.hpp"
 #include "accounts/rules/workspaces.hpp"
@@ -49,12 +50,34 @@ Page<OwnWorkspace> page_of_own(AccountReader& reader, const Caller& caller, IdPa
   return page;
 }
 
-Result<> set_requirement(Revision& revision, OwnWorkspace& own, bool is_required) {
+Result<> require_owner(const Revision& revision, const OwnWorkspace& own) {
   Caller caller = revision.caller;
   caller.role = own.role;
   caller.lacks_second_factor =
       caller.is_user() && !caller.has_second_factor && own.workspace.requires_second_factor;
   if (!caller.may(Right::manage)) return lacking(Right::manage, caller);
+  return Done{};
+}
+
+Result<> set_default_host(Revision& revision, OwnWorkspace& own, const std::string& given,
+                          const WebUrl& base) {
+  TRY(require_owner(revision, own));
+  std::string host;
+  if (const Result<Host> parsed = Host::parse(printable(given));
+      !given.empty() && (!parsed || *parsed != base.host)) {
+    TRY_ASSIGN(host, check_host_name(given));
+  }
+  const std::optional<Domain> domain = host.empty() ? std::nullopt : revision.one<Domain>(by::name(host));
+  if (!host.empty() && (!domain || domain->is_removed || domain->workspace != own.workspace.workspace_id()))
+    return invalid("The domain {} is not one of this workspace's, or is not verified yet.", quote(host));
+  own.workspace.default_host = std::move(host);
+  revision.put(own.workspace, own.workspace.workspace_id());
+  return Done{};
+}
+
+Result<> set_requirement(Revision& revision, OwnWorkspace& own, bool is_required) {
+  TRY(require_owner(revision, own));
+  const Caller& caller = revision.caller;
   if (is_required && caller.is_user() && !caller.has_second_factor)
     return make_error(ErrorCode::conflict,
                       "Add a second factor to your own account first, or this would shut you out.");
@@ -94,16 +117,28 @@ Future<Result<OwnWorkspace>> ManageWorkspaces::change(const CallContext& call, s
                                                       WorkspaceChanges changes) {
   const Right right = changes.is_trusted.has_value() ? Right::administer : Right::known;
   return revise<OwnWorkspace>(
-      accounts_, call, right, [name = std::move(name), changes](Revision& revision) -> Result<OwnWorkspace> {
+      accounts_, call, right,
+      [&call, name = std::move(name),
+       changes = std::move(changes)](Revision& revision) -> Result<OwnWorkspace> {
         TRY_ASSIGN(OwnWorkspace own, own_workspace(revision, revision.caller, name));
         if (changes.is_trusted == false && own.workspace.workspace_id() == first_workspace)
           return invalid("The first workspace is always trusted.");
         own.workspace.is_trusted = changes.is_trusted.value_or(own.workspace.is_trusted);
         revision.put(own.workspace);
+        if (changes.default_host)
+          TRY(set_default_host(revision, own, *changes.default_host, call.bases.front()));
         if (changes.requires_second_factor)
           TRY(set_requirement(revision, own, *changes.requires_second_factor));
         return own;
       });
+}
+
+Future<Result<std::string>> ManageWorkspaces::usual_host(const CallContext& call) {
+  return read_records<std::string>(accounts_, call, Right::known, [&call](AccountReader& reader) {
+    const Domain* const of_key = call.caller.domain ? call.directory->domain(*call.caller.domain) : nullptr;
+    if (of_key != nullptr) return call.host_of(*of_key);
+    return reader.find<Workspace>(call.caller.workspace).value_or(Workspace()).default_host;
+  });
 }
 
 Future<Result<>> ManageWorkspaces::leave(const CallContext& call, std::string name) {

@@ -40,8 +40,9 @@ Future<Result<>> RemoveDomain::remove(const CallContext& call, std::string host)
 }
 
 Future<Result<>> RemoveDomain::require_no_links(const CallContext& call, const Domain& domain) {
-  LinkQuery query{.domain = domain.domain_id(), .limit = 1};
-  CO_TRY_ASSIGN(const Page<Link> page, co_await links_.list(call, std::move(query)));
+  LinkSearch search{.filter = {.domain = domain.domain_id()}};
+  PageWanted one{.limit = 1};
+  CO_TRY_ASSIGN(const LinkPage page, co_await links_.list(call, std::move(search), std::move(one)));
   if (!page.items.empty())
     co_return make_error(ErrorCode::conflict, "The domain still has links. Delete them first.");
   co_return Done{};

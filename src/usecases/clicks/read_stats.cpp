@@ -1,8 +1,7 @@
 #include "usecases/clicks/read_stats.hpp"
 
+#include <algorithm>
 #include "clicks/store/click_store.hpp"
-#include "links/fields/link_details.hpp"
-#include "links/store/link_catalog.hpp"
 
 namespace linnet {
 namespace {
@@ -23,8 +22,12 @@ Future<Result<Scope>> ReadStats::scope_of(const CallContext& call, StatsSubject 
   }
   Scope scope{call.caller.workspace, call.limit_to_key(subject.domain)};
   if (subject.tag.empty()) co_return scope;
-  CO_TRY_ASSIGN(scope.links,
-                co_await catalog_.ids_with_tag(call.caller.workspace, normalise_tag(subject.tag)));
+  LinkSearch search = LinkSearch::with_tag(std::move(subject.tag));
+  search.filter.takes_deleted = true;
+  PageWanted all{.limit = PageWanted::no_limit};
+  CO_TRY_ASSIGN(LinkIds tagged, co_await lists_.ids(call, std::move(search), std::move(all)));
+  std::ranges::sort(tagged.ids);
+  scope.links = std::move(tagged.ids);
   co_return scope;
 }
 
@@ -72,7 +75,7 @@ Future<Result<std::vector<Share<Link>>>> ReadStats::top(const CallContext& call,
   CO_TRY_ASSIGN(const auto ranking, co_await clicks_.top(std::move(scope), period, limit));
   std::vector<LinkId> ids;
   for (const Share<LinkId>& share : ranking) ids.push_back(share.value);
-  CO_TRY_ASSIGN(const auto links, co_await links_.mentioned(std::move(ids)));
+  CO_TRY_ASSIGN(const auto links, co_await links_.mentioned(call.caller.workspace, std::move(ids)));
 
   std::vector<Share<Link>> top;
   for (const auto& [id, count] : ranking) {

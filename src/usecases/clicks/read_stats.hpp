@@ -6,6 +6,7 @@
 #include "links/model/page.hpp"
 #include "usecases/call_context.hpp"
 #include "usecases/links/find_links.hpp"
+#include "usecases/links/list_links.hpp"
 #include "usecases/store_roles.hpp"
 
 namespace linnet {
@@ -35,8 +36,8 @@ struct StatsSubject {
 /// Answers questions about the clicks of a caller's links.
 class ReadStats {
  public:
-  ReadStats(ClickStore& clicks, LinkCatalog& catalog, FindLinks& links)
-      : clicks_(clicks), catalog_(catalog), links_(links) {}
+  ReadStats(ClickStore& clicks, ListLinks& lists, FindLinks& links)
+      : clicks_(clicks), lists_(lists), links_(links) {}
 
   /// Enough for 31 days by the minute.
   static constexpr std::size_t most_buckets = 45'000;
@@ -58,7 +59,7 @@ class ReadStats {
   Future<Result<Report>> report_on(Scope scope, Timeframe timeframe);
 
   ClickStore& clicks_;
-  LinkCatalog& catalog_;
+  ListLinks& lists_;
   FindLinks& links_;
 };
 

@@ -20,7 +20,7 @@ Future<Result<WatchedClicks>> WatchClicks::next(ClickWatch& watch) {
   std::vector<LinkId> ids;
   ids.reserve(watched.news.clicks.size());
   for (const DecodedClick& click : watched.news.clicks) ids.push_back(click.link.id);
-  CO_TRY_ASSIGN(watched.links, co_await links_.mentioned(std::move(ids)));
+  CO_TRY_ASSIGN(watched.links, co_await links_.mentioned(watch.call.caller.workspace, std::move(ids)));
   // The clicks may be on a domain that is newer than the watch.
   watch.call.directory = accounts_.directory();
   co_return watched;

@@ -7,10 +7,10 @@
 #include "base/text/unicode.hpp"
 #include "links/codes/alias.hpp"
 #include "links/codes/stems.hpp"
+#include "links/names/alias_rows.hpp"
 #include "links/store/link_reader.hpp"
 #include "links/store/name_claims.hpp"
 #include "links/targets/link_cycles.hpp"
-#include "usecases/links/edit_links.hpp"
 
 namespace linnet {
 namespace {
@@ -109,6 +109,7 @@ class ImportLinks::Batch {
     CO_TRY(co_await refuse_others_stems());
     if (options_.trusts_targets) CO_TRY(co_await refuse_cycles());
     CO_TRY(co_await check_safety());
+    CO_TRY(co_await check_names());
     if (!options_.is_dry_run) {
       CO_TRY(co_await create());
       CO_TRY(co_await update());
@@ -256,6 +257,7 @@ class ImportLinks::Batch {
     places_[key_of(one.link)] = place;
     if (!one.holder) return Done{};
     const Link holder = *one.holder;
+    if (holder.is_alias()) return alias_taken(holder.domain, one.link.code);
     const bool is_same = holder.target == one.link.target;
     if (holder.workspace != call_.caller.workspace || (holder.lifecycle.is_deleted && !is_same))
       return make_error(ErrorCode::alias_taken,
@@ -299,7 +301,8 @@ class ImportLinks::Batch {
     if (const auto place = places_.find(key); place != places_.end() && work_[place->second])
       co_return work_[place->second]->link;
     std::vector<LinkKey> keys{std::move(key)};
-    CO_TRY_ASSIGN(auto found, co_await service_.links_.find(std::move(keys)));
+    CO_TRY_ASSIGN(auto found,
+                  co_await follow_aliases(service_.links_, service_.links_.find(std::move(keys))));
     co_return std::move(found.front());
   }
 
@@ -343,6 +346,32 @@ class ImportLinks::Batch {
     co_return Done{};
   }
 
+  /// An update's names are vetted as it is written, and the store refuses an external id that is taken. A dry
+  /// run gets to neither.
+  Future<Result<>> check_names() {
+    const Link unnamed;
+    std::vector<Result<Item>*> open;
+    std::vector<const Link*> links;
+    std::vector<NewAliases> aliases;
+    for (Result<Item>& one : work_) {
+      if (!one || one->outcome == Outcome::unchanged ||
+          (one->outcome == Outcome::updated && !options_.is_dry_run))
+        continue;
+      open.push_back(&one);
+      links.push_back(&one->link);
+      aliases.push_back(NewAliases::between(one->holder.value_or(unnamed), one->link));
+    }
+    CO_TRY_ASSIGN(const NameOutcomes vetted,
+                  co_await service_.names_.vet(call_, aliases, Act::import, options_.is_dry_run));
+    Result<NameOutcomes> tried = NameOutcomes(open.size());
+    if (options_.is_dry_run) tried = co_await service_.names_.try_external_ids(links);
+    CO_TRY(tried);
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (const Result<>& outcome = vetted[i] ? (*tried)[i] : vetted[i]; !outcome) *open[i] = outcome.error();
+    }
+    co_return Done{};
+  }
+
   Future<Result<>> create() {
     std::vector<Result<Item>*> open;
     std::vector<Result<NewLink>> drafts;
@@ -354,7 +383,7 @@ class ImportLinks::Batch {
       reasons.push_back(one->verdict.reason);
     }
     Drafts all{.caller = call_.caller.id, .now = now_, .items = std::move(drafts)};
-    CO_TRY_ASSIGN(auto answers, co_await service_.storing_.store(std::move(all), std::move(reasons)));
+    CO_TRY_ASSIGN(auto answers, co_await service_.storing_.store(call_, std::move(all), std::move(reasons)));
     for (std::size_t i = 0; i < open.size(); ++i) {
       if (Result<Created>& created = answers[i])
         (*open[i])->link = std::move(created->link);
@@ -387,7 +416,8 @@ class ImportLinks::Batch {
     LinkEditor::Edit edit = [&](const Link& link) {
       return link.lifecycle.is_deleted ? link : applied(one, link);
     };
-    Result<Link> edited = co_await change_own_link(service_.editor_, call_, std::move(name), std::move(edit));
+    Result<Link> edited =
+        co_await service_.names_.change(call_, std::move(name), std::move(edit), Act::import);
     if (!edited && edited.error().code == ErrorCode::unavailable) co_return edited.error();
     if (edited && !one.verdict.reason.empty()) co_await service_.safety_.note(*edited, one.verdict.reason);
     if (edited)

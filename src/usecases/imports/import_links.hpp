@@ -32,12 +32,12 @@ struct Imported {
 class ImportLinks {
  public:
   ImportLinks(const LinkPolicy& policy, LinkReader& links, NameClaims& claims, StoreNewLinks& storing,
-              LinkEditor& editor, SafetyChecker& safety, const Clock& clock)
+              LinkNames& names, SafetyChecker& safety, const Clock& clock)
       : policy_(policy),
         links_(links),
         claims_(claims),
         storing_(storing),
-        editor_(editor),
+        names_(names),
         safety_(safety),
         clock_(clock) {}
 
@@ -58,7 +58,7 @@ class ImportLinks {
   LinkReader& links_;
   NameClaims& claims_;
   StoreNewLinks& storing_;
-  LinkEditor& editor_;
+  LinkNames& names_;
   SafetyChecker& safety_;
   const Clock& clock_;
 };

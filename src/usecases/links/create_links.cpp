@@ -25,7 +25,7 @@ TargetPolicy for_anonymous(TargetPolicy policy) {
 /// Meanwhile the item has a text of a hash's size, which no password fits.
 std::string take_password(Result<LinkRequest>& request) {
   const std::string* const typed = request ? request->details.get(&LinkOptions::password_hash) : nullptr;
-  if (typed == nullptr || typed->empty()) return "";
+  if (typed == nullptr || typed->empty() || request->has_copied_password) return "";
   std::string password = *typed;
   request->details.set(&LinkOptions::password_hash, std::string(128, '!'));
   return password;
@@ -43,11 +43,12 @@ void hide_what_others_wrote(CreateAnswers& answers) {
 
 }  // namespace
 
-CreateLinks::CreateLinks(const LinkPolicy& policy, StoreNewLinks& storing, SafetyChecker& safety,
-                         Passwords& passwords, const Clock& clock, Metrics& metrics)
+CreateLinks::CreateLinks(const LinkPolicy& policy, StoreNewLinks& storing, LinkNames& names,
+                         SafetyChecker& safety, Passwords& passwords, const Clock& clock, Metrics& metrics)
     : policy_(policy),
       anonymous_targets_(for_anonymous(policy.targets)),
       storing_(storing),
+      names_(names),
       safety_(safety),
       passwords_(passwords),
       clock_(clock),
@@ -66,9 +67,11 @@ Future<Result<CreateAnswers>> CreateLinks::create(const CallContext& call, Creat
     drafts.items.push_back(item ? draft(call, std::move(*item), drafts.now) : item.error());
   }
   CO_TRY_ASSIGN(auto reasons, co_await check_safety(call, std::move(order.proof), drafts.items));
+  const auto has_aliases = [](const Result<NewLink>& one) { return one && !one->link.aliases.empty(); };
+  if (std::ranges::any_of(drafts.items, has_aliases)) CO_TRY(co_await vet_aliases(call, drafts.items));
   if (!std::ranges::all_of(passwords, &std::string::empty))
     CO_TRY(co_await hash_passwords(drafts.items, std::move(passwords)));
-  CO_TRY_ASSIGN(CreateAnswers answers, co_await storing_.store(std::move(drafts), std::move(reasons)));
+  CO_TRY_ASSIGN(CreateAnswers answers, co_await storing_.store(call, std::move(drafts), std::move(reasons)));
   Meter& made = call.caller.id == anonymous_caller ? made_by_anonymous_ : made_by_known_;
   made.add(std::ranges::count_if(answers, is_new));
   if (!call.caller.may(Right::read)) hide_what_others_wrote(answers);
@@ -100,6 +103,11 @@ Result<NewLink> CreateLinks::draft(const CallContext& call, LinkRequest&& reques
     TRY_ASSIGN(link.code, check_alias(*request.alias, request.domain, caller));
   }
   TRY(details.apply_to(link));
+  if (!link.aliases.empty() || !link.external_id.empty()) {
+    if (caller.id == anonymous_caller)
+      return forbidden(R"("aliases" and "external_id" need a key or an account.)");
+    wanted.reuse_existing = false;
+  }
   if (link.lifecycle.expires_at <= now)
     return invalid("\"expires_at\" is in the past ({}), so the link would never work.",
                    format_rfc3339(link.lifecycle.expires_at));
@@ -131,6 +139,20 @@ Future<Result<std::vector<std::string>>> CreateLinks::check_safety(const CallCon
     }
   }
   co_return reasons;
+}
+
+Future<Result<>> CreateLinks::vet_aliases(const CallContext& call, std::vector<Result<NewLink>>& drafts) {
+  std::vector<NewAliases> wanted;
+  for (const Result<NewLink>& one : drafts) {
+    if (one) wanted.push_back({&one->link, one->link.aliases});
+  }
+  CO_TRY_ASSIGN(const NameOutcomes outcomes,
+                co_await names_.vet(call, wanted, Act::create, /*is_rehearsal=*/false));
+  for (auto next = outcomes.begin(); Result<NewLink> & one : drafts) {
+    if (!one) continue;
+    if (const Result<>& outcome = *next++; !outcome) one = outcome.error();
+  }
+  co_return Done{};
 }
 
 Future<Result<>> CreateLinks::hash_passwords(std::vector<Result<NewLink>>& drafts,

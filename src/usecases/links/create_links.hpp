@@ -12,6 +12,8 @@ struct LinkRequest {
   std::optional<std::string> alias;
   LinkDetails details;
   bool reuse_existing = false;
+  /// The details have another link's hash, and not a password as it was typed.
+  bool has_copied_password = false;
 };
 
 struct CreateOrder {
@@ -28,8 +30,8 @@ struct CreateOrder {
 /// Creates links, under the domain's alias policy, the limits and the safety checks.
 class CreateLinks {
  public:
-  CreateLinks(const LinkPolicy& policy, StoreNewLinks& storing, SafetyChecker& safety, Passwords& passwords,
-              const Clock& clock, Metrics& metrics);
+  CreateLinks(const LinkPolicy& policy, StoreNewLinks& storing, LinkNames& names, SafetyChecker& safety,
+              Passwords& passwords, const Clock& clock, Metrics& metrics);
 
   /// Answers each item in order. Only an outage, a missing challenge or a misused idempotency key fails the
   /// whole call.
@@ -42,11 +44,13 @@ class CreateLinks {
   /// state.
   Future<Result<std::vector<std::string>>> check_safety(const CallContext& call, std::string proof,
                                                         std::vector<Result<NewLink>>& drafts);
+  Future<Result<>> vet_aliases(const CallContext& call, std::vector<Result<NewLink>>& drafts);
   Future<Result<>> hash_passwords(std::vector<Result<NewLink>>& drafts, std::vector<std::string> passwords);
 
   const LinkPolicy& policy_;
   TargetPolicy anonymous_targets_;
   StoreNewLinks& storing_;
+  LinkNames& names_;
   SafetyChecker& safety_;
   Passwords& passwords_;
   const Clock& clock_;

@@ -21,10 +21,9 @@ class FindLinks {
   Future<Result<std::vector<Result<Link>>>> look_up(const CallContext& call, std::vector<LinkName> names);
   Future<Result<Link>> get(const CallContext& call, LinkName name);
   Future<Result<Link>> get_even_deleted(const CallContext& call, LinkName name);
-  /// For ids out of clicks or audit entries that the caller has been allowed to see.
-  Future<Result<LinksWithIds>> mentioned(std::vector<LinkId> ids) {
-    return links_with(store_, std::move(ids));
-  }
+  /// For ids out of a workspace's clicks or audit entries that the caller has been allowed to see. Of a link
+  /// that has moved to another workspace, it gives only the name.
+  Future<Result<LinksWithIds>> mentioned(WorkspaceId workspace, std::vector<LinkId> ids);
 
  private:
   [[nodiscard]] LinkKey key_of(const LinkName& name) const;

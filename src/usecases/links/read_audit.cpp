@@ -26,7 +26,7 @@ Future<Result<AuditPage>> ReadAudit::read(const CallContext& call, AuditQuery qu
   AuditPage page{first_of(std::move(entries), limit)};
   std::vector<LinkId> ids(page.entries.items.size());
   std::ranges::transform(page.entries.items, ids.begin(), &AuditEntry::link);
-  CO_TRY_ASSIGN(page.links, co_await links_.mentioned(std::move(ids)));
+  CO_TRY_ASSIGN(page.links, co_await links_.mentioned(query.workspace, std::move(ids)));
   const AuditReader who = call.caller.is_admin ? AuditReader::admin : AuditReader::member;
   const auto naming = accounts_.scan<AuditNames>(
       [&](AccountReader& reader) { return names_in(reader, page.entries.items, who); });

@@ -4,6 +4,7 @@
 #include "links/codes/stems.hpp"
 #include "links/store/link_reader.hpp"
 #include "links/store/name_claims.hpp"
+#include "usecases/links/link_names.hpp"
 
 namespace linnet {
 
@@ -36,7 +37,8 @@ Future<Result<>> TryAlias::rehearse(const CallContext& call, LinkName alias) {
   }
   std::vector<LinkKey> keys{key};
   CO_TRY_ASSIGN(const Links found, co_await links_.find(std::move(keys)));
-  if (found.front()) co_return alias_taken(alias.domain, code);
+  if (const std::optional<Link>& link = found.front())
+    co_return can_restore(call, *link) ? alias_restorable(link->code) : alias_taken(alias.domain, code);
   co_return Done{};
 }
 

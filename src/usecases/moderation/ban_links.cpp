@@ -1,7 +1,7 @@
 #include "usecases/moderation/ban_links.hpp"
 
 #include "safety/store/moderation_store.hpp"
-#include "usecases/moderation/short_urls.hpp"
+#include "usecases/links/short_urls.hpp"
 
 namespace linnet {
 

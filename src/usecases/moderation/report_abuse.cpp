@@ -2,7 +2,7 @@
 
 #include "accounts/rules/tokens.hpp"
 #include "safety/store/moderation_store.hpp"
-#include "usecases/moderation/short_urls.hpp"
+#include "usecases/links/short_urls.hpp"
 
 namespace linnet {
 

@@ -60,12 +60,24 @@ Result<Admission> FollowLink::admit(const FoundLink& found, const Domain& domain
   return Admission{redirects_at_once(status, options) ? redirect : guarded, status};
 }
 
+Future<Result<Destination>> FollowLink::link_behind(Destination alias) {
+  const std::vector<LinkKey> keys{{alias.link.domain, alias.target}};
+  // Another node may have given the link this alias a moment ago.
+  for (int looks = 0; looks < 2; ++looks) {
+    if (looks > 0) CO_TRY(co_await resolver_.catch_up());
+    CO_TRY_ASSIGN(auto found, co_await resolver_.resolve(keys));
+    if (std::optional<Destination>& link = found; link && OptionsView(link->options).has_alias(alias.options))
+      co_return std::move(*link);
+  }
+  co_return Destination{.link = alias.link, .lifecycle = alias.lifecycle, .code = std::move(alias.code)};
+}
+
 /// Whether the cache shows that a path leads to some link, so that asking for it is no guess.
 bool FollowLink::is_at_hand(DomainId domain, std::string_view path) {
   const Instant now = clock_.now();
   bool forwards = false;
   cache_.with_cached(domain, key_for(cut(path, '/').before), now, [&](const DestinationView& first) {
-    forwards = OptionsView(first.options).forward_path;
+    forwards = first.is_alias || OptionsView(first.options).forward_path;
   });
   return forwards || cache_.with_cached(domain, key_for(path), now, [](const DestinationView&) {});
 }
@@ -83,6 +95,12 @@ Future<Result<std::optional<FoundLink>>> FollowLink::find(DomainId domain, std::
     const LinkKey key = LinkKey::of(domain, Code::trusted(percent_decode(destination->code)), letter_case_);
     const auto matched = std::ranges::find(spellings, key, &Spelling::key);
     if (matched == spellings.end()) break;
+    if (destination->is_alias) {
+      matched->key.code = destination->target;
+      Destination alias = std::move(*destination);
+      CO_TRY_ASSIGN(Destination link, co_await link_behind(std::move(alias)));
+      destination = std::move(link);
+    }
     const OptionsView options(destination->options);
     if (matched->rest.empty() || options.forward_path)
       co_return FoundLink{std::move(*destination), std::move(*matched)};

@@ -53,14 +53,27 @@ class FollowLink {
     const Limiter::Visit visit = limiter_.expect_visit(client.address, domain.domain_id(), key);
     const Instant now = clock_.now();
     bool is_answered = false;
-    cache_.with_cached(domain.domain_id(), key, now, [&](const DestinationView& destination) {
-      const OptionsView options(destination.options);
-      is_answered = redirects_at_once(guard_.status_of(destination, options, domain, now), options);
-      if (!is_answered) return;
-      // The redirect is written before the limit is known, since the limiter's memory arrives meanwhile.
-      write(destination, now);
-      finish(destination, now, limiter_.admit_visit(client, visit, now));
-    });
+    // An extra alias takes a second round, for its link.
+    for (Round round = Round::first; round != Round::none;) {
+      const bool is_second = std::exchange(round, Round::none) == Round::second;
+      cache_.with_cached(
+          domain.domain_id(), is_second ? own_key_ : key, now, [&](const DestinationView& destination) {
+            if (destination.is_alias) [[unlikely]] {
+              own_key_ = destination.target;
+              alias_ = destination.options;
+              round = is_second ? Round::none : Round::second;
+              return;
+            }
+            const OptionsView options(destination.options);
+            is_answered = (!is_second || options.has_alias(alias_)) &&
+                          redirects_at_once(guard_.status_of(destination, options, domain, now), options);
+            if (!is_answered) return;
+            // The redirect is written before the limit is known, since the limiter's memory arrives
+            // meanwhile.
+            write(destination, now);
+            finish(destination, now, limiter_.admit_visit(client, visit, now));
+          });
+    }
     return is_answered;
   }
   /// For paths that `from_cache` is likely to get next, as Resolver::Reader's are.
@@ -80,6 +93,8 @@ class FollowLink {
   VisitorGuard& guard() { return guard_; }
 
  private:
+  enum class Round : std::uint8_t { first, second, none };
+
   static bool redirects_at_once(LinkStatus status, const OptionsView& options) {
     return status == LinkStatus::active && !options.is_guarded();
   }
@@ -88,13 +103,19 @@ class FollowLink {
   bool is_at_hand(DomainId domain, std::string_view path);
   Future<Result<std::optional<FoundLink>>> find(DomainId domain, std::string_view path);
 
+  /// The link that an alias leads to. An alias that was removed is itself, as a deleted link.
+  Future<Result<Destination>> link_behind(Destination alias);
+
   Resolver& resolver_;
   Resolver::Reader cache_;
   VisitorGuard guard_;
   Limiter& limiter_;
   LetterCase letter_case_;
   const Clock& clock_;
+  /// These keep their memory from visit to visit.
   std::string key_;
+  std::string own_key_;
+  std::string alias_;
 };
 
 }  // namespace linnet

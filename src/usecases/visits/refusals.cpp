@@ -35,8 +35,12 @@ Refusal refuse_link(LinkStatus status, const DestinationView& link, const Unfoll
                     VisitorGuard& guard) {
   if (status == LinkStatus::scheduled) return refuse_unknown(visit, guard);
   Refusal refusal{.status = status};
-  if (status == LinkStatus::expired || status == LinkStatus::exhausted)
-    refusal.redirect_to = fallback(visit.domain.expired_url, visit, guard);
+  if (status == LinkStatus::expired || status == LinkStatus::exhausted) {
+    // Expiry hides a quarantine from the status, but must not end it.
+    const std::string_view own =
+        link.lifecycle.state == LinkState::active ? OptionsView(link.options).expired_url : "";
+    refusal.redirect_to = own.empty() ? fallback(visit.domain.expired_url, visit, guard) : std::string(own);
+  }
   if (status == LinkStatus::quarantined && !OptionsView(link.options).is_guarded())
     refusal.target = link.target;
   return refusal;

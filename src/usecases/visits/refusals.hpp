@@ -19,7 +19,7 @@ struct Unfollowed {
 
 /// What such a visitor gets.
 struct Refusal {
-  /// The domain's own destination for the case. If it is empty, they get a page.
+  /// The link's or the domain's destination for the case. If it is empty, they get a page.
   std::string redirect_to;
   /// What that page says of the link. Nothing if it is to say that there is no such link.
   std::optional<LinkStatus> status;

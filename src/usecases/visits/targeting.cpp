@@ -1,9 +1,32 @@
 #include "usecases/visits/targeting.hpp"
 
+#include <fmt/ranges.h>
+
+#include <array>
+
 #include "base/crypto/crypto.hpp"
 #include "links/model/rules.hpp"
 
 namespace linnet {
+
+namespace {
+
+/// A target's query, from its ?, without the campaign's parameters that the visitor's query has too.
+std::string without_replaced(std::string_view own_query, std::string_view query) {
+  constexpr auto replaceable = std::to_array<std::string_view>(
+      {"utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content"});
+  if (!contains(own_query, "utm_") || !contains(query, "utm_")) return std::string(own_query);
+  const auto name_in = [](std::string_view pair) { return cut(pair, '=').before; };
+  const std::vector<std::string_view> brought = split(query, '&');
+  std::vector<std::string_view> kept = split(own_query.substr(1), '&');
+  std::erase_if(kept, [&](std::string_view pair) {
+    return std::ranges::count(replaceable, name_in(pair)) > 0 &&
+           std::ranges::count(brought, name_in(pair), name_in) > 0;
+  });
+  return fmt::format("?{}", fmt::join(kept, "&"));
+}
+
+}  // namespace
 
 Choice choose_target(const DestinationView& destination, const OptionsView& options,
                      const VisitorTraits& visitor, Instant now, Countries& countries) {
@@ -50,8 +73,9 @@ std::string forward(std::string_view target, std::string_view path, std::string_
   if (query == "qr" || query.starts_with("qr&")) query = cut(query, '&').after;
   const std::string_view fragment = target.substr(std::min(target.find('#'), target.size()));
   target.remove_suffix(fragment.size());
-  const std::string_view own_query = target.substr(std::min(target.find('?'), target.size()));
-  target.remove_suffix(own_query.size());
+  const std::size_t query_start = std::min(target.find('?'), target.size());
+  const std::string own_query = without_replaced(target.substr(query_start), query);
+  target = target.substr(0, query_start);
   if (target.ends_with('/') && !path.empty()) path.remove_prefix(1);
 
   std::string url(target);

@@ -32,7 +32,8 @@ Choice choose_target(const DestinationView& destination, const OptionsView& opti
 constexpr bool can_be_forwarded(char c) { return is_visible(c) && c != '#'; }
 
 /// A target with more path, which starts with a slash, and more query spliced in as they were sent. Either
-/// may be empty. The parameter that QR codes carry is left out.
+/// may be empty. The parameter that QR codes carry is left out. One of the five utm_ parameters takes the
+/// place of the target's own.
 std::string forward(std::string_view target, std::string_view path, std::string_view query);
 
 }  // namespace linnet

@@ -31,7 +31,8 @@ LinkStatus VisitorGuard::status_of(const DestinationView& link, const OptionsVie
     const std::string onward = forwarded_path.empty() ? "" : forward(choice.target, forwarded_path, "");
     return blocks(onward.empty() ? choice.target : onward);
   };
-  return is_blocked(link) || options.find_rule(is_blocked) || options.find_variant(is_blocked)
+  return is_blocked(link) || options.find_rule(is_blocked) || options.find_variant(is_blocked) ||
+                 (!options.expired_url.empty() && blocks(options.expired_url))
              ? LinkStatus::banned
              : own;
 }

@@ -28,6 +28,8 @@ Answer show_me(const UseCases& use, ApiCall& call) {
       .string_or_null(caller.role ? name_of(*caller.role) : "")
       .name("is_admin")
       .boolean(caller.is_admin);
+  CO_TRY_ASSIGN(const std::string usual_host, co_await use.manage_workspaces.usual_host(call));
+  out.name("default_domain").string_or_null(usual_host);
   out.name("second_factor_missing").boolean(caller.lacks_second_factor);
   out.name("domain").string_or_null(caller.domain ? names.host(*caller.domain) : "").name("user");
   if (!user) {

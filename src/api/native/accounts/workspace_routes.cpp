@@ -9,6 +9,7 @@ JsonWriter& write_workspace(JsonWriter& out, const OwnWorkspace& own, const ApiC
   begin_record(out, workspace).name("name").string(workspace.name);
   out.name("is_trusted").boolean(workspace.counts_as_trusted());
   out.name("requires_second_factor").boolean(workspace.requires_second_factor);
+  out.name("default_domain").string_or_null(workspace.default_host);
   return out.name("role").string(name_of(own.role));
 }
 
@@ -30,8 +31,10 @@ Answer add_workspace(const UseCases& use, ApiCall& call) {
 
 Answer edit_workspace(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(const Json body, co_await call.read_object());
-  Fields fields(body, {"is_trusted", "requires_second_factor"});
-  const WorkspaceChanges changes{fields.boolean("is_trusted"), fields.boolean("requires_second_factor")};
+  Fields fields(body, {"is_trusted", "requires_second_factor", "default_domain"});
+  const WorkspaceChanges changes{
+      fields.boolean("is_trusted"), fields.boolean("requires_second_factor"),
+      fields.is_null("default_domain") ? std::optional<std::string>("") : fields.text("default_domain")};
   CO_TRY(fields.outcome());
   co_return co_await show_record(
       200, call, use.manage_workspaces.change(call, call.arguments.front(), changes), write_workspace);

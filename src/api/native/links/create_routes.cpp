@@ -2,6 +2,7 @@
 
 #include "api/native/links/link_fields.hpp"
 #include "api/native/links/link_json.hpp"
+#include "api/native/links/link_parameters.hpp"
 #include "api/native/listing.hpp"
 #include "api/routes.hpp"
 #include "base/crypto/crypto.hpp"
@@ -49,6 +50,21 @@ Future<LinkJson> json_for(const CreateAnswers& answers, const UseCases& use, con
   return LinkJson::with_totals_of(std::move(reused), use, call);
 }
 
+Answer show_created(Dialect dialect, Future<Result<CreateAnswers>> coming, const UseCases& use,
+                    const ApiCall& call) {
+  CO_TRY_ASSIGN(const CreateAnswers answers, co_await coming);
+  if (!answers.front()) co_return answers.front().error();
+  const Created& created = *answers.front();
+  const LinkJson json = co_await json_for(answers, use, call);
+  JsonWriter out;
+  json.begin(out, created);
+  if (dialect == Dialect::v1_links) out.name("code").string(created.link.code.text());
+  http::Response response = object_response(created.was_reused ? 200 : 201, out);
+  response.add_field("ETag", etag_of(created.link));
+  if (created.is_replay) response.add_field("Idempotent-Replayed", "true");
+  co_return response;
+}
+
 Answer create_one(Dialect dialect, const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(Json body, co_await call.read_object());
   CreateOrder order;
@@ -58,21 +74,24 @@ Answer create_one(Dialect dialect, const UseCases& use, ApiCall& call) {
   order.proof = take_proof(body);
   order.items.push_back(read_link_request(body, call, dialect == Dialect::shorten ? "url" : "long_url"));
   if (!order.idempotency_key.empty()) order.fingerprints.push_back(fingerprint(call, "one", body));
-  CO_TRY_ASSIGN(const CreateAnswers answers, co_await use.create_links.create(call, std::move(order)));
-  if (!answers.front()) co_return answers.front().error();
-  const Created& created = *answers.front();
+  co_return co_await show_created(dialect, use.create_links.create(call, std::move(order)), use, call);
+}
 
-  const LinkJson json = co_await json_for(answers, use, call);
-  JsonWriter out;
-  json.begin(out, created);
-  if (dialect == Dialect::v1_links) out.name("code").string(created.link.code.text());
-  http::Response response = object_response(created.was_reused ? 200 : 201, out);
-  if (created.is_replay) response.add_field("Idempotent-Replayed", "true");
-  co_return response;
+Answer duplicate(const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(Json body, co_await call.read_optional_object());
+  CO_TRY_ASSIGN(const LinkName name, named_link(call));
+  CreateOrder order{.proof = take_proof(body)};
+  CO_TRY_ASSIGN(order.idempotency_key, idempotency_key(call, Json()));
+  order.items.push_back(read_overrides(body, call));
+  if (!order.idempotency_key.empty())
+    order.fingerprints.push_back(fingerprint(call, "duplicate " + name.code, body));
+  co_return co_await show_created(Dialect::native, use.duplicate_link.duplicate(call, name, std::move(order)),
+                                  use, call);
 }
 
 Answer create_many(const UseCases& use, ApiCall& call) {
-  CO_TRY_ASSIGN(Json body, co_await call.read_object(max_bulk_body_bytes));
+  CO_TRY_ASSIGN(BulkBody bulk, co_await read_bulk_body(use, call));
+  Json& body = bulk.json;
   CreateOrder order{.proof = take_proof(body)};
   CO_TRY_ASSIGN(const Json::Array* const items, bulk_items(body, "items"));
   CO_TRY_ASSIGN(order.idempotency_key, idempotency_key(call, Json()));
@@ -108,6 +127,7 @@ void add_create_routes(Routes& routes) {
              {Right::create, {"domain"}, std::bind_front(create_one, Dialect::v1_links)});
   routes.add("POST", "/shorten", {Right::create, {"domain"}, std::bind_front(create_one, Dialect::shorten)});
   routes.add("POST", "/api/v1/urls/bulk", {Right::create, {"domain"}, create_many});
+  routes.add("POST", "/api/v1/urls/{code}/duplicate", {Right::edit, {"domain"}, duplicate});
 }
 
 }  // namespace linnet::api

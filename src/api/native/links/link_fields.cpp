@@ -40,19 +40,23 @@ LinkDetails read_details(const Json& object, Fields& fields, std::string_view ta
   return details;
 }
 
-}  // namespace
+Result<> clear_nulls(const Fields& fields, LinkDetails& details) {
+  for (const std::string_view needed : {"long_url", "status"}) {
+    if (fields.is_null(needed)) return invalid("\"{}\" cannot be cleared: every link has one.", needed);
+  }
+  for (const LinkField* const field : link_fields()) {
+    if (fields.is_null(field->name)) details.clear(*field);
+  }
+  return Done{};
+}
 
-Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
-                                      std::string_view target_field) {
+Result<LinkRequest> read_request(const Json& object, const ApiCall& call, std::string_view target_field) {
   Fields fields(object, link_fields_and({"custom_alias", "domain", "reuse_existing"}, target_field));
   LinkRequest request{.alias = fields.text("custom_alias"),
                       .details = read_details(object, fields, target_field),
                       .reuse_existing = fields.boolean("reuse_existing").value_or(target_field == "url")};
   const std::string host = fields.text("domain").value_or(std::string(call.parameter("domain")));
-  if (!fields.outcome()) return fields.outcome().error();
-  if (request.details.get(&Link::target) == nullptr)
-    return invalid("\"{}\" is missing. Give the URL that the link leads to.", target_field);
-
+  TRY(fields.outcome());
   const Domain* const domain = call.domain_named(host);
   if (domain == nullptr)
     return invalid("The domain {} is not one of yours, or is not verified yet.", quote(host));
@@ -60,22 +64,36 @@ Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
   return request;
 }
 
+}  // namespace
+
+Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
+                                      std::string_view target_field) {
+  Result<LinkRequest> request = read_request(object, call, target_field);
+  if (request && request->details.get(&Link::target) == nullptr)
+    return invalid("\"{}\" is missing. Give the URL that the link leads to.", target_field);
+  return request;
+}
+
+Result<LinkRequest> read_overrides(const Json& object, const ApiCall& call) {
+  TRY_ASSIGN(LinkRequest request, read_request(object, call, "long_url"));
+  TRY(clear_nulls(Fields(object), request.details));
+  return request;
+}
+
 Result<LinkEdit> read_edit(const Json& object) {
   for (const std::string_view fixed : {"custom_alias", "short_code", "domain"}) {
     if (!object[fixed].is_null())
-      return invalid("\"{}\" cannot change, since the link may be in print. Create another link.", fixed);
+      return invalid(
+          R"("{}" cannot change, since the link may be in print. Add a name to "aliases", or create another link.)",
+          fixed);
   }
-  Fields fields(object, link_fields_and({"status"}, "long_url"));
+  Fields fields(object, link_fields_and({"status", "remove_tags", "add_tags"}, "long_url"));
   LinkEdit edit{read_details(object, fields, "long_url"),
-                fields.parsed("status", "active, disabled, quarantined or banned", parse_state)};
-  if (!fields.outcome()) return fields.outcome().error();
-  for (const std::string_view needed : {"long_url", "status"}) {
-    if (fields.is_null(needed)) return invalid("\"{}\" cannot be cleared: every link has one.", needed);
-  }
-
-  for (const LinkField* const field : link_fields()) {
-    if (fields.is_null(field->name)) edit.details.clear(*field);
-  }
+                fields.parsed("status", "active, disabled, quarantined or banned", parse_state),
+                fields.texts("remove_tags").value_or(std::vector<std::string>()),
+                fields.texts("add_tags").value_or(std::vector<std::string>())};
+  TRY(fields.outcome());
+  TRY(clear_nulls(fields, edit.details));
   return edit;
 }
 

@@ -10,6 +10,9 @@ namespace linnet::api {
 Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
                                       std::string_view target_field = "long_url");
 
+/// What a duplicate is to have that its original has not. A null clears a field.
+Result<LinkRequest> read_overrides(const Json& object, const ApiCall& call);
+
 Result<LinkEdit> read_edit(const Json& object);
 
 }  // namespace linnet::api

@@ -1,5 +1,6 @@
 #include "api/native/links/link_json.hpp"
 
+#include "api/responses.hpp"
 #include "links/fields/settings_json.hpp"
 #include "safety/checks/safety_checker.hpp"
 
@@ -51,6 +52,18 @@ void LinkJson::begin(JsonWriter& out, const Link& link, Instant as_of) const {
   out.name("bot_clicks").raw(totals ? std::to_string(totals->bot_clicks) : "null");
   out.name("clicks_left").raw(most > 0 ? std::to_string(link.clicks_left()) : "null");
   out.name("scan_status").string(scan_status);
+  out.name("etag").string(etag_of(link));
+}
+
+Answer show_link(Future<Result<Link>> coming, const UseCases& use, const ApiCall& call) {
+  CO_TRY_ASSIGN(const Link link, co_await coming);
+  std::vector<const Link*> shown{&link};
+  const LinkJson json = co_await LinkJson::with_totals_of(std::move(shown), use, call);
+  JsonWriter out;
+  json.write(out, link);
+  http::Response response = json_response(200, out.take());
+  response.add_field("ETag", etag_of(link));
+  co_return response;
 }
 
 void LinkJson::write(JsonWriter& out, const Link& link) const {

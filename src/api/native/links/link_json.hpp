@@ -24,6 +24,12 @@ struct Names {
   void write_link(JsonWriter& out, const Link& link) const;
 };
 
+/// A link's entity tag, with its quotes.
+inline std::string etag_of(const Link& link) { return fmt::format("\"{}\"", link.version); }
+
+/// Answers with one link, once it has come.
+Answer show_link(Future<Result<Link>> coming, const UseCases& use, const ApiCall& call);
+
 /// Writes links as the API shows them, with their click totals.
 class LinkJson {
  public:

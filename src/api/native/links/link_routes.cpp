@@ -8,30 +8,24 @@ namespace linnet::api {
 namespace {
 
 Answer list_links(const UseCases& use, ApiCall& call) {
-  CO_TRY_ASSIGN(LinkQuery query, read_link_query(call));
-  const std::string_view sort = call.parameter("sort");
-  if (sort == "oldest") {
-    query.order = LinkOrder::oldest;
-  } else if (sort == "code") {
-    query.order = LinkOrder::code;
-  } else if (!sort.empty() && sort != "newest" && sort != "clicks") {
-    co_return invalid("The order {} is none of newest, oldest, code and clicks.", quote(sort));
-  }
-  const auto listing =
-      sort == "clicks" ? use.list_links.most_clicked(call, query) : use.list_links.list(call, query);
-  CO_TRY_ASSIGN(const Page<Link> page, co_await listing);
+  CO_TRY_ASSIGN(LinkSearch search, read_search(call));
+  CO_TRY_ASSIGN(PageWanted wanted, read_page_wanted(call));
+  CO_TRY_ASSIGN(const LinkPage page,
+                co_await use.list_links.list(call, std::move(search), std::move(wanted)));
   const LinkJson json = co_await LinkJson::with_totals_of(addresses_of(page.items), use, call);
   JsonWriter out;
   begin_page(out);
   for (const Link& link : page.items) json.write(out, link);
-  co_return end_page(out, page.next_cursor);
+  out.end_array().name("next_cursor").string_or_null(page.next_cursor);
+  if (const std::optional<std::size_t> total = page.total) out.name("total").count(*total);
+  co_return object_response(200, out);
 }
 
 Answer list_tags(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(const auto tags, co_await use.list_links.tags(call));
   JsonWriter out;
   begin_page(out);
-  for (const auto& [tag, count] : tags)
+  for (const auto& [tag, count, totals] : tags)
     out.begin_object().name("tag").string(tag).name("links").count(count).end_object();
   co_return end_page(out, "");
 }
@@ -50,8 +44,8 @@ Answer try_alias(const UseCases& use, ApiCall& call) {
 }
 
 Answer look_up(const UseCases& use, ApiCall& call) {
-  CO_TRY_ASSIGN(const Json body, co_await call.read_object(max_bulk_body_bytes));
-  CO_TRY_ASSIGN(const Json::Array* const codes, bulk_items(body, "codes"));
+  CO_TRY_ASSIGN(const BulkBody body, co_await read_bulk_body(use, call));
+  CO_TRY_ASSIGN(const Json::Array* const codes, bulk_items(body.json, "codes"));
   CO_TRY_ASSIGN(const DomainId domain, call.chosen_domain());
   std::vector<LinkName> names;
   for (const Json& code : *codes) {
@@ -77,15 +71,6 @@ Answer look_up(const UseCases& use, ApiCall& call) {
   co_return object_response(200, out.end_array());
 }
 
-Answer show_link(Future<Result<Link>> coming, const UseCases& use, const ApiCall& call) {
-  CO_TRY_ASSIGN(const Link link, co_await coming);
-  std::vector<const Link*> shown{&link};
-  const LinkJson json = co_await LinkJson::with_totals_of(std::move(shown), use, call);
-  JsonWriter out;
-  json.write(out, link);
-  co_return json_response(200, out.take());
-}
-
 Answer get_link(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(const LinkName name, named_link(call));
   co_return co_await show_link(use.find_links.get(call, name), use, call);
@@ -95,17 +80,30 @@ Answer edit_link(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(const Json body, co_await call.read_object());
   CO_TRY_ASSIGN(const LinkName name, named_link(call));
   CO_TRY_ASSIGN(LinkEdit edit, read_edit(body));
-  co_return co_await show_link(use.edit_links.edit(call, name, std::move(edit)), use, call);
+  co_return co_await show_link(use.edit_links.edit(call, name, std::move(edit), read_seen_versions(call)),
+                               use, call);
 }
 
 Answer remove_link(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(const LinkName name, named_link(call));
-  co_return co_await when_done(use.edit_links.remove(call, name));
+  co_return co_await when_done(use.edit_links.remove(call, name, read_seen_versions(call)));
 }
 
 Answer restore_link(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(const LinkName name, named_link(call));
   co_return co_await show_link(use.edit_links.restore(call, name), use, call);
+}
+
+Answer move_link(const UseCases& use, ApiCall& call) {
+  CO_TRY_ASSIGN(const std::string workspace, co_await call.read_text_field("workspace"));
+  if (workspace.empty())
+    co_return invalid("\"workspace\" is missing. Name the one that the link is to move to.");
+  CO_TRY_ASSIGN(const LinkName name, named_link(call));
+  CO_TRY_ASSIGN(const Authenticated there,
+                co_await use.admit_caller.identify(call.credentials, workspace, Right::manage, call.client));
+  call.workspace_name = there.workspace_name;
+  co_return co_await show_link(use.move_link.move(call, there.caller, name, read_seen_versions(call)), use,
+                               call);
 }
 
 }  // namespace
@@ -114,12 +112,13 @@ void add_link_routes(Routes& routes) {
   routes.add("GET", "/api/v1/tags", {Right::read, {}, list_tags});
   routes.add("GET", "/api/v1/aliases/{alias}", {Right::create, {"domain"}, try_alias});
   routes.add("GET", "/api/v1/urls",
-             {Right::read, {"q", "tag", "status", "domain", "sort", "limit", "cursor"}, list_links});
+             {Right::read, filter_names_and({"sort", "count", "limit", "cursor"}), list_links});
   routes.add("POST", "/api/v1/lookup", {Right::read, {"domain"}, look_up});
   routes.add("GET", "/api/v1/urls/{code}", {Right::read, {"domain"}, get_link});
   routes.add("PATCH", "/api/v1/urls/{code}", {Right::edit, {"domain"}, edit_link});
   routes.add("DELETE", "/api/v1/urls/{code}", {Right::edit, {"domain"}, remove_link});
   routes.add("POST", "/api/v1/urls/{code}/restore", {Right::edit, {"domain"}, restore_link});
+  routes.add("POST", "/api/v1/urls/{code}/move", {Right::manage, {"domain"}, move_link});
 }
 
 }  // namespace linnet::api

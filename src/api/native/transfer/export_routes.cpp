@@ -12,26 +12,23 @@ using transfer::ExportFormat;
 /// Oldest first, so that an import keeps their order.
 class ExportStream {
  public:
-  ExportStream(ListLinks& links, CallContext call, LinkQuery query, ExportFormat format)
+  ExportStream(ListLinks& links, CallContext call, LinkSearch search, ExportFormat format)
       : links_(links),
         call_(std::move(call)),
-        query_(std::move(query)),
+        search_(std::move(search)),
         format_(format),
-        header_(export_header(format)) {
-    query_.order = LinkOrder::oldest;
-    query_.limit = fewest_links;
-  }
+        header_(export_header(format)) {}
 
   Future<Result<http::BodyPiece>> next() {
-    CO_TRY_ASSIGN(Page<Tallied> page, co_await links_.for_export(call_, query_));
+    CO_TRY_ASSIGN(Page<Tallied> page, co_await links_.with_totals(call_, search_, cursor_, limit_));
     const Names names = Names::of(call_);
     http::BodyPiece piece{std::exchange(header_, ""), page.next_cursor.empty()};
     for (const auto& [link, totals] : page.items) {
       piece.bytes += export_line(format_, {link, names.host(link.domain), names.short_url(link), totals});
     }
-    query_.limit = std::clamp(query_.limit * piece_bytes / (piece.bytes.size() + 1), fewest_links,
-                              std::min(max_items, 4 * query_.limit));
-    query_.cursor = std::move(page.next_cursor);
+    limit_ = std::clamp(limit_ * piece_bytes / (piece.bytes.size() + 1), fewest_links,
+                        std::min(max_items, 4 * limit_));
+    cursor_ = std::move(page.next_cursor);
     co_return piece;
   }
 
@@ -42,7 +39,9 @@ class ExportStream {
 
   ListLinks& links_;
   CallContext call_;
-  LinkQuery query_;
+  LinkSearch search_;
+  std::string cursor_;
+  std::size_t limit_ = fewest_links;
   ExportFormat format_;
   std::string header_;
 };
@@ -51,9 +50,9 @@ Answer export_links(const UseCases& use, const ApiCall& call) {
   const std::string_view name = call.parameter("format").empty() ? "csv" : call.parameter("format");
   if (name != "csv" && name != "jsonl")
     co_return invalid("The format {} is neither csv nor jsonl.", quote(name));
-  CO_TRY_ASSIGN(auto query, read_link_query(call));
+  CO_TRY_ASSIGN(auto search, read_search(call));
   const auto stream = std::make_shared<ExportStream>(
-      use.list_links, call, std::move(query), name == "csv" ? ExportFormat::csv : ExportFormat::json_lines);
+      use.list_links, call, std::move(search), name == "csv" ? ExportFormat::csv : ExportFormat::json_lines);
   CO_TRY_ASSIGN(auto first, co_await stream->next());
   http::Response response = streamed_response(name == "csv" ? "text/csv; charset=utf-8" : "application/jsonl",
                                               std::move(first), stream);
@@ -64,8 +63,7 @@ Answer export_links(const UseCases& use, const ApiCall& call) {
 }  // namespace
 
 void add_export_routes(Routes& routes) {
-  routes.add("GET", "/api/v1/export",
-             {Right::read, {"format", "q", "tag", "status", "domain"}, export_links});
+  routes.add("GET", "/api/v1/export", {Right::read, filter_names_and({"format"}), export_links});
 }
 
 }  // namespace linnet::api

@@ -1,3 +1,4 @@
+#include "api/native/listing.hpp"
 #include "api/native/transfer/import_parameters.hpp"
 #include "api/responses.hpp"
 #include "api/routes.hpp"
@@ -90,35 +91,26 @@ Answer import_file(const UseCases& use, ApiCall& call) {
     co_return invalid(
         "The body must be the file itself, and not a form. With curl, use --data-binary @FILE.");
   CO_TRY_ASSIGN(auto order, read_import_order(call));
+  if (call.parameter("domain").empty()) {
+    CO_TRY_ASSIGN(const std::string host, co_await use.manage_workspaces.usual_host(call));
+    if (const Domain* const usual = call.domain_named(host)) order.domain = usual->domain_id();
+  }
   CO_TRY_ASSIGN(auto reservation, use.import_files.reserve(order));
   CO_TRY(co_await receive(call, reservation.file));
 
   CO_TRY_ASSIGN(const ImportFiles::Started started,
                 use.import_files.start(std::move(order), std::move(reservation)));
-  JsonWriter out;
-  if (contains(head.field("Prefer"), "respond-async")) {
-    const std::string_view workspace = call.parameter("workspace");
-    const std::string url =
-        fmt::format("{}{}api/v1/imports/{}{}{}", call.bases.front().origin(), call.bases.front().rest,
-                    started.id, workspace.empty() ? "" : "?workspace=", workspace);
-    http::Response response = json_response(
-        202, out.begin_object().name("id").string(started.id).name("url").string(url).end_object().take());
-    response.add_field("Location", url);
-    co_return response;
-  }
+  if (prefers_async(call)) co_return started_response(call, "imports", started.id);
   const ImportReport report = co_await started.report;
-  const Result<> outcome = report.outcome.value_or(Done{});
-  http::Response response = json_response(outcome ? 200 : status_of(outcome.error().code),
-                                          write_import_report(out, report, call.now).end_object().take());
-  if (!outcome) add_error_fields(response, outcome.error().code, outcome.error().retry_after);
-  co_return response;
+  JsonWriter out;
+  co_return report_response(write_import_report(out, report, call.now), report.outcome.value_or(Done{}));
 }
 
 Answer poll(const UseCases& use, const ApiCall& call) {
   CO_TRY_ASSIGN(const ImportReport report, use.import_files.find(call, call.arguments.front()));
-  const std::string_view ending = report.outcome.value_or(Done{}) ? "done" : "failed";
+
   JsonWriter out;
-  write_import_report(out, report, call.now).name("state").string(report.outcome ? ending : "running");
+  write_import_report(out, report, call.now).name("state").string(state_of(report.outcome));
   co_return json_response(
       200, out.name("progress").raw(fmt::format("{:.4f}", report.progress)).end_object().take());
 }

@@ -73,13 +73,15 @@ class GroupLedger final : public sql::CreateLedger {
   }
 
  private:
-  void ask_about(const NewLink& wanted, sql::StemClaiming claiming) {
+  void ask_about(const NewLink& wanted, sql::Claiming claiming) {
     const LinkKey key = key_of(wanted.link);
     claims_.ask_for_link(key);
     if (const std::optional<LinkKey> stem = stem_to_check(key, claiming)) {
       claims_.ask_for(ClaimKey::of_stem(*stem));
       if (*stem != key) claims_.ask_for_link(*stem);
     }
+    if (const auto external = external_id_to_claim(wanted.link, claiming, Instant()))
+      claims_.ask_for(external->key);
     if (wanted.reuse_existing) reusable_.emplace(&wanted, ask_for_reusable(connection_, table_, wanted));
   }
 
@@ -90,7 +92,7 @@ class GroupLedger final : public sql::CreateLedger {
   std::vector<Link> new_links_;
 };
 
-/// An idempotency key, or a search for a link to reuse, needs a database that has everything.
+/// An idempotency key, an external id or a search for a link to reuse needs a database that has everything.
 bool holds_all_of(const SlotMap& map, bool is_whole, const Creation& creation) {
   const LinkTable& table = *creation.table;
   const CreateBatch& batch = *creation.batch;
@@ -100,7 +102,8 @@ bool holds_all_of(const SlotMap& map, bool is_whole, const Creation& creation) {
     const LinkKey key = table.key_of(link.domain, link.code);
     const LinkKey stem = stem_to_check(key, creation.claiming).value_or(key);
     const ShardNumber self = table.identity().number();
-    return !item.new_link->reuse_existing && map[slot_of(key)] == self && map[slot_of(stem)] == self;
+    return !item.new_link->reuse_existing && !external_id_to_claim(link, creation.claiming, batch.now) &&
+           map[slot_of(key)] == self && map[slot_of(stem)] == self;
   };
   return is_whole || (batch.idempotency_key.empty() && std::ranges::all_of(batch.items, holds));
 }

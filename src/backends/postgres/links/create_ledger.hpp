@@ -9,7 +9,7 @@ namespace linnet::postgres {
 struct Creation {
   const LinkTable* table;
   std::shared_ptr<const CreateBatch> batch;
-  sql::StemClaiming claiming;
+  sql::Claiming claiming;
 };
 
 /// LinkWriter::create for many callers, inside a transaction, with one round trip to read and the commit's to

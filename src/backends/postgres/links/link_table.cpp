@@ -13,10 +13,10 @@ namespace linnet::postgres {
 namespace {
 
 /// What this database's indexes and queries need besides the columns that every database has.
-constexpr std::string_view own_columns = "code_key, slot, target_hash, redirect_type, options, words";
+constexpr std::string_view own_columns = "code_key, slot, target_hash, redirect_type, options, starts_at";
 
 const std::string& all_columns() {
-  static const std::string all = fmt::format("{}, {}, {}", sql::row_columns, sql::list_columns, own_columns);
+  static const std::string all = fmt::format("{}, {}", sql::row_columns, own_columns);
   return all;
 }
 
@@ -33,10 +33,6 @@ void overwrite(Connection& connection, const Columns& rows) {
     return fmt::format("ON CONFLICT (id) DO UPDATE SET {}", fmt::join(assignments, ", "));
   }();
   insert_into_links(connection, rows, ending);
-}
-
-std::string words_of(const Link& link) {
-  return fold_case(fmt::format("{}\n{}\n{}", link.code.text(), link.title, fmt::join(link.tags, "\n")));
 }
 
 }  // namespace
@@ -117,34 +113,17 @@ Result<std::unique_ptr<sql::ClaimTable>> LinkTable::open_claims(
   return claims;
 }
 
-void LinkTable::add_filters(Connection& connection, const LinkQuery& query, sql::Conditions& where) const {
-  // Whether a tag is rare decides the best plan.
-  connection.execute("SET LOCAL plan_cache_mode = force_custom_plan");
-  // The planner would read and sort all the links of a workspace that its statistics take for small.
-  const bool is_by_age = query.order == LinkOrder::newest || query.order == LinkOrder::oldest;
-  if (is_by_age && query.among.empty() && query.tag.empty())
-    connection.execute("SET LOCAL enable_sort = off");
-  where.add("workspace_id = ?", query.workspace);
-  where.add(fmt::format("{} <> 0", held_));
-  if (!query.among.empty())
-    where.add("id = ANY(string_to_array(?, ',')::bigint[])", sql::id_list(query.among));
-  if (!query.tag.empty())
-    where.add("id IN (SELECT link_id FROM link_tags WHERE workspace_id = ? AND tag = ?)", query.workspace,
-              query.tag);
-  if (query.text.empty()) return;
-  const sql::SearchWords words(query.text);
-  if (words.as_host == words.as_in_url) {
-    where.add("(strpos(words, ?) > 0 OR strpos(lower(target), ?) > 0)", words.folded, words.as_in_url);
-  } else {
-    where.add("(strpos(words, ?) > 0 OR strpos(lower(target), ?) > 0 OR strpos(lower(target), ?) > 0)",
-              words.folded, words.as_in_url, words.as_host);
-  }
+/// The planner would read and sort all the rows of a workspace that its statistics take for small.
+void LinkTable::hold_to_indexes(Connection& connection) const {
+  connection.execute("SET LOCAL enable_sort = off");
 }
 
 void LinkTable::add_row(Columns& rows, const Link& link, sql::RowForm form) const {
   const LinkKey key = key_of(link.domain, link.code);
-  rows.add_row(sql::RowValues(link, form).all(), key.code, slot_of(key), target_hash(link),
-               link.redirect_type, Blob{link.options.encode()}, words_of(link));
+  rows.add_row(
+      sql::RowValues(link, form).all(), key.code, slot_of(key), target_hash(link), link.redirect_type,
+      Blob{link.options.encode()},
+      link.options.starts_at == LinkOptions::always ? std::nullopt : std::optional(link.options.starts_at));
 }
 
 void LinkTable::insert_rows(Connection& connection, std::span<const sql::LinkRow> rows) const {
@@ -153,32 +132,27 @@ void LinkTable::insert_rows(Connection& connection, std::span<const sql::LinkRow
   insert_into_links(connection, columns);
 }
 
-void LinkTable::write_with_tags(Connection& connection, std::span<const Link> links) const {
+void LinkTable::write_links(Connection& connection, std::span<const Link> links) const {
   Columns rows;
   for (const Link& link : links) add_row(rows, link, sql::form_of(link));
   insert_into_links(connection, rows);
-  Columns tags;
-  for (const Link& link : links) {
-    for (const std::string& tag : link.tags) tags.add(link.workspace, tag, link.id);
-  }
-  tags.insert(connection, "link_tags (workspace_id, tag, link_id)");
 }
 
 void LinkTable::insert(Connection& connection, std::span<const Link> links) const {
   if (links.empty()) return;
-  write_with_tags(connection, links);
+  write_links(connection, links);
   Columns changes;
   Columns entries;
   for (const Link& link : links) {
     changes.add(link.domain, link.version, key_of(link.domain, link.code).code, changes.size() + 1);
-    entries.add(link.workspace, link.creator, link.updated_at, link.id);
+    if (!link.is_alias()) entries.add(link.workspace, link.creator, link.updated_at, link.id);
   }
   // An empty action means link.created, which has no record and no changes.
   static const std::string audit_sql = fmt::format(R"(
       INSERT INTO audit ({}) SELECT workspace, creator, at, '', link, 0, '', ''
       FROM {{}} AS created (workspace, creator, at, link))",
                                                    sql::audit_columns);
-  entries.run(connection, audit_sql)->discard();
+  if (!entries.empty()) entries.run(connection, audit_sql)->discard();
   add_to_feed(connection, changes);
 }
 

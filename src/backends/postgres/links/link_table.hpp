@@ -36,16 +36,13 @@ class LinkTable final : public sql::LinkTable {
   [[nodiscard]] std::string_view held() const override { return held_; }
   Result<std::unique_ptr<sql::ClaimTable>> open_claims(Connection& connection,
                                                        std::span<const ClaimRequest> requests) const override;
-  void add_filters(Connection& connection, const LinkQuery& query, sql::Conditions& where) const override;
-  [[nodiscard]] std::string in_ascii_lower_case(std::string_view text) const override {
-    return fmt::format(R"(lower({} COLLATE "C"))", text);
-  }
+  void hold_to_indexes(Connection& connection) const override;
   void mark_archived(Connection& connection, std::span<const Link> links) const override;
 
-  /// With their tags, changes and audit entries. No code may be taken.
+  /// With their changes and audit entries. No code may be taken.
   void insert(Connection& connection, std::span<const Link> links) const;
-  void write_with_tags(Connection& connection, std::span<const Link> links) const;
-  /// Only the rows.
+  /// These two write only the rows.
+  void write_links(Connection& connection, std::span<const Link> links) const;
   void insert_rows(Connection& connection, std::span<const sql::LinkRow> rows) const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include "backends/postgres/links/create_ledger.hpp"
 #include "backends/sql/links/archive.hpp"
+#include "backends/sql/links/workspace_links.hpp"
 #include "links/codes/counter_codes.hpp"
 
 namespace linnet::postgres {
@@ -105,7 +106,7 @@ Future<Result<IdBlock>> Shard::lease_ids(std::uint64_t count) {
       });
 }
 
-Future<Result<Outcomes>> Shard::create(std::shared_ptr<const CreateBatch> batch, sql::StemClaiming claiming) {
+Future<Result<Outcomes>> Shard::create(std::shared_ptr<const CreateBatch> batch, sql::Claiming claiming) {
   const std::size_t rows = batch->items.size();
   return database().ask(sql::Access::write, commit_together(), Creation{&table_, std::move(batch), claiming},
                         rows);
@@ -157,19 +158,9 @@ Future<Result<Links>> Shard::find_by_id(std::vector<LinkId> ids) {
   });
 }
 
-Future<Result<std::vector<LinkId>>> Shard::ids_with_tag(WorkspaceId workspace, std::string tag) {
-  return database().scan([&table = table_, workspace,
-                          tag = std::move(tag)](Connection& connection) -> Result<std::vector<LinkId>> {
-    Query rows = connection.query(fmt::format(R"(
-        SELECT link_id FROM link_tags WHERE workspace_id = ? AND tag = ?
-          AND ((SELECT resharder IS NULL FROM shard ORDER BY identity LIMIT 1) OR (SELECT {} FROM links WHERE id = link_id) <> 0)
-        ORDER BY link_id)",
-                                              table.held()),
-                                  workspace, tag);
-    TRY(table.check_share(connection));
-    std::vector<LinkId> ids;
-    while (rows.next()) ids.push_back(rows.read<LinkId>());
-    return ids;
+Future<Result<LinkChanges>> Shard::waiting_changes(WorkspaceId workspace) {
+  return database().scan([workspace](Connection& connection) {
+    return Result<LinkChanges>(sql::read_waiting_changes(connection, workspace));
   });
 }
 

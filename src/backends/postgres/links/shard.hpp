@@ -22,12 +22,13 @@ class Shard final : public sql::SqlLinkStore {
 
   Future<Result<IdBlock>> lease_ids(std::uint64_t count) override;
   Future<Result<Outcomes>> create(CreateBatch batch) override {
-    return create(std::make_shared<CreateBatch>(std::move(batch)), sql::StemClaiming::with_link);
+    return create(std::make_shared<CreateBatch>(std::move(batch)), sql::Claiming::with_link);
   }
-  Future<Result<Outcomes>> create(std::shared_ptr<const CreateBatch> batch, sql::StemClaiming claiming);
+  Future<Result<Outcomes>> create(std::shared_ptr<const CreateBatch> batch, sql::Claiming claiming);
   Future<Result<Links>> find(std::vector<LinkKey> keys) override;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
-  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
+  /// For any but the home database: the changes whose audit entries have yet to go home.
+  Future<Result<LinkChanges>> waiting_changes(WorkspaceId workspace);
 
   Future<Result<std::string>> lineage() override;
   /// These two also tell this process of the slots that have moved.

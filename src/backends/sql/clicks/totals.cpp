@@ -1,6 +1,5 @@
 #include "backends/sql/clicks/totals.hpp"
 
-#include <map>
 #include <set>
 
 #include "backends/sql/clicks/total_blocks.hpp"
@@ -48,14 +47,16 @@ std::vector<LinkTotals> sum_by_link(std::span<const Click> clicks) {
 std::vector<ClickTotals> Totals::read(std::span<const LinkId> links) const {
   std::vector<ClickTotals> all = read_blocks(connection_, links);
   if (adding_ == Adding::to_blocks) return all;
-  std::multimap<LinkId, ClickTotals*> wanted;
-  for (std::size_t i = 0; i < links.size(); ++i) wanted.emplace(links[i], &all[i]);
-  for (auto next = wanted.begin(); next != wanted.end();) {
-    const std::uint64_t region = region_of(next->first);
+  std::vector<std::pair<LinkId, ClickTotals*>> wanted(links.size());
+  for (std::size_t i = 0; i < links.size(); ++i) wanted[i] = {links[i], &all[i]};
+  if (!std::ranges::is_sorted(links)) std::ranges::sort(wanted);
+  const auto link_of = [](const auto& one) { return one.first; };
+  for (std::span<const std::pair<LinkId, ClickTotals*>> rest = wanted; !rest.empty();) {
+    const std::uint64_t region = region_of(rest.front().first);
+    const auto its = take_while(rest, [&](const auto& one) { return region_of(one.first) == region; });
     for (const auto& [link, delta] : decode_deltas(region, stored_deltas(region))) {
-      for (auto [one, end] = wanted.equal_range(link); one != end; ++one) one->second->add(delta);
+      for (const auto& one : std::ranges::equal_range(its, link, {}, link_of)) one.second->add(delta);
     }
-    while (next != wanted.end() && region_of(next->first) == region) ++next;
   }
   return all;
 }

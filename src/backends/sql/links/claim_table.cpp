@@ -32,6 +32,8 @@ NameClaim read_claim(Query& row) {
 ClaimOutcome judge(ClaimTable& claims, const ClaimRequest& request, Instant now) {
   std::optional<NameClaim> standing = standing_claim(claims, request.key, now);
   if ((standing ? standing->link : LinkId{}) != request.replaces) return {std::move(standing)};
+  if (standing && request.key.kind == ClaimKind::external_id && standing->fingerprint != request.fingerprint)
+    return {std::move(standing)};
   if (!standing && request.yields_to_link) {
     const std::optional<LinkKey> key = request.key.link_key();
     std::optional<NameClaim> named = key ? claims.link_named(*key) : std::nullopt;
@@ -43,7 +45,8 @@ ClaimOutcome judge(ClaimTable& claims, const ClaimRequest& request, Instant now)
 Result<ClaimOutcomes> settle_claims(ClaimTable& claims, std::span<const ClaimRequest> requests, Instant now) {
   for (const ClaimRequest& request : requests) {
     const std::optional<NameClaim> standing = standing_claim(claims, request.key, now);
-    if (standing && request.replaces == LinkId{} && standing->fingerprint != request.fingerprint)
+    if (standing && request.key.kind == ClaimKind::idempotency_key && request.replaces == LinkId{} &&
+        standing->fingerprint != request.fingerprint)
       return mismatch();
   }
   ClaimOutcomes outcomes;

@@ -1,11 +1,12 @@
 #include "backends/sql/links/create_transaction.hpp"
 
 #include "links/codes/stems.hpp"
+#include "links/names/external_ids.hpp"
 
 namespace linnet::sql {
 namespace {
 
-std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted, StemClaiming claiming,
+std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted, Claiming claiming,
                                   Instant now) {
   if (wanted.reuse_existing) {
     if (auto earlier = ledger.reusable(wanted))
@@ -24,20 +25,28 @@ std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted, S
     if (outcome.holder && !outcome.holder->admits(own)) return std::nullopt;
     if (outcome.is_granted && extends_stem) to_claim = std::move(request.key);
   }
+  const std::optional<ClaimRequest> external = external_id_to_claim(wanted.link, claiming, now);
+  if (external && !judge(ledger.claims(), *external, now).is_granted) return std::nullopt;
   if (!ledger.insert(wanted.link, key)) return std::nullopt;
+  if (external) ledger.claims().put(external->key, external->proposal);
   if (to_claim) ledger.claims().put(*to_claim, own);
   return Created{wanted.link};
 }
 
 }  // namespace
 
-std::optional<LinkKey> stem_to_check(const LinkKey& key, StemClaiming claiming) {
+std::optional<LinkKey> stem_to_check(const LinkKey& key, Claiming claiming) {
   std::optional<LinkKey> stem = stem_of(key);
-  if (claiming == StemClaiming::done_before && stem != key) stem.reset();
+  if (claiming == Claiming::done_before && stem != key) stem.reset();
   return stem;
 }
 
-Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch, StemClaiming claiming) {
+std::optional<ClaimRequest> external_id_to_claim(const Link& link, Claiming claiming, Instant now) {
+  if (link.external_id.empty() || claiming == Claiming::done_before) return std::nullopt;
+  return external_id_request(link, 0, now);
+}
+
+Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch, Claiming claiming) {
   std::vector<ClaimRequest> requests;
   if (!batch.idempotency_key.empty()) {
     for (const CreateItem& item : batch.items) requests.push_back(request_for(batch, item));

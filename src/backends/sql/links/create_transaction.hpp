@@ -17,18 +17,21 @@ class CreateLedger {
   virtual bool insert(const Link& link, const LinkKey& key) = 0;
 };
 
-/// When the links whose names extend their stem claim it.
-enum class StemClaiming : std::uint8_t {
+/// When links claim their external ids, and the stems that their names extend.
+enum class Claiming : std::uint8_t {
   with_link,
-  /// The stem may be in another database, where the caller has claimed it.
+  /// Those may be in other databases, where the caller has claimed them.
   done_before,
 };
 
 /// The stem that a create must look at in its own transaction, if any.
-std::optional<LinkKey> stem_to_check(const LinkKey& key, StemClaiming claiming);
+std::optional<LinkKey> stem_to_check(const LinkKey& key, Claiming claiming);
+
+/// The same for its external id.
+std::optional<ClaimRequest> external_id_to_claim(const Link& link, Claiming claiming, Instant now);
 
 /// LinkWriter::create, inside a transaction.
 Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch,
-                              StemClaiming claiming = StemClaiming::with_link);
+                              Claiming claiming = Claiming::with_link);
 
 }  // namespace linnet::sql

@@ -45,7 +45,7 @@ ErasureStep erase_links(Connection& connection, const LinkTable& table, const Er
   }
   for (const LinkId id : ids) {
     const std::optional<Link> link = link_with_id(connection, id);
-    if (!link) continue;
+    if (!link || link->is_alias()) continue;
     step.links.push_back(link->is_erased() ? *link : tombstone_of(*link, actor.at));
     if (link->is_erased()) continue;
     scrub_records_of(connection, id);
@@ -55,8 +55,12 @@ ErasureStep erase_links(Connection& connection, const LinkTable& table, const Er
     connection.execute(
         "DELETE FROM claims WHERE lapses_at IS NOT NULL AND (workspace_id = ? OR creator_id = ?)",
         query.workspace, query.creator);
-    connection.execute("UPDATE audit SET before = '', after = '' WHERE workspace_id = ? AND link_id = 0",
-                       query.workspace);
+    connection.execute("DELETE FROM claims WHERE kind = ? AND (scope = ? OR creator_id = ?)",
+                       ClaimKind::external_id, query.workspace, query.creator);
+    // These are of its accounts, and of the links that have moved out of it.
+    connection.execute(
+        "UPDATE audit SET before = '', after = '' WHERE workspace_id = ? AND (before <> '' OR after <> '')",
+        query.workspace);
     if (query.creator) empty_deliveries_of_erased_links(connection);
     connection.ask_for_empty_log();
   }

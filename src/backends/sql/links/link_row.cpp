@@ -82,9 +82,6 @@ RowValues::RowValues(const Link& link, RowForm form)
       values_(values_of(link.id, link.domain, link.workspace, link.creator, link.code.text(),
                         link.target.text(), link.title, tags_, form, link.lifecycle.state,
                         link.lifecycle.is_deleted, null_if(link.lifecycle.expires_at, Lifecycle::never),
-                        link.created_at, link.version, link.clicks_spent, Blob{record_},
-                        null_if(link.options.starts_at, LinkOptions::always),
-                        null_if<std::uint64_t>(link.options.max_clicks, 0),
-                        null_if<std::uint64_t>(link.options.earlier.clicks, 0))) {}
+                        link.created_at, link.version, link.clicks_spent, Blob{record_})) {}
 
 }  // namespace linnet::sql

@@ -33,9 +33,6 @@ inline constexpr std::string_view row_columns =
     "id, domain_id, workspace_id, creator_id, code, target, title, tags, form, state, is_deleted, "
     "expires_at, "
     "created_at, version, clicks_spent, record";
-/// Copies from the record, for lists. They are NULL where the link has none.
-inline constexpr std::string_view list_columns = "starts_at, max_clicks, earlier_clicks";
-
 /// Reads `row_columns`. Throws Failure if the record is damaged.
 LinkRow read_row(Query& row);
 
@@ -45,10 +42,10 @@ const std::string& link_columns();
 Link read_link(Query& row);
 std::optional<Link> link_with_id(Connection& connection, LinkId id);
 
-/// A link's value for each of `row_columns` and `list_columns`. The link must outlive it.
+/// A link's value for each of `row_columns`. The link must outlive it.
 class RowValues {
  public:
-  static constexpr std::size_t count = 19;
+  static constexpr std::size_t count = 16;
 
   RowValues(const Link& link, RowForm form);
   RowValues(const RowValues&) = delete;

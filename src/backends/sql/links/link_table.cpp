@@ -4,6 +4,7 @@
 #include "backends/sql/links/audit_table.hpp"
 #include "base/text/text.hpp"
 #include "links/fields/settings_json.hpp"
+#include "links/model/caller.hpp"
 
 namespace linnet::sql {
 namespace {
@@ -29,21 +30,17 @@ void keep_receipt(Connection& connection, const Link& link, const ClickRequest& 
 
 }  // namespace
 
-void LinkTable::add_tags(Connection& connection, const Link& link) {
-  for (const std::string& tag : link.tags)
-    connection.execute("INSERT INTO link_tags VALUES (?, ?, ?)", link.workspace, tag, link.id);
-}
-
 void LinkTable::update(Connection& connection, const Link& before, const Link& after,
                        const Actor& actor) const {
   replace(connection, before, after, take_from_archive(connection, before.id));
-  for (const std::string& tag : before.tags) {
-    connection.execute("DELETE FROM link_tags WHERE workspace_id = ? AND tag = ? AND link_id = ?",
-                       before.workspace, tag, before.id);
-  }
-  add_tags(connection, after);
   add_to_feed(connection, {key_of(after.domain, after.code), after.version});
-  add_to_audit(connection, describe_change(before, after, actor));
+  if (after.is_alias()) return;
+  const AuditEntry entry = describe_change(before, after, actor);
+  // The workspace that a link leaves learns only that it has.
+  if (before.workspace != after.workspace)
+    add_to_audit(connection,
+                 {.workspace = before.workspace, .actor = actor, .action = entry.action, .link = before.id});
+  add_to_audit(connection, entry);
 }
 
 Result<std::optional<Spending>> LinkTable::spend_click(Connection& connection,
@@ -57,8 +54,14 @@ Result<std::optional<Spending>> LinkTable::spend_click(Connection& connection,
   if (link->status_at(request.now) != LinkStatus::active) return Spending{false, std::move(*link)};
   if (!request.receipt.empty()) keep_receipt(connection, *link, request);
   link->set_clicks_spent(link->clicks_spent + 1);
-  // Caches need to hear only of the last.
-  if (link->lifecycle.is_exhausted) add_to_feed(connection, {key, ++link->version});
+  // Caches and indexes need to hear only of the last.
+  if (link->lifecycle.is_exhausted) {
+    add_to_feed(connection, {key, ++link->version});
+    add_to_audit(connection, {.workspace = link->workspace,
+                              .actor = {server_caller, request.now},
+                              .action = "link.exhausted",
+                              .link = link->id});
+  }
   connection.execute("UPDATE links SET clicks_spent = ?, version = ? WHERE id = ?", link->clicks_spent,
                      link->version, link->id);
   return Spending{true, std::move(*link)};

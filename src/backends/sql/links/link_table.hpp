@@ -2,11 +2,11 @@
 
 #include "backends/sql/connection.hpp"
 #include "backends/sql/links/claim_table.hpp"
-#include "backends/sql/links/link_list.hpp"
 #include "backends/sql/links/link_row.hpp"
 #include "links/codes/code_format.hpp"
 #include "links/model/audit.hpp"
 #include "links/model/change.hpp"
+#include "links/model/link.hpp"
 #include "links/model/spending.hpp"
 
 namespace linnet::sql {
@@ -38,15 +38,12 @@ class LinkTable {
   /// Whether there may be rows that it does not hold.
   virtual bool may_have_strays(Connection& /*connection*/) const { return false; }
 
-  /// For a list: adds the query's workspace, ids, tag and text, in the way that this database's indexes
-  /// serve.
-  virtual void add_filters(Connection& connection, const LinkQuery& query, Conditions& where) const = 0;
-  /// SQL for a text with its ASCII letters in lower case, which compares by its bytes.
-  [[nodiscard]] virtual std::string in_ascii_lower_case(std::string_view text) const = 0;
+  /// For the rest of a transaction that reads in an index's order, keeps the planner from sorting instead.
+  virtual void hold_to_indexes(Connection& /*connection*/) const {}
   /// A parameter for the id in a comparison of rows, such that an index is searched by the id too.
   [[nodiscard]] virtual std::string_view id_parameter() const { return "?"; }
 
-  /// A link keeps its id, domain and code.
+  /// A link keeps its id, domain and code. An alias's row gets no audit entry.
   void update(Connection& connection, const Link& before, const Link& after, const Actor& actor) const;
   /// LinkWriter::spend_click.
   Result<std::optional<Spending>> spend_click(Connection& connection, const ClickRequest& request) const;
@@ -55,8 +52,6 @@ class LinkTable {
   virtual void mark_archived(Connection& connection, std::span<const Link> links) const = 0;
 
  protected:
-  static void add_tags(Connection& connection, const Link& link);
-
   /// The row, and its place in the index of targets.
   virtual void replace(Connection& connection, const Link& before, const Link& after,
                        bool was_archived) const = 0;

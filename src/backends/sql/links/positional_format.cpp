@@ -11,6 +11,8 @@ namespace {
 LinkOptions positional_options(std::string_view bytes) {
   constexpr std::uint64_t has_earlier_clicks = 4;
   LinkOptions options = LinkOptions::decode(bytes);
+  // What follows the split meant something else then.
+  options.expired_url.clear();
   VarintReader in(bytes);
   if ((in.read() & has_earlier_clicks) == 0) return options;
   if (const bool has_start = in.read() != 0; has_start) in.read();

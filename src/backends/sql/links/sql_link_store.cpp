@@ -1,10 +1,9 @@
 #include "backends/sql/links/sql_link_store.hpp"
 
-#include <map>
-
 #include "backends/sql/links/archive.hpp"
 #include "backends/sql/links/audit_table.hpp"
 #include "backends/sql/links/link_erasure.hpp"
+#include "backends/sql/links/workspace_links.hpp"
 #include "base/text/text.hpp"
 
 namespace linnet::sql {
@@ -40,9 +39,15 @@ Future<Result<ClaimOutcomes>> SqlLinkStore::claim(std::vector<ClaimRequest> requ
       });
 }
 
-Future<Result<Page<Link>>> SqlLinkStore::list(LinkQuery query) {
-  return database_->scan([this, query = std::move(query)](Connection& connection) {
-    return list_links(connection, *table_, query);
+Future<Result<std::vector<Link>>> SqlLinkStore::by_age(AgeQuery query) {
+  return database_->scan(
+      [this, query](Connection& connection) { return read_by_age(connection, *table_, query); });
+}
+
+Future<Result<LinkChanges>> SqlLinkStore::changes_in(WorkspaceId workspace, std::optional<AuditMark> after) {
+  return database_->scan([this, workspace, after](Connection& connection) {
+    table_->hold_to_indexes(connection);
+    return Result<LinkChanges>(read_link_changes(connection, workspace, after));
   });
 }
 
@@ -51,42 +56,6 @@ Future<Result<Links>> SqlLinkStore::find_by_id(std::vector<LinkId> ids) {
     Result<Links> links;
     for (const LinkId id : ids) links->push_back(link_with_id(connection, id));
     return links;
-  });
-}
-
-Future<Result<std::vector<LinkId>>> SqlLinkStore::ids_with_tag(WorkspaceId workspace, std::string tag) {
-  return database_->scan([workspace, tag = std::move(tag)](Connection& connection) {
-    Result<std::vector<LinkId>> ids;
-    Query rows = connection.query(
-        "SELECT link_id FROM link_tags WHERE workspace_id = ? AND tag = ? ORDER BY link_id", workspace, tag);
-    while (rows.next()) ids->push_back(rows.read<LinkId>());
-    return ids;
-  });
-}
-
-Future<Result<std::vector<TagCount>>> SqlLinkStore::tags(WorkspaceId workspace,
-                                                         std::optional<DomainId> domain) {
-  return database_->scan([this, workspace, domain](Connection& connection) -> Result<std::vector<TagCount>> {
-    TRY(table_->check_share(connection));
-    // Counting all and taking away the few that do not belong is far quicker than a look at each tag's links.
-    Query rows = connection.query(fmt::format(R"(
-        SELECT tag, count(*) FROM link_tags WHERE workspace_id = ?1 GROUP BY tag
-        UNION ALL
-        SELECT tags, -count(*) FROM links
-        WHERE workspace_id = ?1 AND (is_deleted = 1 OR domain_id <> ?2 OR {} = 0) AND tags <> '' GROUP BY tags)",
-                                              table_->held()),
-                                  workspace, domain);
-    std::map<std::string, std::int64_t> counts;
-    while (rows.next()) {
-      const auto lines = rows.read<std::string>();
-      const auto links = rows.read<std::int64_t>();
-      for (const std::string_view tag : split(lines, '\n')) counts[std::string(tag)] += links;
-    }
-    Result<std::vector<TagCount>> tags;
-    for (const auto& [tag, links] : counts) {
-      if (links > 0) tags->push_back({tag, static_cast<std::uint64_t>(links)});
-    }
-    return tags;
   });
 }
 

@@ -23,10 +23,9 @@ class SqlLinkStore : public LinkStore {
   [[nodiscard]] const CodeScheme& code_scheme() const final { return table_->scheme(); }
   Future<Result<ClaimOutcomes>> holders(std::vector<ClaimKey> keys, Instant now) final;
   Future<Result<ClaimOutcomes>> claim(std::vector<ClaimRequest> requests, Instant now) final;
-  Future<Result<Page<Link>>> list(LinkQuery query) final;
+  Future<Result<std::vector<Link>>> by_age(AgeQuery query) final;
+  Future<Result<LinkChanges>> changes_in(WorkspaceId workspace, std::optional<AuditMark> after) final;
   Future<Result<Links>> find_by_id(std::vector<LinkId> ids) override;
-  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override;
-  Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) final;
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) final;
   Future<Result<std::optional<Spending>>> spend_click(ClickRequest request) final;
   Future<Result<ErasureStep>> erase(ErasureQuery query, Actor actor) final;

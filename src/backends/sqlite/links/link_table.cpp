@@ -14,7 +14,7 @@ namespace linnet::sqlite {
 namespace {
 
 std::string row_sql(std::string_view verb) {
-  return fmt::format("{} INTO links ({}, {}) VALUES ({})", verb, sql::row_columns, sql::list_columns,
+  return fmt::format("{} INTO links ({}) VALUES ({})", verb, sql::row_columns,
                      fmt::join(std::vector(sql::RowValues::count, '?'), ", "));
 }
 
@@ -58,7 +58,6 @@ Result<Links> LinkTable::find_all_held(Connection& connection, std::span<const L
 void LinkTable::index(Connection& connection, const Link& link) const {
   if (const LinkKey key = key_of(link.domain, link.code); needs_index(key, link.id))
     index_code(connection, key, link.id);
-  add_tags(connection, link);
 }
 
 Result<std::unique_ptr<sql::ClaimTable>> LinkTable::open_claims(
@@ -74,8 +73,7 @@ bool LinkTable::take_code(Connection& connection, const Link& link, const LinkKe
 }
 
 void LinkTable::insert(Connection& connection, std::span<const Link* const> links) const {
-  static const BulkInsert into_links(fmt::format("links ({}, {})", sql::row_columns, sql::list_columns),
-                                     sql::RowValues::count);
+  static const BulkInsert into_links(fmt::format("links ({})", sql::row_columns), sql::RowValues::count);
   static const BulkInsert into_feed("changes (domain_id, code_key, version)", 3);
   static const BulkInsert into_audit(fmt::format("audit ({})", sql::audit_columns), 8);
   if (links.empty()) return;
@@ -97,8 +95,8 @@ void LinkTable::insert(Connection& connection, std::span<const Link* const> link
     append(feed_values, key.domain, key.code, link->version);
     // An empty action means link.created, which has no record and no changes.
     constexpr std::string_view none;
-    append(audit_values, link->workspace, link->creator, link->updated_at, none, link->id, 0, none, none);
-    add_tags(connection, *link);
+    if (!link->is_alias())
+      append(audit_values, link->workspace, link->creator, link->updated_at, none, link->id, 0, none, none);
   }
   into_links.run(connection, link_values);
   index_targets(connection, links);

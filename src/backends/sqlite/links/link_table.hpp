@@ -20,7 +20,7 @@ class LinkTable final : public sql::LinkTable {
   }
   Result<Links> find_all_held(Connection& connection, std::span<const LinkKey> keys) const override;
 
-  /// Puts a link whose row is there into the indexes of codes and tags.
+  /// Puts a link whose row is there into the index of codes.
   void index(Connection& connection, const Link& link) const;
 
   /// The first step of a create. False, with nothing changed, if a stored link has the code.
@@ -31,10 +31,6 @@ class LinkTable final : public sql::LinkTable {
 
   Result<std::unique_ptr<sql::ClaimTable>> open_claims(Connection& connection,
                                                        std::span<const ClaimRequest> requests) const override;
-  void add_filters(Connection& connection, const LinkQuery& query, sql::Conditions& where) const override;
-  [[nodiscard]] std::string in_ascii_lower_case(std::string_view text) const override {
-    return fmt::format("lower({})", text);
-  }
   /// Without a collation SQLite searches by the date alone, and reads on through all the links that share it.
   [[nodiscard]] std::string_view id_parameter() const override { return "? COLLATE BINARY"; }
 

@@ -5,7 +5,6 @@
 #include "backends/sql/links/sql_link_store.hpp"
 #include "backends/sqlite/database_file.hpp"
 #include "backends/sqlite/links/create_ledger.hpp"
-#include "backends/sqlite/links/list_filters.hpp"
 #include "backends/sqlite/links/target_index.hpp"
 #include "backends/sqlite/stores.hpp"
 #include "base/system/file.hpp"
@@ -109,11 +108,8 @@ class SqliteLinkStore final : public sql::SqlLinkStore {
 
 Result<sql::MainStores> open_main_stores(const LinkStoreOptions& options, const Log& log, Metrics& metrics) {
   const bool is_new = !file_exists(options.path);
-  TRY_ASSIGN(
-      auto database,
-      open_database(
-          {.name = "link", .path = options.path, .schema = links_schema(), .functions = list_functions()},
-          log, metrics));
+  TRY_ASSIGN(auto database,
+             open_database({.name = "link", .path = options.path, .schema = links_schema()}, log, metrics));
   TRY_ASSIGN(const auto scheme, sql::settle_scheme(*database, options.format));
   sql::Database& shared = *database;
   return sql::MainStores{std::make_unique<SqliteLinkStore>(

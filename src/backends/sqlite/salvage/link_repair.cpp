@@ -74,7 +74,7 @@ void name_lost_links(Connection& connection, const CounterCodes& codes, const No
 }
 
 void index_links(Connection& connection, const LinkTable& table) {
-  for (const char* const name : {"indexed_codes", "link_tags", "link_targets"})
+  for (const char* const name : {"indexed_codes", "link_targets"})
     connection.execute(fmt::format("DELETE FROM {}", name));
   connection.execute("UPDATE store SET targets_indexed_through = 0");
   for (Query rows = connection.query(fmt::format("SELECT {} FROM links", sql::row_columns)); rows.next();)

@@ -1,0 +1,111 @@
+#include "listing/matches.hpp"
+
+#include "base/text/text.hpp"
+#include "links/fields/link_details.hpp"
+
+namespace linnet::listing {
+namespace {
+
+RowSet rows_with(const TagChoice& choice, const Chunk& chunk) {
+  RowSet rows = choice.needs_all ? RowSet::all(chunk.size()) : RowSet(chunk.size());
+  for (const std::string& tag : choice.tags) {
+    RowSet its(chunk.size());
+    chunk.tags.add_rows(tag_key(tag) + '\n', its);
+    if (choice.needs_all) {
+      rows.keep(its);
+    } else {
+      rows.add(its);
+    }
+  }
+  return rows;
+}
+
+RowSet rows_that_may_have(const SearchWord& word, const Chunk& chunk) {
+  RowSet rows(chunk.size());
+  for (const std::string& spelling : word.spellings) rows.add(chunk.may_have(spelling));
+  for (std::size_t row = 0; word.domain && row < chunk.size(); ++row) {
+    if (chunk.domains[row] == word.domain) rows.add(row);
+  }
+  return rows;
+}
+
+}  // namespace
+
+Matches::Matches(const Part& part, const LinkFilter& filter)
+    : chunk_(*part.chunk), blocked_(part.blocked.get()), filter_(filter), rows_(*part.alive) {
+  if (const auto& ids = filter.among) {
+    RowSet named(chunk_.size());
+    for (const LinkId id : *ids) {
+      if (const std::optional<Row> row = chunk_.row_of(id)) named.add(*row);
+    }
+    rows_.keep(named);
+  }
+  if (!filter.with_tags.tags.empty()) rows_.keep(rows_with(filter.with_tags, chunk_));
+  if (!filter.without_tags.tags.empty()) rows_.remove(rows_with(filter.without_tags, chunk_));
+  for (const SearchWord& word : filter.words) {
+    if (!rows_.empty()) rows_.keep(rows_that_may_have(word, chunk_));
+  }
+  has_none_ = rows_.empty();
+}
+
+bool Matches::has(Row row) {
+  // Past this, reading the rest in order is quicker than a read for each row.
+  constexpr std::size_t most_misses = 400;
+  if (misses_ == most_misses) all();
+  if (is_exact_ || filter_.words.empty()) return rows_.has(row);
+  if (has_words(row, chunk_.read_texts(row, row, buffer_))) return true;
+  ++misses_;
+  return false;
+}
+
+const RowSet& Matches::all() {
+  if (is_exact_) return rows_;
+  rows_.for_each([&](Row row) {
+    if (!fits_columns(row)) rows_.remove(row);
+  });
+  if (!filter_.words.empty()) check_texts();
+  is_exact_ = true;
+  return rows_;
+}
+
+void Matches::check_texts() {
+  // Copying this much takes about as long as another read.
+  constexpr std::size_t widest_gap = 2048;
+  constexpr std::size_t longest_read = 64 * std::size_t{1024};
+  const std::span<const std::uint32_t> starts = chunk_.text_starts;
+  std::string buffer;
+  std::vector<Row> run;
+  const auto check_run = [&] {
+    const std::string_view texts = chunk_.read_texts(run.front(), run.back(), buffer);
+    for (const Row row : run) {
+      if (!has_words(row, texts.substr(starts[row] - starts[run.front()], starts[row + 1] - starts[row])))
+        rows_.remove(row);
+    }
+    run.clear();
+  };
+  rows_.for_each([&](Row row) {
+    if (!run.empty() && (starts[row] - starts[run.back() + 1] > widest_gap ||
+                         starts[row] - starts[run.front()] > longest_read))
+      check_run();
+    run.push_back(row);
+  });
+  if (!run.empty()) check_run();
+}
+
+bool Matches::has_words(Row row, std::string_view text) const {
+  return std::ranges::all_of(filter_.words, [&](const SearchWord& word) {
+    return chunk_.domains[row] == word.domain ||
+           std::ranges::any_of(word.spellings,
+                               [&](const std::string& spelling) { return contains(text, spelling); });
+  });
+}
+
+bool meets(const Link& link, const LinkFilter& filter) {
+  if (link.workspace != filter.workspace || link.is_alias()) return false;
+  const Entry entry(link, filter.words.empty() ? Extent::without_text : Extent::with_text);
+  Part part = Part::whole(Chunk::in_memory({&entry}, LinkOrder::age));
+  if (filter.block_lists.blocks_link && filter.block_lists.blocks_link(link)) part.blocked = part.alive;
+  return !Matches(part, filter).all().empty();
+}
+
+}  // namespace linnet::listing
