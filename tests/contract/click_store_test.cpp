@@ -131,6 +131,21 @@ TEST_P(ClickStoreContract, ErasingLeavesNoTraceOfALinkAndKeepsTheOthers) {
   EXPECT_EQ(stats_of(*store, Scope::of(one)).totals.clicks, 3);
 }
 
+TEST_P(ClickStoreContract, AMovedLinksClicksStayWithTheWorkspaceThatHadItAtEveryGrain) {
+  const Retention retention{Days(1), Days(2), Days(3), Days(100)};
+  const LinkRef moved{one.id, WorkspaceId{2}, one.domain};
+  fold(clicks_on(one, 3, now));
+  fold(clicks_on(moved, 2, now + Seconds(1)));
+  for (int days = 0; days <= 4; ++days) {
+    tidy_up(*store, day_of(now) + Days(days), retention);
+    EXPECT_EQ(stats_of(*store, workspace).totals.clicks, 3) << days;
+    EXPECT_EQ(stats_of(*store, Scope::of(moved)).totals.clicks, 2) << days;
+    EXPECT_EQ(must(store->top({moved.workspace}, all_time, 10)), (std::vector<Share<LinkId>>{{one.id, 2}}))
+        << days;
+    EXPECT_EQ(total_of(one), 5) << days;
+  }
+}
+
 TEST_P(ClickStoreContract, EachGrainLastsItsTimeAndTotalsForEver) {
   const Retention retention{Days(1), Days(2), Days(3), Days(4)};
   fold(clicks_on(one, 100, now + Minutes(7), Milliseconds(500)));

@@ -13,7 +13,6 @@ namespace linnet::test {
 namespace {
 
 using Open = std::unique_ptr<LinkStore> (*)(Scratch&, const CodeFormat&, std::uint64_t feed_length);
-using Codes = std::vector<std::string>;
 
 class LinkStoreContract : public testing::TestWithParam<Open> {
  protected:
@@ -31,34 +30,6 @@ class LinkStoreContract : public testing::TestWithParam<Open> {
     NewLink wanted = draft(*store, target);
     wanted.reuse_existing = wanted.chose_redirect_type = true;
     return add(*store, wanted);
-  }
-
-  Codes list(LinkQuery query) {
-    query.workspace = first_workspace;
-    query.now = scratch.clock.now();
-    Codes codes;
-    for (const Link& link : must(store->list(query)).items) codes.push_back(link.code.text());
-    return codes;
-  }
-
-  /// Reads the list in pages of two.
-  Codes every_page(LinkQuery query) {
-    query.workspace = first_workspace;
-    query.now = scratch.clock.now();
-    query.limit = 2;
-    Codes codes;
-    do {
-      const Page<Link> page = must(store->list(query));
-      for (const Link& link : page.items) codes.push_back(link.code.text());
-      query.cursor = page.next_cursor;
-    } while (!query.cursor.empty());
-    return codes;
-  }
-
-  void add_dated(const std::string& alias, int days_from_now) {
-    NewLink wanted = draft(*store, "https://example.com/", alias);
-    wanted.link.created_at = scratch.clock.now() + std::chrono::days(days_from_now);
-    add(*store, wanted);
   }
 
   CreateBatch keyed(const std::vector<std::string>& fingerprints) {
@@ -280,7 +251,7 @@ TEST_P(LinkStoreContract, AMismatchRefusesTheWholeBatch) {
   first.items[0].new_link.reset();
   must(store->create(first));
   EXPECT_EQ(error_of(store->create(keyed({"a", "other"})).wait()).code, ErrorCode::idempotency_mismatch);
-  EXPECT_EQ(list({}).size(), 1);
+  EXPECT_EQ(rows_of(*store).size(), 1);
 
   const auto completed = must(store->create(keyed({"mended", "b"})));
   EXPECT_FALSE(must(completed[0]).is_replay);
@@ -302,7 +273,7 @@ TEST_P(LinkStoreContract, CallsThatShareACommitSeeEachOther) {
   std::set<LinkId> ids;
   for (auto& future : racing) ids.insert(must(must(std::move(future)).front()).link.id);
   EXPECT_EQ(ids.size(), 2);
-  EXPECT_EQ(list({}).size(), 2);
+  EXPECT_EQ(rows_of(*store).size(), 2);
 }
 
 TEST_P(LinkStoreContract, ReuseFollowsEditsAndLinksThatCommitOutOfOrder) {
@@ -334,37 +305,6 @@ TEST_P(LinkStoreContract, ReuseSkipsLinksThatWouldBehaveOtherwise) {
   EXPECT_GT(reuse("https://example.com/").id, last);
 }
 
-TEST_P(LinkStoreContract, NewestGoesByTheDateOfCreationAndNotByArrival) {
-  add_dated("today", 0);
-  add_dated("imported", -400);
-  add_dated("yesterday", -1);
-  EXPECT_EQ(every_page({}), (Codes{"today", "yesterday", "imported"}));
-  EXPECT_EQ(every_page({.order = LinkOrder::oldest}), (Codes{"imported", "yesterday", "today"}));
-}
-
-TEST_P(LinkStoreContract, LinksThatAWrongClockDatedAheadDoNotHeadTheList) {
-  for (const int days : {300, 100, 200}) add_dated(fmt::format("ahead-{}", days), days);
-  for (const int days : {3, 2, 1}) add_dated(fmt::format("ago-{}", days), -days);
-  Codes expected{"ago-1", "ago-2", "ago-3", "ahead-300", "ahead-200", "ahead-100"};
-  EXPECT_EQ(every_page({}), expected);
-  std::ranges::reverse(expected);
-  EXPECT_EQ(every_page({.order = LinkOrder::oldest}), expected);
-}
-
-TEST_P(LinkStoreContract, ABlockedLinkIsListedAsBannedAndNotAsActive) {
-  for (const char* alias : {"a", "b", "c"}) add_link(alias);
-  for (const char* alias : {"x", "y", "z"}) add_link(alias, "https://blocked.example/");
-  change(*store, key("b"), [](Link& link) { link.lifecycle.state = LinkState::banned; });
-  const BlockTest is_blocked = [](const Link& link) {
-    return link.target.text() == "https://blocked.example/";
-  };
-  const auto with_status = [&](LinkStatus status) {
-    return every_page({.status = status, .order = LinkOrder::code, .is_blocked = is_blocked});
-  };
-  EXPECT_EQ(with_status(LinkStatus::active), (Codes{"a", "c"}));
-  EXPECT_EQ(with_status(LinkStatus::banned), (Codes{"b", "x", "y", "z"}));
-}
-
 TEST_P(LinkStoreContract, AnEditKeepsTheFieldsOfALaterVersion) {
   constexpr proto::Tag later_tag = most_fields - 1;
   NewLink wanted = draft(*store, "https://example.com/", "later");
@@ -392,56 +332,6 @@ TEST_P(LinkStoreContract, AClaimStandsUntilItLapses) {
   EXPECT_FALSE(refused.is_granted);
   EXPECT_EQ(must(refused.holder).link, LinkId{1});
   EXPECT_TRUE(claim_for(3, now + Seconds(61)).is_granted);
-}
-
-TEST_P(LinkStoreContract, ListsFilterAndTakeTextLiterally) {
-  add_link("plain", "https://xn--mnchen-3ya.example/p%C3%A4th");
-  for (const std::string alias : {"titled", "expired", "deleted"}) add_link(alias);
-  change(*store, key("titled"), [](Link& link) {
-    link.title = "100% ÜBER";
-    link.tags = {"old"};
-  });
-  change(*store, key("titled"), [](Link& link) { link.tags = {"news", "x"}; });
-  change(*store, key("expired"), [&](Link& link) { link.lifecycle.expires_at = scratch.clock.now(); });
-  change(*store, key("deleted"), [](Link& link) {
-    link.lifecycle.is_deleted = true;
-    link.tags = {"news"};
-  });
-  NewLink foreign = draft(*store, "https://example.com/", "foreign");
-  foreign.link.workspace = WorkspaceId{2};
-  add(*store, foreign);
-
-  const std::vector<std::pair<LinkQuery, Codes>> cases{
-      {{}, {"expired", "titled", "plain"}},
-      {{.status = LinkStatus::active}, {"titled", "plain"}},
-      {{.status = LinkStatus::expired}, {"expired"}},
-      {{.tag = "news", .status = LinkStatus::deleted}, {"deleted"}},
-      {{.tag = "news"}, {"titled"}},
-      {{.tag = "old"}, {}},
-      {{.text = "0% über"}, {"titled"}},
-      {{.text = "NEWS"}, {"titled"}},
-      {{.text = "päth"}, {"plain"}},
-      {{.text = "München"}, {"plain"}},
-      {{.text = "p_ain"}, {}},
-      {{.domain = DomainId{2}}, {}}};
-  for (const auto& [query, codes] : cases) EXPECT_EQ(list(query), codes) << query.text << query.tag;
-}
-
-TEST_P(LinkStoreContract, PagesNeitherSkipNorRepeatWhileLinksArrive) {
-  std::vector<Link> expected;
-  for (int i = 0; i < 6; ++i) expected.insert(expected.begin(), add_link());
-  std::vector<Link> listed;
-  LinkQuery query{.workspace = first_workspace, .limit = 2};
-  for (int pages = 0; pages < 3; ++pages) {
-    const Page<Link> page = must(store->list(query));
-    listed.insert(listed.end(), page.items.begin(), page.items.end());
-    query.cursor = page.next_cursor;
-    add_link();
-  }
-  EXPECT_EQ(listed, expected);
-  EXPECT_EQ(query.cursor, "");
-  query.cursor = "nonsense";
-  EXPECT_EQ(error_of(store->list(query).wait()).code, ErrorCode::invalid_request);
 }
 
 TEST_P(LinkStoreContract, ScansEveryKey) {
@@ -477,36 +367,6 @@ TEST_P(LinkStoreContract, TheFeedHasEveryChangeOfEachLinkInOrder) {
   EXPECT_EQ(page.position, must(store->feed_end()));
 }
 
-TEST_P(LinkStoreContract, PagesInEveryOrderAndCountsTags) {
-  const Codes by_code{"a", "B", "c", "D", "e", "F", "g"};
-  Codes by_age;
-  for (const std::size_t i : {3, 0, 6, 1, 5, 2, 4}) {
-    NewLink wanted = draft(*store, "https://example.com/", by_code[i]);
-    wanted.link.options.earlier.clicks = i;
-    wanted.link.tags = {i % 2 == 0 ? "even" : "odd", "all"};
-    wanted.link.domain = i == 0 ? DomainId{2} : default_domain;
-    by_age.push_back(add(*store, wanted).code.text());
-  }
-  for (const auto& [order, expected] :
-       {std::pair(LinkOrder::code, by_code), std::pair(LinkOrder::oldest, by_age)}) {
-    Codes listed;
-    for (LinkQuery query{.workspace = first_workspace, .limit = 2, .order = order};
-         listed.empty() || !query.cursor.empty();) {
-      const Page<Link> page = must(store->list(query));
-      for (const Link& link : page.items) listed.push_back(link.code.text());
-      query.cursor = page.next_cursor;
-    }
-    EXPECT_EQ(listed, expected);
-  }
-  EXPECT_EQ(list({.limit = 3, .order = LinkOrder::earlier_clicks}), (Codes{"g", "F", "e"}));
-
-  change(*store, key("B"), [](Link& link) { link.lifecycle.is_deleted = true; });
-  EXPECT_EQ(must(store->tags(first_workspace, std::nullopt)),
-            (std::vector<TagCount>{{"all", 6}, {"even", 4}, {"odd", 2}}));
-  EXPECT_EQ(must(store->tags(first_workspace, DomainId{2})),
-            (std::vector<TagCount>{{"all", 1}, {"even", 1}}));
-}
-
 TEST_P(LinkStoreContract, TheFeedSaysWhenItNoLongerReachesBack) {
   reopen({}, 3);
   const FeedPosition start = must(store->feed_end());
@@ -516,13 +376,9 @@ TEST_P(LinkStoreContract, TheFeedSaysWhenItNoLongerReachesBack) {
   EXPECT_EQ(page.position, must(store->feed_end()));
 }
 
-TEST_P(LinkStoreContract, FindsLinksByIdAndIdsByTag) {
-  std::vector<Link> links;
-  for (const char* tag : {"sale", "Sale", "sale"})
-    links.push_back(change(*store, key(add_link()), [&](Link& link) { link.tags = {tag}; }));
+TEST_P(LinkStoreContract, FindsLinksByIdWithTheDeleted) {
+  std::vector<Link> links{add_link(), add_link(), add_link()};
   links[2] = change(*store, key(links[2]), [](Link& link) { link.lifecycle.is_deleted = true; });
-  EXPECT_EQ(must(store->ids_with_tag(first_workspace, "sale")), (std::vector{links[0].id, links[2].id}));
-  EXPECT_TRUE(must(store->ids_with_tag(WorkspaceId{2}, "sale")).empty());
   EXPECT_EQ(must(store->find_by_id({links[2].id, LinkId{999}, links[0].id})),
             (std::vector<std::optional<Link>>{links[2], std::nullopt, links[0]}));
 }

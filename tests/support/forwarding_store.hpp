@@ -22,11 +22,9 @@ class ForwardingStore : public LinkStore {
   Future<Result<ClaimOutcomes>> claim(std::vector<ClaimRequest> requests, Instant now) override {
     return next_.claim(std::move(requests), now);
   }
-  Future<Result<std::vector<LinkId>>> ids_with_tag(WorkspaceId workspace, std::string tag) override {
-    return next_.ids_with_tag(workspace, std::move(tag));
-  }
-  Future<Result<std::vector<TagCount>>> tags(WorkspaceId workspace, std::optional<DomainId> domain) override {
-    return next_.tags(workspace, domain);
+  Future<Result<std::vector<Link>>> by_age(AgeQuery query) override { return next_.by_age(query); }
+  Future<Result<LinkChanges>> changes_in(WorkspaceId workspace, std::optional<AuditMark> after) override {
+    return next_.changes_in(workspace, after);
   }
   Future<Result<std::optional<Link>>> edit(LinkKey key, Actor actor, Edit edit) override {
     return next_.edit(std::move(key), actor, std::move(edit));
@@ -41,7 +39,7 @@ class ForwardingStore : public LinkStore {
     return next_.archive(expired_before);
   }
   Future<Result<std::vector<AuditEntry>>> audit(AuditQuery query) override { return next_.audit(query); }
-  Future<Result<Page<Link>>> list(LinkQuery query) override { return next_.list(std::move(query)); }
+
   Future<Result<std::vector<Link>>> links_after(LinkId past, std::size_t limit) override {
     return next_.links_after(past, limit);
   }

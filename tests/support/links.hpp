@@ -42,6 +42,11 @@ inline std::optional<Link> find(LinkStore& store, const LinkKey& wanted) {
   return must(store.find({wanted})).front();
 }
 
+/// The first workspace's rows, oldest first.
+inline std::vector<Link> rows_of(LinkStore& store) {
+  return must(store.by_age({.workspace = first_workspace, .past = {Instant::min()}, .limit = 10'000}));
+}
+
 template <class Edit>
 Link change(LinkStore& store, const LinkKey& wanted, const Edit& edit) {
   return must(must(store.edit(wanted, {admin.id}, [&](Link link) -> Result<Link> {

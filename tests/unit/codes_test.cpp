@@ -88,7 +88,8 @@ TEST(Stem, IsWhatAVisitCanFallBackTo) {
 }
 
 TEST(Alias, TakesLettersOfAnyScriptAndKeepsTheirCase) {
-  for (const std::string alias : {"a", "Spring_sale-2", "docs/v2/intro", "Привет", "短縮", "हिन्दी", "café"}) {
+  for (const std::string alias : {"a", "Spring_sale-2", "docs/v2/intro", "Привет", "短縮", "हिन्दी", "café",
+                                  "report.pdf", "a~b", "🙂"}) {
     EXPECT_EQ(must(Code::from_alias(alias)).text(), alias);
   }
   EXPECT_EQ(must(Code::from_alias("cafe\u0301")).text(), "café");
@@ -102,8 +103,8 @@ TEST(Alias, IsMeasuredInCharacters) {
 }
 
 TEST(Alias, RefusesWhatALinkCannotCarryOrAReaderCannotSee) {
-  for (const std::string alias : {"", "a b", "a.b", "a+", "a?b", "a%41", "/a", "a/", "a//b", "..", "a\n",
-                                  "🙂", "a\u200bb", "\u3164", "\u0301a", "\xff"}) {
+  for (const std::string alias : {"", "a b", "a.", ".a", "a..b", "a~", "a+", "a?b", "a%41", "/a", "a/",
+                                  "a//b", "..", "a\n", "a\u200bb", "\u3164", "\u0301a", "\xff"}) {
     EXPECT_EQ(error_of(Code::from_alias(alias)).code, ErrorCode::invalid_alias) << alias;
   }
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "links/codes/reserved_codes.hpp"
+#include "listing/link_lister.hpp"
 #include "support/faulty_store.hpp"
 #include "support/links.hpp"
 #include "usecases/links/create_links.hpp"
@@ -67,13 +68,16 @@ struct Service {
   Passwords passwords{scratch.clock};
   LinkPolicy policy;
   Evict evict = [](const Change&) { return ready(Done{}); };
-  LinkCreator creator{store, evict, nullptr, scratch.clock, scratch.metrics};
+  ExternalIds external_ids{store, store, [](Milliseconds) { return ready(Done{}); }, scratch.clock};
+  LinkCreator creator{store, external_ids, evict, nullptr, scratch.clock, scratch.metrics};
   LinkEditor editor{store, evict, scratch.clock};
-  StoreNewLinks storing{creator, editor, safety, *accounts};
-  CreateLinks creates{policy, storing, safety, passwords, scratch.clock, scratch.metrics};
-  EditLinks edits{policy, editor, safety, passwords};
+  LinkNames names{store, store, external_ids, creator, editor, safety};
+  StoreNewLinks storing{creator, editor, names, safety, *accounts};
+  CreateLinks creates{policy, storing, names, safety, passwords, scratch.clock, scratch.metrics};
+  EditLinks edits{policy, editor, names, safety, passwords};
   FindLinks finds{store, nullptr};
-  ListLinks lists{store, *clicks, safety, scratch.clock};
+  LinkLister lister{{scratch.path("index")}, store, store, *clicks, scratch.clock, scratch.metrics};
+  ListLinks lists{lister, store, external_ids, *clicks, safety, scratch.clock};
 };
 
 TEST(LinkUseCases, SkipsAGeneratedCodeThatAnAliasHas) {
@@ -159,6 +163,18 @@ TEST(LinkUseCases, OnlyAdminsSetOrLiftABan) {
             LinkState::banned);
 }
 
+TEST(LinkUseCases, AnExternalIdWhoseWriteNeverLandedIsFreeAfterAMinute) {
+  Service service;
+  Link unfinished = must(service.create("link")).link;
+  unfinished.external_id = "sku";
+  ASSERT_TRUE(must(service.external_ids.claim_for_edit(unfinished)));
+  LinkRequest request = Service::request();
+  request.details.set(&Link::external_id, "sku");
+  EXPECT_EQ(error_of(service.create(Service::order_for(request))).code, ErrorCode::unavailable);
+  service.scratch.clock.advance(Seconds(61));
+  EXPECT_EQ(must(service.create(Service::order_for(request))).link.external_id, "sku");
+}
+
 TEST(LinkUseCases, AnotherWorkspacesLinkIsNotFound) {
   Service service;
   must(service.create("link"));
@@ -166,7 +182,7 @@ TEST(LinkUseCases, AnotherWorkspacesLinkIsNotFound) {
             ErrorCode::not_found);
   EXPECT_EQ(error_of(service.edits.remove(service.as(stranger), {.code = "link"}).wait()).code,
             ErrorCode::not_found);
-  EXPECT_TRUE(must(service.lists.list(service.as(stranger), {})).items.empty());
+  EXPECT_TRUE(must(service.lists.list(service.as(stranger), {}, {})).items.empty());
 }
 
 TEST(LinkUseCases, AKeyForAnotherDomainReachesNoLinkWhateverARouteAsksFor) {
@@ -177,8 +193,8 @@ TEST(LinkUseCases, AKeyForAnotherDomainReachesNoLinkWhateverARouteAsksFor) {
   const CallContext call = service.as(limited);
   EXPECT_EQ(error_of(service.finds.get(call, {.code = "link"}).wait()).code, ErrorCode::not_found);
   EXPECT_EQ(error_of(service.edits.remove(call, {.code = "link"}).wait()).code, ErrorCode::not_found);
-  EXPECT_TRUE(must(service.lists.list(call, {})).items.empty());
-  EXPECT_TRUE(must(service.lists.list(call, {.domain = default_domain})).items.empty());
+  EXPECT_TRUE(must(service.lists.list(call, {}, {})).items.empty());
+  EXPECT_TRUE(must(service.lists.list(call, {.filter = {.domain = default_domain}}, {})).items.empty());
   EXPECT_EQ(error_of(service.create("other", limited)).code, ErrorCode::forbidden);
 }
 
@@ -194,7 +210,7 @@ TEST(LinkUseCases, EachChecksTheCallersRight) {
             ErrorCode::forbidden);
   EXPECT_EQ(error_of(service.finds.get(service.as(creator), {.code = "link"}).wait()).code,
             ErrorCode::forbidden);
-  EXPECT_EQ(error_of(service.lists.list(service.as(creator), {}).wait()).code, ErrorCode::forbidden);
+  EXPECT_EQ(error_of(service.lists.list(service.as(creator), {}, {}).wait()).code, ErrorCode::forbidden);
 }
 
 TEST(LinkUseCases, ARepeatGetsItsFirstAnswerThoughItWouldNowBeRefused) {

@@ -90,7 +90,7 @@ TEST_F(PostgresTest, ListsGoByAgeThoughEachNodeHasItsOwnIds) {
   newer.link.created_at = scratch.clock.now();
   const Link older = add(*store, draft(*store, "b"));
   add(*store, newer);
-  EXPECT_EQ(must(store->list({.workspace = first_workspace})).items, (std::vector{newer.link, older}));
+  EXPECT_EQ(rows_of(*store), (std::vector{older, newer.link}));
 }
 
 }  // namespace

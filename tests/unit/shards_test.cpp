@@ -89,7 +89,7 @@ class Resharding : public testing::Test {
   void expect_all_there(LinkStore& node) {
     for (const Link& link : links) EXPECT_EQ(find(node, key(link)), link);
     EXPECT_EQ(must(node.links_after(LinkId{}, 1000)), links);
-    EXPECT_EQ(must(node.ids_with_tag(first_workspace, "a")).size(), links.size());
+    EXPECT_EQ(rows_of(node).size(), links.size());
   }
 
   Scratch scratch;
@@ -107,7 +107,7 @@ TEST_F(Resharding, ANodeWithAnOldMapWritesToTheNewShard) {
   must(reshard(2));
   for (Link& link : links) link = retarget(*editor, key(link), "https://example.org/");
   EXPECT_FALSE(try_add(*creator, draft(*creator, "https://example.org/", links[0].code.text())));
-  EXPECT_EQ(sql_on(0, "SELECT count(*) FROM links") + sql_on(0, "SELECT count(*) FROM link_tags"), 0);
+  EXPECT_EQ(sql_on(0, "SELECT count(*) FROM links"), 0);
   expect_all_there(*store);
 
   std::size_t changes = 0;

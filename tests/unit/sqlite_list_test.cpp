@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "backends/sql/links/link_list.hpp"
+#include "backends/sql/links/workspace_links.hpp"
 #include "backends/sqlite/links/link_table.hpp"
 #include "backends/sqlite/schema.hpp"
 #include "support/scratch.hpp"
@@ -29,20 +29,17 @@ TEST(SqliteList, EveryPageTakesTheSameWorkAmongLinksOfOneDate) {
   const auto steps = [&] {
     return connection.single<std::int64_t>("SELECT sum(nstep) FROM sqlite_stmt").value_or(0);
   };
-  for (const LinkOrder order : {LinkOrder::newest, LinkOrder::oldest}) {
-    LinkQuery query;
-    query.workspace = first_workspace;
-    query.order = order;
-    query.limit = 10;
-    query.now = scratch.clock.now();
+  for (const bool is_descending : {true, false}) {
+    AgeQuery query{first_workspace, {is_descending ? Instant::max() : Instant::min()}, is_descending, 10};
     std::vector<std::int64_t> work;
-    do {
+    while (work.size() < count / query.limit) {
       const std::int64_t before = steps();
-      query.cursor = must(sql::list_links(connection, table, query)).next_cursor;
+      const std::vector<Link> page = must(sql::read_by_age(connection, table, query));
       work.push_back(steps() - before);
-    } while (!query.cursor.empty());
-    ASSERT_EQ(work.size(), count / query.limit);
-    EXPECT_LT(std::ranges::max(work), 2 * work.front());
+      ASSERT_EQ(page.size(), query.limit);
+      query.past = AgePlace::of(page.back());
+    }
+    EXPECT_LT(std::ranges::max(work), 2 * work.at(1));
   }
 }
 
