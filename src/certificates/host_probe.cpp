@@ -10,12 +10,16 @@ namespace {
 
 constexpr std::string_view probe_path = ".well-known/linnet/probe";
 
+/// For a front that lets nothing through but an authority's requests.
+constexpr std::string_view path_among_challenges = ".well-known/acme-challenge/linnet-probe";
 constexpr std::uint16_t http_port = 80;
 constexpr std::uint16_t https_port = 443;
 
 bool has(const std::vector<IpAddress>& addresses, const IpAddress& address) {
   return std::ranges::find(addresses, address) != addresses.end();
 }
+
+bool tells_less(const Echo& a, const Echo& b) { return a.from < b.from; }
 
 void visit_echo(auto& echo, const auto& field) {
   field("host", echo.host);
@@ -31,6 +35,7 @@ bool is_this_machines(const IpAddress& address) {
 }
 
 bool HostProbe::is_asked_by(std::string_view path) const {
+  if (!path.empty() && path.substr(1) == path_among_challenges) return true;
   if (!path.ends_with(probe_path)) return false;
   path.remove_suffix(probe_path.size());
   return path == "/" || path == site_.base.rest;
@@ -56,19 +61,18 @@ std::string HostProbe::answer(const http::Request& request) const {
   return seal(site_.secret, out.end_object().take());
 }
 
-Echo HostProbe::send(const WebUrl& root, const std::optional<http::Endpoint>& endpoint,
+Echo HostProbe::send(const WebUrl& root, std::string_view path, const std::optional<http::Endpoint>& endpoint,
                      bool checks_certificate) const {
   if (is_stopping_) return {.cause = "the server is stopping"};
   const std::string query = "nonce=" + random_token();
-  const Result<http::Reply> reply =
-      http::fetch({.method = "GET",
-                   .url = fmt::format("{}{}?{}", root.text(), probe_path, query),
-                   .fields = {"User-Agent: Linnet"},
-                   .timeout = Seconds(3),
-                   .most_reply_bytes = 4096,
-                   .is_given_up = [this] { return is_stopping(); },
-                   .checks_certificate = checks_certificate,
-                   .connect_to = endpoint ? endpoint->text() : ""});
+  const Result<http::Reply> reply = http::fetch({.method = "GET",
+                                                 .url = fmt::format("{}{}?{}", root.text(), path, query),
+                                                 .fields = {"User-Agent: Linnet"},
+                                                 .timeout = Seconds(3),
+                                                 .most_reply_bytes = 4096,
+                                                 .is_given_up = [this] { return is_stopping(); },
+                                                 .checks_certificate = checks_certificate,
+                                                 .connect_to = endpoint ? endpoint->text() : ""});
   if (!reply) return {.cause = printable(reply.error().message)};
   const Json seen = Json::parse(unseal(site_.secret, reply->body).value_or("")).value_or(Json());
   const FieldReader field{seen};
@@ -89,20 +93,27 @@ Echo HostProbe::knock(const std::string& host, const IpAddress& address) const {
   if (is_base && site_.base.port && !site_.secure_port) return try_base(address, false);
   // A name for this very machine stands for this node, on whichever ports it has.
   const bool is_local = address.is_loopback();
-  Echo plain = send(url, http::Endpoint{address, is_local ? site_.plain_port : http_port}, false);
+  const http::Endpoint plain_endpoint{address, is_local ? site_.plain_port : http_port};
+  Echo plain = send(url, probe_path, plain_endpoint, false);
+  if (plain.from == Echo::From::stranger)
+    plain = std::max(plain, send(*root, path_among_challenges, plain_endpoint, false), tells_less);
   if (plain.from == Echo::From::us || (is_local && !site_.secure_port)) return plain;
   url.scheme = "https";
-  const Echo secure = send(
-      url, http::Endpoint{address, is_local ? site_.secure_port.value_or(https_port) : https_port}, false);
-  return secure.from > plain.from ? secure : plain;
+  const http::Endpoint secure_endpoint{address,
+                                       is_local ? site_.secure_port.value_or(https_port) : https_port};
+  Echo secure = send(url, probe_path, secure_endpoint, false);
+  if (secure.from == Echo::From::stranger)
+    secure = std::max(secure, send(url.root(), path_among_challenges, secure_endpoint, false), tells_less);
+  return std::max(plain, secure, tells_less);
 }
 
 Echo HostProbe::try_base(const std::optional<IpAddress>& address, bool checks_certificate) const {
-  if (!address) return send(site_.base, std::nullopt, checks_certificate);
+  if (!address) return send(site_.base, probe_path, std::nullopt, checks_certificate);
   std::uint16_t usual_port = http_port;
   if (site_.base.scheme == "https")
     usual_port = address->is_loopback() ? site_.secure_port.value_or(https_port) : https_port;
-  return send(site_.base, http::Endpoint{*address, site_.base.port.value_or(usual_port)}, checks_certificate);
+  return send(site_.base, probe_path, http::Endpoint{*address, site_.base.port.value_or(usual_port)},
+              checks_certificate);
 }
 
 Result<std::vector<IpAddress>> HostProbe::base_addresses() const {

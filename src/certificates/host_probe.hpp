@@ -81,8 +81,8 @@ class HostProbe {
   [[nodiscard]] bool is_stopping() const { return is_stopping_; }
 
  private:
-  [[nodiscard]] Echo send(const WebUrl& root, const std::optional<http::Endpoint>& endpoint,
-                          bool checks_certificate) const;
+  [[nodiscard]] Echo send(const WebUrl& root, std::string_view path,
+                          const std::optional<http::Endpoint>& endpoint, bool checks_certificate) const;
   /// By plain HTTP, and then by HTTPS.
   [[nodiscard]] Echo knock(const std::string& host, const IpAddress& address) const;
 

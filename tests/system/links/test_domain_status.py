@@ -7,6 +7,7 @@ from services.dnsmasq import Dnsmasq
 
 from acme import BASE, HERE, check_now, status_of
 from fake_clock import days_ago
+from reverse_proxy import ReverseProxy
 from spec import SPEC, resolved
 
 pytestmark = pytest.mark.embedded
@@ -61,3 +62,15 @@ def test_another_installation_is_not_here_even_at_one_address_of_two(linnet, ser
     for addresses in [["127.0.0.2"], [HERE, "127.0.0.2"]]:
         dns.point(HOST, *addresses)
         assert check_now(server, HOST)["dns"]["state"] == "elsewhere", addresses
+
+
+@pytest.mark.heavy
+def test_a_domain_is_here_behind_a_front_that_passes_only_an_authoritys_requests(linnet, services):
+    dns = services.start(Dnsmasq)
+    server = linnet.serve(LINNET_SAFETY_DNS_SERVERS=dns.address)
+    server.made("domains", host=HOST)
+    dns.point(HOST, "127.0.0.2")
+    with ReverseProxy(("127.0.0.2", server.port)) as front:
+        assert check_now(server, HOST)["dns"]["state"] == "elsewhere"
+        front.target, front.passed_prefix = server.using(""), "/.well-known/acme-challenge/"
+        assert check_now(server, HOST)["dns"]["state"] == "here"

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         proxy = self.server
-        if proxy.target:
+        if proxy.target and self.path.startswith(proxy.passed_prefix):
             fields = {"Host": self.headers["Host"]} if proxy.keeps_host else {}
             status, _, body = proxy.target.request("GET", self.path, headers=fields | proxy.added_fields)
         else:
@@ -32,6 +32,7 @@ class ReverseProxy(ThreadingHTTPServer):
             context.load_cert_chain(chain, key)
             self.socket = context.wrap_socket(self.socket, server_side=True)
         self.target, self.keeps_host, self.added_fields = None, True, {}
+        self.passed_prefix = "/"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *_):
