@@ -24,6 +24,7 @@ std::string_view status_text(int status) {
     case 408: return "408 Request Timeout";
     case 409: return "409 Conflict";
     case 410: return "410 Gone";
+    case 412: return "412 Precondition Failed";
     case 413: return "413 Content Too Large";
     case 417: return "417 Expectation Failed";
     case 422: return "422 Unprocessable Content";
