@@ -141,7 +141,8 @@ Future<Result<>> EditJob::write_all(std::span<Item> items) {
   for (Item& item : items) writes.push_back(catching(write(item)));
   Result<> outcome;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    const Result<Link> edited = co_await writes[i];
+    const Future<Result<Link>>& coming = writes[i];
+    const Result<Link> edited = co_await coming;
     const Link& before = items[i].before;
     if (!edited && edited.error().code == ErrorCode::unavailable) {
       outcome = edited.error();

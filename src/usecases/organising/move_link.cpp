@@ -42,10 +42,9 @@ Future<Result<Link>> MoveLink::hand_over(const CallContext& call, const Caller& 
     return latest;
   };
   CO_TRY_ASSIGN(Link moved, co_await names_.change(call, LinkName::of(link), std::move(edit)));
-  if (moved.lifecycle.state != link.lifecycle.state)
-    co_await safety_.note(moved, verdict.reason.empty()
-                                     ? std::string("It could not be scanned when it moved.")
-                                     : verdict.reason);
+  const std::string reason =
+      verdict.reason.empty() ? "It could not be scanned when it moved." : verdict.reason;
+  if (moved.lifecycle.state != link.lifecycle.state) co_await safety_.note(moved, reason);
   co_return moved;
 }
 
