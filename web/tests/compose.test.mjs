@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { button, card, chooseFromMenu, dialog, field, fill, see, shorten, submitDialog } from "./rig/browser.mjs";
+import { unfold } from "./rig/links.mjs";
 import { suite } from "./rig/suite.mjs";
-
-const unfold = (scope, title) => scope.locator("summary", { hasText: title }).click();
 
 const assertHas = (link, wanted) =>
   assert.deepEqual(Object.fromEntries(Object.keys(wanted).map((name) => [name, link[name]])), wanted);
@@ -42,12 +41,17 @@ suite("shortening", {}, (rig) => {
       await field(page, "Alias").fill("everything");
       await see(page, "Available");
 
-      for (const title of ["Dates", "Password", "UTM", "Rules", "A/B", "Redirect"]) await unfold(page, title);
+      for (const title of ["Dates", "Password", "UTM", "Rules", "A/B", "Redirect", "External ID"])
+        await unfold(page, title);
       await button(page, "Add a rule").click();
       await fill(page, {
         Title: "All of it",
         Tags: "one, two",
-        Expires: "2099-06-01T12:00",
+        Expires: "2099-06-01",
+        "Expires at": "12:00",
+        "After it expires, go to": "example.com/over",
+        "More names": "evrything, all",
+        "External ID": "order 7",
         "Click limit": "40",
         "Password for visitors": "sesame",
       });
@@ -60,6 +64,9 @@ suite("shortening", {}, (rig) => {
         long_url,
         tags: ["one", "two"],
         expires_at: "2099-06-01T10:00:00.000Z",
+        expired_url: "https://example.com/over",
+        aliases: ["evrything", "all"],
+        external_id: "order 7",
         max_clicks: 40,
         has_password: true,
         redirect_type: 307,

@@ -15,6 +15,7 @@ import {
   shorten,
   signIn,
 } from "./rig/browser.mjs";
+import { linksMatching, loseNextAnswer } from "./rig/links.mjs";
 import { ada } from "./rig/server.mjs";
 import { suite } from "./rig/suite.mjs";
 
@@ -38,6 +39,17 @@ suite("ways in", { settings }, (rig) => {
       await button(page, "Copied").waitFor();
       await link(page, "Sign in").click();
       await seeHeading(page, "Sign in");
+    }));
+
+  it("makes no second link for a visitor whose answer was lost", () =>
+    rig.browser.visit(async (page) => {
+      await page.goto(rig.server.origin);
+      await field(page, "Long URL").fill("example.com/lost");
+      await loseNextAnswer(page, "POST");
+      await field(page, "Long URL").press("Enter");
+      await see(page.getByRole("alert"), "cannot be reached");
+      await shorten(page, "example.com/lost");
+      assert.equal((await linksMatching(rig.server, "example.com/lost")).length, 1);
     }));
 
   it("brings in an invited viewer, who can only read", () =>

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { button, field, fill } from "./rig/browser.mjs";
+import { button, field, fill, see } from "./rig/browser.mjs";
+import { unfold } from "./rig/links.mjs";
 import { addUser } from "./rig/people.mjs";
 import { suite } from "./rig/suite.mjs";
 
@@ -18,7 +19,7 @@ suite("an error", { settings: { "limits.user_per_day": 1 } }, (rig) => {
 
       await page.goto(`${rig.server.origin}/app/settings/keys`);
       await button(page, "Create a key").click();
-      await fill(page, { Name: "late", Expires: "2001-01-01T00:00" });
+      await fill(page, { Name: "late", Expires: "2001-01-01" });
       await button(page, "Create").click();
       assert.match(await alertOf(page), /^The expiry is in the past/);
     }));
@@ -33,6 +34,34 @@ suite("an error", { settings: { "limits.user_per_day": 1 } }, (rig) => {
       assert.match(await alertOf(page), /"title"/);
     });
   });
+
+  it("about an external ID or a destination names no field or setting", async () => {
+    await rig.server.api("POST", "urls", { long_url: "https://example.com/", external_id: "Order 1" });
+    await rig.asAdmin("", async (page) => {
+      await button(page, "Options").click();
+      await unfold(page, "External ID");
+      await fill(page, { "Long URL": "example.com/again", "External ID": "Order 1" });
+      await button(page, "Shorten").click();
+      assert.match(await alertOf(page), /external ID/);
+      assert.doesNotMatch(await alertOf(page), jargon);
+
+      await field(page, "Long URL").fill(`example.com/${"x".repeat(17_000)}`);
+      await button(page, "Shorten").click();
+      await see(page, "too long");
+      assert.doesNotMatch(await alertOf(page), jargon);
+    });
+  });
+
+  it("gives a time in the reader's zone", () =>
+    rig.asAdmin("", async (page) => {
+      // With a slow clock, only the server sees that the expiry has passed.
+      await page.clock.setFixedTime("2020-01-01T00:00:00Z");
+      await button(page, "Options").click();
+      await unfold(page, "Dates");
+      await fill(page, { "Long URL": "example.com/late", Expires: "2020-06-01", "Expires at": "12:00" });
+      await button(page, "Shorten").click();
+      assert.match(await alertOf(page), /^The expiry is in the past \(Jun 1, 2020, 12:00\sPM\)/);
+    }));
 
   it("about an import names no parameter or flag", () =>
     rig.asAdmin("import", async (page) => {

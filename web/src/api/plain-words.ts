@@ -59,13 +59,14 @@ const fieldNames: Record<string, string> = {
 /** Advice that only a program or a shell could follow, each with what the app's user can do instead. */
 const advice: [pattern: RegExp, instead: string][] = [
   [/ \(--[^)]*\)/g, ""],
+  [/ \(links\.max_\w+\)/, ""],
   [/,? with "linnet [^"]*"/g, ""],
   [/ (?:Or )?[A-Za-z][^.]*\/api\/v1\/.*?\.(?= |$)/g, ""],
   [/\blimits\.[a-z_]+/g, "the limit"],
   [/Entry (\d+) of "rules"/, "Rule $1"],
   [/Entry (\d+) of "split"/, "Variant $1"],
   [/Entry (\d+) of "aliases"/, "Other name $1"],
-  [/, or set safety\.allow_private_targets for an intranet/, ""],
+  [/, or set (safety\.allow_private_targets for an intranet|webhooks\.allow_private)/, ""],
   [/ from "(tags|aliases)"/, ""],
   [/(?<=\bexternal |take the )id\b/g, "ID"],
   [/ Their id is \d+\./, ""],

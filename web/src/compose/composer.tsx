@@ -10,7 +10,7 @@ import { withScheme } from "../text/urls";
 import { Button } from "../ui/button";
 import { Problem } from "../ui/states";
 import { useCreateOnce } from "./create-once";
-import { blankDraft, changedFields, type Draft, firstUrl, withFirstUrl } from "./draft";
+import { blankDraft, changedFields, type Draft, firstUrl, type Name, withFirstUrl } from "./draft";
 import { useInterruptedEdit } from "./edit-dialog";
 import { FollowedCard } from "./followed-card";
 import { AliasField } from "./options/alias-field";
@@ -19,11 +19,6 @@ import { restoreAlias } from "./restore-alias";
 import { storeDraft, storedDraft } from "./stored-drafts";
 import { refuseWrongTimes } from "./time-checks";
 import { UrlBar } from "./url-bar";
-
-interface Names {
-  names: string[];
-  domain: string;
-}
 
 const lastDomainNote = (me: Session["me"]) => `domain.${me.workspace}`;
 
@@ -51,7 +46,7 @@ export function Composer({ onCreated }: { onCreated(): void }) {
   // Options that were opened stay in the form when closed, so that the browser still checks what is half typed there.
   const [options, setOptions] = useState<"unused" | "open" | "closed">(optionCount > 0 ? "open" : "unused");
   const [created, setCreated] = useState<Link | null>(null);
-  const lastTried = useRef<Names>({ names: [], domain: "" });
+  const lastTried = useRef<Name>(draft);
   const createOnce = useCreateOnce(unanswered, setUnanswered);
   useInterruptedEdit();
   useEffect(() => {
@@ -62,12 +57,11 @@ export function Composer({ onCreated }: { onCreated(): void }) {
   }, [draft, unanswered]);
 
   const change = (changes: Partial<Draft>) => setDraft((last) => ({ ...last, ...changes }));
-  const alias = draft.alias.trim();
   const create = async () => {
     refuseWrongTimes(blankDraft, draft);
-    lastTried.current = { names: [alias, ...draft.aliases].filter(Boolean), domain: draft.domain };
+    lastTried.current = draft;
     const long_url = withScheme(firstUrl(draft));
-    const name = { domain: draft.domain, custom_alias: alias || undefined };
+    const name = { domain: draft.domain, custom_alias: draft.alias.trim() || undefined };
     const body = { ...changedFields(blankDraft, draft), ...name, long_url };
     const link = await createOnce({ target: long_url, password: draft.password }, (idempotencyKey) =>
       post<"createLink">(apiUrl("urls"), body, { idempotencyKey }),
@@ -80,10 +74,9 @@ export function Composer({ onCreated }: { onCreated(): void }) {
     remember(lastDomainNote(me), draft.domain);
     onCreated();
   };
-  const restore = async ({ names, domain }: Names) => {
-    const { name, link } = await restoreAlias(names, domain);
-    setCreated(link);
-    change({ alias: alias === name ? "" : alias, aliases: draft.aliases.filter((other) => other !== name) });
+  const restore = async (name: Name) => {
+    setCreated(await restoreAlias(name));
+    change({ alias: "" });
     setOptions("closed");
   };
   const { run, busy, error } = useAction((work: () => Promise<void>) => work());
@@ -123,11 +116,7 @@ export function Composer({ onCreated }: { onCreated(): void }) {
         {options !== "unused" && (
           <div class="composer-options" hidden={!isOpen} onInvalidCapture={reveal}>
             <Options draft={draft} change={change}>
-              <AliasField
-                draft={draft}
-                change={change}
-                onRestore={() => run(() => restore({ names: [alias], domain: draft.domain }))}
-              />
+              <AliasField draft={draft} change={change} onRestore={() => run(() => restore(draft))} />
             </Options>
             <div class="form-end">
               <Button type="submit" look="primary" busy={busy}>

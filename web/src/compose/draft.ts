@@ -40,6 +40,8 @@ export interface Draft {
   split: VariantDraft[];
 }
 
+export type Name = Pick<Draft, "alias" | "domain">;
+
 export interface DraftProps {
   draft: Draft;
   change(changes: Partial<Draft>): void;

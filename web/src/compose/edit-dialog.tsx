@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { signedOutEvent } from "../api/client";
-import type { Link } from "../api/types";
+import type { AuditEntry, Link } from "../api/types";
 import { statusCaveat } from "../link/field-words";
 import { useSession } from "../shell/session";
 import { announceLinksChanged } from "../state/link-changes";
@@ -42,6 +42,7 @@ export function EditDialog({ link: opened, resumed }: EditProps) {
     change(partOf(draftOf(link), field));
     settle(field);
   };
+  const isMine = ({ kind, id }: AuditEntry["actor"]) => kind === "user" && id === me.user.id;
   const save = async () => {
     if (conflicts.length > 0) {
       // A new list, so that it takes the focus again.
@@ -56,7 +57,8 @@ export function EditDialog({ link: opened, resumed }: EditProps) {
       setState(outcome);
       return staysOpen;
     }
-    const isMerged = outcome.missed.some(({ actor }) => actor.kind !== "user" || actor.id !== me.user.id);
+    storeDraft(me, "edit", null);
+    const isMerged = outcome.missed.some(({ action, actor }) => action === "link.updated" && !isMine(actor));
     const caveat = outcome.link.status === link.status ? "" : statusCaveat(outcome.link);
     toast(`Saved.${caveat}${isMerged ? " The changes that others made meanwhile are kept too." : ""}`);
   };

@@ -26,7 +26,8 @@ export function PublicForm() {
   const { run, busy, error } = useAction(async (event: Event) => {
     event.preventDefault();
     const target = withScheme(url);
-    setLink(await createOnce({ target }, (key) => attempt((altcha) => createLink(target, key, altcha))));
+    const send = (key: string) => attempt((altcha) => createLink(target, key, altcha));
+    setLink(await createOnce({ target, isAnonymous: true }, send));
     setUrl("");
   });
   const footer = (

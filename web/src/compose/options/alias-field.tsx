@@ -1,3 +1,4 @@
+import { apiUrl } from "../../api/client";
 import { inPlainWords } from "../../api/plain-words";
 import type { Answer } from "../../api/types";
 import { useGet } from "../../api/use-load";
@@ -5,10 +6,7 @@ import { useSession } from "../../shell/session";
 import { useLinksChanged } from "../../state/link-changes";
 import { useSettled } from "../../state/use-settled";
 import { plainChoices, SelectField, TextField, verbatim } from "../../ui/fields";
-import type { Draft } from "../draft";
-import { aliasCheckUrl } from "../restore-alias";
-
-type Name = Pick<Draft, "alias" | "domain">;
+import type { Name } from "../draft";
 
 interface AliasProps {
   draft: Name;
@@ -21,7 +19,9 @@ export function AliasField({ draft, change, onRestore }: AliasProps) {
   const { domains } = useSession();
   const alias = draft.alias.trim();
   const settled = useSettled(alias);
-  const check = useGet<Answer<"checkAlias">>(settled ? aliasCheckUrl(settled, draft.domain) : null);
+  const check = useGet<Answer<"checkAlias">>(
+    settled ? apiUrl(`aliases/${encodeURIComponent(settled)}`, { domain: draft.domain }) : null,
+  );
   useLinksChanged(check.reload);
   const answered = alias !== "" && alias === settled && !check.stale;
   const verdict = answered ? check.data : undefined;

@@ -12,7 +12,7 @@ export function NamesField({ draft, change, saved }: DraftProps & { saved: strin
   return (
     <ChipsField
       label="More names"
-      hint={<span role="status">{warning || "Each also leads to this link, and counts as it. A misprint, say."}</span>}
+      hint={<span role="status">{warning || "They lead to this link too, so one can mend a misprint."}</span>}
       placeholder="Type another alias and press Enter"
       values={draft.aliases}
       onChange={(aliases) => change({ aliases })}

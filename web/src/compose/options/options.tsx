@@ -101,12 +101,13 @@ function Password({ draft, change }: DraftProps) {
         value={draft.password}
         onText={(password) => change({ password })}
       />
-      {(draft.keepsPassword || draft.lostPassword) && (
-        <button
-          type="button"
-          class="text-button"
-          onClick={() => change({ keepsPassword: false, lostPassword: false, password: "" })}
-        >
+      {draft.lostPassword && (
+        <button type="button" class="text-button" onClick={() => change({ lostPassword: false, password: "" })}>
+          {draft.keepsPassword ? "Keep the old password" : "Go on without a password"}
+        </button>
+      )}
+      {draft.keepsPassword && !draft.lostPassword && (
+        <button type="button" class="text-button" onClick={() => change({ keepsPassword: false, password: "" })}>
           Remove the password
         </button>
       )}
