@@ -40,6 +40,11 @@ Matches::Matches(const Part& part, const LinkFilter& filter)
     }
     rows_.keep(named);
   }
+  if (filter.status && filter.status != LinkStatus::active) {
+    RowSet unusual = blocked_ != nullptr ? *blocked_ : RowSet(chunk_.size());
+    for (const Row row : chunk_.unusual) unusual.add(row);
+    rows_.keep(unusual);
+  }
   if (!filter.with_tags.tags.empty()) rows_.keep(rows_with(filter.with_tags, chunk_));
   if (!filter.without_tags.tags.empty()) rows_.remove(rows_with(filter.without_tags, chunk_));
   for (const SearchWord& word : filter.words) {
@@ -58,11 +63,16 @@ bool Matches::has(Row row) {
   return false;
 }
 
-const RowSet& Matches::all() {
-  if (is_exact_) return rows_;
+void Matches::check_columns() {
+  if (std::exchange(fit_columns_, true)) return;
   rows_.for_each([&](Row row) {
     if (!fits_columns(row)) rows_.remove(row);
   });
+}
+
+const RowSet& Matches::all() {
+  if (is_exact_) return rows_;
+  check_columns();
   if (!filter_.words.empty()) check_texts();
   is_exact_ = true;
   return rows_;

@@ -12,7 +12,14 @@ class Matches {
 
   [[nodiscard]] bool has_none() const { return has_none_; }
   /// Quick, and true for every match.
-  [[nodiscard]] bool may_have(Row row) const { return rows_.has(row) && (is_exact_ || fits_columns(row)); }
+  bool may_have(Row row) {
+    // Past this, going through the rest in order is quicker than a jump to each.
+    constexpr std::size_t most_misfits = 2000;
+    if (!rows_.has(row)) return false;
+    if (fit_columns_ || fits_columns(row)) return true;
+    if (++misfits_ == most_misfits) check_columns();
+    return false;
+  }
   /// For a row that it may have. It may read the row's text.
   bool has(Row row);
   /// Looks at every row, and gives those that match.
@@ -33,6 +40,7 @@ class Matches {
     return lifecycle.status_at(filter_.now, chunk_.starts_at[row]) == filter_.status;
   }
   [[nodiscard]] bool has_words(Row row, std::string_view text) const;
+  void check_columns();
   void check_texts();
 
   const Chunk& chunk_;
@@ -41,7 +49,10 @@ class Matches {
   /// Every match, and until `is_exact_` some others.
   RowSet rows_;
   bool has_none_ = false;
+  bool fit_columns_ = false;
   bool is_exact_ = false;
+  /// Of the rows that it was asked about, how many failed by their columns, and how many by their texts.
+  std::size_t misfits_ = 0;
   std::size_t misses_ = 0;
   std::string buffer_;
 };

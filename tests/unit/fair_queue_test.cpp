@@ -35,7 +35,7 @@ TEST_F(FairQueueTest, WorkWhoseClientLeftWhileItWaitedIsDropped) {
   auto third = queue.wait(asker);
   asker.departure.announce();
   first.reset();
-  EXPECT_EQ(error_of(third.wait()).code, ErrorCode::unavailable);
+  EXPECT_EQ(error_of(third.wait()).code, ErrorCode::rate_limited);
   EXPECT_EQ(scratch.metric("linnet_abandoned_calls_total"), 1);
 }
 

@@ -38,7 +38,10 @@ Future<Result<FairQueue::Pass>> FairQueue::wait(Asker asker) {
 Result<> FairQueue::drop_if_left(const Asker& asker, const Place& place) {
   if (!place.has_waited || !asker.departure.has_happened()) return Done{};
   abandoned_.add();
-  return unavailable("The call had to wait, and its connection was closed meanwhile. Nothing was done.");
+  // It is no failure of the server's, and must not count as one.
+  return Error{ErrorCode::rate_limited,
+               "The call had to wait, and its connection was closed meanwhile. Nothing was done.",
+               std::chrono::seconds(1)};
 }
 
 }  // namespace linnet

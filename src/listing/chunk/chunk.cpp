@@ -43,13 +43,22 @@ std::map<std::string_view, std::vector<Row>> postings_of(const std::vector<const
   return postings;
 }
 
+std::vector<Row> unusual_rows(const std::vector<const Entry*>& entries) {
+  std::vector<Row> rows;
+  for (std::size_t row = 0; row < entries.size(); ++row) {
+    if (entries[row]->lifecycle != Lifecycle() || entries[row]->starts_at != LinkOptions::always)
+      rows.push_back(static_cast<Row>(row));
+  }
+  return rows;
+}
+
 void sort_by_age(std::vector<const Entry*>& entries) {
   std::ranges::sort(entries, {}, [](const Entry* entry) { return std::pair(entry->created_at, entry->id); });
 }
 
 /// In the order that `take_head` reads. With no `only_order`, it has every order that the entries allow.
 std::string head_of(const std::vector<const Entry*>& entries, std::optional<LinkOrder> only_order,
-                    const std::vector<std::uint16_t>& frequent) {
+                    const TrigramFilter& filter) {
   SectionWriter out;
   out.write_column(entries, &Entry::id);
   out.write_column(entries, &Entry::created_at);
@@ -79,7 +88,9 @@ std::string head_of(const std::vector<const Entry*>& entries, std::optional<Link
     const bool is_wanted = only_order.value_or(order) == order && (has_texts || order == LinkOrder::code);
     out.write(is_wanted ? sorted_rows(entries, key_of) : std::vector<Row>());
   }
-  out.write(frequent);
+  out.write(unusual_rows(entries));
+  out.write(filter.common);
+  out.write(filter.frequent);
   return out.take();
 }
 
@@ -117,14 +128,14 @@ Result<std::shared_ptr<const Chunk>> Chunk::write(std::vector<const Entry*> entr
     std::ranges::transform(entries, each.begin(), &Entry::text);
     filter = make_trigram_filter(each, start.seed);
   }
-  const std::string head = head_of(entries, std::nullopt, filter.frequent);
+  const std::string head = head_of(entries, std::nullopt, filter);
   start.head_size = head.size();
-  start.file_size = sizeof start + head.size() + texts.size() + filter.bits.size();
+  start.file_size = sizeof start + head.size() + texts.size() + filter.bytes.size();
   start.checksum = quick_hash(head, start.seed);
 
   const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!file || !write_all(file, bytes_of(std::span<const FileStart>(&start, 1))) || !write_all(file, head) ||
-      !write_all(file, texts) || !write_all(file, filter.bits) || fsync(file.get()) != 0)
+      !write_all(file, texts) || !write_all(file, filter.bytes) || fsync(file.get()) != 0)
     return unavailable("The index of links cannot be written: {}.", last_system_error());
   return open(path);
 }
@@ -161,7 +172,7 @@ Result<std::shared_ptr<const Chunk>> Chunk::open(const std::string& path) {
 void Chunk::take_head(std::string_view head) {
   SectionReader(head).read_all(ids, created_at, starts_at, expires_at, flags, domains, earlier_clicks,
                                earlier_bot_clicks, codes, tags, hosts, text_starts, by_id, by_code, by_title,
-                               by_target, frequent_);
+                               by_target, unusual, common_, frequent_);
 }
 
 std::optional<Row> Chunk::row_of(LinkId id) const {
@@ -181,11 +192,11 @@ std::string_view Chunk::read_texts(Row first, Row last, std::string& buffer) con
 
 RowSet Chunk::may_have(std::string_view word) const {
   if (!file_) return RowSet::all(size());
-  const auto read = [this](std::size_t offset, std::span<RowSet::Word> words) {
+  const auto read = [this](std::size_t offset, std::span<std::byte> room) {
     read_file(texts_offset_ + text_starts.back() + offset,
-              {reinterpret_cast<char*>(words.data()), words.size_bytes()});
+              {reinterpret_cast<char*>(room.data()), room.size()});
   };
-  return TrigramReader{size(), seed_, frequent_, read}.may_have(word);
+  return TrigramReader{size(), seed_, common_, frequent_, read}.may_have(word);
 }
 
 void Chunk::read_file(std::size_t offset, std::span<char> room) const {

@@ -67,11 +67,14 @@ class Chunk {
   std::span<const Row> by_code;
   std::span<const Row> by_title;
   std::span<const Row> by_target;
+  /// The rows that may have another status than active.
+  std::span<const Row> unusual;
 
  private:
   void take_head(std::string_view head);
   void read_file(std::size_t offset, std::span<char> room) const;
 
+  std::span<const std::uint32_t> common_;
   std::span<const std::uint16_t> frequent_;
   std::uint64_t seed_ = 0;
   std::size_t bytes_ = 0;
