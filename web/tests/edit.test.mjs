@@ -74,6 +74,14 @@ suite("editing a link", {}, (rig) => {
   it("is saved at the second try after a lost answer, with no conflict against itself", () =>
     editing("retried", {}, async (page) => {
       await fill(dialog(page), { Destination: "Example.com", Title: "Twice", Tags: "once" });
+      await unfold(page, "Rules");
+      await button(page, "Add a rule").click();
+      await fill(dialog(page), {
+        Until: "2099-01-01",
+        Systems: "iOS",
+        Countries: "de",
+        "Send them to": "example.com/de",
+      });
       await loseNextAnswer(page, "PATCH");
       await field(dialog(page), "Title").press("Enter");
       await see(page.getByRole("alert"), "cannot be reached");

@@ -25,13 +25,22 @@ suite("an error", { settings: { "limits.user_per_day": 1 } }, (rig) => {
     }));
 
   it("keeps what the user typed, even if that is a field's name", async () => {
-    await rig.server.api("POST", "urls", { long_url: "https://example.com/", custom_alias: "title" });
+    await rig.server.api("POST", "urls", {
+      long_url: "https://example.com/",
+      custom_alias: "title",
+      external_id: "name",
+    });
     await rig.asAdmin("", async (page) => {
       await field(page, "Long URL").fill("example.com/again");
       await button(page, "Options").click();
       await field(page, "Alias").fill("title");
       await field(page, "Long URL").press("Enter");
       assert.match(await alertOf(page), /"title"/);
+
+      await unfold(page, "External ID");
+      await fill(page, { Alias: "", "External ID": "name" });
+      await field(page, "Long URL").press("Enter");
+      await see(page, 'The external ID "name" belongs to the link "title"');
     });
   });
 

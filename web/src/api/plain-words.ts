@@ -54,6 +54,7 @@ const fieldNames: Record<string, string> = {
   until: "the end",
   url: "the URL",
   weight: "the weight",
+  workspace: "the workspace",
 };
 
 /** Advice that only a program or a shell could follow, each with what the app's user can do instead. */
@@ -69,6 +70,7 @@ const advice: [pattern: RegExp, instead: string][] = [
   [/, or set (safety\.allow_private_targets for an intranet|webhooks\.allow_private)/, ""],
   [/ from "(tags|aliases)"/, ""],
   [/(?<=\bexternal |take the )id\b/g, "ID"],
+  [/its stems from following\. To finish, .*/, "the move from being completed. To finish, press Move again."],
   [/ Their id is \d+\./, ""],
   [/entry of "split"/, "variant"],
   [/Use "long_url"\./, "Give it one, or remove it."],
@@ -82,7 +84,8 @@ const advice: [pattern: RegExp, instead: string][] = [
 ];
 
 // What the user typed is quoted too. It follows a noun, as in: The alias "title" is taken.
-const quotedField = /(?<!\b(?:alias|code|tag|domain|workspace|column|Both|" and) )"([a-z_]+)"/g;
+const quotedField =
+  /(?<!\b(?:alias|alias as|code|link|ID|tag|domain|workspace|column|Both|" and) )"([a-z_]+)"(?! is the link's)/g;
 const unquotedField = /(?<=column for )[a-z_]+/g;
 
 // A time that is part of a URL has no space or bracket before it.

@@ -1,7 +1,7 @@
 // Carries an edit over to a newer version of its link. What only one side changed is kept. Tags and names are merged
 // one by one. A field that both changed, to different values, is a conflict, which the user must settle.
 
-import type { Body, Link } from "../api/types";
+import type { Body, Conditions, Link } from "../api/types";
 import { withScheme } from "../text/urls";
 import { changedFields, type Draft, draftOf, type LinkFields } from "./draft";
 
@@ -43,11 +43,24 @@ function asStored(typed: string) {
   }
 }
 
-const withStoredUrls = (draft: Draft): Draft => ({
+/** The server has its own order of conditions, letter case and spelling of times. */
+const comparable = ({ countries, devices, systems, languages, from, until }: Conditions): Conditions => {
+  const lower = (items?: string[]) => items?.map((item) => item.toLowerCase());
+  return {
+    countries: lower(countries),
+    devices: lower(devices),
+    systems: lower(systems),
+    languages: lower(languages),
+    from: from && new Date(from).toJSON(),
+    until: until && new Date(until).toJSON(),
+  };
+};
+
+const normalised = (draft: Draft): Draft => ({
   ...draft,
   url: asStored(draft.url),
   expiredUrl: asStored(draft.expiredUrl),
-  rules: draft.rules.map((rule) => ({ ...rule, url: asStored(rule.url) })),
+  rules: draft.rules.map((rule) => ({ ...rule, conditions: comparable(rule.conditions), url: asStored(rule.url) })),
   split: draft.split.map((variant) => ({ ...variant, url: asStored(variant.url) })),
 });
 
@@ -68,7 +81,7 @@ export function merge(base: Link, draft: Draft, latest: Link, { hasNewPassword }
   const theirDraft = draftOf(latest);
   const mine = changedFields(draftOf(base), draft);
   const theirs = changedFields(draftOf(base), theirDraft);
-  const different = changedFields(withStoredUrls(theirDraft), withStoredUrls(draft));
+  const different = changedFields(normalised(theirDraft), normalised(draft));
   const merged: Draft = {
     ...theirDraft,
     tags: mergedList(base.tags, draft.tags, latest.tags),

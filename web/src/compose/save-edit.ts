@@ -32,6 +32,7 @@ export async function saveEdit(link: Link, draft: Draft): Promise<Outcome> {
     try {
       return { ...state, link: await patch<"editLink">(linkUrl(link), edit, { ifMatch: state.link.etag }) };
     } catch (failure) {
+      if (hasCode(failure, "NOT_FOUND")) throw new Error("This link has left the workspace, so nothing was saved.");
       if (!hasCode(failure, "CHANGED")) throw failure;
     }
     state = await catchUp(state.link, state.draft);

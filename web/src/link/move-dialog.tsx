@@ -1,4 +1,4 @@
-import { call, hasCode, linkUrl, post } from "../api/client";
+import { hasCode, linkUrl, post } from "../api/client";
 import type { Link } from "../api/types";
 import { type Session, useSession } from "../shell/session";
 import { announceLinksChanged } from "../state/link-changes";
@@ -17,11 +17,12 @@ export function canMove(link: Link, session: Session) {
   return session.can.manage && link.status !== "deleted" && isOnSharedDomain && hasSomewhereToGo;
 }
 
-/** If the link is not here, an earlier try whose answer was lost may have moved it. */
+/** If the link is not here, an earlier try may have moved it. A move within its new workspace then finishes that. */
 const move = (link: Link, workspace: string) =>
   post<"moveLink">(linkUrl(link, "/move"), { workspace }).catch((failure) => {
+    if (hasCode(failure, "EXTERNAL_ID_TAKEN")) throw new Error(`In ${workspace}: ${failure.message}`);
     if (!hasCode(failure, "NOT_FOUND")) throw failure;
-    return call<Link>(linkUrl(link, "", { workspace })).catch(() => Promise.reject(failure));
+    return post<"moveLink">(linkUrl(link, "/move", { workspace }), { workspace }).catch(() => Promise.reject(failure));
   });
 
 export function MoveDialog({ link }: { link: Link }) {
