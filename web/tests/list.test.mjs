@@ -1,39 +1,17 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import {
-  button,
-  card,
-  chooseFromMenu,
-  dialog,
-  downloaded,
-  field,
-  link,
-  see,
-  seeHeading,
-  submitDialog,
-} from "./rig/browser.mjs";
+import { button, card, chooseFromMenu, dialog, downloaded, field, link, row, see, seeHeading } from "./rig/browser.mjs";
+import { addLinks, checkbox, linkRow, numbered, seeCodes, seeStatus, select } from "./rig/list.mjs";
 import { sampleCsv } from "./rig/sample-data.mjs";
 import { suite } from "./rig/suite.mjs";
-
-const seeCodes = (page, codes) =>
-  page.waitForFunction(
-    (wanted) =>
-      [...document.querySelectorAll("[data-link]")].map((row) => row.dataset.link.split("/")[1]).join() === wanted,
-    codes.join(),
-  );
 
 const upload = (page, text) =>
   page.locator("[type=file]").setInputFiles({ name: "links.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
 
 suite("the list", {}, (rig) => {
-  async function addLinks(tag, codes) {
-    const items = codes.map((code) => ({ long_url: `https://example.com/${code}`, custom_alias: code, tags: [tag] }));
-    await rig.server.api("POST", "urls/bulk", { items });
-  }
-
   it("searches, filters and sorts, keeps all that in the address, and exports what is filtered", async () => {
-    await addLinks("fruit", ["pear", "apple", "peach"]);
-    await addLinks("greens", ["peas"]);
+    await addLinks(rig.server, "fruit", ["pear", "apple", "peach"]);
+    await addLinks(rig.server, "greens", ["peas"]);
     await rig.asAdmin("", async (page) => {
       await field(page, "Search links").fill("pea");
       await seeCodes(page, ["peas", "peach", "pear"]);
@@ -50,31 +28,124 @@ suite("the list", {}, (rig) => {
     });
   });
 
-  it("pages, and tags, deletes and restores many links at once", async () => {
-    await addLinks(
-      "many",
-      Array.from({ length: 55 }, (_, at) => `many-${at}`),
-    );
-    const countOf = async (query) => (await rig.server.api("GET", `urls?${query}`)).items.length;
-    await rig.asAdmin("?tag=many", async (page) => {
+  it("finds a pasted short link and words in any order, also among the deleted, and says how many links match", async () => {
+    await addLinks(rig.server, "pasted", ["flyer", "flyer-2", "poster"]);
+    await addLinks(rig.server, "pasted", ["card"], { title: "Café", notes: "The new menu" });
+    await rig.server.api("DELETE", "urls/poster");
+    await rig.asAdmin("?tag=pasted", async (page) => {
+      await see(page, "3 links match");
+      await field(page, "Search links").fill(` ${rig.server.origin}/flyer?utm_source=mail `);
+      await seeCodes(page, ["flyer"]);
+      await see(page, "1 link matches");
+      await field(page, "Search links").fill("MENU cafe");
+      await seeCodes(page, ["card"]);
+      await field(page, "Search links").fill(`${rig.server.origin}/poster`);
+      await link(page, "look among the deleted links").click();
+      await seeCodes(page, ["poster"]);
+      await field(page, "Search links").fill(`${rig.server.origin}/flyer-2`);
+      await link(page, "search all links").click();
+      await seeCodes(page, ["flyer-2"]);
+    });
+  });
+
+  it("shows rows without waiting for their number, explains a slow search, and drops one that is superseded", async () => {
+    await addLinks(rig.server, "patience", ["tortoise", "hare"]);
+    await rig.asAdmin("", async (page) => {
+      await page.route(/api\/v1\/urls\?.*(count=true|q=tortoise)/, () => {});
+      await field(page, "Search links").fill("tortoise");
+      await see(page, "Still searching.");
+      const dropped = page.waitForEvent("requestfailed", (request) => request.url().includes("q=tortoise"));
+      await field(page, "Search links").fill("hare patience");
+      await dropped;
+      await seeCodes(page, ["hare"]);
+      await see(page, "Counting…");
+    });
+  });
+
+  it("orders by code, and by clicks with the unclicked links too", async () => {
+    await addLinks(rig.server, "ranked", ["quiet", "Zebra", "newest"]);
+    await rig.asAdmin("import", async (page) => {
+      await upload(page, "url,code,tags,clicks,created_at\nhttps://example.com/old,favourite,ranked,900,2020-01-01\n");
+      await button(page, "Import 1 link").click();
+      await link(page, "See your links").click();
+      await field(page, "Tag").selectOption("ranked");
+      await field(page, "Order").selectOption("clicks");
+      await seeCodes(page, ["favourite", "newest", "Zebra", "quiet"]);
+      await field(page, "Order").selectOption("code");
+      await seeCodes(page, ["favourite", "newest", "quiet", "Zebra"]);
+    });
+  });
+
+  it("selects a range with Shift, and the Delete key deletes the selection and not the current row", async () => {
+    await addLinks(rig.server, "range", numbered("range", 6));
+    await rig.asAdmin("?tag=range", async (page) => {
+      await select(page, "range-4");
+      await checkbox(page, "range-1").click({ modifiers: ["Shift"] });
+      await see(page, "4 selected");
+      await linkRow(page, "range-0").getByRole("link").first().focus();
+      await page.keyboard.down("Delete");
+      await see(page, "Deleted 4 links.");
+      await card(page, "Selected links").waitFor({ state: "detached" });
+      // The key is still held, and repeats.
+      await page.keyboard.down("Delete");
+      await page.keyboard.up("Delete");
+      await page.reload();
+      await seeCodes(page, ["range-5", "range-0"]);
+    });
+  });
+
+  it("comes back to the same rows, place and current row, though links were added above", async () => {
+    await addLinks(rig.server, "deep", numbered("deep", 120));
+    await rig.asAdmin("?tag=deep", async (page) => {
+      const opened = linkRow(page, "deep-40").getByRole("link").first();
+      const top = async () => Math.round((await opened.boundingBox()).y);
+      const seeCurrent = () => opened.and(page.locator(":focus")).waitFor();
       await button(page, "Show more").click();
-      await page.getByLabel(/^Select .*many-0$/).check();
-      await button(page, "All 55").click();
-      await button(page, "Tag").click();
-      await field(dialog(page), "Tags").fill("bulk");
-      await submitDialog(page, "Apply");
-      assert.equal(await countOf("tag=bulk"), 55);
-      await button(page, "Delete").click();
-      await see(page, "Deleted 55 links.");
-      assert.equal(await countOf("tag=bulk"), 0);
+      await opened.scrollIntoViewIfNeeded();
+      const before = await top();
+      await opened.click();
+      await seeHeading(page, "deep-40");
+      await addLinks(rig.server, "deep", numbered("later", 3));
+      await page.goBack();
+      await seeCurrent();
+      assert.equal(await top(), before, "after Back");
+      assert.equal(await page.locator("[data-link]").count(), 100);
+
+      await page.goForward();
+      await link(page.getByRole("main"), "Links").click();
+      await seeCurrent();
+      assert.equal(await top(), before, "after the page's own way back");
+
+      await page.reload();
+      await seeCurrent();
+      assert.equal(await top(), before, "after a reload");
+    });
+  });
+
+  it("shows a restored link, though the list was loaded again without it", async () => {
+    await addLinks(rig.server, "undone", ["stays", "returns"]);
+    await rig.asAdmin("?tag=undone", async (page) => {
+      await chooseFromMenu(page, /^Actions for .*returns$/, "Delete");
+      await seeStatus(page, "returns", "deleted");
+      await field(page, "Order").selectOption("oldest");
+      await seeCodes(page, ["stays"]);
       await button(page, "Undo").click();
-      await see(page, "Restored 55 links.");
-      assert.equal(await countOf("tag=bulk"), 55);
+      await seeCodes(page, ["stays", "returns"]);
+      await see(page, "2 links match");
+    });
+  });
+
+  it("shows where an A/B link's visitors go", async () => {
+    const split = [{ long_url: "https://example.org/a" }, { long_url: "https://example.org/b" }];
+    await addLinks(rig.server, "split", ["trial"], { split });
+    await rig.asAdmin("?tag=split", async (page) => {
+      await see(linkRow(page, "trial"), "example.org/a");
+      assert.doesNotMatch(await linkRow(page, "trial").innerText(), /example\.com/);
     });
   });
 
   it("works from the keyboard", async () => {
-    await addLinks("keys", ["key-b", "key-a"]);
+    await addLinks(rig.server, "keys", ["key-b", "key-a"]);
     await rig.asAdmin("", async (page) => {
       const press = async (...keys) => {
         for (const key of keys) await page.keyboard.press(key);
@@ -128,4 +199,33 @@ suite("the list", {}, (rig) => {
       await link(page, "See your links").waitFor();
       assert.equal((await rig.server.visit("mapped")).headers.location, "https://example.com/to");
     }));
+
+  it("imports external IDs, aliases and expired destinations, onto the workspace's default domain", async () => {
+    const host = "go.fika.example";
+    await rig.server.api("POST", "domains", { host });
+    await rig.asAdmin("settings/domains", async (page) => {
+      await button(page, `Make default: ${host}`).click();
+      await row(page, host).getByText("Default", { exact: true }).waitFor();
+      await link(page, "Import and export").click();
+      await upload(
+        page,
+        "url,code,Nummer,Auch,Danach\nhttps://example.com/in,leaflet,sku-7,leaflte,https://example.com/over\n",
+      );
+      await field(page, "External ID").selectOption("Nummer");
+      await field(page, "More names").selectOption("Auch");
+      await field(page, "After it expires, go to").selectOption("Danach");
+      assert.equal(await field(page, "1 row with no domain will go to").inputValue(), host);
+      await button(page, "Import 1 link").click();
+      await link(page, "See your links").waitFor();
+      const imported = await rig.server.api("GET", `urls/leaflet?domain=${host}`);
+      assert.equal(imported.external_id, "sku-7");
+      assert.deepEqual(imported.aliases, ["leaflte"]);
+      assert.equal(imported.expired_url, "https://example.com/over");
+
+      await link(page, "Domains").click();
+      await page.getByRole("button", { name: /^Make default: 127/ }).click();
+      await button(page, `Make default: ${host}`).waitFor();
+      assert.equal((await rig.server.api("GET", "me")).default_domain, null);
+    });
+  });
 });

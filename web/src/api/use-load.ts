@@ -6,6 +6,8 @@ export interface Load<T> {
   error: Error | undefined;
   /** The data is still that of the key before. */
   stale: boolean;
+  /** An answer is awaited, for a new key or after `reload`. */
+  busy: boolean;
   reload(): void;
   /** Like `reload`, but it lets a slow answer finish first. */
   refresh(): void;
@@ -13,7 +15,7 @@ export interface Load<T> {
 
 /** Runs `load` whenever `key` changes, and keeps the last data meanwhile so that the page does not flash. */
 export function useLoad<T>(key: string | null, load: (signal: AbortSignal) => Promise<T>): Load<T> {
-  const [state, setState] = useState<{ key?: string; data?: T; error?: Error }>({});
+  const [state, setState] = useState<{ key?: string; round?: number; data?: T; error?: Error }>({});
   const [round, setRound] = useState(0);
   const waiting = useRef(false);
   useEffect(() => {
@@ -22,7 +24,7 @@ export function useLoad<T>(key: string | null, load: (signal: AbortSignal) => Pr
     const settle = (outcome: { data?: T; error?: Error }) => {
       if (abort.signal.aborted) return;
       waiting.current = false;
-      setState({ key, ...outcome });
+      setState({ key, round, ...outcome });
     };
     waiting.current = true;
     load(abort.signal).then(
@@ -37,7 +39,8 @@ export function useLoad<T>(key: string | null, load: (signal: AbortSignal) => Pr
   }, []);
   const refresh = () => waiting.current || reload();
   const stale = state.key !== key;
-  return { data: state.data, error: stale ? undefined : state.error, stale, reload, refresh };
+  const busy = key !== null && (stale || state.round !== round);
+  return { data: state.data, error: stale ? undefined : state.error, stale, busy, reload, refresh };
 }
 
 export const useGet = <T>(url: string | null) => useLoad(url, (signal) => call<T>(url as string, { signal }));

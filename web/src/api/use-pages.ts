@@ -23,8 +23,25 @@ export async function fetchAll<T>(url: string, cursor: string | null = null): Pr
   return page.next_cursor ? [...page.items, ...(await fetchAll<T>(url, page.next_cursor))] : page.items;
 }
 
-export function usePages<T>(url: string): Pages<T> {
-  const first = useLoad(url, (signal) => fetchPage<T>(url, null, signal));
+const mostPerPage = 1000;
+
+/** The list's first items as one page, in as few calls as the server allows. */
+async function fetchFirst<T>(url: string, wanted: number, signal: AbortSignal): Promise<Page<T>> {
+  const address = new URL(url);
+  let page: Page<T> = { items: [], next_cursor: null };
+  do {
+    address.searchParams.set("limit", String(Math.min(wanted - page.items.length, mostPerPage)));
+    const next = await fetchPage<T>(address.href, page.next_cursor, signal);
+    page = { ...next, items: [...page.items, ...next.items] };
+  } while (page.next_cursor && page.items.length < wanted);
+  return page;
+}
+
+/** `wanted` says how many items to load at first and at each reload, if not one page. */
+export function usePages<T>(url: string, wanted?: () => number): Pages<T> {
+  const first = useLoad(url, (signal) =>
+    wanted ? fetchFirst<T>(url, wanted(), signal) : fetchPage<T>(url, null, signal),
+  );
   // Later pages and edits belong to one first page, and go when it does.
   const [grown] = useState(() => new WeakMap<Page<T>, Page<T>>());
   const [, redraw] = useState({});

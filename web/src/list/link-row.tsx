@@ -1,11 +1,12 @@
 import type { Link } from "../api/types";
+import { destinationText } from "../link/destinations";
 import { featuresOf } from "../link/features";
-import { keyOf, type LinkActions, rowItems } from "../link/link-actions";
+import { keyOf, rowMenu } from "../link/link-actions";
 import { TagLinks } from "../link/tag-links";
 import { linkHref } from "../shell/router";
 import { useSession } from "../shell/session";
 import { shortCount } from "../text/numbers";
-import { bare, shortName } from "../text/urls";
+import { shortName } from "../text/urls";
 import { StatusBadge } from "../ui/badge";
 import { CopyButton } from "../ui/copy";
 import { Menu } from "../ui/menu";
@@ -16,21 +17,25 @@ import { Sparkline } from "./sparkline";
 interface LinkRowProps {
   link: Link;
   trend: number[] | null | undefined;
-  actions: LinkActions;
   selected: boolean;
-  onToggle(): void;
+  onToggle(options: { isRange: boolean }): void;
 }
 
-export function LinkRow({ link, trend, actions, selected, onToggle }: LinkRowProps) {
-  const { can } = useSession();
+export function LinkRow({ link, trend, selected, onToggle }: LinkRowProps) {
+  const session = useSession();
   const name = shortName(link);
-  const target = bare(link.long_url);
+  const target = destinationText(link);
   const prefix = name.endsWith(link.short_code) ? name.slice(0, -link.short_code.length) : "";
   return (
     <li class="link-row" data-link={keyOf(link)} data-selected={selected} data-status={link.status}>
       <label class="link-pick">
         <Monogram name={target.split("/")[0] ?? ""} />
-        <input type="checkbox" aria-label={`Select ${name}`} checked={selected} onChange={onToggle} />
+        <input
+          type="checkbox"
+          aria-label={`Select ${name}`}
+          checked={selected}
+          onClick={(event) => onToggle({ isRange: event.shiftKey })}
+        />
       </label>
       <div class="link-text">
         <div class="link-line">
@@ -58,7 +63,7 @@ export function LinkRow({ link, trend, actions, selected, onToggle }: LinkRowPro
         <span>{link.clicks === 1 ? "click" : "clicks"}</span>
       </p>
       <Ago time={link.created_at} />
-      <Menu label={`Actions for ${name}`} items={rowItems(link, actions, can.edit)} />
+      <Menu label={`Actions for ${name}`} items={rowMenu(link, session)} />
     </li>
   );
 }

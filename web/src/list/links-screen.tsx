@@ -1,30 +1,46 @@
 import { Keyboard, Link2, SearchX } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
-import { apiUrl } from "../api/client";
-import type { Link } from "../api/types";
-import { usePages } from "../api/use-pages";
+import type { LinkFilter, Status } from "../api/types";
 import { Composer } from "../compose/composer";
 import { useTags } from "../compose/tags-field";
-import { keyOf, linkActions } from "../link/link-actions";
+import { keyOf } from "../link/link-actions";
 import { href, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
+import { announceLinksChanged, useLinksChanged } from "../state/link-changes";
 import { ExportMenu } from "../transfer/export-menu";
 import { IconButton } from "../ui/button";
 import { Page } from "../ui/page";
 import { Paged } from "../ui/paged";
 import { Empty } from "../ui/states";
-import { BulkBar } from "./bulk-bar";
+import { BulkBar } from "./bulk/bulk-bar";
+import { useBulkActions } from "./bulk/use-bulk-actions";
 import { Filters } from "./filters";
 import { showShortcuts, useListKeys } from "./keyboard";
 import { LinkRow } from "./link-row";
 import { useTrends } from "./sparkline";
+import { Summary } from "./summary";
+import { useLinks } from "./use-links";
+import { useSelection } from "./use-selection";
 
-function NoLinks({ filtered }: { filtered: boolean }) {
+const isFiltered = (filter: LinkFilter) => Object.values(filter).some(Boolean);
+
+function NoLinks({ filter }: { filter: LinkFilter }) {
   const { can } = useSession();
-  if (filtered) {
+  const { q, ...others } = filter;
+  if (isFiltered(filter)) {
     return (
       <Empty icon={SearchX} title="No link matches">
-        Try other words, or <a href={href("")}>clear the filters</a>.
+        Try other words,{" "}
+        {q && isFiltered(others) && (
+          <>
+            <a href={href("", { q })}>search all links</a>,{" "}
+          </>
+        )}
+        {filter.status !== "deleted" && (
+          <>
+            <a href={href("", { ...filter, status: "deleted" })}>look among the deleted links</a>,{" "}
+          </>
+        )}
+        or <a href={href("")}>clear the filters</a>.
       </Empty>
     );
   }
@@ -42,62 +58,66 @@ function NoLinks({ filtered }: { filtered: boolean }) {
 export function LinksScreen() {
   const { can } = useSession();
   const { q, tag, status, domain, sort } = usePlace().query;
-  const filters = { q, tag, status, domain };
-  const url = apiUrl("urls", { ...filters, sort, limit: 50 });
-  const pages = usePages<Link>(url);
+  // The server refuses a status that it does not know, and the list then says so.
+  const filter = {
+    q: q?.trim() || undefined,
+    tag: tag || undefined,
+    status: (status || undefined) as Status | undefined,
+    domain: domain || undefined,
+  };
+  const { url, pages, total, isCounting } = useLinks(filter, sort);
   const links = pages.data ?? [];
   const tags = useTags();
+  useLinksChanged(tags.reload);
   const trends = useTrends(links);
 
-  const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
-  useEffect(() => setChosen(new Set()), [url]);
-  const selection = links.filter((link) => chosen.has(keyOf(link)));
-  const select = (some: Link[]) => setChosen(new Set(some.map(keyOf)));
-  const toggle = (link: Link) =>
-    select(selection.includes(link) ? selection.filter((other) => other !== link) : [...selection, link]);
-
-  // A changed row stays where it is, even a deleted one, so that nothing jumps under the pointer.
-  const actions = linkActions((changed) => {
-    const byKey = new Map(changed.map((link) => [keyOf(link), link]));
-    pages.change((items) => items.map((link) => byKey.get(keyOf(link)) ?? link));
-    tags.reload();
-  });
-  useListKeys({ links, actions, toggle, clear: () => select([]), mayEdit: can.edit });
-  const onCreated = () => {
-    pages.reload();
-    tags.reload();
-  };
+  // Until the new rows have come, those on the screen are not what the filters match.
+  const selection = useSelection(pages.stale ? [] : links, url);
+  const bulk = useBulkActions(selection, filter);
+  useListKeys({ links, selection, bulk, mayEdit: can.edit });
 
   const pageActions = (
     <>
       <span class="pointer-only">
         <IconButton icon={Keyboard} label="Keyboard shortcuts" onClick={showShortcuts} />
       </span>
-      <ExportMenu filters={filters} />
+      <ExportMenu filters={filter} />
     </>
   );
   return (
     <Page title="Links" actions={pageActions}>
-      {can.edit && <Composer onCreated={onCreated} />}
+      {can.edit && <Composer onCreated={() => announceLinksChanged()} />}
       <section class="card" aria-label="Your links">
         <Filters tags={tags.names} />
-        <Paged pages={pages} empty={<NoLinks filtered={Object.values(filters).some(Boolean) || sort === "clicks"} />}>
+        <Summary
+          awaited={pages.stale ? url : null}
+          isSearch={filter.q !== undefined}
+          isFiltered={isFiltered(filter)}
+          total={total}
+          isCounting={isCounting}
+        />
+        <Paged pages={pages} empty={<NoLinks filter={filter} />}>
           {(link) => (
             <LinkRow
               key={keyOf(link)}
               link={link}
               trend={trends.get(keyOf(link))}
-              actions={actions}
-              selected={chosen.has(keyOf(link))}
-              onToggle={() => toggle(link)}
+              selected={selection.has(link)}
+              onToggle={(options) => selection.toggle(link, options)}
             />
           )}
         </Paged>
       </section>
-      {sort === "clicks" && (
-        <p class="hint">This order covers the 1,000 most clicked links, and none without a click.</p>
+      {selection.links.length > 0 && (
+        <BulkBar
+          selection={selection}
+          bulk={bulk}
+          loaded={links.length}
+          hasMore={pages.loadMore !== null}
+          isFiltered={isFiltered(filter)}
+          total={total}
+        />
       )}
-      {selection.length > 0 && <BulkBar selection={selection} all={links} select={select} actions={actions} />}
     </Page>
   );
 }

@@ -30,11 +30,34 @@ let lastList: string | undefined;
 /** The list of links, with the filters that it was left with. */
 export const listHref = () => lastList ?? href("");
 
-function navigate(url: string) {
+/** Sent to the window while the page that is being left is still shown. */
+export const leavingEvent = "linnet:leaving";
+
+const [pageLoad] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+let isReturn = pageLoad?.type === "reload" || pageLoad?.type === "back_forward";
+
+/** Whether the user has come back to this address, by Back, Forward, a reload or a back link. It says so once. */
+export function takeReturn() {
+  const answer = isReturn;
+  isReturn = false;
+  return answer;
+}
+
+function navigate(anchor: HTMLAnchorElement) {
+  dispatchEvent(new Event(leavingEvent));
   if (place.get().path === "") lastList = location.pathname + location.search;
-  history.pushState(null, "", url);
+  isReturn = anchor.matches(".back");
+  history.pushState(null, "", anchor.href);
+  // A new entry inherits this from the list's, which restores its own place.
+  history.scrollRestoration = "auto";
   place.set(read());
   scrollTo(0, 0);
+}
+
+function traverse() {
+  dispatchEvent(new Event(leavingEvent));
+  isReturn = true;
+  place.set(read());
 }
 
 export function redirect(url: string) {
@@ -48,12 +71,12 @@ export function changeQuery(changes: Query) {
 
 /** Takes over plain clicks on the app's own links. One with a `target` or `download` is left to the browser. */
 export function startRouter() {
-  addEventListener("popstate", () => place.set(read()));
+  addEventListener("popstate", traverse);
   addEventListener("click", (event) => {
     const anchor = event.target instanceof Element ? event.target.closest("a") : null;
     if (!anchor?.href.startsWith(base.href) || anchor.target || anchor.hasAttribute("download")) return;
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    navigate(anchor.href);
+    navigate(anchor);
   });
 }

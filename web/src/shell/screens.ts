@@ -12,6 +12,7 @@ import {
   type LucideIcon,
   ScrollText,
   Stethoscope,
+  Tags,
   UserRound,
   Users,
   Webhook,
@@ -49,6 +50,7 @@ const screen = (path: string, label: string, icon: LucideIcon, needs: Right, vie
 export const groups: Record<string, Screen[]> = {
   "": [
     screen("", "Links", Link2, "read", LinksScreen),
+    screen("tags", "Tags", Tags, "read", from(management, "TagsScreen")),
     screen("overview", "Overview", ChartSpline, "read", from(stats, "OverviewScreen")),
     screen("import", "Import and export", ArrowDownUp, "read", from(management, "TransferScreen")),
     screen("reference", "API reference", BookOpen, "known", from(reference, "ReferenceScreen")),

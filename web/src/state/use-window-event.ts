@@ -15,11 +15,11 @@ export const isTyping = (event: Event) =>
   document.querySelector("dialog[open]") !== null ||
   (event.target instanceof Element && event.target.matches("input:not([type=checkbox]), textarea, select"));
 
-export function useShortcuts(actions: Record<string, () => void>) {
+export function useShortcuts(actions: Record<string, (event: KeyboardEvent) => void>) {
   useWindowEvent<KeyboardEvent>("keydown", (event) => {
     const action = actions[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
     event.preventDefault();
-    action();
+    action(event);
   });
 }

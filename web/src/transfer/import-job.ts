@@ -1,4 +1,5 @@
-import { ApiError, apiUrl, call, type FailureCode, hasCode } from "../api/client";
+import { ApiError, apiUrl, call } from "../api/client";
+import { followJob } from "../api/follow-job";
 import type { Answer, ErrorAnswer, ImportReport } from "../api/types";
 
 export interface ImportSettings {
@@ -33,32 +34,12 @@ export class ImportError extends ApiError {
   }
 }
 
-// The import goes on whether or not a question about it gets through. Behind a load balancer, only one node knows it.
-const passingFailures: FailureCode[] = ["NETWORK", "UNAVAILABLE", "NOT_FOUND"];
-const mostMissedPolls = 40;
-
-async function follow(id: string, onProgress: (done: number) => void): Promise<ImportReport> {
-  const url = apiUrl(`imports/${encodeURIComponent(id)}`);
-  let missed = 0;
-  for (let wait = 100; ; wait = Math.min(wait * 2, 1000)) {
-    await new Promise((resume) => setTimeout(resume, wait));
-    const job = await call<Answer<"getImport">>(url).catch((failure) => {
-      if (!passingFailures.some((code) => hasCode(failure, code)) || ++missed > mostMissedPolls) throw failure;
-    });
-    if (!job) continue;
-    missed = 0;
-    if (job.state === "failed") throw new ImportError(job);
-    if (job.state === "done") return job;
-    onProgress(job.progress);
-  }
-}
-
 export async function runImport(
   file: File,
   settings: ImportSettings,
   dryRun: boolean,
   onProgress: (done: number) => void,
-) {
+): Promise<ImportReport> {
   const { domains, columns, ...plain } = settings;
   const url = apiUrl("import", {
     ...plain,
@@ -70,5 +51,9 @@ export async function runImport(
   });
   const headers = { Prefer: "respond-async", "Content-Type": "application/octet-stream" };
   const { id } = await call<Answer<"importLinks", 202>>(url, { method: "POST", body: file, headers });
-  return follow(id, onProgress);
+  const job = await followJob<Answer<"getImport">>(apiUrl(`imports/${encodeURIComponent(id)}`), ({ progress }) =>
+    onProgress(progress),
+  );
+  if (job.state === "failed") throw new ImportError(job);
+  return job;
 }

@@ -27,6 +27,38 @@ async function selectTwo(page) {
   for (const code of ["gifts", "menu"]) await field(page, `Select ${brandDomain}/${code}`).check();
 }
 
+async function previewNewHost(page) {
+  await selectTwo(page);
+  await chooseFromMenu(page, "More changes", "Replace a host");
+  await field(page, "Old host").fill("fika.example");
+  await field(page, "New host").fill("shop.fika.example");
+  await button(page, "Preview").click();
+  await see(dialog(page), "will change");
+}
+
+async function mergeTags(page) {
+  const [first, second] = await page.locator(".row-title").allInnerTexts();
+  await button(page, `Rename ${first}`).click();
+  await field(page, "New name").fill(second);
+}
+
+async function meetConflict(page) {
+  await button(page, "Edit").click();
+  await field(page, "Notes").fill("For the December letter.");
+  await page.evaluate(
+    (call) =>
+      fetch(call, { method: "PATCH", headers: { "X-Requested-With": "linnet" }, body: '{"notes": "In print"}' }),
+    `../api/v1/urls/gifts?workspace=default&domain=${brandDomain}`,
+  );
+  await button(page, "Save").click();
+  await button(page, "Keep mine").waitFor();
+}
+
+async function moveNewLink(page) {
+  const { short_code } = await shorten(page, "fika.example/wholesale/order-form");
+  await chooseFromMenu(page, new RegExp(`Actions for .*${short_code}`), "Move to another workspace");
+}
+
 async function previewImport(page) {
   await page
     .locator("[type=file]")
@@ -77,6 +109,7 @@ export const signedInScreens = [
   ["links-options", "", unfoldOptions],
   ["links-all-options", "", unfoldEverything],
   ["links-selected", "", selectTwo],
+  ["links-edit-preview", "", previewNewHost],
   ["links-menu", "", press(`Actions for ${brandDomain}/gifts`)],
   ["links-shortcuts", "", (page) => page.keyboard.press("?")],
   ["links-no-match", "?q=zzz"],
@@ -91,8 +124,12 @@ export const signedInScreens = [
         .click()
         .then(() => field(page, "Title").waitFor()),
   ],
+  ["link-conflict", giftsPage, meetConflict],
+  ["link-duplicate", giftsPage, (page) => chooseFromMenu(page, "More actions", "Duplicate")],
   ["link-qr", giftsPage, press("QR code")],
   ["link-erase", giftsPage, (page) => chooseFromMenu(page, "More actions", "Erase clicks")],
+  ["tags", "tags"],
+  ["tags-merge", "tags", mergeTags],
   ["overview", "overview", seeMap],
   ["import", "import"],
   ["import-preview", "import", previewImport],
@@ -120,6 +157,7 @@ export const signedInScreens = [
   ["not-found", "nowhere"],
   ["phone-menu", "", openPhoneMenu],
   ["links-created", "", (page) => shorten(page, "fika.example/coffee/kenya-kirinyaga")],
+  ["link-move", "", moveNewLink],
   // Last, since the app remembers the workspace.
   ["empty-links", "?workspace=pop-up"],
   ["empty-keys", "settings/keys?workspace=pop-up"],
@@ -194,6 +232,8 @@ export async function tour(page, base, screens, look) {
     await steps?.(page);
     await settled(page);
     await look(name);
+    // A form's draft would otherwise come back on the next screen.
+    await page.evaluate(() => sessionStorage.removeItem("linnet.drafts"));
   }
 }
 

@@ -9,4 +9,5 @@ export { AuditScreen } from "../../settings/audit-screen";
 export { KeysScreen } from "../../settings/keys-screen";
 export { MembersScreen } from "../../settings/members-screen";
 export { WebhooksScreen } from "../../settings/webhooks-screen";
+export { TagsScreen } from "../../tags/tags-screen";
 export { TransferScreen } from "../../transfer/transfer-screen";
