@@ -1,5 +1,5 @@
 import { Globe, Trash2 } from "lucide-preact";
-import { apiUrl, domainUrl, patch, post, remove } from "../api/client";
+import { apiUrl, domainUrl, patch, post, remove, workspaceUrl } from "../api/client";
 import type { Body, Domain } from "../api/types";
 import { usePages } from "../api/use-pages";
 import { AddButton, RecordsPage } from "../settings/records-page";
@@ -15,6 +15,7 @@ import { confirm, FormDialog, type Values } from "../ui/form";
 import { Monogram } from "../ui/monogram";
 import { Row } from "../ui/paged";
 import { Empty, Problem } from "../ui/states";
+import { attempt } from "../ui/toast";
 import { StatusPanel } from "./status-panel";
 
 interface DomainProps {
@@ -87,9 +88,22 @@ function Verification({ domain, onChanged }: DomainProps) {
   );
 }
 
+function MakeDefault({ domain: { host }, onChanged }: DomainProps) {
+  const { me } = useSession();
+  const save = () => patch<"editWorkspace">(workspaceUrl(me.workspace ?? ""), { default_domain: host }).then(onChanged);
+  const { run, busy } = useAction(() => attempt(save(), `${host} is now this workspace's default domain.`));
+  return (
+    <Button aria-label={`Make default: ${host}`} busy={busy} onClick={run}>
+      Make default
+    </Button>
+  );
+}
+
 function DomainRow(props: DomainProps) {
   const { domain, onChanged } = props;
-  const { can } = useSession();
+  const { can, me } = useSession();
+  // The API's `is_default` marks the server's own domain, which is a workspace's default until it chooses another.
+  const isDefault = me.default_domain ? domain.host === me.default_domain : domain.is_default;
   const drop = () =>
     confirm(
       {
@@ -103,6 +117,7 @@ function DomainRow(props: DomainProps) {
   const proof = domain.verified ? <Badge tone="good">Verified</Badge> : <Badge tone="warn">Not verified</Badge>;
   const actions = (
     <>
+      {domain.verified && !isDefault && <MakeDefault {...props} />}
       {domain.verified && (can.administer || !domain.is_default) && (
         <Button aria-label={`Edit ${domain.host}`} onClick={() => openDialog(<EditDomain {...props} />)}>
           Edit
@@ -114,7 +129,7 @@ function DomainRow(props: DomainProps) {
   return (
     <Row
       lead={<Monogram name={domain.host} />}
-      title={[domain.host, domain.is_default ? <Badge key="default">Default</Badge> : proof]}
+      title={[domain.host, !domain.is_default && proof, isDefault && <Badge key="default">Default</Badge>]}
       detail={leads.join(" · ") || (domain.is_default && "Shared by every workspace")}
       actions={actions}
     >
@@ -151,7 +166,7 @@ export function DomainsScreen() {
   return (
     <RecordsPage
       title="Domains"
-      about="Put short links on a name of your own, and see whether each name is ready for visitors."
+      about="Put short links on a name of your own, and see whether each name is ready for visitors. New links and imports go on the default one."
       actions={<AddButton label="Add a domain" dialog={add} />}
       pages={pages}
       empty={<Empty icon={Globe} title="No domains" />}
