@@ -22,19 +22,15 @@ FOR_A_DOMAINS_KEY = {("POST", "/api/v1/import"), ("GET", "/api/v1/workspaces/{na
 
 
 def furnish(admin, owner, number):
-    """One of each thing that a path can name."""
+    """One of each thing that a path can name, but for a bulk edit, which no call uses up."""
     host = f"{PRIVATE}-{number}.example"
     admin.made("domains?workspace=acme", host=host)
     job = owner.start_import(f"{TARGET}/{PRIVATE}", "dry_run=true")["id"]
     # Only a few may run at once.
     eventually(lambda: owner.api("GET", f"imports/{job}").json["state"] != "running")
-    code = owner.create(f"{TARGET}/{PRIVATE}", title=PRIVATE, tags=[PRIVATE])["short_code"]
-    edit = owner.start_edit(codes=[code], changes={"title": "New"}, dry_run=True)["id"]
-    eventually(lambda: owner.api("GET", f"edits/{edit}").json["state"] != "running")
     return {
-        "urls": code,
+        "urls": owner.create(f"{TARGET}/{PRIVATE}", title=PRIVATE, tags=[PRIVATE])["short_code"],
         "tags": PRIVATE,
-        "edits": edit,
         "keys": owner.made("keys", name=PRIVATE)["id"],
         "users": admin.made("users?workspace=acme", email=f"{PRIVATE}-{number}@example.com", role="viewer")[
             "id"
@@ -89,6 +85,8 @@ def test_no_caller_reads_or_writes_what_it_should_not(linnet):
     }
     outsiders = [stranger, owner.new_key("owner", "acme", domain="narrow.example")]
     things = furnish(admin, owner, 0)
+    edit = owner.start_edit(filter={}, changes={"title": "New"}, dry_run=True)["id"]
+    things["edits"] = edit
     admin.visit(things["urls"] + "?utm_source=" + PRIVATE)
     admin.await_clicks(1)
 
@@ -116,7 +114,7 @@ def test_no_caller_reads_or_writes_what_it_should_not(linnet):
 
     for number, (method, path, operation) in enumerate(walked, 1):
         for role in [role for role in RIGHTS if operation["x-needs"] in RIGHTS[role] - {"none", "known"}]:
-            things = furnish(admin, owner, f"{number}-{role}")
+            things = furnish(admin, owner, f"{number}-{role}") | {"edits": edit}
             query = "?domain=" + things["domains"] if path.endswith("/missed") else ""
             reply = call(callers[role], things, method, path, operation, query)
             assert reply.status not in (401, 403, 404), (role, path)

@@ -15,7 +15,7 @@ from link_model import folded
 
 pytestmark = pytest.mark.embedded
 COUNT = 32_005
-# Links that an order ranks alike go by `number`, which is the order that they were stored in.
+# Links that an order ranks alike go by `created`, and then by `number`: the order that they were stored in.
 Link = namedtuple("Link", "number code url title clicks created tag")
 
 
@@ -60,7 +60,7 @@ def server(request, tmp_path_factory, links):
 def codes_by(links, field, descending=False):
     def place(link):
         value = getattr(link, field)
-        return folded(value) if isinstance(value, str) else value, link.number
+        return folded(value) if isinstance(value, str) else value, link.created, link.number
 
     return [link.code for link in sorted(links, key=place, reverse=descending)]
 
@@ -129,19 +129,10 @@ def test_shlinks_page_of_all_links_has_each_once(server, links):
     assert shlink_codes(shlink(server, orderBy="visits-ASC", itemsPerPage=-1)) == codes_by(links, "clicks")
 
 
-@pytest.mark.parametrize(
-    "order, rank",
-    [
-        ("top", lambda link: link.clicks),
-        ("bottom", lambda link: -link.clicks),
-        ("last", lambda link: link.created),
-    ],
-    ids=["top", "bottom", "last"],
-)
-def test_a_deep_page_of_yourls_stats_is_right_in_each_order(server, links, order, rank):
-    ordered = sorted(links, key=lambda link: (rank(link), link.number), reverse=True)
+@pytest.mark.parametrize("order, field", [("top", "clicks"), ("bottom", "clicks"), ("last", "created")])
+def test_a_deep_page_of_yourls_stats_is_right_in_each_order(server, links, order, field):
     answer = yourls(server, filter=order, start=31_003, limit=100).json
-    assert yourls_codes(answer) == [link.code for link in ordered[31_003:31_103]]
+    assert yourls_codes(answer) == codes_by(links, field, descending=order != "bottom")[31_003:31_103]
     assert answer["stats"] == {"total_links": COUNT, "total_clicks": sum(link.clicks for link in links)}
 
 

@@ -242,7 +242,8 @@ def test_links_are_filtered_and_ordered(server, shlink):
         assert server.visit(code, IPHONE).status == 302
     server.await_clicks(3)
     for filters, expected in [
-        ({"searchTerm": "Red fruit"}, "berry"),
+        ({"searchTerm": "FRUIT red"}, "apple berry"),
+        ({"searchTerm": "tree"}, "apple"),
         ({"searchTerm": ""}, "cress apple berry"),
         ({"tags": ["red", "new in"]}, "apple berry"),
         ({"tags": ["red", "new in"], "tagsMode": "all"}, "berry"),

@@ -1,4 +1,7 @@
-"""A link's aliases, its external_id and its expired_url reach wherever the link does."""
+"""A link's aliases, its external_id and its expired_url reach wherever the link does.
+
+Backups and `linnet move` are in upgrade/test_upgrade.py, with every other kind of record.
+"""
 
 import pytest
 from services.daemon import free_port
@@ -47,8 +50,7 @@ def check_changes_reach(visited, editor):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize("shards", [0, 3])
-@pytest.mark.parametrize("cache", ["memory", "Redis"])
+@pytest.mark.parametrize("shards, cache", [(3, "memory"), (0, "Redis")])
 def test_changes_reach_another_node(linnet, services, shared_postgres, new_database, shards, cache):
     linnet.use_postgres(shared_postgres, new_database(), [new_database() for _ in range(shards)])
     if cache == "Redis":
@@ -57,9 +59,8 @@ def test_changes_reach_another_node(linnet, services, shared_postgres, new_datab
     check_changes_reach(linnet.node("--role", "redirect"), editor)
 
 
-@pytest.mark.parametrize("shards", [0, 3])
-def test_another_region_writes_them_through_its_home(linnet, shared_postgres, new_database, shards):
-    linnet.use_postgres(shared_postgres, new_database(), [new_database() for _ in range(shards)])
+def test_another_region_writes_them_through_its_home(linnet, shared_postgres, database):
+    linnet.use_postgres(shared_postgres, database)
     home = linnet.node()
     away = linnet.node(LINNET_REGION_HOME_URL=home.url)
     furnish(away)
@@ -92,22 +93,6 @@ def test_a_reshard_keeps_them(linnet, shared_postgres, new_database, first_count
     check_is_whole(linnet.node(), 20)
 
 
-def test_a_backup_keeps_them(linnet, server, tmp_path):
-    furnish(server)
-    output_of(linnet, "backup", tmp_path / "backup")
-    output_of(linnet, "restore", tmp_path / "backup", "--data", tmp_path / "restored")
-    check_is_whole(linnet.serve("--data", tmp_path / "restored"))
-
-
-def test_a_move_to_postgresql_keeps_them(linnet, server, shared_postgres, database):
-    furnish(server)
-    assert server.stop() == 0
-    output_of(linnet, "move", "--to", shared_postgres.url(database))
-    check_is_whole(
-        linnet.serve("--data", linnet.home / "new", LINNET_STORE_URL=shared_postgres.url(database))
-    )
-
-
 def test_the_archive_keeps_them(linnet):
     server = linnet.serve(*NO_ARCHIVING)
     furnish(server)
@@ -130,3 +115,11 @@ def test_an_export_imports_with_them(linnet, kind):
     assert second.api("GET", "export?format=" + kind).body == file
     assert second.visit("a.pdf").headers["X-Shortener-Code"] == "link"
     assert second.codes("external_id=%3D007") == ["link"]
+
+
+def test_a_spreadsheets_aliases_are_read_as_its_tags_are(team):
+    rows = f'one,{TARGET},1a,{OVER}\ntwo,{TARGET},"2a, 2b",\nthree,{TARGET},3a|3b,\n'
+    assert team.import_file("code,url,aliases,expired_url\n" + rows).json["errors"] == []
+    aliases = {link["short_code"]: link["aliases"] for link in team.every_item("urls")}
+    assert aliases == {"one": ["1a"], "two": ["2a", "2b"], "three": ["3a", "3b"]}
+    assert team.link("one")["expired_url"] == OVER

@@ -126,7 +126,7 @@ def test_a_new_host_has_the_checks_of_a_target(shared, team, dry_run):
 
 @pytest.mark.embedded
 def test_it_lifts_no_ban(shared, team):
-    banned, disabled = create_many(team, 2)
+    banned, disabled = create_many(team, 2, long_url="https://banned.example/")
     shared.admin.edit(banned, "workspace=" + team.workspace, status="banned")
     team.edit(disabled, status="disabled")
     assert counts_in(edit_all(team, filter={}, changes={"status": "active"})) == dict(

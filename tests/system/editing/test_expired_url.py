@@ -37,7 +37,8 @@ def test_it_comes_before_the_domains(shared, team):
 @pytest.mark.embedded
 @pytest.mark.parametrize("status", ["disabled", "quarantined", "banned"])
 def test_a_stopped_link_does_not_lead_there(shared, team, status):
-    code = team.create(expired_url=OVER)["short_code"]
+    url = f"https://{status}.example/"
+    code = team.create(url, expired_url=url + "over")["short_code"]
     shared.admin.edit(code, "workspace=" + team.workspace, status=status, expires_at=PAST)
     assert "Location" not in team.visit(code).headers
 

@@ -20,8 +20,8 @@ def test_a_query_that_starts_with_an_ampersand_is_forwarded_and_counted(team):
     assert team.visit("absent&utm_source=x").status == 404
 
 
-def test_a_code_that_has_an_ampersand_comes_first(team):
-    team.import_file(f"code,url\nrock,{TARGET}\nrock&roll=1,{TARGET}/whole\n")
+def test_a_code_that_has_an_ampersand_comes_first(shared, team):
+    shared.admin.import_file(f"code,url\nrock,{TARGET}\nrock&roll=1,{TARGET}/whole\n")
     assert team.visit("rock&roll=1").headers["Location"] == TARGET + "/whole"
 
 

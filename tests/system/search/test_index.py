@@ -80,7 +80,7 @@ def test_a_search_after_a_crash_sees_every_acknowledged_change(linnet, server):
 
 @pytest.mark.shards
 def test_archived_links_are_found(linnet):
-    server = linnet.serve(*NO_ARCHIVING)
+    server = linnet.serve(*NO_ARCHIVING, LINNET_LIMITS_ENABLED="false")
     large = server.new_team("large")
     codes = {}
     for caller in [server, large]:
@@ -111,7 +111,8 @@ def test_a_search_sees_what_any_node_has_acknowledged(shared, team, store_kind):
 
 
 @pytest.mark.parametrize("erased", ["workspace", "user"])
-def test_erasure_leaves_none_of_the_text_in_the_data_directory(linnet, server, erased):
+def test_erasure_leaves_none_of_the_text_in_the_data_directory(linnet, erased):
+    server = linnet.serve(LINNET_LIMITS_ENABLED="false")
     owner = server.new_team("acme")
     user = new_user(server, workspace="acme")
     fields = {name: "confidential" for name in ["title", "notes", "external_id"]}

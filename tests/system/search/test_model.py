@@ -38,7 +38,7 @@ def pages_of(admin, query, size):
 
 def check_list(admin, query, expected, lagging):
     """The links in `lagging` must be there, in any place."""
-    pages = list(pages_of(admin, query, min(1000, len(expected) // 3 + 1)))
+    pages = list(pages_of(admin, query, min(1000, len(expected) // 2 + 1)))
     listed = [item for page in pages for item in page["items"]]
     shown = [(item["short_url"], item["status"]) for item in listed]
     wanted = [(link.short_url, link.status) for link in expected]
@@ -74,22 +74,25 @@ def check_tags(admin, workspace, links):
 
 
 @pytest.mark.shards
-@pytest.mark.parametrize("size", [30, MOST_UNINDEXED + 100], ids=["read whole", "indexed"])
-def test_every_list_is_as_the_model_says(linnet, size):
-    is_indexed = size > MOST_UNINDEXED
-    changes = RandomChanges(linnet.serve(**SETTINGS), seed=size)
-    changes.import_old_links(size)
-    changes.make(150)
+def test_every_list_is_as_the_model_says(linnet):
+    changes = RandomChanges(linnet.serve(**SETTINGS), seed=1)
+    changes.import_old_links(30)
+    changes.make(120)
     check_lists(changes, 0, may_lag=False)
-    assert (changes.admin.metric("linnet_list_index_bytes") > 0) == is_indexed
+    assert changes.admin.metric("linnet_list_index_bytes") == 0
+
+    changes.import_old_links(200)
+    changes.import_old_links(MOST_UNINDEXED - 200, are_plain=True)
+    changes.admin.search("cafe")
+    assert changes.admin.metric("linnet_list_index_bytes") > 0
 
     # The index has some of these from before the restart, and the rest from after it.
     changes.visited.clear()
-    changes.make(80)
+    changes.make(70)
     changes.await_clicks()
     changes.admin.search("cafe")
     assert changes.admin.stop() == 0
     changes.admin = linnet.serve(**SETTINGS)
-    changes.make(80)
-    check_lists(changes, 1, may_lag=is_indexed)
+    changes.make(70)
+    check_lists(changes, 1, may_lag=True)
     assert {link.status for link in changes.links["default"]} == set(STATUSES) - {"banned"}

@@ -1,7 +1,8 @@
 """A running installation that many tests share.
 
 Each test has workspaces and domains of its own. The default domain is common to all, so the tests of one file
-must not choose the same alias there.
+must not choose the same alias there. A ban makes its target's host suspect for all, so a link that is to be
+banned needs a host of its own.
 """
 
 import itertools

@@ -58,14 +58,20 @@ class RandomChanges:
         }
         return {name: makers[name]() for name in self.some(list(makers), most)}
 
-    def import_old_links(self, count):
-        """Their dates are in no order, and many share a date or a number of clicks."""
+    def import_old_links(self, count, are_plain=False):
+        """Their dates are in no order, and many share a date or a number of clicks.
+
+        Few filters match plain ones, so those make a workspace large at little cost.
+        """
         rows = []
         for _ in range(count):
             created = datetime(2024, 1, 1) + timedelta(seconds=self.chance.randrange(count))
             fields = {"long_url": self.new_url(), "title": self.chance.choice(WORDS), "tags": self.new_tags()}
             fields |= self.chance.choice([{}] * 8 + [{"status": "disabled"}, {"expires_at": PAST}])
-            link = Link(self.new_name(), self.chance.choice([HOST] * 4 + [OWN_HOST]), (), fields)
+            domain = self.chance.choice([HOST] * 4 + [OWN_HOST])
+            if are_plain:
+                fields, domain = {"long_url": "https://plain.example/"}, HOST
+            link = Link(self.new_name(), domain, (), fields)
             link.age = (created, next(self.numbers))
             link.clicks = self.chance.choice([0, 0, 1, 2, self.chance.randrange(500)])
             self.links["default"].append(link)

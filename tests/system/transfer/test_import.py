@@ -118,7 +118,7 @@ def test_only_an_admin_or_a_domains_owner_keeps_any_code(server):
         3,
         [{"from": "old.example", "to": "go.example", "rows": 3}],
     )
-    assert server.visit("app", {"Host": "go.example"}).status == server.visit("v1.2").status == 302
+    assert server.visit("app", {"Host": "go.example"}).status == server.visit("v1=2").status == 302
     assert server.import_file(file, "map_domain=old.example=go.example").error == (400, "INVALID_REQUEST")
 
 
