@@ -242,6 +242,7 @@ class CommandLine {
       command.add_option_function<std::string>(
           flag, [this, name](const std::string& text) { list_.filters[name] = text; }, help);
     };
+    command.get_option("--domain")->description("Only those on this domain");
     add("-q,--search", "q", "Only those that have all of these words, or this short URL");
     add("--tag", "tag", "Only those with this tag");
     add("--status", "status", "Only those with this status, such as active, expired or deleted");
@@ -394,9 +395,9 @@ class CommandLine {
         [this](const ApiClient& client) {
           return BulkCommands(client, client_.json).edit_all(list_, domain_, link_, edit_all_);
         });
-    command.get_option("--domain")
-        ->description("Only those on this domain")
-        ->check([](const std::string& host) { return std::string(host.empty() ? "It is empty." : ""); });
+    command.get_option("--domain")->check([](const std::string& host) {
+      return std::string(host.empty() ? "It is empty." : "");
+    });
     add_filter_flags(command);
     command.add_flag("--all", list_.all, "Every link, in place of a filter");
     command.add_flag("--dry-run", edit_all_.is_dry_run, "Show what would change, and change nothing");

@@ -123,10 +123,11 @@ Result<ByField<std::size_t>> match_columns(std::span<const std::string> headers,
     TRY(take_column(entry, headers, free, column));
   }
   // Another program's column of the same name may hold its values in another form, unless they are text.
+  // Aliases are read as tags are.
   for (std::size_t i = 0; i < field_names().size(); ++i) {
     const auto field = static_cast<Field>(i);
     const LinkField* const further = further_field(field);
-    if (further == nullptr || !(is_own || further->is_text())) continue;
+    if (further == nullptr || !(is_own || further->is_text() || further->name == "aliases")) continue;
     const auto found = std::ranges::find(free, plain_name(name_of(field)));
     if (!map.contains(field) && found != free.end()) columns[field] = found - free.begin();
   }

@@ -44,6 +44,10 @@ class CellReader {
     const std::optional<std::string> cell = text(field);
     if (!cell) return;
     if (cell->empty()) return details.clear(meant);
+    if (meant.name == "aliases") {
+      details.set(&Link::aliases, parse_list(says_nothing(*cell) ? "" : *cell, 0));
+      return;
+    }
     const Result<Json> value = meant.is_text() ? Json(*cell) : Json::parse(*cell);
     const Json object(Json::Object{{std::string(meant.name), value.value_or(Json(*cell))}});
     Fields members(object);
@@ -233,7 +237,11 @@ Result<std::vector<Arrival>> read_row(const Cells& cells, const Layout& layout, 
       return invalid("The domain {} is over {} bytes long.", quote(name.host), longest_host);
     arrivals.push_back({link, std::move(name.host)});
     if (!name.code.empty()) arrivals.back().link.code = std::move(name.code);
+    // These can belong to only one of a row's links.
     link.earlier.reset();
+    if (link.details.get(&Link::aliases) != nullptr)
+      link.details.set(&Link::aliases, std::vector<std::string>());
+    if (link.details.get(&Link::external_id) != nullptr) link.details.set(&Link::external_id, "");
   }
   return arrivals;
 }

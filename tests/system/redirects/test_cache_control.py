@@ -24,7 +24,9 @@ def test_no_answer_of_the_native_api_may_be_cached(server, has_key):
     replies = {}
     for method, path, _ in sorted(OPERATIONS, key=lambda one: one[0] == "DELETE"):
         if path.startswith("/api/v1/"):
-            filled = path.format(code="known", name="absent", id=999, host="absent.example", alias="free")
+            filled = path.format(
+                code="known", name="absent", id=999, host="absent.example", alias="free", tag="a"
+            )
             with server.connect() as wire:
                 key = f"Authorization: Bearer {caller.key}\r\n" if has_key else ""
                 wire.send(f"{method} {filled} HTTP/1.1\r\nHost: test\r\n{key}Content-Length: 0\r\n\r\n")
