@@ -88,31 +88,36 @@ Future<Result<CreateAnswers>> LinkCreator::create(Drafts drafts) {
     for (Change& created : codes_that_hide_others(outcomes, store_.code_scheme().format.letter_case))
       co_await evict_(std::move(created));
 
-    // A generated code can be an alias, a stem or a code of an earlier lap. Such an item goes round again,
-    // with the next id.
-    std::vector<CreateItem> again;
-    for (std::size_t i = 0; i < pending.size(); ++i) {
-      CreateItem& item = pending[i];
-      if (std::optional<Created>& outcome = outcomes[i]) {
-        answers[item.position] = std::move(*outcome);
-        continue;
-      }
-      if (!item.new_link) continue;
-      const NewLink& wanted = *item.new_link;
-      Result<bool> was_cleared = false;
-      if (!wanted.link.external_id.empty()) was_cleared = co_await external_ids_.clear_way_for(wanted.link);
-      if (!was_cleared) {
-        answers[item.position] = was_cleared.error();
-      } else if (wanted.has_alias && !*was_cleared) {
-        answers[item.position] = alias_taken(wanted.link.domain, wanted.link.code);
-      } else {
-        again.push_back(std::move(item));
-      }
-    }
-    pending = std::move(again);
+    pending = co_await settle(std::move(pending), std::move(outcomes), answers);
   }
   for (const CreateItem& item : pending) answers[item.position] = no_free_code();
   co_return answers;
+}
+
+/// A generated code can be an alias, a stem or a code of an earlier lap. Such an item goes round again, with
+/// the next id.
+Future<std::vector<CreateItem>> LinkCreator::settle(std::vector<CreateItem> items, Outcomes outcomes,
+                                                    CreateAnswers& answers) {
+  std::vector<CreateItem> again;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    CreateItem& item = items[i];
+    if (std::optional<Created>& outcome = outcomes[i]) {
+      answers[item.position] = std::move(*outcome);
+      continue;
+    }
+    if (!item.new_link) continue;
+    const NewLink& wanted = *item.new_link;
+    Result<bool> was_cleared = false;
+    if (!wanted.link.external_id.empty()) was_cleared = co_await external_ids_.clear_way_for(wanted.link);
+    if (!was_cleared) {
+      answers[item.position] = was_cleared.error();
+    } else if (wanted.has_alias && !*was_cleared) {
+      answers[item.position] = alias_taken(wanted.link.domain, wanted.link.code);
+    } else {
+      again.push_back(std::move(item));
+    }
+  }
+  co_return again;
 }
 
 Future<Result<>> LinkCreator::assign_codes(std::vector<CreateItem>& items, Instant now) {

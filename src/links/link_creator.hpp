@@ -38,6 +38,9 @@ class LinkCreator {
   Future<Result<CreateAnswers>> create(Drafts drafts);
 
  private:
+  /// Answers the items of one round, and gives those that need another.
+  Future<std::vector<CreateItem>> settle(std::vector<CreateItem> items, Outcomes outcomes,
+                                         CreateAnswers& answers);
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);
 
   LinkWriter& store_;

@@ -134,7 +134,7 @@ std::string fold_for_search(std::string_view text) {
     // The marks of other scripts, such as vowel signs, make another word.
     const bool is_accent = ublock_getCode(unit) == UBLOCK_COMBINING_DIACRITICAL_MARKS;
     if (spelling != plain_spellings.end()) {
-      plain.append(spelling->second.data(), static_cast<std::int32_t>(spelling->second.size()));
+      for (const char16_t letter : spelling->second) plain.append(letter);
     } else if (!is_accent) {
       plain.append(unit);
     }

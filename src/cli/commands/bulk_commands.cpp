@@ -10,8 +10,8 @@ namespace {
 
 std::string describe_edit(const Json& report) {
   const auto count = [&](std::string_view name) { return printable(plain_text(report[name])); };
-  const std::string counts = fmt::format("{} matched, {} changed, {} failed.\n", count("matched"),
-                                         count("changed"), count("failed"));
+  std::string counts = fmt::format("{} matched, {} changed, {} failed.\n", count("matched"), count("changed"),
+                                   count("failed"));
   if (report["dry_run"].text() != "true") return counts;
   std::vector<Row> rows{{"CODE", "FIELD", "BEFORE", "AFTER"}};
   for (const Json& link : report["sample"].items()) {

@@ -78,7 +78,7 @@ Future<Result<std::optional<NameClaim>>> ExternalIds::replaceable_claim(const Li
   for (Milliseconds pause{10}; pause <= longest_pause; pause *= 2) {
     CO_TRY_ASSIGN(const auto found, co_await claim_on(key_for_id(link.workspace, link.external_id)));
     if (!found || found->link == link.id) co_return found;
-    const NameClaim claim = *found;
+    const NameClaim& claim = *found;
     CO_TRY_ASSIGN(const auto stored, co_await link_of(claim.link));
     const std::optional<Link>& holder = stored;
     if (holder && has_id(holder, link.workspace, link.external_id)) co_return id_taken_by(*holder);

@@ -200,7 +200,7 @@ Future<Result<Link>> LinkNames::change(const CallContext& call, LinkName name, L
   for (int round = 0; round < most_rounds; ++round) {
     CO_TRY_ASSIGN(Link link, co_await change_own_link(editor_, call, name, once_granted));
     if (!waiting) co_return link;
-    const Link wanted = *waiting;
+    const Link& wanted = *waiting;
     CO_TRY_ASSIGN(const NameOutcomes vetted, co_await vet(call, aliases, act, /*is_rehearsal=*/false));
     CO_TRY(vetted.front());
     Result<bool> has_id = true;

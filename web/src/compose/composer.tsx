@@ -71,7 +71,7 @@ export function Composer({ onCreated }: { onCreated(): void }) {
     setCreated(link);
     setDraft({ ...blankDraft, domain: draft.domain });
     setOptions("unused");
-    remember(lastDomainNote(me), draft.domain);
+    remember(lastDomainNote(me), draft.domain === me.default_domain ? null : draft.domain);
     onCreated();
   };
   const restore = async (name: Name) => {
