@@ -48,12 +48,21 @@ TEST_P(Trigrams, RulesOutNoRowThatHasTheWord) {
   }
 }
 
+TEST_P(Trigrams, RulesOutNoRowForAnyTrigramOrForItsWholeText) {
+  for (std::size_t row = 0; row < std::min<std::size_t>(texts.size(), 70); ++row) {
+    const std::string& text = texts[row];
+    ASSERT_TRUE(may_have(text).has(row)) << text;
+    for (std::size_t at = 0; at + 3 <= text.size(); ++at)
+      ASSERT_TRUE(may_have(text.substr(at, 3)).has(row)) << text.substr(at, 3);
+  }
+}
+
 TEST_P(Trigrams, RulesOutNearlyAllForAWordThatIsNowhere) {
   for (const std::string_view word : {"z!7", "elephant!", "source=summer"})
     EXPECT_LE(may_have(word).count(), 16) << word;
 }
 
-INSTANTIATE_TEST_SUITE_P(Rows, Trigrams, testing::Values(1, 70, 3000));
+INSTANTIATE_TEST_SUITE_P(Rows, Trigrams, testing::Values(1, 24, 70, 500, 3000));
 
 }  // namespace
 }  // namespace linnet::test

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "listing/chunk/sections.hpp"
 
@@ -147,7 +149,7 @@ class FilterBuilder {
     std::vector<std::uint32_t> starts(layout_.slots() / slots_in_bucket + 1);
     RowSet is_rare(layout_.slots());
     for (std::size_t slot = 0; slot < counts_.size(); ++slot) {
-      if (counts_[slot] > most_for_rare) continue;
+      if (counts_[slot] > most_for_rare || is_common_.has(slot)) continue;
       is_rare.add(slot);
       starts[slot / slots_in_bucket + 1] += counts_[slot];
     }
@@ -247,6 +249,10 @@ RowSet TrigramReader::may_have(std::string_view word) const {
                    if (!is_common(slot)) pieces.push_back(slot);
                  });
   thin_out(pieces, 96);
+  // The classes lack the rare trigrams, so they can be asked only for those that prove not to be rare.
+  std::erase_if(trigrams, [&](std::uint32_t slot) {
+    return !is_common(slot) && !std::ranges::binary_search(pieces, slot);
+  });
   thin_out(trigrams, 24);
 
   std::optional<std::vector<Row>> few;

@@ -9,7 +9,8 @@
 //
 // A piece is hashed to one of up to 2^20 **slots**, by a seed that differs from chunk to chunk, so no two
 // collide everywhere. The filter has four parts:
-// - A bit for each slot says whether it is **rare**. As many of the least used ones are as there is room for.
+// - A bit for each slot says whether it is **rare**. As many of the least used ones are as there is room for,
+// but never that of a common trigram.
 // - For each **bucket** of 32 slots, the rows that have one of its rare pieces.
 // - For each of 8,192 **classes** of slots, a bit for each **block** of 16 rows that has one of its other
 // trigrams.
