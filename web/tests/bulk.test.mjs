@@ -87,6 +87,9 @@ suite("edits of many links", {}, (rig) => {
     await rig.asAdmin("?tag=sale", async (page) => {
       await select(page, "sale-129");
       await button(page, "All 130 that match").click();
+      await checkbox(page, "sale-128").click();
+      await see(page, "no longer every match");
+      await button(page, "All 130 that match").click();
       await bulkButton(page, "Disable").focus();
       assert.equal(await page.evaluate(() => scrollY), 0, "the list stays where it is");
       await bulkButton(page, "Disable").click();

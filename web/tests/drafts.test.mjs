@@ -251,10 +251,21 @@ suite("a link's draft", {}, (rig) => {
     await api("POST", "domains", { host: "go.example.org" });
     await rig.as(bo, "", async (page) => {
       assert.equal((await shorten(page, "example.com/usual")).short_url.startsWith(origin), true);
+      await field(page, "Long URL").fill("example.com/typed-before");
       await api("PATCH", "workspaces/default", { default_domain: "go.example.org" });
       await page.reload();
       assert.equal((await shorten(page, "example.com/branded")).domain, "go.example.org");
     });
     await api("PATCH", "workspaces/default", { default_domain: null });
+  });
+});
+
+suite("a server with users and no admin", { admin: false }, (rig) => {
+  it("asks for a sign-in when a session ends", async () => {
+    await rig.as(await addUser(rig.server, "Bo Berg"), "sign-in", async (page) => {
+      await field(page, "Long URL").fill("example.com/later");
+      await findSessionEnded(page, "Shorten");
+      assert.equal(await page.getByText("no admin yet").count(), 0);
+    });
   });
 });

@@ -102,6 +102,18 @@ suite("editing a link", {}, (rig) => {
       assert.equal((await storedLink(rig.server, "alive")).expires_at, null);
     }));
 
+  it("offers back what was typed, when it is closed unsaved", () =>
+    editing("closed", { long_url: "https://www.example.com/closed" }, async (page) => {
+      await fill(dialog(page), { Title: "Nearly lost" });
+      await page.keyboard.press("Escape");
+      await see(page, "Discarded what you typed");
+      await see(page, "www.example.com/closed");
+      await button(page, "Undo").click();
+      await submitDialog(page, "Save");
+      await see(page, "Saved.");
+      assert.equal((await storedLink(rig.server, "closed")).title, "Nearly lost");
+    }));
+
   it("says so when the change stops the link", () =>
     editing("postponed", {}, async (page) => {
       await unfold(page, "Dates");

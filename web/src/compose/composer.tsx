@@ -27,13 +27,17 @@ function countOptions(draft: Draft) {
   return fields.length + (draft.alias ? 1 : 0) + (draft.lostPassword && !draft.password ? 1 : 0);
 }
 
-/** The draft that the form starts with. A missed code's "Create" arrives with `alias` and `on`. */
-function firstDraft({ me, domains }: Session, { alias, on }: Record<string, string | undefined>): Draft {
-  const stored = storedDraft(me, "create")?.draft;
+/** The first of `wanted` that the workspace has, or else the one that a new link usually goes on. */
+function usualDomain({ me, domains }: Session, ...wanted: (string | undefined)[]) {
   const hosts = domains.map(({ host }) => host);
-  const wanted = [on, stored?.domain, me.default_domain, recall(lastDomainNote(me)), hosts[0]];
-  const domain = wanted.find((host) => host && hosts.includes(host)) ?? "";
-  return { ...blankDraft, ...stored, ...(alias && { alias }), domain };
+  const choices = [...wanted, me.default_domain, recall(lastDomainNote(me)), hosts[0]];
+  return choices.find((host) => host && hosts.includes(host)) ?? "";
+}
+
+/** The draft that the form starts with. A missed code's "Create" arrives with `alias` and `on`. */
+function firstDraft(session: Session, { alias, on }: Record<string, string | undefined>): Draft {
+  const stored = storedDraft(session.me, "create")?.draft;
+  return { ...blankDraft, ...stored, ...(alias && { alias }), domain: usualDomain(session, on, stored?.domain) };
 }
 
 export function Composer({ onCreated }: { onCreated(): void }) {
@@ -53,7 +57,10 @@ export function Composer({ onCreated }: { onCreated(): void }) {
     if (query.alias) changeQuery({ alias: null, on: null });
   }, []);
   useLayoutEffect(() => {
-    storeDraft(me, "create", draft.url || optionCount > 0 ? { draft, unanswered } : null);
+    // A domain that the user did not choose is left out, so that the draft follows a new default. A retry needs it.
+    const isUsual = !unanswered && draft.domain === usualDomain(session);
+    const kept = isUsual ? { ...draft, domain: "" } : draft;
+    storeDraft(me, "create", draft.url || optionCount > 0 ? { draft: kept, unanswered } : null);
   }, [draft, unanswered]);
 
   const change = (changes: Partial<Draft>) => setDraft((last) => ({ ...last, ...changes }));

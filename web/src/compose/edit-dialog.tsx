@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { signedOutEvent } from "../api/client";
 import type { AuditEntry, Link } from "../api/types";
 import { statusCaveat } from "../link/field-words";
@@ -20,11 +20,32 @@ import { refuseWrongTimes } from "./time-checks";
 
 interface EditProps {
   link: Link;
-  /** What had been typed when the last session ended. */
+  /** What had been typed before it was closed. */
   resumed?: Draft;
+  notice?: string;
 }
 
-export function EditDialog({ link: opened, resumed }: EditProps) {
+/** Offers a changed draft back when its dialog closes. Gives a function to call when the draft is sent or stored. */
+function useUndoOfClosing(link: Link, draft: Draft) {
+  const latest = useRef({ link, draft });
+  latest.current = { link, draft };
+  const handedOver = useRef<Draft>();
+  useEffect(
+    () => () => {
+      const { link, draft } = latest.current;
+      if (draft === handedOver.current || Object.keys(editOf(link, draft)).length === 0) return;
+      toast(`Discarded what you typed for ${shortName(link)}.`, {
+        undo: () => openDialog(<EditDialog link={link} resumed={draft} />),
+      });
+    },
+    [],
+  );
+  return () => {
+    handedOver.current = draft;
+  };
+}
+
+export function EditDialog({ link: opened, resumed, notice }: EditProps) {
   const { me } = useSession();
   const [state, setState] = useState<Outcome>(() => ({
     link: opened,
@@ -34,7 +55,11 @@ export function EditDialog({ link: opened, resumed }: EditProps) {
   }));
   const { link, draft, conflicts } = state;
   const change = (changes: Partial<Draft>) => setState((last) => ({ ...last, draft: { ...last.draft, ...changes } }));
-  useWindowEvent(signedOutEvent, () => storeDraft(me, "edit", { link, draft }));
+  const noteHandedOver = useUndoOfClosing(link, draft);
+  useWindowEvent(signedOutEvent, () => {
+    noteHandedOver();
+    storeDraft(me, "edit", { link, draft });
+  });
 
   const settle = (field: Conflict) =>
     setState((last) => ({ ...last, conflicts: last.conflicts.filter((other) => other !== field) }));
@@ -51,6 +76,7 @@ export function EditDialog({ link: opened, resumed }: EditProps) {
     }
     if (Object.keys(editOf(link, draft)).length === 0) return;
     refuseWrongTimes(draftOf(link), draft);
+    noteHandedOver();
     const outcome = await saveEdit(link, draft);
     announceLinksChanged([outcome.link]);
     if (outcome.conflicts.length > 0) {
@@ -64,7 +90,7 @@ export function EditDialog({ link: opened, resumed }: EditProps) {
   };
   return (
     <FormDialog title={`Edit ${shortName(link)}`} wide submit="Save" onSubmit={save}>
-      {resumed && <p class="inset">Your session ended before this was saved. Here is what you had typed.</p>}
+      {notice && <p class="inset">{notice}</p>}
       {conflicts.length > 0 && <ConflictList {...state} onKeepMine={settle} onUseTheirs={takeTheirs} />}
       {draft.split.length > 0 ? (
         <p class="soft">Visitors are shared between the variants under “A/B split”.</p>
@@ -90,6 +116,7 @@ export function useInterruptedEdit() {
     const stored = storedDraft(me, "edit");
     if (!stored || !can.edit) return;
     storeDraft(me, "edit", null);
-    openDialog(<EditDialog link={stored.link} resumed={stored.draft} />);
+    const notice = "Your session ended before this was saved. Here is what you had typed.";
+    openDialog(<EditDialog link={stored.link} resumed={stored.draft} notice={notice} />);
   }, []);
 }

@@ -13,10 +13,10 @@ export interface EntryProps {
 }
 
 /** What a visitor with no session sees. The address stays, so that signing in leads to the page they asked for. */
-export function Entry(props: EntryProps) {
+export function Entry({ hadSession, ...props }: EntryProps & { hadSession: boolean }) {
   const { path } = usePlace();
   const [isLeaving] = useState(() => props.site.oidc !== null && renewProviderSession());
   if (isLeaving) return <Splash />;
   if (path === "" && props.site.anonymous) return <PublicForm />;
-  return props.site.needs_setup && path !== "sign-in" ? <Setup {...props} /> : <SignIn {...props} />;
+  return props.site.needs_setup && !hadSession && path !== "sign-in" ? <Setup {...props} /> : <SignIn {...props} />;
 }

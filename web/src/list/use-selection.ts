@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Link } from "../api/types";
 import { keyOf } from "../link/link-actions";
+import { toast } from "../ui/toast";
 
 export interface Selection {
   /** The selected ones among those that are loaded. */
@@ -39,6 +40,7 @@ export function useSelection(loaded: Link[], listKey: string): Selection {
     }
     lastToggled.current = keyOf(link);
     setChosen(next);
+    if (chosen === "every match") toast("Only links that are shown are selected now, and no longer every match.");
   };
   return {
     links,

@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import { ownUrl, secondFactorMissingEvent, signedOutEvent } from "../api/client";
 import type { Site } from "../api/types";
 import { useGet, useLoad } from "../api/use-load";
@@ -33,12 +34,14 @@ function SignedIn({ site }: { site: Site }) {
 function Screen(entry: EntryProps) {
   const { site } = entry;
   const { path, token } = usePlace();
+  const hadSession = useRef(false);
+  hadSession.current ||= site.signed_in;
   if (path === "forgot") return <ForgotPassword site={site} />;
   if (path === "reset") return <ResetPassword key={token} token={token} />;
   if (site.second_factor_due) return <SecondFactorDue {...entry} />;
   if (path === "verify") return <VerifyEmail key={token} token={token} {...entry} />;
   if (path === "invitation") return <AcceptInvitation key={token} token={token} {...entry} />;
-  return site.signed_in ? <SignedIn site={site} /> : <Entry {...entry} />;
+  return site.signed_in ? <SignedIn site={site} /> : <Entry {...entry} hadSession={hadSession.current} />;
 }
 
 export function App() {

@@ -10,7 +10,7 @@ export function withScheme(typed: string) {
 
 export const isWebUrl = (url: string) => /^https?:\/\//i.test(url);
 
-export const bare = (url: string) => url.replace(/^https?:\/\/(www\.)?/i, "").replace(/^([^/]+)\/$/, "$1");
+export const bare = (url: string) => url.replace(/^https?:\/\//i, "").replace(/^([^/]+)\/$/, "$1");
 
 export function decoded(text: string) {
   try {
