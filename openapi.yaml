@@ -91,7 +91,7 @@ paths:
           name: external_id
           in: query
           description: Only the link that has exactly this one.
-          schema: { type: string }
+          schema: { type: string, minLength: 1 }
         - { name: count, in: query, description: "Add `total`.", schema: { type: boolean } }
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"

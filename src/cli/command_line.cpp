@@ -239,14 +239,15 @@ class CommandLine {
 
   void add_filter_flags(CLI::App& command) {
     const auto add = [&](const std::string& flag, const std::string& name, const std::string& help) {
-      command.add_option_function<std::string>(
+      return command.add_option_function<std::string>(
           flag, [this, name](const std::string& text) { list_.filters[name] = text; }, help);
     };
     command.get_option("--domain")->description("Only those on this domain");
     add("-q,--search", "q", "Only those that have all of these words, or this short URL");
     add("--tag", "tag", "Only those with this tag");
     add("--status", "status", "Only those with this status, such as active, expired or deleted");
-    add("--external-id", "external_id", "Only the one with this external id");
+    add("--external-id", "external_id", "Only the one with this external id")
+        ->check([](const std::string& id) { return std::string(id.empty() ? "It is empty." : ""); });
   }
 
   void add_transfers() {

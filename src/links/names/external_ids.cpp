@@ -41,13 +41,26 @@ ClaimRequest external_id_request(const Link& link, std::uint32_t version, Instan
   return {.key = key_for_id(link.workspace, link.external_id), .proposal = std::move(claim)};
 }
 
-Future<Result<std::optional<Link>>> ExternalIds::find(WorkspaceId workspace, std::string id) {
-  CO_TRY_ASSIGN(const std::optional<NameClaim> claim, co_await claim_on(key_for_id(workspace, id)));
-  if (!claim) co_return std::nullopt;
-  const LinkId holder = claim->link;
-  CO_TRY_ASSIGN(std::optional<Link> link, co_await link_of(holder));
-  if (!has_id(link, workspace, id)) link.reset();
-  co_return link;
+Future<Result<Links>> ExternalIds::find(WorkspaceId workspace, std::vector<std::string> ids) {
+  Links links(ids.size());
+  if (ids.empty()) co_return links;
+  std::vector<ClaimKey> keys;
+  keys.reserve(ids.size());
+  for (const std::string& id : ids) keys.push_back(key_for_id(workspace, id));
+  CO_TRY_ASSIGN(const ClaimOutcomes claims, co_await claims_.holders(std::move(keys), clock_.now()));
+  std::vector<std::size_t> places;
+  std::vector<LinkId> claimants;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const std::optional<NameClaim>& claim = claims[i].holder;
+    if (!claim) continue;
+    places.push_back(i);
+    claimants.push_back(claim->link);
+  }
+  CO_TRY_ASSIGN(Links found, co_await links_.find_by_id(std::move(claimants)));
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (has_id(found[i], workspace, ids[places[i]])) links[places[i]] = std::move(found[i]);
+  }
+  co_return links;
 }
 
 Future<Result<bool>> ExternalIds::claim_for_edit(Link link) {

@@ -30,8 +30,8 @@ class ExternalIds {
   ExternalIds(NameClaims& claims, LinkReader& links, Pause pause, const Clock& clock)
       : claims_(claims), links_(links), pause_(std::move(pause)), clock_(clock) {}
 
-  /// The link that has the id, even a deleted one.
-  Future<Result<std::optional<Link>>> find(WorkspaceId workspace, std::string id);
+  /// For each id in order, the link that has it, even a deleted one.
+  Future<Result<Links>> find(WorkspaceId workspace, std::vector<std::string> ids);
 
   /// Claims the id of `link`, which is what an edit is about to make of the stored link of the same version.
   /// False if a later version has claimed it. Fails as `external_id_taken` if another link has it.

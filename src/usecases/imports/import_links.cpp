@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "base/crypto/crypto.hpp"
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
@@ -37,10 +39,6 @@ LinkState state_for(const ImportedLink& item, const Link& link, bool is_admin) {
     case LinkStatus::exhausted: break;
   }
   return link.lifecycle.is_exhausted ? LinkState::active : LinkState::disabled;
-}
-
-Error given_earlier(std::string_view code) {
-  return make_error(ErrorCode::alias_taken, "An earlier row has the code {}, with another target.", code);
 }
 
 /// The scheme of a target that an admin vouches for, unless it is no scheme, or one that opens files or runs
@@ -104,6 +102,7 @@ class ImportLinks::Batch {
   Future<Result<std::vector<Result<Imported>>>> run() {
     work_.reserve(items_.size());
     for (const ImportedLink& item : items_) work_.push_back(draft(item));
+    CO_TRY(co_await find_holders_by_id());
     CO_TRY(co_await find_holders());
     for (std::size_t i = 0; i < work_.size(); ++i) decide(i);
     CO_TRY(co_await refuse_others_stems());
@@ -139,6 +138,19 @@ class ImportLinks::Batch {
     Outcome outcome = Outcome::created;
     Verdict verdict;
 
+    /// A row with no code means the link that has its external id.
+    [[nodiscard]] bool goes_by_id() const { return !item->code && !link.external_id.empty(); }
+
+    [[nodiscard]] Error conflict(std::string_view cause) const {
+      if (goes_by_id())
+        return make_error(ErrorCode::external_id_taken, "The external id {} {}", quote(link.external_id),
+                          cause);
+      return make_error(ErrorCode::alias_taken, "The code {} {}", quote(link.code.text()), cause);
+    }
+    [[nodiscard]] Error given_earlier() const {
+      return conflict("is in an earlier row, with another target.");
+    }
+
     [[nodiscard]] bool leads_somewhere_new() const {
       return outcome != Outcome::unchanged && (!holder || holder->destinations() != link.destinations());
     }
@@ -165,10 +177,11 @@ class ImportLinks::Batch {
   [[nodiscard]] Code derived_code(const Link& link, bool had_password, int attempt) const {
     constexpr unsigned least_length = 7;
     const CodeFormat& format = scheme().format;
-    const std::string hash =
-        hmac_sha256(std::string(scheme().key.begin(), scheme().key.end()),
-                    fmt::format("import {} {} {} {} {}", attempt, had_password,
-                                static_cast<unsigned>(link.workspace), link.target.text(), link.title));
+    std::string row = fmt::format("import {} {} {} {} {}", attempt, had_password,
+                                  static_cast<unsigned>(link.workspace), link.target.text(), link.title);
+    if (!link.external_id.empty() || !link.aliases.empty())
+      row += fmt::format("\n{}\n{}", link.external_id, fmt::join(link.aliases, "\n"));
+    const std::string hash = hmac_sha256(std::string(scheme().key.begin(), scheme().key.end()), row);
     const unsigned length = std::max(format.length, least_length);
     const std::string digits = format.spell(quick_hash(hash), length);
     return Code::trusted(digits.substr(digits.size() - length));
@@ -191,12 +204,31 @@ class ImportLinks::Batch {
     return one;
   }
 
+  Future<Result<>> find_holders_by_id() {
+    std::vector<Item*> open;
+    std::vector<const Link*> links;
+    for (Result<Item>& one : work_) {
+      if (!one || !one->goes_by_id()) continue;
+      open.push_back(&*one);
+      links.push_back(&one->link);
+    }
+    CO_TRY_ASSIGN(Links found, co_await service_.names_.holders_of_external_ids(links));
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      std::optional<Link>& holder = found[i];
+      if (!holder || !call_.may_create_on(holder->domain, /*chooses_code=*/false)) continue;
+      open[i]->link.domain = holder->domain;
+      open[i]->link.code = holder->code;
+      open[i]->holder = std::move(holder);
+    }
+    co_return Done{};
+  }
+
   /// A derived code that another link has, by chance, gives way to the next.
   Future<Result<>> find_holders() {
     constexpr int most_attempts = 4;
     std::vector<Item*> open;
     for (Result<Item>& one : work_) {
-      if (one) open.push_back(&*one);
+      if (one && !one->holder) open.push_back(&*one);
     }
     for (int attempt = 0; attempt < most_attempts && !open.empty(); ++attempt) {
       std::vector<LinkKey> keys;
@@ -208,7 +240,8 @@ class ImportLinks::Batch {
       for (std::size_t i = 0; i < open.size(); ++i) open[i]->holder = std::move(found[i]);
       std::erase_if(open, [](const Item* one) {
         return one->item->code || !one->holder ||
-               (one->holder->workspace == one->link.workspace && one->holder->target == one->link.target);
+               (one->holder->workspace == one->link.workspace && one->holder->target == one->link.target &&
+                !one->goes_by_id());
       });
     }
     co_return Done{};
@@ -241,18 +274,18 @@ class ImportLinks::Batch {
   }
 
   Result<> decide(Item& one, std::size_t place) {
-    const std::string code = quote(one.link.code.text());
     if (const auto [first, is_first] = places_.try_emplace(key_of(one.link), place);
         !is_first && work_[first->second]) {
-      if (work_[first->second]->link.target != one.link.target) return given_earlier(code);
+      if (work_[first->second]->link.target != one.link.target) return one.given_earlier();
       one.twin = first->second;
       one.outcome = Outcome::unchanged;
       return Done{};
     }
     if (const std::optional<bool> is_alike = compare_with_earlier(one.link)) {
+      if (!*is_alike) return one.given_earlier();
       one.outcome = Outcome::unchanged;
       if (one.holder) one.link = *one.holder;
-      return *is_alike ? Result<>() : given_earlier(code);
+      return Done{};
     }
     places_[key_of(one.link)] = place;
     if (!one.holder) return Done{};
@@ -260,13 +293,12 @@ class ImportLinks::Batch {
     if (holder.is_alias()) return alias_taken(holder.domain, one.link.code);
     const bool is_same = holder.target == one.link.target;
     if (holder.workspace != call_.caller.workspace || (holder.lifecycle.is_deleted && !is_same))
-      return make_error(ErrorCode::alias_taken,
-                        "The code {} is taken, by a deleted link or by another workspace's.", code);
+      return one.conflict(one.goes_by_id() ? "belongs to a deleted link."
+                                           : "is taken, by a deleted link or by another workspace's.");
     if (!is_same && !options_.updates)
-      return make_error(
-          ErrorCode::alias_taken,
-          "The code {} leads to {} here. To overwrite that, set \"on_conflict\" (--on-conflict) to update.",
-          code, quote(holder.target.text()));
+      return one.conflict(
+          fmt::format(R"(leads to {} here. To overwrite that, set "on_conflict" (--on-conflict) to update.)",
+                      quote(holder.target.text())));
     TRY_ASSIGN(Link after, options_.updates && !holder.lifecycle.is_deleted ? applied(one, holder) : holder);
     one.link = std::move(after);
     one.outcome = one.link == holder ? Outcome::unchanged : Outcome::updated;

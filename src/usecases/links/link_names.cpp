@@ -159,14 +159,30 @@ Future<Result<NameOutcomes>> LinkNames::take(const CallContext& call, std::span<
   co_return outcomes;
 }
 
+Future<Result<Links>> LinkNames::holders_of_external_ids(std::span<const Link* const> links) {
+  Links holders(links.size());
+  std::vector<std::size_t> places;
+  std::vector<std::string> ids;
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    if (links[i]->external_id.empty()) continue;
+    places.push_back(i);
+    ids.push_back(links[i]->external_id);
+  }
+  if (ids.empty()) co_return holders;
+  const WorkspaceId workspace = links.front()->workspace;
+  CO_TRY_ASSIGN(Links found, co_await external_ids_.find(workspace, std::move(ids)));
+  for (std::size_t i = 0; i < places.size(); ++i) holders[places[i]] = std::move(found[i]);
+  co_return holders;
+}
+
 Future<Result<NameOutcomes>> LinkNames::try_external_ids(std::span<const Link* const> links) {
+  CO_TRY_ASSIGN(const Links holders, co_await holders_of_external_ids(links));
   NameOutcomes outcomes(links.size());
   std::set<std::string_view> asked;
   for (std::size_t i = 0; i < links.size(); ++i) {
     const Link& link = *links[i];
     if (link.external_id.empty()) continue;
-    CO_TRY_ASSIGN(const std::optional<Link> holder,
-                  co_await external_ids_.find(link.workspace, link.external_id));
+    const std::optional<Link>& holder = holders[i];
     if ((holder && holder->id != link.id) || !asked.insert(link.external_id).second)
       outcomes[i] = id_in_use();
   }

@@ -45,6 +45,8 @@ class LinkNames {
                                    bool is_rehearsal);
   /// Takes the aliases for links that are stored. One that is the link's already is no fault.
   Future<Result<NameOutcomes>> take(const CallContext& call, std::span<const NewAliases> wanted);
+  /// For each of one workspace's links, the stored link that has its external id.
+  Future<Result<Links>> holders_of_external_ids(std::span<const Link* const> links);
   /// For a dry run: whether each link's external id is free for it.
   Future<Result<NameOutcomes>> try_external_ids(std::span<const Link* const> links);
 

@@ -22,8 +22,9 @@ Future<Result<LinkFilter>> ListLinks::filter_for(const CallContext& call, LinkSe
   CO_TRY_ASSIGN(LinkFilter filter, within_reach(call, std::move(search.filter)));
   CO_TRY(co_await add_search(filter, search.text, call, links_));
   if (search.external_id.empty()) co_return filter;
-  CO_TRY_ASSIGN(const std::optional<Link> link,
-                co_await external_ids_.find(filter.workspace, search.external_id));
+  std::vector<std::string> ids{std::move(search.external_id)};
+  CO_TRY_ASSIGN(const Links found, co_await external_ids_.find(filter.workspace, std::move(ids)));
+  const std::optional<Link>& link = found.front();
   keep_only(filter, link ? std::vector{link->id} : std::vector<LinkId>());
   co_return filter;
 }

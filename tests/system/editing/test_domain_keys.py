@@ -74,3 +74,10 @@ def test_a_taken_external_id_does_not_name_a_link_beyond_its_reach(world):
     refused = world.key.api("POST", "urls", {"long_url": TARGET, "external_id": "beyond"})
     assert refused.error == (409, "EXTERNAL_ID_TAKEN")
     assert world.beyond.encode() not in refused.body
+
+
+@pytest.mark.parametrize("query", ["on_conflict=update", "on_conflict=update&dry_run=true"])
+def test_an_import_does_not_reach_a_link_by_its_external_id(world, query):
+    report = world.key.import_file(f"url,external_id\n{TARGET}/new,beyond\n", query)
+    assert [one["error"] for one in report.json["errors"]] == ["EXTERNAL_ID_TAKEN"]
+    assert world.beyond.encode() not in report.body

@@ -87,6 +87,46 @@ def test_a_bulk_call_and_an_import_give_it_to_the_first_that_has_it(team):
     assert [(one["row"], one["error"]) for one in report["errors"]] == [(3, TAKEN[1]), (4, TAKEN[1])]
 
 
+def import_rows(team, rows, query=""):
+    report = team.import_file("url,external_id,aliases\n" + rows, query).json
+    return [report[name] for name in ["created", "updated", "unchanged"]], [
+        one["error"] for one in report["errors"]
+    ]
+
+
+def test_rows_with_no_code_are_told_apart_by_their_ids_and_aliases(team):
+    first, second = f"{team.workspace}-one", f"{team.workspace}-two"
+    rows = f"{TARGET},A1,\n{TARGET},A2,\n{TARGET},A2,\n{TARGET},,{first}\n{TARGET},,{second}\n"
+    assert import_rows(team, rows, "dry_run=true") == ([4, 0, 1], [])
+    assert import_rows(team, rows) == ([4, 0, 1], [])
+    assert import_rows(team, rows) == ([0, 0, 5], [])
+    codes = team.codes("external_id=A1") + team.codes("external_id=A2")
+    assert len({*codes, team.link(first)["short_code"], team.link(second)["short_code"]}) == 4
+
+
+def test_a_row_with_no_code_means_the_link_that_has_its_id(shared, team):
+    host = shared.new_domain(team)
+    code = team.create(external_id="A1", domain=host)["short_code"]
+    moved = f"{TARGET}/moved,A1,\n"
+    assert import_rows(team, f"{TARGET},A1,\n") == ([0, 0, 1], [])
+    assert import_rows(team, moved) == ([0, 0, 0], [TAKEN[1]])
+    assert import_rows(team, moved + f"{TARGET}/late,A1,\n", "on_conflict=update") == ([0, 1, 0], [TAKEN[1]])
+    assert team.link(code, "domain=" + host)["long_url"] == TARGET + "/moved"
+    assert team.api("DELETE", f"urls/{code}?domain={host}").status == 204
+    assert import_rows(team, f"{TARGET},A1,\n", "on_conflict=update") == ([0, 0, 0], [TAKEN[1]])
+
+
+@pytest.mark.embedded
+def test_a_blank_one_is_refused_as_a_filter(shared, team):
+    team.create()
+    for path in ["urls", "export"]:
+        assert team.api("GET", path + "?external_id=").error == (400, "INVALID_REQUEST")
+    for command in [["links", "list"], ["export"]]:
+        done = shared.run(team, *command, "--external-id", "")
+        assert (done.returncode, done.stdout) == (2, "")
+        assert "--external-id" in done.stderr
+
+
 @pytest.mark.embedded
 def test_it_is_one_line_of_up_to_255_characters(team):
     assert try_create(team, "é" * 255).status == 201

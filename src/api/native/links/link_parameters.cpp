@@ -37,6 +37,10 @@ std::vector<std::string_view> filter_names_and(std::initializer_list<std::string
 }
 
 Result<LinkSearch> read_search(const ApiCall& call) {
+  // A program that looks up a blank id must not take the newest link for its own.
+  if (std::ranges::count(call.parameters, "external_id", &http::Parameter::name) > 0 &&
+      call.parameter("external_id").empty())
+    return invalid(R"("external_id" is empty. Leave it out to list every link.)");
   return search_of(call, [&](std::string_view name) { return std::string(call.parameter(name)); });
 }
 
