@@ -36,7 +36,7 @@ suite("the Doctor screen", { acme: true }, (rig) => {
       await page.clock.setFixedTime(Date.now() + 600_000);
       const held = [];
       await page.route(doctorCalls, (route) => held.push(route));
-      await button(page, "Run again").dblclick();
+      await Promise.all([page.waitForRequest(doctorCalls), button(page, "Run again").dblclick()]);
       await see(page, "Checking…");
       await page.evaluate(() => fetch("/healthz").then(({ status }) => status));
       assert.equal(held.length, 1);
