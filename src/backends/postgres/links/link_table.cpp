@@ -118,6 +118,12 @@ void LinkTable::hold_to_indexes(Connection& connection) const {
   connection.execute("SET LOCAL enable_sort = off");
 }
 
+/// Once any workspace is large, the planner would plan anew for each call of a small one, which takes longer
+/// than the read.
+void LinkTable::reuse_plans(Connection& connection) const {
+  connection.execute("SET LOCAL plan_cache_mode = force_generic_plan");
+}
+
 void LinkTable::add_row(Columns& rows, const Link& link, sql::RowForm form) const {
   const LinkKey key = key_of(link.domain, link.code);
   rows.add_row(

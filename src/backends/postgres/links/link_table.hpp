@@ -37,6 +37,7 @@ class LinkTable final : public sql::LinkTable {
   Result<std::unique_ptr<sql::ClaimTable>> open_claims(Connection& connection,
                                                        std::span<const ClaimRequest> requests) const override;
   void hold_to_indexes(Connection& connection) const override;
+  void reuse_plans(Connection& connection) const override;
   void mark_archived(Connection& connection, std::span<const Link> links) const override;
 
   /// With their changes and audit entries. No code may be taken.

@@ -40,6 +40,8 @@ class LinkTable {
 
   /// For the rest of a transaction that reads in an index's order, keeps the planner from sorting instead.
   virtual void hold_to_indexes(Connection& /*connection*/) const {}
+  /// For the rest of a transaction whose queries have one good plan, whatever their parameters.
+  virtual void reuse_plans(Connection& /*connection*/) const {}
   /// A parameter for the id in a comparison of rows, such that an index is searched by the id too.
   [[nodiscard]] virtual std::string_view id_parameter() const { return "?"; }
 

@@ -21,6 +21,7 @@ void take_change(Query& row, LinkChanges& changes) {
 
 Result<std::vector<Link>> read_by_age(Connection& connection, const LinkTable& table, const AgeQuery& query) {
   table.hold_to_indexes(connection);
+  table.reuse_plans(connection);
   Query rows =
       connection.query(fmt::format("SELECT {0} FROM links WHERE workspace_id = ? AND (created_at, id) {1} "
                                    "(?, {2}) AND {3} <> 0 ORDER BY created_at {4}, id {4} LIMIT ?",
