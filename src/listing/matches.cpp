@@ -29,6 +29,12 @@ RowSet rows_that_may_have(const SearchWord& word, const Chunk& chunk) {
   return rows;
 }
 
+/// Whether the columns of every active link that has no dates of its own fit.
+bool takes_usual_rows(const LinkFilter& filter) {
+  return filter.status.value_or(LinkStatus::active) == LinkStatus::active && !filter.domain &&
+         filter.created_from == Instant::min() && filter.created_until == Instant::max();
+}
+
 }  // namespace
 
 Matches::Matches(const Part& part, const LinkFilter& filter)
@@ -65,9 +71,15 @@ bool Matches::has(Row row) {
 
 void Matches::check_columns() {
   if (std::exchange(fit_columns_, true)) return;
-  rows_.for_each([&](Row row) {
+  const auto check = [&](Row row) {
     if (!fits_columns(row)) rows_.remove(row);
-  });
+  };
+  if (takes_usual_rows(filter_)) {
+    std::ranges::for_each(chunk_.unusual, check);
+    if (blocked_ != nullptr) blocked_->for_each(check);
+  } else {
+    rows_.for_each(check);
+  }
 }
 
 const RowSet& Matches::all() {

@@ -100,6 +100,15 @@ std::string texts_of(const std::vector<const Entry*>& entries) {
   return all;
 }
 
+/// Linux may cache all of one write as a single piece, and then maps the whole of it for a read of one byte.
+bool write_in_pieces(const Descriptor& file, std::string_view bytes) {
+  constexpr std::size_t piece = 64 * std::size_t{1024};
+  for (std::size_t at = 0; at < bytes.size(); at += piece) {
+    if (!write_all(file, bytes.substr(at, piece))) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string_view sorted_part(std::string_view text, LinkOrder order) {
@@ -134,8 +143,9 @@ Result<std::shared_ptr<const Chunk>> Chunk::write(std::vector<const Entry*> entr
   start.checksum = quick_hash(head, start.seed);
 
   const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (!file || !write_all(file, bytes_of(std::span<const FileStart>(&start, 1))) || !write_all(file, head) ||
-      !write_all(file, texts) || !write_all(file, filter.bytes) || fsync(file.get()) != 0)
+  if (!file || !write_all(file, bytes_of(std::span<const FileStart>(&start, 1))) ||
+      !write_in_pieces(file, head) || !write_all(file, texts) || !write_all(file, filter.bytes) ||
+      fsync(file.get()) != 0)
     return unavailable("The index of links cannot be written: {}.", last_system_error());
   return open(path);
 }
