@@ -2,8 +2,9 @@
 
 from .flood import measure_flood
 from .indexes import measure_indexes, measure_plain_links
-from .questions import measure_questions, measure_small_workspace
+from .questions import measure_questions
 from .sites import STORES, running_site
+from .small import measure_small_workspace
 from .workspace import fill_large, fill_small
 
 MILLION = 1_000_000
@@ -13,16 +14,16 @@ def measure_store(scratch, store, options):
     name = STORES[store]
     with running_site(scratch, store) as site:
         small_key = fill_small(site)
-        alone = measure_small_workspace(site, small_key, "alone")
         print(f"Creating {options.links:,} varied links", flush=True)
         empty = site.store_bytes()
         sample = fill_large(site, options.links)
         measure_indexes(site, options.links, empty)
-        beside = measure_small_workspace(site, small_key, "beside the large one")
+        with running_site(scratch, store) as other:
+            small = measure_small_workspace((other, fill_small(other)), (site, small_key), options.rounds)
         dearest = measure_questions(site, sample, options)
         return [
             (f"{name}: the dearest page, ms of CPU", dearest, "<", 50 if options.links <= MILLION else 150),
-            (f"{name}: a small list, of its CPU alone", beside / alone, "<=", 1.25),
+            (f"{name}: a small list, of its CPU alone", small, "<=", 1.25),
             *measure_flood(site, name, small_key, options),
         ]
 

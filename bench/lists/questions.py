@@ -8,7 +8,6 @@ from .made_up_links import CAMPAIGNS, COMMON_TAG, OLD_TAG, RARE_TAG, SECOND_DOMA
 ORDERS = ["newest", "oldest", "code", "clicks"]
 PAGE_SIZE = 50
 LATER_PAGE = 20
-CALLS_OF_A_SMALL_LIST = 500
 
 
 def make_filters(site, codes, count):
@@ -93,12 +92,3 @@ def measure_questions(site, codes, options):
         print(f"  Among the dearest: {pages[name]:.1f} ms for: {name}")
     measure_others(site, options)
     return max(pages.values())
-
-
-def measure_small_workspace(site, key, when):
-    """Gives the mean milliseconds of its lists in each order, and of a search."""
-    paths = [*(list_path(sort=order) for order in ORDERS), list_path(q=CAMPAIGNS[0])]
-    costs = [site.mean_milliseconds(path, CALLS_OF_A_SMALL_LIST, key) for path in paths]
-    cells = ", ".join(f"{name} {cost:.2f}" for name, cost in zip([*ORDERS, "search"], costs))
-    print(f"  Ten links, {when}: {cells} ms of CPU", flush=True)
-    return sum(costs) / len(costs)
