@@ -1,5 +1,7 @@
 #include "listing/matches.hpp"
 
+#include <cstring>
+
 #include "base/text/text.hpp"
 #include "links/fields/link_details.hpp"
 
@@ -27,6 +29,14 @@ RowSet rows_that_may_have(const SearchWord& word, const Chunk& chunk) {
     if (chunk.domains[row] == word.domain) rows.add(row);
   }
   return rows;
+}
+
+bool is_spelled_in(std::string_view text, const SearchWord& word) {
+  return std::ranges::any_of(word.spellings, [&](const std::string& spelling) {
+    // memmem skips ahead by up to the word's length, which repays its set-up only for the longer words.
+    if (spelling.size() < 5) return contains(text, spelling);
+    return memmem(text.data(), text.size(), spelling.data(), spelling.size()) != nullptr;
+  });
 }
 
 /// Whether the columns of every active link that has no dates of its own fit.
@@ -57,12 +67,11 @@ Matches::Matches(const Part& part, const LinkFilter& filter)
     if (!rows_.empty()) rows_.keep(rows_that_may_have(word, chunk_));
   }
   has_none_ = rows_.empty();
+  if (!filter.words.empty()) most_misses_ = 16 + rows_.count() / 64;
 }
 
 bool Matches::has(Row row) {
-  // Past this, reading the rest in order is quicker than a read for each row.
-  constexpr std::size_t most_misses = 400;
-  if (misses_ == most_misses) all();
+  if (misses_ > most_misses_) all();
   if (is_exact_ || filter_.words.empty()) return rows_.has(row);
   if (has_words(row, chunk_.read_texts(row, row, buffer_))) return true;
   ++misses_;
@@ -99,8 +108,12 @@ void Matches::check_texts() {
   std::vector<Row> run;
   const auto check_run = [&] {
     const std::string_view texts = chunk_.read_texts(run.front(), run.back(), buffer);
+    const bool has_none = run.size() > 1 && std::ranges::any_of(filter_.words, [&](const SearchWord& word) {
+                            return !word.domain && !is_spelled_in(texts, word);
+                          });
     for (const Row row : run) {
-      if (!has_words(row, texts.substr(starts[row] - starts[run.front()], starts[row + 1] - starts[row])))
+      if (has_none ||
+          !has_words(row, texts.substr(starts[row] - starts[run.front()], starts[row + 1] - starts[row])))
         rows_.remove(row);
     }
     run.clear();
@@ -116,9 +129,7 @@ void Matches::check_texts() {
 
 bool Matches::has_words(Row row, std::string_view text) const {
   return std::ranges::all_of(filter_.words, [&](const SearchWord& word) {
-    return chunk_.domains[row] == word.domain ||
-           std::ranges::any_of(word.spellings,
-                               [&](const std::string& spelling) { return contains(text, spelling); });
+    return chunk_.domains[row] == word.domain || is_spelled_in(text, word);
   });
 }
 

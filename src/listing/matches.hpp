@@ -54,6 +54,8 @@ class Matches {
   /// Of the rows that it was asked about, how many failed by their columns, and how many by their texts.
   std::size_t misfits_ = 0;
   std::size_t misses_ = 0;
+  /// Past this, reading the rest in order is quicker than a read for each row.
+  std::size_t most_misses_ = 0;
   std::string buffer_;
 };
 

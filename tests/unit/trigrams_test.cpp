@@ -15,7 +15,7 @@ class Trigrams : public testing::TestWithParam<std::size_t> {
  protected:
   void SetUp() override {
     while (texts.size() < GetParam()) {
-      std::string& text = texts.emplace_back(chance() % 2 == 0 ? "source=social&campaign=summer/"
+      std::string& text = texts.emplace_back(chance() % 2 == 0 ? "example/source=social&campaign=summer/"
                                                                : "source=mail&campaign=winter/");
       text += "word" + std::to_string(chance() % 200);
       for (int i = 0; i < 12; ++i) text += static_cast<char>('a' + chance() % 26);
@@ -58,7 +58,7 @@ TEST_P(Trigrams, RulesOutNoRowForAnyTrigramOrForItsWholeText) {
 }
 
 TEST_P(Trigrams, RulesOutNearlyAllForAWordThatIsNowhere) {
-  for (const std::string_view word : {"z!7", "elephant!", "source=summer"})
+  for (const std::string_view word : {"z!7", "elephant!", "source=summer", "campl", "xsource"})
     EXPECT_LE(may_have(word).count(), 16) << word;
 }
 

@@ -64,8 +64,10 @@ void for_each_piece(std::string_view text, std::uint64_t seed, unsigned slot_bit
     if (i < 2) continue;
     const std::uint32_t slot = slot_of_last(3);
     use(slot, Piece::trigram);
+    const bool follows_common = run > 2;
     run = is_common(slot) ? run + 1 : 2;
-    if (run >= 4) use(slot_of_last(4), Piece::longer);
+    if (i > 2 && (follows_common || run > 2)) use(slot_of_last(4), Piece::longer);
+    if (run >= 5) use(slot_of_last(5), Piece::longer);
     if (run >= 7) use(slot_of_last(7), Piece::longer);
   }
 }
@@ -117,7 +119,7 @@ class FilterBuilder {
       rows_with[its] += std::exchange(last_row[its], row) == row ? 0 : 1;
     });
     for (std::uint32_t slot = 0; slot < counts_.size(); ++slot) {
-      if (counts_[slot] <= std::max<std::size_t>(rows / 32, 8)) continue;
+      if (counts_[slot] <= std::max<std::size_t>(rows / 128, 8)) continue;
       is_common_.add(slot);
       filter_.common.push_back(slot);
     }

@@ -3,9 +3,9 @@
 // Rules out most of a chunk's rows for a word. The rest are checked against their texts, so the filter need
 // not be exact, and is far smaller than an exact index would be.
 //
-// It goes by a text's **pieces**. Those are its **trigrams**, each run of three bytes, and also its runs of
-// four and of seven bytes in which every trigram is common. Without the longer ones, a word that is nowhere,
-// but whose trigrams are everywhere, would rule out nothing.
+// It goes by a text's **pieces**. Those are its **trigrams**, each run of three bytes; its runs of four
+// that have a common trigram; and its runs of five and of seven in which every trigram is common. Without the
+// longer ones, a word that is nowhere, but whose trigrams are everywhere, would rule out nothing.
 //
 // A piece is hashed to one of up to 2^20 **slots**, by a seed that differs from chunk to chunk, so no two
 // collide everywhere. The filter has four parts:
