@@ -81,7 +81,8 @@ Future<Result<LinkPage>> LinkLister::page(Asker asker, LinkFilter filter, PageWa
   co_await MoveTo(ground_.threads);
   CO_TRY_ASSIGN(Source source, co_await source_for(asker, filter, wanted));
   CO_TRY_ASSIGN(listing::Selection selection, listing::select(source.parts, filter, wanted));
-  LinkPage page{{.next_cursor = std::move(selection.next_cursor)}, selection.total};
+  LinkPage page{
+      {.next_cursor = std::move(selection.next_cursor)}, selection.total, std::move(source.pass.place)};
   CO_TRY_ASSIGN(const std::size_t taken, co_await fill_page(selection.ids, source, filter, page));
   if (taken < selection.ids.size())
     page.next_cursor = cursor_after(selection.ids[taken - 1], source.parts, filter, wanted).value_or("");

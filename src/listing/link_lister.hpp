@@ -31,6 +31,8 @@ class LinkLister {
   /// In the order of the tags' keys.
   Future<Result<std::vector<TagCount>>> tags(Asker asker, LinkFilter filter, WithClicks with_clicks);
   Future<Result<ClickTotals>> sum_of_clicks(Asker asker, LinkFilter filter);
+  /// For one who reads and writes out a page of the links that `ids` gave.
+  Future<Result<FairQueue::Place>> take_place(Asker asker) { return queue_.enter(std::move(asker)); }
 
   /// Brings every index of this node up to date, which deletes those that have an erased link.
   Future<Result<>> follow_erasure() { return keep_up(Upkeep::of_all); }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/async/fair_queue.hpp"
 #include "clicks/click.hpp"
 #include "links/model/link.hpp"
 #include "links/model/page.hpp"
@@ -13,6 +14,9 @@ namespace linnet {
 struct LinkPage : Page<Link> {
   /// On all pages, if that was asked for.
   std::optional<std::size_t> total;
+  /// Writing a page out costs more than finding it, so it keeps its asker's place for as long as it lives.
+  /// Let it go before asking for another.
+  FairQueue::Place place;
 };
 
 /// A page that may be too long to hold as whole links.

@@ -184,6 +184,21 @@ TEST_P(LinkListContract, EveryFilterAndOrderIsAsAPlainModelSays) {
   EXPECT_GT(scratch.metric("linnet_list_index_bytes"), 0);
 }
 
+TEST_P(LinkListContract, APageKeepsItsAskersPlaceUntilItIsLetGo) {
+  start(/*has_index=*/false);
+  const LinkFilter all{.workspace = first_workspace, .now = now};
+  const Asker busy{.tenant = 1, .caller = 1};
+  const Asker other{.tenant = 2, .caller = 2};
+  std::optional<LinkPage> first = must(lister->page(busy, all, {}));
+  const LinkPage second = must(lister->page(busy, all, {}));
+
+  auto third = lister->take_place(busy);
+  EXPECT_FALSE(must(lister->page(other, all, {})).place.has_waited);
+  EXPECT_FALSE(third.await_ready());
+  first.reset();
+  EXPECT_TRUE(must(third.wait()).has_waited);
+}
+
 TEST_P(LinkListContract, PagesNeitherSkipNorRepeatWhileLinksArrive) {
   start(/*has_index=*/true);
   const auto add_one = [&] { return add(*store, draft(*store, "https://example.com/")); };

@@ -13,8 +13,8 @@ namespace linnet::api {
 
 /// Takes up to `max_items` ids off the front, and gives their links in order, but for those that are deleted.
 /// The span must outlive the answer.
-Future<Result<std::vector<Tallied>>> take_links(const UseCases& use, const CallContext& call,
-                                                std::span<const LinkId>& ids);
+Future<Result<TalliedPage>> take_links(const UseCases& use, const CallContext& call,
+                                       std::span<const LinkId>& ids);
 
 /// Keeps the first so many, in some order, of all that it is given.
 template <class Item>

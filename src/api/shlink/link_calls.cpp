@@ -80,8 +80,8 @@ class ShortUrlStream {
 
   Future<Result<http::BodyPiece>> next() {
     http::BodyPiece piece{rest_.size() == page_.ids.size() ? R"({"shortUrls":{"data":[)" : ""};
-    CO_TRY_ASSIGN(const auto links, co_await take_links(use_, call_, rest_));
-    for (const Tallied& one : links) {
+    CO_TRY_ASSIGN(const TalliedPage page, co_await take_links(use_, call_, rest_));
+    for (const Tallied& one : page.items) {
       JsonWriter out;
       write_link(out, one, Names::of(call_));
       piece.bytes.append(count_++ > 0 ? "," : "").append(out.take());

@@ -111,7 +111,7 @@ Answer list_visits_of(Exchange& exchange, std::string tag, std::string host) {
   if (!host.empty()) search.filter.domain = domain->domain_id();
   std::string cursor;
   for (bool has_more = true; has_more; has_more = !cursor.empty()) {
-    CO_TRY_ASSIGN(const Page<Tallied> page,
+    CO_TRY_ASSIGN(const TalliedPage page,
                   co_await exchange.use.list_links.with_totals(exchange.call, search, cursor, max_items));
     cursor = page.next_cursor;
     has_links = has_links || !page.items.empty();

@@ -179,9 +179,9 @@ class StatsRows {
       : use_(use), call_(std::move(call)), ids_(std::move(ids)), rest_(ids_) {}
 
   Future<Result<http::BodyPiece>> next() {
-    CO_TRY_ASSIGN(const auto links, co_await take_links(use_, call_, rest_));
+    CO_TRY_ASSIGN(const TalliedPage page, co_await take_links(use_, call_, rest_));
     http::BodyPiece piece{"", rest_.empty()};
-    for (const Tallied& one : links) {
+    for (const Tallied& one : page.items) {
       JsonWriter row;
       write_row(row, one, Names::of(call_));
       piece.bytes += fmt::format(R"({}"link_{}":{})", piece.bytes.empty() ? "" : ",", ++count_, row.take());

@@ -39,23 +39,27 @@ Future<Result<LinkIds>> ListLinks::ids(const CallContext& call, LinkSearch searc
   co_return co_await lister_.ids(call.in_lane(), std::move(filter), std::move(wanted));
 }
 
-Future<Result<Page<Tallied>>> ListLinks::with_totals(const CallContext& call, LinkSearch search,
-                                                     std::string cursor, std::size_t limit) {
+Future<Result<TalliedPage>> ListLinks::with_totals(const CallContext& call, LinkSearch search,
+                                                   std::string cursor, std::size_t limit) {
   PageWanted wanted{.is_descending = false, .cursor = std::move(cursor), .limit = limit};
   CO_TRY_ASSIGN(LinkPage page, co_await list(call, std::move(search), std::move(wanted)));
   std::erase_if(page.items, std::mem_fn(&Link::is_erased));
-  CO_TRY_ASSIGN(std::vector<Tallied> links, co_await tally(std::move(page.items)));
-  co_return Page<Tallied>{std::move(links), std::move(page.next_cursor)};
+  TalliedPage tallied{{.next_cursor = std::move(page.next_cursor)}, std::move(page.place)};
+  CO_TRY_ASSIGN(tallied.items, co_await tally(std::move(page.items)));
+  co_return std::move(tallied);
 }
 
-Future<Result<std::vector<Tallied>>> ListLinks::with_ids(const CallContext& call, std::vector<LinkId> ids) {
+Future<Result<TalliedPage>> ListLinks::with_ids(const CallContext& call, std::vector<LinkId> ids) {
   CO_TRY(call.require(Right::read));
+  TalliedPage page;
+  CO_TRY_ASSIGN(page.place, co_await lister_.take_place(call.in_lane()));
   CO_TRY_ASSIGN(Links found, co_await links_.find_by_id(std::move(ids)));
   std::vector<Link> links;
   for (std::optional<Link>& link : found) {
     if (link && call.reaches(link->ref()) && !link->lifecycle.is_deleted) links.push_back(std::move(*link));
   }
-  co_return co_await tally(std::move(links));
+  CO_TRY_ASSIGN(page.items, co_await tally(std::move(links)));
+  co_return std::move(page);
 }
 
 Future<Result<std::vector<Tallied>>> ListLinks::tally(std::vector<Link> links) {

@@ -19,6 +19,11 @@ struct Tallied {
   [[nodiscard]] std::uint64_t visits() const { return totals.clicks + totals.bot_clicks; }
 };
 
+struct TalliedPage : Page<Tallied> {
+  /// As a LinkPage's.
+  FairQueue::Place place;
+};
+
 /// Which of a caller's links are meant. A link must meet every part.
 struct LinkSearch {
   /// As it was typed, in UTF-8.
@@ -51,10 +56,10 @@ class ListLinks {
   Future<Result<LinkPage>> list(const CallContext& call, LinkSearch search, PageWanted wanted);
   Future<Result<LinkIds>> ids(const CallContext& call, LinkSearch search, PageWanted wanted);
   /// Oldest first, and without the erased links, of which nothing is left.
-  Future<Result<Page<Tallied>>> with_totals(const CallContext& call, LinkSearch search, std::string cursor,
-                                            std::size_t limit);
+  Future<Result<TalliedPage>> with_totals(const CallContext& call, LinkSearch search, std::string cursor,
+                                          std::size_t limit);
   /// In the same order, but for those that have been deleted or moved.
-  Future<Result<std::vector<Tallied>>> with_ids(const CallContext& call, std::vector<LinkId> ids);
+  Future<Result<TalliedPage>> with_ids(const CallContext& call, std::vector<LinkId> ids);
 
   Future<Result<std::vector<TagCount>>> tags(const CallContext& call,
                                              WithClicks with_clicks = WithClicks::no);

@@ -20,7 +20,7 @@ class ExportStream {
         header_(export_header(format)) {}
 
   Future<Result<http::BodyPiece>> next() {
-    CO_TRY_ASSIGN(Page<Tallied> page, co_await links_.with_totals(call_, search_, cursor_, limit_));
+    CO_TRY_ASSIGN(TalliedPage page, co_await links_.with_totals(call_, search_, cursor_, limit_));
     const Names names = Names::of(call_);
     http::BodyPiece piece{std::exchange(header_, ""), page.next_cursor.empty()};
     for (const auto& [link, totals] : page.items) {
