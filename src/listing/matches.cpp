@@ -67,11 +67,16 @@ Matches::Matches(const Part& part, const LinkFilter& filter)
     if (!rows_.empty()) rows_.keep(rows_that_may_have(word, chunk_));
   }
   has_none_ = rows_.empty();
-  if (!filter.words.empty()) most_misses_ = 16 + rows_.count() / 64;
+  if (!filter.words.empty()) candidates_ = rows_.count();
 }
 
-bool Matches::has(Row row) {
-  if (misses_ > most_misses_) all();
+bool Matches::has(Row row, double share_done) {
+  // A read for one row takes as long as this many rows do when all are read in order.
+  constexpr std::size_t cost_of_a_read = 12;
+  const bool has_seen_enough = misses_ > 16 + candidates_ / 128;
+  if (has_seen_enough &&
+      static_cast<double>(misses_ * cost_of_a_read) > share_done * static_cast<double>(candidates_))
+    all();
   if (is_exact_ || filter_.words.empty()) return rows_.has(row);
   if (has_words(row, chunk_.read_texts(row, row, buffer_))) return true;
   ++misses_;

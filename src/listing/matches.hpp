@@ -20,8 +20,9 @@ class Matches {
     if (++misfits_ == most_misfits) check_columns();
     return false;
   }
-  /// For a row that it may have. It may read the row's text.
-  bool has(Row row);
+  /// For a row that it may have. It may read the row's text. `share_done` is how far the asker
+  /// seems to have got through the rows that they will ask about, from 0 to 1.
+  bool has(Row row, double share_done);
   /// Looks at every row, and gives those that match.
   const RowSet& all();
 
@@ -54,8 +55,8 @@ class Matches {
   /// Of the rows that it was asked about, how many failed by their columns, and how many by their texts.
   std::size_t misfits_ = 0;
   std::size_t misses_ = 0;
-  /// Past this, reading the rest in order is quicker than a read for each row.
-  std::size_t most_misses_ = 0;
+  /// The rows that its words' filters let through.
+  std::size_t candidates_ = 0;
   std::string buffer_;
 };
 

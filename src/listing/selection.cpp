@@ -143,7 +143,7 @@ void pass_over(std::deque<Remainder>& remainders, std::size_t count) {
   }
 }
 
-void merge(std::deque<Remainder>& remainders, std::size_t limit, Selection& page) {
+void merge(std::deque<Remainder>& remainders, const PageWanted& wanted, Selection& page) {
   const auto is_later = [](const Remainder* a, const Remainder* b) {
     return a->rows.comes_before(b->key, a->key);
   };
@@ -155,8 +155,12 @@ void merge(std::deque<Remainder>& remainders, std::size_t limit, Selection& page
   for (SortKey last; !heap.empty();) {
     std::ranges::pop_heap(heap, is_later);
     Remainder& next = *heap.back();
-    if (next.matches.has(next.rows.row_at(next.rank++))) {
-      if (page.ids.size() == limit) {
+    // By age, the parts are gone through one after another, so the page says nothing of the way through one.
+    const double share_done = wanted.order == LinkOrder::age
+                                  ? 0
+                                  : static_cast<double>(page.ids.size()) / static_cast<double>(wanted.limit);
+    if (next.matches.has(next.rows.row_at(next.rank++), share_done)) {
+      if (page.ids.size() == wanted.limit) {
         page.next_cursor = last.as_cursor();
         return;
       }
@@ -206,7 +210,7 @@ Result<Selection> select(const Parts& parts, const LinkFilter& filter, const Pag
   if (wanted.has_total) page.total = total;
   if (wanted.limit == 0) return page;
   pass_over(remainders, wanted.skip);
-  merge(remainders, wanted.limit, page);
+  merge(remainders, wanted, page);
   return page;
 }
 
