@@ -31,11 +31,11 @@ RowSet rows_that_may_have(const SearchWord& word, const Chunk& chunk) {
   return rows;
 }
 
-bool is_spelled_in(std::string_view text, const SearchWord& word) {
+bool is_spelled_in(const std::string& text, const SearchWord& word) {
   return std::ranges::any_of(word.spellings, [&](const std::string& spelling) {
-    // memmem skips ahead by up to the word's length, which repays its set-up only for the longer words.
-    if (spelling.size() < 5) return contains(text, spelling);
-    return memmem(text.data(), text.size(), spelling.data(), spelling.size()) != nullptr;
+    // The C library's is the quickest search, but for the shortest words.
+    return spelling.size() < 4 ? contains(text, spelling)
+                               : std::strstr(text.c_str(), spelling.c_str()) != nullptr;
   });
 }
 
@@ -113,12 +113,8 @@ void Matches::check_texts() {
   std::vector<Row> run;
   const auto check_run = [&] {
     const std::string_view texts = chunk_.read_texts(run.front(), run.back(), buffer);
-    const bool has_none = run.size() > 1 && std::ranges::any_of(filter_.words, [&](const SearchWord& word) {
-                            return !word.domain && !is_spelled_in(texts, word);
-                          });
     for (const Row row : run) {
-      if (has_none ||
-          !has_words(row, texts.substr(starts[row] - starts[run.front()], starts[row + 1] - starts[row])))
+      if (!has_words(row, texts.substr(starts[row] - starts[run.front()], starts[row + 1] - starts[row])))
         rows_.remove(row);
     }
     run.clear();
@@ -132,9 +128,10 @@ void Matches::check_texts() {
   if (!run.empty()) check_run();
 }
 
-bool Matches::has_words(Row row, std::string_view text) const {
+bool Matches::has_words(Row row, std::string_view text) {
+  text_ = text;
   return std::ranges::all_of(filter_.words, [&](const SearchWord& word) {
-    return chunk_.domains[row] == word.domain || is_spelled_in(text, word);
+    return chunk_.domains[row] == word.domain || is_spelled_in(text_, word);
   });
 }
 

@@ -40,7 +40,7 @@ class Matches {
       return filter_.status == LinkStatus::banned;
     return lifecycle.status_at(filter_.now, chunk_.starts_at[row]) == filter_.status;
   }
-  [[nodiscard]] bool has_words(Row row, std::string_view text) const;
+  [[nodiscard]] bool has_words(Row row, std::string_view text);
   void check_columns();
   void check_texts();
 
@@ -58,6 +58,8 @@ class Matches {
   /// The rows that its words' filters let through.
   std::size_t candidates_ = 0;
   std::string buffer_;
+  /// One row's, as a C string.
+  std::string text_;
 };
 
 /// Whether one link meets a filter.

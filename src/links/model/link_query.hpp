@@ -27,7 +27,7 @@ enum class LinkOrder : std::uint8_t {
 
 /// One word of a search. A link has it if its text has any of the spellings, or if it is on the domain.
 struct SearchWord {
-  /// As `fold_for_search` gives them.
+  /// As `fold_for_search` gives them, and with no zero byte.
   std::vector<std::string> spellings;
   std::optional<DomainId> domain;
 };

@@ -36,6 +36,8 @@ std::string text_of(const Link& link, const std::vector<std::string>& destinatio
     if (destination != link.target.text()) add(destination);
     add(readable(destination));
   }
+  // It is searched as a C string.
+  std::ranges::replace(text, '\0', ' ');
   return text;
 }
 

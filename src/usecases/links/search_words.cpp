@@ -15,7 +15,7 @@ Result<std::vector<std::string>> words_in(std::string_view text) {
   if (text.size() > most_bytes)
     return invalid("The search takes {} bytes, and the most is {}.", text.size(), most_bytes);
   std::u32string points = code_points(text);
-  std::ranges::replace_if(points, is_white_space, U' ');
+  std::ranges::replace_if(points, [](char32_t c) { return c == 0 || is_white_space(c); }, U' ');
   const std::string spaced = to_utf8(points);
   std::vector<std::string> words;
   for (const std::string_view word : split(spaced, ' ')) {

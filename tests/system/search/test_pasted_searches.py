@@ -68,6 +68,7 @@ def test_any_part_of_any_field_is_found(team):
         "by-alias": ({"aliases": ["brochure.pdf"]}, ["hure.p"]),
         "by-id": ({"external_id": "SKU-00417"}, ["sku-004"]),
         "by-target": ({"long_url": "https://shop.example/a?item=42#frag"}, ["op.example/a?item=42#f"]),
+        "past-a-zero": ({"long_url": TARGET + "/%00/cr%C3%AApes"}, ["/crêpes", "/crepes"]),
         "by-escape": ({"long_url": TARGET + "/caf%C3%A9"}, ["caf%c3%a9", "/café", "/cafe"]),
         "by-host": ({"long_url": "https://münchen.example/"}, ["xn--mnchen", "münchen", "munchen.ex"]),
         "by-rule": ({"rules": [{"if": {"countries": ["NZ"]}, "long_url": TARGET + "/kiwi"}]}, ["/kiwi"]),
