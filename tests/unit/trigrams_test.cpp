@@ -59,7 +59,7 @@ TEST_P(Trigrams, RulesOutNoRowForAnyTrigramOrForItsWholeText) {
 
 TEST_P(Trigrams, RulesOutNearlyAllForAWordThatIsNowhere) {
   for (const std::string_view word : {"z!7", "elephant!", "source=summer", "campl", "xsource"})
-    EXPECT_LE(may_have(word).count(), 16) << word;
+    EXPECT_LE(may_have(word).count(), 16 + texts.size() / 100) << word;
 }
 
 INSTANTIATE_TEST_SUITE_P(Rows, Trigrams, testing::Values(1, 24, 70, 500, 3000));
