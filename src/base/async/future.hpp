@@ -44,6 +44,8 @@ struct Rendezvous {
   /// Where the continuation must run. If null, it runs on the producer's thread.
   Executor* home = nullptr;
   Job continuation;
+  /// The trace of a coroutine that is waiting.
+  std::shared_ptr<Trace> trace;
   std::atomic<bool> one_arrived = false;
 
   /// The producer's half, called once `value` or `bug` is stored. `may_nest` lets the continuation run inside
@@ -80,7 +82,7 @@ class [[nodiscard]] Future {
 
   [[nodiscard]] bool await_ready() const { return state_->one_arrived.load(std::memory_order_acquire); }
   [[nodiscard]] bool await_suspend(std::coroutine_handle<> waiter) const {
-    return state_->subscribe(Executor::current(), resumption_of(waiter));
+    return state_->subscribe(Executor::current(), resumption_of(waiter, state_->trace));
   }
   T await_resume() const { return take(); }  // NOLINT(modernize-use-nodiscard): Done is there to be dropped.
 
@@ -220,10 +222,11 @@ auto run_on(Executor& executor, Work work) -> Future<decltype(work())> {
 class MoveTo : public std::suspend_always {
  public:
   explicit MoveTo(Executor& executor) : executor_(&executor) {}
-  void await_suspend(std::coroutine_handle<> waiter) const { executor_->post(resumption_of(waiter)); }
+  void await_suspend(std::coroutine_handle<> waiter) { executor_->post(resumption_of(waiter, trace_)); }
 
  private:
   Executor* executor_;
+  std::shared_ptr<Trace> trace_;
 };
 
 }  // namespace linnet

@@ -48,14 +48,10 @@ void Span::end(std::string_view outcome) {
   std::exchange(trace_, nullptr)->add(std::move(record_));
 }
 
-Job resumption_of(std::coroutine_handle<> waiter) {
-  if (current_trace == nullptr) {
-    return [waiter] {
-      const TraceScope scope(nullptr);
-      waiter.resume();
-    };
-  }
-  return [waiter, trace = current_trace->shared_from_this()] {
+Job resumption_of(std::coroutine_handle<> waiter, std::shared_ptr<Trace>& parked) {
+  if (current_trace != nullptr) parked = current_trace->shared_from_this();
+  return [waiter, &parked] {
+    const std::shared_ptr<Trace> trace = std::move(parked);
     const TraceScope scope(trace.get());
     waiter.resume();
   };

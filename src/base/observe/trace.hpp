@@ -91,7 +91,8 @@ class Span {
   SpanRecord record_;
 };
 
-/// A job that resumes the coroutine, under the trace that is current now.
-Job resumption_of(std::coroutine_handle<> waiter);
+/// A job that resumes the coroutine, under the trace that is current now. The trace waits in `parked`, which
+/// must be null and last until the job starts: so the job is small enough to need no allocation.
+Job resumption_of(std::coroutine_handle<> waiter, std::shared_ptr<Trace>& parked);
 
 }  // namespace linnet
