@@ -7,6 +7,7 @@
 #include "base/async/single_flight.hpp"
 #include "base/async/thread_pool.hpp"
 #include "base/json/json.hpp"
+#include "base/json/json_writer.hpp"
 #include "base/system/file.hpp"
 #include "base/text/time_text.hpp"
 #include "base/text/unicode.hpp"
@@ -63,6 +64,16 @@ TEST(Text, FindsAControlCharacterAtAnyPlace) {
   }
 }
 
+TEST(Text, FindsAByteThatIsNotUtf8AtAnyPlace) {
+  std::string text(100, 'a');
+  EXPECT_TRUE(is_utf8(text));
+  for (char& byte : text) {
+    byte = '\x80';
+    EXPECT_FALSE(is_utf8(text));
+    byte = 'a';
+  }
+}
+
 TEST(Text, DecodesAsABrowserDoes) {
   EXPECT_EQ(percent_decode("%41%4a%2541"), "AJ%41");
   EXPECT_EQ(percent_decode("%-1%zz%4%"), "%-1%zz%4%");
@@ -107,6 +118,15 @@ TEST(Json, GivesBackWhatItWasGiven) {
   EXPECT_EQ(must(Json::parse("\xef\xbb\xbf { \"b\" : \"\\u00e9\", \"a\" : -7 } ")).canonical_text(),
             R"({"a":-7,"b":"é"})");
   for (const char* number : {"7", "-7", "0.5", "1E+2"}) EXPECT_EQ(must(Json::parse(number)).text(), number);
+}
+
+TEST(Json, IsWrittenWholeAtAnyLength) {
+  for (std::size_t length = 0; length < 2000; ++length) {
+    const std::string plain(length, 'x');
+    JsonWriter out;
+    out.begin_array().string(plain + '"').null().string(plain).end_array();
+    ASSERT_EQ(out.take(), fmt::format(R"(["{0}\"",null,"{0}"])", plain));
+  }
 }
 
 TEST(Json, AWholeNumberMayHaveAFractionOfZero) {

@@ -1,6 +1,7 @@
 #include "base/json/json_writer.hpp"
 
 #include <array>
+#include <utility>
 
 #include "base/text/time_text.hpp"
 
@@ -31,9 +32,23 @@ std::size_t count_plain(std::string_view text) {
 
 }  // namespace
 
+inline char* JsonWriter::extend(std::size_t count) {
+  if (written_ + count > text_.size()) text_.resize(written_ + count + usual_size);
+  return &text_[std::exchange(written_, written_ + count)];
+}
+
+inline void JsonWriter::put(char byte) { *extend(1) = byte; }
+
+inline void JsonWriter::put(std::string_view bytes) { bytes.copy(extend(bytes.size()), bytes.size()); }
+
+std::string JsonWriter::take() {
+  text_.resize(std::exchange(written_, 0));
+  return std::move(text_);
+}
+
 JsonWriter& JsonWriter::name(std::string_view text) {
   string(text);
-  text_ += ':';
+  put(':');
   after_value_ = false;
   return *this;
 }
@@ -42,14 +57,14 @@ JsonWriter& JsonWriter::string(std::string_view text) {
   open('"');
   while (true) {
     const std::size_t plain = count_plain(text);
-    text_ += text.substr(0, plain);
+    put(text.substr(0, plain));
     if (plain == text.size()) return close('"');
     switch (text[plain]) {
-      case '"': text_ += R"(\")"; break;
-      case '\\': text_ += R"(\\)"; break;
-      case '\n': text_ += R"(\n)"; break;
-      case '\t': text_ += R"(\t)"; break;
-      default: text_ += fmt::format("\\u{:04x}", static_cast<int>(text[plain]));
+      case '"': put(R"(\")"); break;
+      case '\\': put(R"(\\)"); break;
+      case '\n': put(R"(\n)"); break;
+      case '\t': put(R"(\t)"); break;
+      default: put(fmt::format("\\u{:04x}", static_cast<int>(text[plain])));
     }
     text.remove_prefix(plain + 1);
   }
@@ -66,21 +81,21 @@ JsonWriter& JsonWriter::strings(const std::vector<std::string>& texts) {
 }
 
 JsonWriter& JsonWriter::raw(std::string_view json) {
-  if (after_value_) text_ += ',';
-  text_ += json;
+  if (after_value_) put(',');
+  put(json);
   after_value_ = true;
   return *this;
 }
 
 JsonWriter& JsonWriter::open(char bracket) {
-  if (after_value_) text_ += ',';
-  text_ += bracket;
+  if (after_value_) put(',');
+  put(bracket);
   after_value_ = false;
   return *this;
 }
 
 JsonWriter& JsonWriter::close(char bracket) {
-  text_ += bracket;
+  put(bracket);
   after_value_ = true;
   return *this;
 }

@@ -13,8 +13,6 @@ namespace linnet {
 /// balance the brackets. For one thread at a time.
 class JsonWriter {
  public:
-  JsonWriter() { text_.reserve(usual_size); }
-
   JsonWriter& begin_object() { return open('{'); }
   JsonWriter& end_object() { return close('}'); }
   JsonWriter& begin_array() { return open('['); }
@@ -40,15 +38,21 @@ class JsonWriter {
   /// Null if it is empty.
   JsonWriter& raw_or_null(std::string_view json) { return json.empty() ? null() : raw(json); }
 
-  std::string take() { return std::move(text_); }
+  std::string take();
 
  private:
   static constexpr std::size_t usual_size = 768;
 
   JsonWriter& open(char bracket);
   JsonWriter& close(char bracket);
+  /// Gives the place for so many more bytes.
+  char* extend(std::size_t count);
+  void put(char byte);
+  void put(std::string_view bytes);
 
+  /// It is kept longer than what is written, since an append costs more than most of the pieces do.
   std::string text_;
+  std::size_t written_ = 0;
   bool after_value_ = false;
 };
 

@@ -21,7 +21,12 @@ namespace {
 
 constexpr char32_t replacement_character = 0xfffd;
 
-bool all_ascii(std::string_view text) { return std::ranges::all_of(text, is_ascii); }
+/// With no early exit, the compiler takes many bytes at a step.
+bool all_ascii(std::string_view text) {
+  char bits = 0;
+  for (const char c : text) bits = static_cast<char>(bits | c);
+  return is_ascii(bits);
+}
 
 icu::StringPiece piece(std::string_view text) {
   return {text.data(), static_cast<std::int32_t>(text.size())};

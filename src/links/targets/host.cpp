@@ -59,7 +59,10 @@ Result<Host> Host::parse(std::string_view text) {
   const std::string decoded = percent_decode(text);
   auto name = is_utf8(decoded) ? domain_to_ascii(decoded) : std::nullopt;
   if (!name || name->empty()) return bad_host(text, "is not a valid international domain name");
-  if (std::ranges::any_of(*name, [](char c) { return !is_visible(c) || is_one_of(c, "#%/:<>?@[\\]^|"); })) {
+  const auto is_allowed = [](char c) {
+    return is_alphanumeric(c) || (is_visible(c) && !is_one_of(c, "#%/:<>?@[\\]^|"));
+  };
+  if (!std::ranges::all_of(*name, is_allowed)) {
     return bad_host(text, "has a character that no domain name can have");
   }
   if (!ends_in_number(*name)) return Host(std::move(*name), std::nullopt);

@@ -25,7 +25,7 @@ struct Names {
 };
 
 /// A link's entity tag, with its quotes.
-inline std::string etag_of(const Link& link) { return fmt::format("\"{}\"", link.version); }
+inline std::string etag_of(const Link& link) { return '"' + std::to_string(link.version) + '"'; }
 
 /// Answers with one link, once it has come.
 Answer show_link(Future<Result<Link>> coming, const UseCases& use, const ApiCall& call);
