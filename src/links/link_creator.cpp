@@ -41,6 +41,19 @@ void write_through(const Outcomes& outcomes, const SharedCache::Fill& fill) {
   fill(std::move(links));
 }
 
+/// Answers the items that the store had a link for, and gives the others.
+std::vector<CreateItem> answer_made(std::vector<CreateItem> items, Outcomes outcomes,
+                                    CreateAnswers& answers) {
+  std::vector<CreateItem> others;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (std::optional<Created>& outcome = outcomes[i])
+      answers[items[i].position] = std::move(*outcome);
+    else
+      others.push_back(std::move(items[i]));
+  }
+  return others;
+}
+
 }  // namespace
 
 LinkCreator::LinkCreator(LinkWriter& store, ExternalIds& external_ids, Evict evict, SharedCache* shared_cache,
@@ -88,7 +101,8 @@ Future<Result<CreateAnswers>> LinkCreator::create(Drafts drafts) {
     for (Change& created : codes_that_hide_others(outcomes, store_.code_scheme().format.letter_case))
       co_await evict_(std::move(created));
 
-    pending = co_await settle(std::move(pending), std::move(outcomes), answers);
+    pending = answer_made(std::move(pending), std::move(outcomes), answers);
+    if (!pending.empty()) pending = co_await settle(std::move(pending), answers);
   }
   for (const CreateItem& item : pending) answers[item.position] = no_free_code();
   co_return answers;
@@ -96,15 +110,9 @@ Future<Result<CreateAnswers>> LinkCreator::create(Drafts drafts) {
 
 /// A generated code can be an alias, a stem or a code of an earlier lap. Such an item goes round again, with
 /// the next id.
-Future<std::vector<CreateItem>> LinkCreator::settle(std::vector<CreateItem> items, Outcomes outcomes,
-                                                    CreateAnswers& answers) {
+Future<std::vector<CreateItem>> LinkCreator::settle(std::vector<CreateItem> items, CreateAnswers& answers) {
   std::vector<CreateItem> again;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    CreateItem& item = items[i];
-    if (std::optional<Created>& outcome = outcomes[i]) {
-      answers[item.position] = std::move(*outcome);
-      continue;
-    }
+  for (CreateItem& item : items) {
     if (!item.new_link) continue;
     const NewLink& wanted = *item.new_link;
     Result<bool> was_cleared = false;

@@ -38,9 +38,8 @@ class LinkCreator {
   Future<Result<CreateAnswers>> create(Drafts drafts);
 
  private:
-  /// Answers the items of one round, and gives those that need another.
-  Future<std::vector<CreateItem>> settle(std::vector<CreateItem> items, Outcomes outcomes,
-                                         CreateAnswers& answers);
+  /// Of the items that got no link in a round, refuses some, and gives those that need another.
+  Future<std::vector<CreateItem>> settle(std::vector<CreateItem> items, CreateAnswers& answers);
   Future<Result<>> assign_codes(std::vector<CreateItem>& items, Instant now);
 
   LinkWriter& store_;

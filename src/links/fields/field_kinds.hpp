@@ -71,7 +71,9 @@ struct OptionalUrl {
   static constexpr auto read = Line::read;
   static constexpr auto write = Line::write;
   static Result<> check(std::string& url, const FieldRules& rules);
-  static void add_destinations(const std::string& url, std::vector<std::string>& all) { all.push_back(url); }
+  static void add_destinations(const std::string& url, std::vector<std::string>& all) {
+    if (!url.empty()) all.push_back(url);
+  }
   static void change_destinations(std::string& url, const Retarget& retarget) { url = retarget(url); }
 };
 

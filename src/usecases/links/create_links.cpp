@@ -97,12 +97,12 @@ Result<NewLink> CreateLinks::draft(const CallContext& call, LinkRequest&& reques
                  .reuses_only_own = !caller.may(Right::read)};
   Link& link = wanted.link;
   const TargetPolicy& targets = caller.id == anonymous_caller ? anonymous_targets_ : policy_.targets;
-  TRY_ASSIGN(const CheckedDetails details,
-             CheckedDetails::check(std::move(request.details), {targets, call.bases, link}));
+  const auto details = CheckedDetails::check(std::move(request.details), {targets, call.bases, link});
+  TRY(details);
   if (request.alias) {
     TRY_ASSIGN(link.code, check_alias(*request.alias, request.domain, caller));
   }
-  TRY(details.apply_to(link));
+  TRY(details->apply_to(link));
   if (!link.aliases.empty() || !link.external_id.empty()) {
     if (caller.id == anonymous_caller)
       return forbidden(R"("aliases" and "external_id" need a key or an account.)");

@@ -55,7 +55,7 @@ class LinkNames {
                               Act act = Act::create);
 
   /// Tells the caller which of the codes that a create found taken are those of links that they can restore.
-  /// `codes` has one for each answer, and an empty one where none was chosen.
+  /// `codes` goes with the first answers, in order, and has an empty one where none was chosen.
   Future<Done> point_out_deleted(const CallContext& call, std::span<const LinkName> codes,
                                  CreateAnswers& answers);
 

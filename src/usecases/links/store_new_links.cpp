@@ -1,6 +1,25 @@
 #include "usecases/links/store_new_links.hpp"
 
 namespace linnet {
+namespace {
+
+/// The alias that each item asked for, or an empty name. It ends with the last item that asked for one.
+std::vector<LinkName> chosen_names(const Drafts& drafts) {
+  std::vector<LinkName> chosen;
+  for (std::size_t i = 0; i < drafts.items.size(); ++i) {
+    const Result<NewLink>& one = drafts.items[i];
+    if (!one || !one->has_alias) continue;
+    chosen.resize(i);
+    chosen.push_back(LinkName::of(one->link));
+  }
+  return chosen;
+}
+
+bool needs_alias_rows(const Result<Created>& answer) {
+  return answer && !answer->was_reused && !answer->link.aliases.empty();
+}
+
+}  // namespace
 
 Link blank_link(const LinkPolicy& policy, const Caller& creator, DomainId domain, Code code, Instant now) {
   Link link = policy.cleared_link();
@@ -15,13 +34,12 @@ Link blank_link(const LinkPolicy& policy, const Caller& creator, DomainId domain
 Future<Result<CreateAnswers>> StoreNewLinks::store(const CallContext& call, Drafts drafts,
                                                    std::vector<std::string> reasons) {
   const bool is_repeatable = !drafts.idempotency_key.empty();
-  std::vector<LinkName> chosen;
-  chosen.reserve(drafts.items.size());
-  for (const Result<NewLink>& one : drafts.items)
-    chosen.push_back(one && one->has_alias ? LinkName::of(one->link) : LinkName());
+  const std::vector<LinkName> chosen = chosen_names(drafts);
   CO_TRY_ASSIGN(CreateAnswers answers, co_await creator_.create(std::move(drafts)));
-  co_await names_.point_out_deleted(call, chosen, answers);
-  const Result<> named = co_await take_aliases(call, answers, is_repeatable);
+  if (!chosen.empty()) co_await names_.point_out_deleted(call, chosen, answers);
+  Result<> named;
+  if (std::ranges::any_of(answers, needs_alias_rows))
+    named = co_await take_aliases(call, answers, is_repeatable);
 
   std::vector<Future<Done>> notes;
   for (std::size_t i = 0; i < answers.size(); ++i) {
@@ -45,11 +63,10 @@ Future<Result<>> StoreNewLinks::take_aliases(const CallContext& call, CreateAnsw
   std::vector<Result<Created>*> named;
   std::vector<NewAliases> wanted;
   for (Result<Created>& answer : answers) {
-    if (!answer || answer->was_reused || answer->link.aliases.empty()) continue;
+    if (!needs_alias_rows(answer)) continue;
     named.push_back(&answer);
     wanted.push_back({&answer->link, answer->link.aliases});
   }
-  if (wanted.empty()) co_return Done{};
   const Result<NameOutcomes> outcomes = co_await names_.take(call, wanted);
   if (!outcomes && is_repeatable) co_return outcomes.error();
   for (std::size_t i = 0; i < named.size(); ++i) {

@@ -70,7 +70,7 @@ Result<LinkRequest> read_link_request(const Json& object, const ApiCall& call,
                                       std::string_view target_field) {
   Result<LinkRequest> request = read_request(object, call, target_field);
   if (request && request->details.get(&Link::target) == nullptr)
-    return invalid("\"{}\" is missing. Give the URL that the link leads to.", target_field);
+    request = invalid("\"{}\" is missing. Give the URL that the link leads to.", target_field);
   return request;
 }
 

@@ -6,14 +6,10 @@
 namespace linnet::sql {
 namespace {
 
-std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted, Claiming claiming,
-                                  Instant now) {
-  if (wanted.reuse_existing) {
-    if (auto earlier = ledger.reusable(wanted))
-      return Created{.link = std::move(*earlier), .was_reused = true};
-  }
-  const LinkKey key = ledger.key_of(wanted.link);
-  const NameClaim own = NameClaim::of(wanted.link);
+/// False, with nothing changed, if one of its names is taken.
+bool add_link(CreateLedger& ledger, const Link& link, Claiming claiming, Instant now) {
+  const LinkKey key = ledger.key_of(link);
+  const NameClaim own = NameClaim::of(link);
   std::optional<ClaimKey> to_claim;
   if (std::optional<LinkKey> stem = stem_to_check(key, claiming)) {
     // A link whose name is the stem holds it with no claim, and another link of that name makes the insert
@@ -22,15 +18,15 @@ std::optional<Created> create_one(CreateLedger& ledger, const NewLink& wanted, C
     ClaimRequest request{
         .key = ClaimKey::of_stem(std::move(*stem)), .proposal = own, .yields_to_link = extends_stem};
     const ClaimOutcome outcome = judge(ledger.claims(), request, now);
-    if (outcome.holder && !outcome.holder->admits(own)) return std::nullopt;
+    if (outcome.holder && !outcome.holder->admits(own)) return false;
     if (outcome.is_granted && extends_stem) to_claim = std::move(request.key);
   }
-  const std::optional<ClaimRequest> external = external_id_to_claim(wanted.link, claiming, now);
-  if (external && !judge(ledger.claims(), *external, now).is_granted) return std::nullopt;
-  if (!ledger.insert(wanted.link, key)) return std::nullopt;
+  const std::optional<ClaimRequest> external = external_id_to_claim(link, claiming, now);
+  if (external && !judge(ledger.claims(), *external, now).is_granted) return false;
+  if (!ledger.insert(link, key)) return false;
   if (external) ledger.claims().put(external->key, external->proposal);
   if (to_claim) ledger.claims().put(*to_claim, own);
-  return Created{wanted.link};
+  return true;
 }
 
 }  // namespace
@@ -62,7 +58,11 @@ Result<Outcomes> create_links(CreateLedger& ledger, const CreateBatch& batch, Cl
     const CreateItem& item = batch.items[i];
     std::optional<Created>& outcome = outcomes[i];
     if (outcome || !item.new_link) continue;
-    outcome = create_one(ledger, *item.new_link, claiming, batch.now);
+    const NewLink& wanted = *item.new_link;
+    if (auto reused = wanted.reuse_existing ? ledger.reusable(wanted) : std::nullopt)
+      outcome.emplace(std::move(*reused)).was_reused = true;
+    else if (add_link(ledger, wanted.link, claiming, batch.now))
+      outcome.emplace(wanted.link);
     if (outcome && !requests.empty())
       ledger.claims().put(requests[i].key, answer_claim(*outcome, item.fingerprint, batch.now));
   }
