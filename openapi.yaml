@@ -16,6 +16,11 @@ info:
     The calls below `/me/` are for users, and give 403 to a key. In a workspace that requires a second factor, a user
     who has none gets 403 `SECOND_FACTOR_NOT_SET_UP` from every call that needs more than `known`.
 
+    Stats, raw clicks and the live stream take filters, from `country` to `utm_content`, with up to 100 values in all.
+    A repeated filter means "or", and different ones mean "and". A value is written as its breakdown shows it. An
+    empty one is ignored, and `(other)` is refused. If the period has clicks that are no longer kept in enough detail
+    for a filter, the call gets 400 `NOT_ANSWERABLE`, with `answerable_from`.
+
     With an `https` base URL, a call that comes over plain HTTP, and not through a trusted proxy, gets 403 `FORBIDDEN`
     if it has a key, a token, the session's cookie or a `password`. So do signing in, joining, resetting a password
     and creating the first admin. The secret is not checked, and the message names the `https` URL.
@@ -628,6 +633,23 @@ paths:
         - $ref: "#/components/parameters/to"
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/tz"
+        - $ref: "#/components/parameters/compare"
+        - $ref: "#/components/parameters/statsFormat"
+        - $ref: "#/components/parameters/breakdown"
+        - $ref: "#/components/parameters/country"
+        - $ref: "#/components/parameters/region"
+        - $ref: "#/components/parameters/city"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/browser"
+        - $ref: "#/components/parameters/system"
+        - $ref: "#/components/parameters/referrer"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/variant"
+        - $ref: "#/components/parameters/utmSource"
+        - $ref: "#/components/parameters/utmMedium"
+        - $ref: "#/components/parameters/utmCampaign"
+        - $ref: "#/components/parameters/utmTerm"
+        - $ref: "#/components/parameters/utmContent"
       responses:
         "200": { $ref: "#/components/responses/Stats" }
         "400": *error
@@ -650,26 +672,33 @@ paths:
         - $ref: "#/components/parameters/tz"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
-        - name: format
-          in: query
-          description: "`csv`, or `Accept: text/csv`, streams every click, whatever the `limit`."
-          schema: { enum: [json, csv], default: json }
+        - $ref: "#/components/parameters/clicksFormat"
+        - $ref: "#/components/parameters/country"
+        - $ref: "#/components/parameters/region"
+        - $ref: "#/components/parameters/city"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/browser"
+        - $ref: "#/components/parameters/system"
+        - $ref: "#/components/parameters/referrer"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/variant"
+        - $ref: "#/components/parameters/utmSource"
+        - $ref: "#/components/parameters/utmMedium"
+        - $ref: "#/components/parameters/utmCampaign"
+        - $ref: "#/components/parameters/utmTerm"
+        - $ref: "#/components/parameters/utmContent"
       responses:
         "200":
-          description: One page, or the whole file.
+          description: One page, or the whole file, which has a column for each of a click's fields.
           content:
             application/json:
               schema:
                 allOf:
                   - required: [items]
                     properties: { items: { type: array, items: { $ref: "#/components/schemas/Click" } } }
-                  - $ref: "#/components/schemas/Page"
+                  - $ref: "#/components/schemas/ClickPage"
             text/csv:
-              schema:
-                type: string
-                description: |
-                  UTF-8 with a byte order mark, and a column for each of a click's fields. A value that starts
-                  with `=`, `+`, `-` or `@` has an apostrophe put before it, so that no spreadsheet runs it.
+              schema: { $ref: "#/components/schemas/Spreadsheet" }
         "400": *error
         "401": *error
         "403": *error
@@ -688,6 +717,60 @@ paths:
         "404": *error
         "503": *error
 
+  /api/v1/clicks:
+    get:
+      operationId: workspaceClicks
+      x-needs: read
+      summary: The raw clicks of a workspace, or of its links with a tag or on a domain, newest first
+      description: Without `from` and `to`, all that are kept. Bots' are among them.
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/tz"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/domainFilter"
+        - $ref: "#/components/parameters/workspace"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/clicksFormat"
+        - $ref: "#/components/parameters/country"
+        - $ref: "#/components/parameters/region"
+        - $ref: "#/components/parameters/city"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/browser"
+        - $ref: "#/components/parameters/system"
+        - $ref: "#/components/parameters/referrer"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/variant"
+        - $ref: "#/components/parameters/utmSource"
+        - $ref: "#/components/parameters/utmMedium"
+        - $ref: "#/components/parameters/utmCampaign"
+        - $ref: "#/components/parameters/utmTerm"
+        - $ref: "#/components/parameters/utmContent"
+      responses:
+        "200":
+          description: One page, or the whole file, which has the columns of a link's file and then `short_url`.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - required: [items]
+                    properties:
+                      items:
+                        type: array
+                        items:
+                          allOf:
+                            - $ref: "#/components/schemas/LinkName"
+                            - $ref: "#/components/schemas/Click"
+                  - $ref: "#/components/schemas/ClickPage"
+            text/csv:
+              schema: { $ref: "#/components/schemas/Spreadsheet" }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
   /api/v1/stats:
     get:
       operationId: workspaceStats
@@ -701,6 +784,23 @@ paths:
         - $ref: "#/components/parameters/tag"
         - $ref: "#/components/parameters/domainFilter"
         - $ref: "#/components/parameters/workspace"
+        - $ref: "#/components/parameters/compare"
+        - $ref: "#/components/parameters/statsFormat"
+        - $ref: "#/components/parameters/breakdown"
+        - $ref: "#/components/parameters/country"
+        - $ref: "#/components/parameters/region"
+        - $ref: "#/components/parameters/city"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/browser"
+        - $ref: "#/components/parameters/system"
+        - $ref: "#/components/parameters/referrer"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/variant"
+        - $ref: "#/components/parameters/utmSource"
+        - $ref: "#/components/parameters/utmMedium"
+        - $ref: "#/components/parameters/utmCampaign"
+        - $ref: "#/components/parameters/utmTerm"
+        - $ref: "#/components/parameters/utmContent"
       responses:
         "200": { $ref: "#/components/responses/Stats" }
         "400": *error
@@ -722,6 +822,24 @@ paths:
         - $ref: "#/components/parameters/domainFilter"
         - $ref: "#/components/parameters/workspace"
         - $ref: "#/components/parameters/rankingLimit"
+        - name: format
+          in: query
+          description: "`csv` has the columns `short_url`, `title` and `clicks`."
+          schema: { enum: [json, csv], default: json }
+        - $ref: "#/components/parameters/country"
+        - $ref: "#/components/parameters/region"
+        - $ref: "#/components/parameters/city"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/browser"
+        - $ref: "#/components/parameters/system"
+        - $ref: "#/components/parameters/referrer"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/variant"
+        - $ref: "#/components/parameters/utmSource"
+        - $ref: "#/components/parameters/utmMedium"
+        - $ref: "#/components/parameters/utmCampaign"
+        - $ref: "#/components/parameters/utmTerm"
+        - $ref: "#/components/parameters/utmContent"
       responses:
         "200":
           description: Most clicked first. There is no next page.
@@ -742,6 +860,8 @@ paths:
                                 status: { $ref: "#/components/schemas/Status" }
                                 clicks: { type: integer, description: In the period. }
                       next_cursor: { type: "null" }
+            text/csv:
+              schema: { $ref: "#/components/schemas/Spreadsheet" }
         "400": *error
         "401": *error
         "403": *error
@@ -756,6 +876,20 @@ paths:
       parameters:
         - $ref: "#/components/parameters/tz"
         - $ref: "#/components/parameters/workspace"
+        - $ref: "#/components/parameters/country"
+        - $ref: "#/components/parameters/region"
+        - $ref: "#/components/parameters/city"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/browser"
+        - $ref: "#/components/parameters/system"
+        - $ref: "#/components/parameters/referrer"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/variant"
+        - $ref: "#/components/parameters/utmSource"
+        - $ref: "#/components/parameters/utmMedium"
+        - $ref: "#/components/parameters/utmCampaign"
+        - $ref: "#/components/parameters/utmTerm"
+        - $ref: "#/components/parameters/utmContent"
       requestBody:
         required: true
         content:
@@ -789,7 +923,7 @@ paths:
       operationId: missedCodes
       x-needs: read
       summary: Visits to codes that no link has
-      description: For every UTC day that the period touches. The default domain's are for admins only.
+      description: For every UTC day that the period touches. The default domain's are for admins only. It takes no filter.
       parameters:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
@@ -838,6 +972,20 @@ paths:
         - $ref: "#/components/parameters/tag"
         - $ref: "#/components/parameters/domainFilter"
         - $ref: "#/components/parameters/workspace"
+        - $ref: "#/components/parameters/country"
+        - $ref: "#/components/parameters/region"
+        - $ref: "#/components/parameters/city"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/browser"
+        - $ref: "#/components/parameters/system"
+        - $ref: "#/components/parameters/referrer"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/variant"
+        - $ref: "#/components/parameters/utmSource"
+        - $ref: "#/components/parameters/utmMedium"
+        - $ref: "#/components/parameters/utmCampaign"
+        - $ref: "#/components/parameters/utmTerm"
+        - $ref: "#/components/parameters/utmContent"
       responses:
         "200":
           description: The stream, which ends when the server stops.
@@ -849,6 +997,130 @@ paths:
         "403": *error
         "404": *error
         "410": *error
+        "503": *error
+
+  /api/v1/shares:
+    parameters:
+      - $ref: "#/components/parameters/workspace"
+    get:
+      operationId: listShares
+      x-needs: edit
+      summary: List shared reports, newest first
+      description: A key that is limited to a domain sees only the reports on that domain.
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - required: [items]
+                    properties: { items: { type: array, items: { $ref: "#/components/schemas/Share" } } }
+                  - $ref: "#/components/schemas/Page"
+        "400": *error
+        "401": *error
+        "403": *error
+        "503": *error
+    post:
+      operationId: createShare
+      x-needs: edit
+      summary: Share a read-only report on a link, a tag, a domain or the workspace
+      description: |
+        With none of `code`, `tag` and `domain`, it is on the workspace. A workspace can have 1,000.
+        docs/reference/shared-reports.md says what a report shows.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                code: { type: [string, "null"], description: The link to report on. Not with `tag`. }
+                tag: { type: [string, "null"], description: The tag to report on. Some link must have it. }
+                domain:
+                  type: [string, "null"]
+                  description: |
+                    Alone, the host to report on. With `code`, the domain that the code is on. With `tag`, the only
+                    domain whose links count.
+                name: { type: [string, "null"], maxLength: 200, description: The report's heading. }
+                password: { type: [string, "null"], writeOnly: true, description: What its readers must give. }
+                expires_at: { type: [string, "null"], format: date-time }
+            example: { name: Spring campaign }
+      responses:
+        "201":
+          description: "The report, with `token` and `url` this once."
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Share"
+                  - required: [token, url]
+                    properties:
+                      token: { type: string }
+                      url: { type: string, description: "The report's page, which is `/app/shared/` and the token." }
+        "400": *error
+        "401": *error
+        "403": *error
+        "404": *error
+        "409": *error
+        "410": *error
+        "503": *error
+
+  /api/v1/shares/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/workspace"
+    delete:
+      operationId: deleteShare
+      x-needs: edit
+      summary: Revoke a shared report
+      responses:
+        "204": { description: Its token now gets 404. }
+        "401": *error
+        "403": *error
+        "404": *error
+        "503": *error
+
+  /api/v1/shared/{token}/stats:
+    get:
+      operationId: sharedStats
+      x-needs: none
+      summary: A shared report's figures
+      security: []
+      description: |
+        It goes by whole days, and takes no filter. A missing or wrong password gets 401, and many wrong ones 429. A
+        report that has expired gets 410. One that was revoked, or whose link was deleted or moved, gets 404.
+      parameters:
+        - { name: token, in: path, required: true, schema: { type: string } }
+        - name: from
+          in: query
+          description: A date in `tz`. By default, the period is the 30 days that end with `to`.
+          schema: { type: string, format: date }
+        - name: to
+          in: query
+          description: A date in `tz`, which is included. The default is today.
+          schema: { type: string, format: date }
+        - $ref: "#/components/parameters/tz"
+        - { name: interval, in: query, schema: { enum: [day, month], default: day } }
+        - $ref: "#/components/parameters/compare"
+        - name: X-Share-Password
+          in: header
+          description: The report's password, if it has one, as UTF-8 bytes.
+          schema: { type: string }
+      responses:
+        "200":
+          description: The period's figures.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/SharedStats" }
+        "400": *error
+        "401": *error
+        "404": *error
+        "410": *error
+        "429": *error
         "503": *error
 
   /api/v1/urls/{code}/qr:
@@ -2824,6 +3096,104 @@ components:
       in: query
       description: An IANA name, or an offset in quarter hours such as `+05:45`.
       schema: { type: string, default: UTC }
+    compare:
+      name: compare
+      in: query
+      description: |
+        Adds `previous`, the period that ends where this one starts. It has as many months in `tz` (with
+        `interval=month` and a `from` that starts a month), or as many days (if both ends are midnights), or else as
+        many milliseconds.
+      schema: { enum: [previous] }
+    statsFormat:
+      name: format
+      in: query
+      description: "`csv` gives one `breakdown` as a file."
+      schema: { enum: [json, csv], default: json }
+    breakdown:
+      name: breakdown
+      in: query
+      description: |
+        What a CSV lists. Its columns are the name of the breakdown's filter (or `tag`, or `bot_kind`) and `clicks`.
+        Those of `series` are `start` and `clicks`, and with `compare` also `previous_start` and `previous_clicks`.
+      schema:
+        enum: [series, countries, regions, cities, referrers, devices, browsers, systems, sources, variants, tags,
+          utm_sources, utm_mediums, utm_campaigns, utm_terms, utm_contents, bots]
+        default: series
+    clicksFormat:
+      name: format
+      in: query
+      description: "`csv`, or `Accept: text/csv`, streams every click, whatever the `limit`."
+      schema: { enum: [json, csv], default: json }
+    country:
+      name: country
+      in: query
+      description: "A filter. An ISO 3166-1 code in any letter case, or `unknown`."
+      schema: &filter { type: array, items: { type: string } }
+    region:
+      name: region
+      in: query
+      description: "A filter. Such as `Bavaria, DE`, or `unknown`. A bare name matches every region of that name."
+      schema: *filter
+    city:
+      name: city
+      in: query
+      description: "A filter. Such as `Munich, Bavaria, DE`, or `unknown`. A bare name matches every city of that name."
+      schema: *filter
+    device:
+      name: device
+      in: query
+      description: "A filter. `desktop`, `mobile`, `tablet`, `tv`, `console`, `bot`, `preview` or `unknown`, in any letter case."
+      schema: *filter
+    browser:
+      name: browser
+      in: query
+      description: "A filter. As in `browsers`, such as `Chrome Mobile`, or `unknown`."
+      schema: *filter
+    system:
+      name: system
+      in: query
+      description: "A filter. As in `systems`, such as `iOS`, or `unknown`."
+      schema: *filter
+    referrer:
+      name: referrer
+      in: query
+      description: "A filter. A host in any letter case, `direct`, `(address)` or `unknown`."
+      schema: *filter
+    source:
+      name: source
+      in: query
+      description: "A filter. The short URL's own `utm_source`, or `qr`."
+      schema: *filter
+    variant:
+      name: variant
+      in: query
+      description: "A filter. The target that a split chose."
+      schema: *filter
+    utmSource:
+      name: utm_source
+      in: query
+      description: "A filter. The `utm_source` that the destination was sent."
+      schema: *filter
+    utmMedium:
+      name: utm_medium
+      in: query
+      description: "A filter. The `utm_medium` that the destination was sent."
+      schema: *filter
+    utmCampaign:
+      name: utm_campaign
+      in: query
+      description: "A filter. The `utm_campaign` that the destination was sent."
+      schema: *filter
+    utmTerm:
+      name: utm_term
+      in: query
+      description: "A filter. The `utm_term` that the destination was sent."
+      schema: *filter
+    utmContent:
+      name: utm_content
+      in: query
+      description: "A filter. The `utm_content` that the destination was sent."
+      schema: *filter
     idempotencyKey:
       name: Idempotency-Key
       in: header
@@ -2901,6 +3271,8 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Stats" }
+        text/csv:
+          schema: { $ref: "#/components/schemas/Spreadsheet" }
     Redirect:
       description: The link is active, and this is its `redirect_type`.
       headers:
@@ -3104,37 +3476,140 @@ components:
         properties:
           value: { type: string }
           clicks: { type: integer }
-    Stats:
+    Series:
+      type: array
+      description: Every bucket that the period touches, oldest first, empty ones included.
+      items:
+        required: [start, clicks]
+        properties:
+          start: { type: string, format: date-time }
+          clicks: { type: integer }
+    Totals:
       allOf:
         - $ref: "#/components/schemas/Period"
-        - required: [interval, resolution, clicks, bot_clicks, unique_visitors, series, countries, referrers, devices,
-            browsers, systems, sources, variants]
+        - required: [resolution, clicks, bot_clicks, unique_visitors, series]
           properties:
-            interval: { enum: [minute, hour, day, month] }
             resolution:
               enum: [millisecond, minute, quarter_hour, day]
-              description: How finely the period's oldest clicks are still kept, and so how exact its ends are.
+              description: |
+                How finely the period's oldest clicks are still kept, and so how exact its ends are. With `day`, some
+                days are UTC days.
             clicks: { type: integer }
-            bot_clicks: { type: integer, description: Crawlers and link previews count here and nowhere else. }
+            bot_clicks: { type: integer, description: "Bots count here and in `bots`, and nowhere else." }
             unique_visitors: { type: integer, description: A visitor is one address and user agent on one UTC day. }
-            series:
-              type: array
-              description: Every bucket that the period touches, oldest first, empty ones included.
-              items:
-                required: [start, clicks]
-                properties:
-                  start: { type: string, format: date-time }
-                  clicks: { type: integer }
+            series: { $ref: "#/components/schemas/Series" }
+    Stats:
+      allOf:
+        - $ref: "#/components/schemas/Totals"
+        - required: [interval, countries, regions, cities, referrers, devices, browsers, systems, sources, variants, tags,
+            utm_sources, utm_mediums, utm_campaigns, utm_terms, utm_contents, bots, sampled_clicks, shed_clicks,
+            clicks_without_campaigns, has_city_database, kept_from]
+          properties:
+            interval: { enum: [minute, hour, day, month] }
             countries: &breakdown { $ref: "#/components/schemas/Breakdown" }
+            regions: *breakdown
+            cities:
+              type: array
+              description: Largest first.
+              items:
+                required: [value, clicks]
+                properties:
+                  value: { type: string, examples: ["Munich, Bavaria, DE"] }
+                  clicks: { type: integer }
+                  latitude: { type: number, description: "To one decimal, and absent if it is not known." }
+                  longitude: { type: number }
             referrers: *breakdown
             devices: *breakdown
             browsers: *breakdown
             systems: *breakdown
             sources: *breakdown
             variants: *breakdown
+            tags:
+              $ref: "#/components/schemas/Breakdown"
+              description: By the tags that the links have now. A click counts for each tag of its link.
+            utm_sources: &campaignValues
+              $ref: "#/components/schemas/Breakdown"
+              description: By the value that the destination was sent. Clicks with none are not listed.
+            utm_mediums: *campaignValues
+            utm_campaigns: *campaignValues
+            utm_terms: *campaignValues
+            utm_contents: *campaignValues
+            bots:
+              $ref: "#/components/schemas/Breakdown"
+              description: "`bot_clicks` by kind: `crawler`, `preview`, `monitor`, `scanner` or `unknown`."
+            sampled_clicks:
+              type: integer
+              description: |
+                How many of the period's clicks, whatever the filters, were merged or sampled on a viral link. Above 0,
+                filtered figures may be off.
+            shed_clicks:
+              type: integer
+              description: The same for clicks that lost their detail under overload.
+            clicks_without_campaigns:
+              type: integer
+              description: |
+                The period's clicks whose UTM values were never recorded, since an earlier version stored them or they
+                come from an imported log.
+            has_city_database: { type: boolean, description: Whether the node that answered has one. }
+            kept_from:
+              type: object
+              description: For each grain, the UTC midnight from which the retention settings still keep it.
+              required: [raw, minute, hour, day]
+              properties:
+                raw: { type: string, format: date-time }
+                minute: { type: string, format: date-time }
+                hour: { type: string, format: date-time }
+                day: { type: string, format: date-time }
+            previous:
+              $ref: "#/components/schemas/Totals"
+              description: With `compare`, the period before.
+    ShareKind:
+      enum: [link, tag, domain, workspace]
+    Share:
+      type: object
+      required: [id, created_at, name, kind, code, tag, domain, has_password, expires_at, status]
+      properties:
+        id: { type: integer }
+        created_at: { type: string, format: date-time }
+        name: { type: [string, "null"] }
+        kind: { $ref: "#/components/schemas/ShareKind" }
+        code: { type: [string, "null"] }
+        tag: { type: [string, "null"] }
+        domain: { type: [string, "null"] }
+        has_password: { type: boolean }
+        expires_at: { type: [string, "null"], format: date-time }
+        status: { enum: [active, expired] }
+    SharedStats:
+      description: |
+        Cities, regions, `utm_terms` and `utm_contents` of under 10 visitors are added into `(other)`. Variants are
+        named `Variant 1`, `Variant 2` and so on. `tags` is empty in a report on a link or a tag.
+      allOf:
+        - $ref: "#/components/schemas/Stats"
+        - required: [report]
+          properties:
+            report:
+              type: object
+              required: [name, kind, subject, expires_at]
+              properties:
+                name: { type: [string, "null"] }
+                kind: { $ref: "#/components/schemas/ShareKind" }
+                subject: { type: string, description: "The short URL, the tag, the host or the workspace's name." }
+                expires_at: { type: [string, "null"], format: date-time }
+            links:
+              type: array
+              description: |
+                The 50 most clicked, except in a report on a link. Links with a password or a click limit are left
+                out, and so are deleted and moved ones.
+              items:
+                required: [short_url, title, clicks]
+                properties:
+                  short_url: { type: string }
+                  title: { type: [string, "null"] }
+                  clicks: { type: integer }
     Click:
       type: object
-      required: [time, country, referrer, device, browser, system, source, variant, bot, weight]
+      required: [time, country, referrer, device, browser, system, source, variant, bot, weight, region, city,
+        utm_source, utm_medium, utm_campaign, utm_term, utm_content, bot_kind]
       properties:
         time: { type: string, format: date-time }
         country: { type: string }
@@ -3146,6 +3621,25 @@ components:
         variant: { type: [string, "null"] }
         bot: { type: boolean }
         weight: { type: integer, description: "How many clicks it stands for: 1, unless it was sampled or shed." }
+        region: { type: string, examples: ["Bavaria, DE", unknown] }
+        city: { type: string, examples: ["Munich, Bavaria, DE", unknown] }
+        utm_source: { type: [string, "null"], description: "As the destination was sent it, like the next four." }
+        utm_medium: { type: [string, "null"] }
+        utm_campaign: { type: [string, "null"] }
+        utm_term: { type: [string, "null"] }
+        utm_content: { type: [string, "null"] }
+        bot_kind: { type: [string, "null"], description: "A value of `bots`, or null for a person's click." }
+    ClickPage:
+      allOf:
+        - $ref: "#/components/schemas/Page"
+        - required: [kept_from]
+          properties:
+            kept_from: { type: string, format: date-time, description: Older clicks are no longer kept one by one. }
+    Spreadsheet:
+      type: string
+      description: |
+        UTF-8 with a byte order mark, as an attachment. A value that starts with `=`, `+`, `-` or `@` has an
+        apostrophe put before it, so that no spreadsheet runs it.
     Page:
       type: object
       description: What a list has beside its `items`.
@@ -3592,7 +4086,7 @@ components:
           properties:
             kind:
               type: string
-              examples: [key, membership, invitation, user, workspace, domain, claim, rule, webhook, passkey]
+              examples: [key, membership, invitation, user, workspace, domain, claim, rule, webhook, passkey, share]
             name:
               type: [string, "null"]
               description: For a passkey, the name of its user. Null if it is erased or unknown.
@@ -3612,6 +4106,10 @@ components:
         error: { $ref: "#/components/schemas/ErrorCode" }
         message: { type: string, description: What is wrong and what to do. Its wording may change. }
         restorable: { $ref: "#/components/schemas/Restorable" }
+        answerable_from:
+          type: string
+          format: date-time
+          description: With `NOT_ANSWERABLE`, a `from` with which the filters can be answered. It may lie after the period.
     Restorable:
       const: true
       description: With `ALIAS_TAKEN`, if the alias is the code of a deleted link that the caller can restore.
@@ -3619,7 +4117,7 @@ components:
       description: |
         | Status | Codes |
         |---|---|
-        | 400 | `INVALID_URL`, `INVALID_ALIAS`, `INVALID_REQUEST` (also with 408, 417 and 505) |
+        | 400 | `INVALID_URL`, `INVALID_ALIAS`, `INVALID_REQUEST` (also with 408, 417 and 505), `NOT_ANSWERABLE` |
         | 401 | `UNAUTHORIZED`, `SECOND_FACTOR_REQUIRED` |
         | 403 | `FORBIDDEN`, `RESERVED_ALIAS`, `URL_BLOCKED`, `CHALLENGE_REQUIRED`, `SECOND_FACTOR_NOT_SET_UP` |
         | 404, 405 | `NOT_FOUND`, `METHOD_NOT_ALLOWED` |
@@ -3633,4 +4131,4 @@ components:
       enum: [INVALID_URL, INVALID_ALIAS, INVALID_REQUEST, UNAUTHORIZED, FORBIDDEN, RESERVED_ALIAS, URL_BLOCKED,
         CHALLENGE_REQUIRED, NOT_FOUND, METHOD_NOT_ALLOWED, ALIAS_TAKEN, CONFLICT, GONE, TOO_LARGE,
         IDEMPOTENCY_MISMATCH, RATE_LIMITED, INTERNAL, UNAVAILABLE, SECOND_FACTOR_REQUIRED, SECOND_FACTOR_NOT_SET_UP,
-        EXTERNAL_ID_TAKEN, CHANGED]
+        EXTERNAL_ID_TAKEN, CHANGED, NOT_ANSWERABLE]
