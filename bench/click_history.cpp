@@ -7,6 +7,7 @@
 #include <random>
 
 #include "backends/sqlite/stores.hpp"
+#include "clicks/city_label.hpp"
 #include "clicks/click_batch.hpp"
 
 namespace {
@@ -19,7 +20,6 @@ class Traffic {
 
   /// Each is a new visitor's, which is the most that the store can be asked to keep.
   ClickBatch clicks(std::size_t count, Instant start, Milliseconds span) {
-    constexpr ByTrait<std::uint64_t> value_counts{{200, 400, 4, 60, 12, 20, 1}};
     ClickBatch batch;
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint64_t id = (zipf(links_) - 1) * scatter % links_ + 1;
@@ -28,12 +28,7 @@ class Traffic {
                   1,
                   static_cast<Visitor>(chance_()),
                   chance_() % 20 == 0};
-      for (const Trait trait : all_traits) {
-        const std::uint64_t value = zipf(value_counts[trait]);
-        click.traits[trait] =
-            batch.labels.of(trait == Trait::referrer ? fmt::format("www.site-{}.example", value)
-                                                     : fmt::format("{}-{}", static_cast<int>(trait), value));
-      }
+      describe(click, batch.labels);
       batch.clicks.push_back(click);
     }
     return batch;
@@ -42,6 +37,31 @@ class Traffic {
  private:
   /// A prime, so that popular links are not neighbours.
   static constexpr std::uint64_t scatter = 2'654'435'761;
+
+  /// A city lies in one country and one region. Every other trait is drawn by itself, which leaves the least
+  /// to be compressed.
+  void describe(Click& click, Labels& labels) {
+    constexpr ByTrait<std::uint64_t> value_counts{
+        {200, 400, 4, 60, 12, 20, 1, 15, 7, 20, 6, 100, 200, 30, 4}};
+    constexpr std::array devices{"mobile", "desktop", "tablet", "tv"};
+    ByTrait<std::uint64_t> values;
+    for (const Trait trait : all_traits) {
+      values[trait] = zipf(value_counts[trait]);
+      click.traits[trait] = labels.of(fmt::format("{}-{}", trait_names[trait], values[trait]));
+    }
+    const std::string country{static_cast<char>('A' + values[Trait::country] / 26),
+                              static_cast<char>('A' + values[Trait::country] % 26)};
+    const std::string region = fmt::format("Region {}, {}", values[Trait::region], country);
+    const std::string position = fmt::format("{}.{},{}.{}", values[Trait::region], values[Trait::city],
+                                             values[Trait::country] / 2, values[Trait::city]);
+    click.traits[Trait::country] = labels.of(country);
+    click.traits[Trait::region] = labels.of(region);
+    click.traits[Trait::city] =
+        labels.of(city_label(fmt::format("City {}, {}", values[Trait::city], region), position));
+    click.traits[Trait::referrer] = labels.of(fmt::format("www.site-{}.example", values[Trait::referrer]));
+    click.traits[Trait::device] = labels.of(devices.at(values[Trait::device] - 1));
+    if (!click.is_bot) click.traits[Trait::bot_kind] = {};
+  }
 
   std::uint64_t zipf(std::uint64_t count) {
     const double share = std::uniform_real_distribution<double>()(chance_);

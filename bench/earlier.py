@@ -87,6 +87,27 @@ def measure_shared(scratch, binaries, options):
         ]
 
 
+def measure_cities(scratch, options):
+    """Redirects with a database of cities, beside the earlier build's and this one's with none."""
+    print("With cities, beside the earlier build")
+    builds = {
+        "With cities": (Linnet.binary, {"LINNET_CLICKS_CITY_DATABASE": str(options.cities.resolve())}),
+        "Earlier": (options.earlier.resolve(), {}),
+        "Without cities": (Linnet.binary, {}),
+    }
+    codes = {name: scratch / f"{name}.codes" for name in builds}
+    with ExitStack() as stack:
+        servers = []
+        for name, (binary, settings) in builds.items():
+            servers.append(stack.enter_context(Linnet(scratch / f"cities {name}", name, binary=binary, **settings)))
+            write_codes(codes[name], (code for code, _ in create_links(servers[-1], options.links)))
+        ratio = compare_redirects(servers, codes, options)
+        assert len(servers[0].api("GET", "/api/v1/stats")["cities"]) > 1
+        for server in servers:
+            print(f"  {server.name:<18}{server.status_bytes('RssAnon') / 1e6:6.0f} MB of its own memory")
+    return [("CPU for a redirect with cities, of the earlier's", ratio, "<=", 1.05)]
+
+
 def measure_earlier(scratch, options):
     binaries = {"Today": Linnet.binary, "Earlier": options.earlier.resolve()}
     figures = measure_embedded(scratch, binaries, options) + measure_shared(scratch, binaries, options)

@@ -12,7 +12,7 @@ from services.dnsmasq import Dnsmasq
 
 from cluster import measure_cluster
 from design_load import measure_design_load
-from earlier import measure_earlier
+from earlier import measure_cities, measure_earlier
 from lists import STORES, measure_lists
 from pages import measure_pages
 from rounds import compare, measure, middle, run_wrk, show
@@ -130,6 +130,7 @@ def main():
         help="a folder for the stores: on a disk, so that a sync is real",
     )
     parser.add_argument("--earlier", type=Path, help="an earlier build's binary, to compare with")
+    parser.add_argument("--cities", type=Path, help="a database of cities, or a folder of them")
     parser.add_argument(
         "--only",
         nargs="+",
@@ -151,17 +152,20 @@ def main():
             "scale",
             "tenants",
             "earlier",
+            "cities",
         ],
     )
     options = parser.parse_args()
     if "earlier" in (options.only or []) and not options.earlier:
         parser.error("the part earlier needs --earlier")
+    if "cities" in (options.only or []) and not (options.earlier and options.cities):
+        parser.error("the part cities needs --earlier and --cities")
     if options.tenants < 1000:
         parser.error("--tenants must be at least 1000")
     if "lists" in (options.only or ["lists"]) and options.links < 5000:
         parser.error("the part lists needs --links of at least 5000")
     # These parts fill stores of their own.
-    needs_links = not options.only or set(options.only) - {"tenants", "lists"}
+    needs_links = not options.only or set(options.only) - {"tenants", "lists", "cities"}
     count = options.links if needs_links else 1000
     build_what_is_needed(options)
     Linnet.binary = (options.binary or Linnet.binary).resolve()
@@ -195,6 +199,7 @@ def main():
             "scale": lambda: measure_scale(scratch, options),
             "tenants": lambda: measure_tenants(scratch, options),
             "earlier": lambda: measure_earlier(scratch, options) if options.earlier else [],
+            "cities": lambda: measure_cities(scratch, options) if options.earlier and options.cities else [],
         }
         figures = [
             figure for name, part in parts.items() if name in (options.only or parts) for figure in part()

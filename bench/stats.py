@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import time
 from statistics import median
+from urllib.parse import urlencode
 
 from servers import BUILD, Linnet
 
@@ -18,11 +19,33 @@ def milliseconds(linnet, path):
     return median(times)
 
 
+def filtered_calls(overview):
+    """Each filter takes its breakdown's most frequent value, which leaves the most clicks to be added up."""
+
+    def query(**breakdowns):
+        return urlencode({name: overview[breakdown][0]["value"] for name, breakdown in breakdowns.items()})
+
+    usual = query(country="countries", device="devices")
+    return {
+        "The workspace, by country and device": f"/api/v1/stats?{usual}",
+        "The workspace, by referrer and browser": f"/api/v1/stats?{query(referrer='referrers', browser='browsers')}",
+        "The workspace, by device and UTM medium": f"/api/v1/stats?{query(device='devices', utm_medium='utm_mediums')}",
+        "Top links, by country and device": f"/api/v1/stats/top?{usual}",
+    }
+
+
+def tag_some_links(linnet):
+    """So that the workspace's stats must find the clicks of its tags, among all its links."""
+    for number, link in enumerate(linnet.api("GET", "/api/v1/stats/top?limit=1000")["items"]):
+        linnet.api("PATCH", f"/api/v1/urls/{link['short_code']}", {"tags": [f"tag-{number % 50}"]})
+
+
 def measure_history(data, clicks, links):
     subprocess.run([BUILD / "click_history", data / "clicks.db", str(clicks), str(links)], check=True)
     size = sum(file.stat().st_size for file in data.glob("clicks.db*"))
     with Linnet(data) as linnet:
         linnet.finish_starting()
+        tag_some_links(linnet)
         overview = linnet.api("GET", "/api/v1/stats")
         assert overview["clicks"] + overview["bot_clicks"] == clicks
         top = linnet.api("GET", "/api/v1/stats/top?limit=100")["items"]
@@ -32,15 +55,17 @@ def measure_history(data, clicks, links):
             "The busiest link at +05:45": f"{busiest}/stats?tz=Asia/Kathmandu&interval=hour",
             "The last of the top 100": f"{middling}/stats",
             "A page of raw clicks": f"{busiest}/clicks",
+            "A page of the workspace's raw clicks": "/api/v1/clicks",
             "The workspace": "/api/v1/stats",
             "The workspace at +05:45": "/api/v1/stats?tz=Asia/Kathmandu&interval=hour",
             "Top links at +05:45": "/api/v1/stats/top?tz=Asia/Kathmandu",
         }
         times = {name: milliseconds(linnet, path) for name, path in calls.items()}
-    for name, value in times.items():
-        print(f"  {name:<30}{value:6.1f} ms")
-    print(f"  {'A click on disk':<30}{size / clicks:6.1f} bytes", flush=True)
-    return max(times.values()), size / clicks
+        filtered = {name: milliseconds(linnet, path) for name, path in filtered_calls(overview).items()}
+    for name, value in (times | filtered).items():
+        print(f"  {name:<48}{value:6.1f} ms")
+    print(f"  {'A click on disk':<48}{size / clicks:6.1f} bytes", flush=True)
+    return max(times.values()), max(filtered.values()), size / clicks
 
 
 def measure_stats(scratch, options):
@@ -52,8 +77,12 @@ def measure_stats(scratch, options):
         )
         results.append(measure_history(data, options.clicks, links))
         shutil.rmtree(data)
-    slowest, largest = map(max, zip(*results))
-    return [("The slowest stats call, ms", slowest, "<", 100), ("A click on disk, bytes", largest, "<", 40)]
+    slowest, slowest_filtered, largest = map(max, zip(*results))
+    return [
+        ("The slowest stats call, ms", slowest, "<", 100),
+        ("The slowest with two filters, ms", slowest_filtered, "<", 300),
+        ("A click on disk, bytes", largest, "<", 40),
+    ]
 
 
 def measure_delay(data, code):

@@ -8,7 +8,7 @@ const writeIfChanged = require("./write_if_changed.cjs");
 
 const [modules, signsFile, output] = process.argv.slice(2);
 
-const KINDS = ["ignore", "person", "probe", "preview", "bot"];
+const KINDS = ["ignore", "person", "probe", "preview", "bot", "scanner", "monitor"];
 const LEFT_OUT = "left out";
 const ONLY_AT_START = "only at the start";
 // Most patterns are one word, and RE2 takes kilobytes for each expression.
@@ -56,7 +56,11 @@ function crawlerPatterns({ previews }) {
   return amended(crawlers.filter(wanted).map((crawler) => crawler.pattern));
 }
 
+const tagged = (tag) => amended(crawlers.filter(({ tags = [] }) => tags.includes(tag)).map((one) => one.pattern));
+
 const publicLists = {
+  "crawler-user-agents scanners": { flags: "", patterns: tagged("scanner") },
+  "crawler-user-agents monitors": { flags: "", patterns: tagged("monitoring") },
   "crawler-user-agents previews": { flags: "", patterns: crawlerPatterns({ previews: true }) },
   "crawler-user-agents bots": { flags: "", patterns: crawlerPatterns({ previews: false }) },
   isbot: { flags: "(?i)", patterns: amended(isbot.filter((one) => !hasLookaround(one) && !isOnlyAShape(one))) },

@@ -15,6 +15,7 @@ ErrorKind kind_of(ErrorCode code) {
     case ErrorCode::invalid_url: return {400, "INVALID_URL"};
     case ErrorCode::invalid_alias: return {400, "INVALID_ALIAS"};
     case ErrorCode::invalid_request: return {400, "INVALID_REQUEST"};
+    case ErrorCode::not_answerable: return {400, "NOT_ANSWERABLE"};
     case ErrorCode::unauthorized: return {401, "UNAUTHORIZED"};
     case ErrorCode::forbidden: return {403, "FORBIDDEN"};
     case ErrorCode::reserved_alias: return {403, "RESERVED_ALIAS"};
@@ -49,6 +50,7 @@ void write_error(JsonWriter& out, const Error& error) {
 
 JsonWriter& write_error_members(JsonWriter& out, const Error& error) {
   out.name("error").string(kind_of(error.code).name).name("message").string(printable(error.message));
+  if (error.code == ErrorCode::not_answerable) out.name("answerable_from").time(error.answerable_from);
   return error.is_restorable ? out.name("restorable").boolean(true) : out;
 }
 

@@ -13,6 +13,7 @@ Routes make_routes(const ServerFacts& facts) {
   add_stats_routes(routes);
   add_click_routes(routes);
   add_live_routes(routes);
+  add_share_routes(routes);
   add_key_routes(routes);
   add_session_routes(routes);
   add_oidc_routes(routes);

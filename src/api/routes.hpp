@@ -25,6 +25,7 @@ void add_export_routes(Routes& routes);
 void add_stats_routes(Routes& routes);
 void add_click_routes(Routes& routes);
 void add_live_routes(Routes& routes);
+void add_share_routes(Routes& routes);
 void add_key_routes(Routes& routes);
 void add_session_routes(Routes& routes);
 void add_oidc_routes(Routes& routes);

@@ -211,6 +211,8 @@ class WiredNode final : public Node {
                       .missed_visits = clicks_.missed,
                       .watch_clicks = clicks_.watch,
                       .erase_clicks = clicks_.erase,
+                      .manage_shares = links_.shares,
+                      .read_shared_report = clicks_.shared,
                       .report_abuse = moderation_.report,
                       .review_reports = moderation_.review,
                       .manage_host_rules = moderation_.rules,

@@ -38,6 +38,7 @@ enum class ErrorCode : std::uint8_t {
   second_factor_not_set_up,
   external_id_taken,
   changed,
+  not_answerable,
 };
 
 struct Error {
@@ -48,6 +49,8 @@ struct Error {
   std::chrono::seconds retry_after{};
   /// What is in the way is a deleted link that the caller could restore.
   bool is_restorable = false;
+  /// With `not_answerable`: the time from which the question can be answered.
+  std::chrono::sys_time<std::chrono::milliseconds> answerable_from{};
 };
 
 template <class... Args>

@@ -444,6 +444,21 @@ class CommandLine {
         ->type_name("WHEN");
     command.add_option("--interval", stats_.interval, "minute, hour, day or month (day)");
     command.add_option("--tz", stats_.zone, "A time zone, such as Europe/Paris (UTC)")->type_name("ZONE");
+    for (const Trait trait : people_traits) {
+      std::string flag = fmt::format("--{}", trait_names[trait]);
+      std::ranges::replace(flag, '_', '-');
+      command
+          .add_option(
+              flag, stats_.filters[trait],
+              fmt::format("Only clicks with this {}; repeat it for any of several", trait_names[trait]))
+          ->type_name("VALUE")
+          ->allow_extra_args(false);
+    }
+    command.add_flag("--compare", stats_.compares, "Compare with the period before");
+    command
+        .add_option("--csv", stats_.csv,
+                    "Print one table as CSV: series, links, clicks, or a breakdown such as countries")
+        ->type_name("TABLE");
   }
 
   CLI::App app_{"Linnet, a self-hosted URL shortener.", "linnet"};

@@ -10,7 +10,9 @@
 namespace linnet {
 namespace {
 
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t format_version = 2;
+/// It had no gaps, a column for every trait, and no traits for sketches.
+constexpr std::uint64_t early_format = 1;
 
 /// Writes each number as its distance from the one before, with the sign in the lowest bit.
 class Deltas {
@@ -59,15 +61,19 @@ std::span<Row> read_links_and_times(VarintReader& in, std::vector<Row>& all) {
   return rows;
 }
 
-void write_traits(VarintWriter& out, const Labels& labels, std::span<const Click> clicks) {
+/// Writes the rows' labels, a column for each trait that some row has, and the gaps.
+template <class Row>
+void write_traits(VarintWriter& out, const Labels& labels, std::span<const Row> rows) {
+  if (rows.empty()) return;
+  const std::vector<Trait> present = traits_in(rows);
   std::vector<std::uint32_t> places(labels.size());
   std::vector<Label> used;
   ByTrait<VarintWriter> columns;
-  for (const Click& click : clicks) {
-    for (const Trait trait : all_traits) {
-      std::uint32_t& place = places[static_cast<std::size_t>(click.traits[trait])];
+  for (const Row& row : rows) {
+    for (const Trait trait : present) {
+      std::uint32_t& place = places[static_cast<std::size_t>(row.traits[trait])];
       if (place == 0) {
-        used.push_back(click.traits[trait]);
+        used.push_back(row.traits[trait]);
         place = static_cast<std::uint32_t>(used.size());
       }
       columns[trait].write(place - 1);
@@ -75,19 +81,42 @@ void write_traits(VarintWriter& out, const Labels& labels, std::span<const Click
   }
   out.write(used.size());
   for (const Label label : used) out.write_text(labels.text(label));
-  out.write(all_traits.size());
-  for (const Trait trait : all_traits) out.write_bytes(columns[trait].bytes());
+  out.write(present.size());
+  for (const Trait trait : present) {
+    out.write(static_cast<std::uint64_t>(trait));
+    out.write_bytes(columns[trait].bytes());
+  }
+  for (const Row& row : rows) out.write(row.gaps);
 }
 
-void read_traits(VarintReader& in, Labels& labels, std::span<Click> clicks) {
+template <class Row>
+void read_traits(VarintReader& in, std::uint64_t format, Labels& labels, std::span<Row> rows) {
+  if (rows.empty() && format != early_format) return;
   std::vector<Label> used(in.read_count());
   for (Label& label : used) label = labels.of(in.read_text());
   const std::size_t count = used.size();
   // An index that is out of range reads as 0, so `used` needs an element even if there are no labels.
   used.emplace_back();
-  for (const Trait trait : std::span(all_traits).first(in.read_below(all_traits.size() + 1))) {
-    for (Click& click : clicks) click.traits[trait] = used[in.read_below(count)];
+  for (std::size_t column = 0, columns = in.read_count(); column < columns && !in.failed(); ++column) {
+    const std::uint64_t number = format == early_format ? column : in.read();
+    if (number >= all_traits.size()) {
+      // A later version's trait is passed over.
+      in.skip(rows.size());
+      continue;
+    }
+    for (Row& row : rows) row.traits.values[number] = used[in.read_below(count)];
   }
+  if (format == early_format) return;
+  for (Row& row : rows) row.gaps = static_cast<Gaps>(in.read_below(gap::all + 1));
+}
+
+void mark_as_early(const Labels& labels, std::span<Click> clicks, std::span<SketchRow> sketches) {
+  for (Click& click : clicks) {
+    click.gaps = gap::of_early_click(click.weight, click.traits[Trait::browser] != Label{});
+    if (click.is_bot && labels.text(click.traits[Trait::device]) == "preview")
+      click.traits[Trait::bot_kind] = click.traits[Trait::device];
+  }
+  for (SketchRow& sketch : sketches) sketch.gaps = gap::of_early_click(0, false);
 }
 
 /// Visitor hashes go after the compressed frame, since they do not compress.
@@ -115,7 +144,8 @@ bool read_rows(std::string_view encoded, ClickBatch& batch) {
   const std::optional<Decompressed> frame = decompress(encoded);
   if (!frame) return false;
   VarintReader in(frame->bytes);
-  if (in.read() != format_version) return false;
+  const std::uint64_t format = in.read();
+  if (format != format_version && format != early_format) return false;
 
   const std::span<Click> clicks = read_links_and_times(in, batch.clicks);
   for (Click& click : clicks) {
@@ -123,9 +153,14 @@ bool read_rows(std::string_view encoded, ClickBatch& batch) {
     click.weight = packed / 2;
     click.is_bot = packed % 2 == 1;
   }
-  read_traits(in, batch.labels, clicks);
-  for (SketchRow& sketch : read_links_and_times(in, batch.sketches))
-    sketch.visitors = VisitorSketch::read(in);
+  read_traits(in, format, batch.labels, clicks);
+  const std::span<SketchRow> sketches = read_links_and_times(in, batch.sketches);
+  for (SketchRow& sketch : sketches) sketch.visitors = VisitorSketch::read(in);
+  if (format == early_format) {
+    mark_as_early(batch.labels, clicks, sketches);
+  } else {
+    read_traits(in, format, batch.labels, sketches);
+  }
   for (std::size_t left = in.read_count(); left > 0; --left) {
     batch.misses.push_back({static_cast<DomainId>(in.read()), Day(std::chrono::days(in.read())),
                             std::string(in.read_text()), in.read()});
@@ -144,6 +179,7 @@ std::string encode_rows(const Labels& labels, std::span<const Click> clicks,
   write_traits(out, labels, clicks);
   write_links_and_times(out, sketches);
   for (const SketchRow& sketch : sketches) sketch.visitors.write(out);
+  write_traits(out, labels, sketches);
   out.write(misses.size());
   for (const Miss& miss : misses) {
     out.write(static_cast<std::uint64_t>(miss.domain));

@@ -18,6 +18,9 @@ struct SketchRow {
   LinkRef link;
   Instant at;
   VisitorSketch visitors;
+  /// In a roll-up, those of the cell.
+  ByTrait<Label> traits;
+  Gaps gaps = 0;
 };
 
 /// A day's visits to a code that no link has. An empty `code` stands for all the codes that are not listed
@@ -48,6 +51,20 @@ struct ClickBatch {
   /// Adds the rows of an encoded batch, or none if it is damaged.
   Result<> append(std::string_view encoded);
 };
+
+/// The traits of which some row has a value.
+template <class Row>
+std::vector<Trait> traits_in(std::span<const Row> rows) {
+  ByTrait<std::uint32_t> seen;
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < all_traits.size(); ++i)
+      seen.values[i] |= static_cast<std::uint32_t>(row.traits.values[i]);
+  }
+  std::vector<Trait> present;
+  std::ranges::copy_if(all_traits, std::back_inserter(present),
+                       [&](Trait trait) { return seen[trait] != 0; });
+  return present;
+}
 
 /// Encodes some of a batch's rows as a batch of their own, with only the labels that they use.
 std::string encode_rows(const Labels& labels, std::span<const Click> clicks,

@@ -4,6 +4,7 @@
 #include "base/json/json_writer.hpp"
 #include "base/text/text.hpp"
 #include "base/text/time_text.hpp"
+#include "clicks/city_label.hpp"
 
 namespace linnet {
 namespace {
@@ -64,17 +65,20 @@ std::optional<Instant> parse_time(std::string_view text) {
 
 void for_each_event(const ClickBatch& batch, std::uint64_t run, std::uint64_t sequence, const UseEvent& use) {
   ClickEvent event{{run, sequence}};
-  for (const Click& click : batch.clicks) {
-    event.click = {click.link, click.at, click.weight, click.visitor, click.is_bot};
-    for (const Trait trait : all_traits) event.click.traits[trait] = batch.labels.text(click.traits[trait]);
+  const auto finish = [&](const auto& row) {
+    for (const Trait trait : all_traits) event.click.traits[trait] = batch.labels.text(row.traits[trait]);
+    event.click.gaps = row.gaps;
     use(event);
     ++event.id.item;
+  };
+  for (const Click& click : batch.clicks) {
+    event.click = {click.link, click.at, click.weight, click.visitor, click.is_bot};
+    finish(click);
   }
   for (const SketchRow& sketch : batch.sketches) {
     event.click = {sketch.link, sketch.at, 0};
     event.sketch = sketch.visitors.sample();
-    use(event);
-    ++event.id.item;
+    finish(sketch);
   }
 }
 
@@ -88,7 +92,11 @@ std::string write_message(const ClickEvent& event) {
   out.name("domain_id").count(static_cast<std::uint32_t>(click.link.domain));
   out.name("weight").count(click.weight).name("bot").boolean(click.is_bot);
   out.name("visitor").count(static_cast<std::uint32_t>(click.visitor));
-  for (const Trait trait : all_traits) out.name(trait_names[trait]).string_or_null(click.traits[trait]);
+  for (const Trait trait : all_traits) {
+    const std::string_view value = click.traits[trait];
+    out.name(trait_names[trait]).string_or_null(trait == Trait::city ? city_name_in(value) : value);
+  }
+  out.name("position").string_or_null(position_in(click.traits[Trait::city])).name("gaps").count(click.gaps);
   if (!event.sketch.hashes.empty()) {
     out.name("crowd_is_sample").boolean(event.sketch.is_estimate).name("crowd").begin_array();
     for (const Visitor visitor : event.sketch.hashes) out.count(static_cast<std::uint32_t>(visitor));
@@ -112,6 +120,15 @@ Result<> read_message(std::string_view message, const UseEvent& use) {
                     static_cast<Visitor>(members.number("visitor", most_32)),
                     members.truth("bot")}};
   for (const Trait trait : all_traits) event.click.traits[trait] = members.text(trait_names[trait]);
+  auto& click = event.click;
+  const std::string city = city_label(click.traits[Trait::city], members.text("position"));
+  click.traits[Trait::city] = city;
+  if (json["gaps"].is_null()) {
+    click.gaps = gap::of_early_click(click.weight, !click.traits[Trait::browser].empty());
+    if (click.is_bot && click.traits[Trait::device] == "preview") click.traits[Trait::bot_kind] = "preview";
+  } else {
+    click.gaps = static_cast<Gaps>(members.number("gaps", most_32) & gap::all);
+  }
   if (const Json::Array* const sketch = json["crowd"].array()) {
     event.sketch.is_estimate = members.truth("crowd_is_sample");
     for (const Json& hash : *sketch)

@@ -110,6 +110,20 @@ Future<Result<std::vector<TagCount>>> LinkLister::tags(Asker asker, LinkFilter f
   co_return counts.all();
 }
 
+Future<Result<std::vector<TagCount>>> LinkLister::tags(Asker asker, LinkFilter filter, ClicksByLink clicks) {
+  co_await MoveTo(ground_.threads);
+  CO_TRY_ASSIGN(const Source source, co_await source_for(asker, filter, every_match));
+  listing::TagCounts counts;
+  for (const Part& part : source.parts) {
+    const Chunk& chunk = *part.chunk;
+    if (chunk.tags.keys.size() == 0) continue;
+    std::vector<ClickTotals> totals(chunk.size());
+    for (const listing::Row row : chunk.by_id) totals[row].clicks = clicks.of(chunk.ids[row]);
+    counts.add(chunk, listing::Matches(part, filter).all(), totals);
+  }
+  co_return counts.all();
+}
+
 Future<Result<ClickTotals>> LinkLister::sum_of_clicks(Asker asker, LinkFilter filter) {
   co_await MoveTo(ground_.threads);
   CO_TRY_ASSIGN(const Source source, co_await source_for(asker, filter, every_match));

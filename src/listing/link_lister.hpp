@@ -12,6 +12,7 @@
 
 #include "base/async/fair_queue.hpp"
 #include "base/async/periodic.hpp"
+#include "clicks/stats/link_ranking.hpp"
 #include "listing/link_page.hpp"
 #include "listing/selection.hpp"
 #include "listing/workspace_index.hpp"
@@ -30,6 +31,8 @@ class LinkLister {
   Future<Result<LinkIds>> ids(Asker asker, LinkFilter filter, PageWanted wanted);
   /// In the order of the tags' keys.
   Future<Result<std::vector<TagCount>>> tags(Asker asker, LinkFilter filter, WithClicks with_clicks);
+  /// Each tag's sum of its links' `clicks`, in the order of the tags' keys.
+  Future<Result<std::vector<TagCount>>> tags(Asker asker, LinkFilter filter, ClicksByLink clicks);
   Future<Result<ClickTotals>> sum_of_clicks(Asker asker, LinkFilter filter);
   /// For one who reads and writes out a page of the links that `ids` gave.
   Future<Result<FairQueue::Place>> take_place(Asker asker) { return queue_.enter(std::move(asker)); }

@@ -11,7 +11,7 @@ ClickHistory::ClickHistory(const Cursor& dump, const Calendar& calendar, Instant
       now_(now),
       new_run_((random_number() >> 1) | 1),
       agents_(std::make_shared<const AgentRules>(AgentRules::load())),
-      enricher_({agents_, {}}, batch_.labels) {
+      enricher_({.agents = agents_, .finds_scanners = false}, batch_.labels) {
   ClickLogReader ahead = log_;
   while (const std::optional<LoggedClick> click = ahead.next()) {
     if (!time_of(*click)) continue;
@@ -55,7 +55,10 @@ std::string ClickHistory::encode(const LoggedClick& click, const LinkRef& link, 
   std::ranges::copy(digest(std::to_string(siphash(key_, day_of(at).time_since_epoch().count()))),
                     key_of_day.begin());
   batch_.clicks = {enricher_.enrich(visit, key_of_day)};
+  // The link's total counts it as a person's, and the log does not say where it was sent.
   batch_.clicks.front().is_bot = false;
+  batch_.clicks.front().traits[Trait::bot_kind] = {};
+  batch_.clicks.front().gaps |= gap::no_campaign;
   if (click.country.size() == 2 && std::ranges::all_of(click.country, is_upper))
     batch_.clicks.front().traits[Trait::country] = batch_.labels.of(click.country);
   return batch_.encode();

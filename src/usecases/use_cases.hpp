@@ -13,7 +13,9 @@
 #include "usecases/accounts/manage_workspaces.hpp"
 #include "usecases/accounts/remove_domain.hpp"
 #include "usecases/clicks/erase_clicks.hpp"
+#include "usecases/clicks/manage_shares.hpp"
 #include "usecases/clicks/missed_visits.hpp"
+#include "usecases/clicks/read_shared_report.hpp"
 #include "usecases/clicks/read_stats.hpp"
 #include "usecases/clicks/watch_clicks.hpp"
 #include "usecases/imports/import_files.hpp"
@@ -64,6 +66,8 @@ struct UseCases {
   MissedVisits& missed_visits;
   WatchClicks& watch_clicks;
   EraseClicks& erase_clicks;
+  ManageShares& manage_shares;
+  ReadSharedReport& read_shared_report;
   ReportAbuse& report_abuse;
   ReviewReports& review_reports;
   ManageHostRules& manage_host_rules;

@@ -96,14 +96,17 @@ TEST_P(ClickStoreContract, PagesGiveEveryClickOnceNewestFirst) {
   fold(clicks_on(one, 1500, midnight + Seconds(1), Milliseconds(0)));
   fold(clicks_on(other, 100, midnight));
 
-  const auto whole = must(store->raw_clicks({one, all_time, "", 5000})).items;
+  const auto whole = must(store->raw_clicks({Scope::of(one), all_time, "", 5000})).items;
   ASSERT_EQ(whole.size(), 2700);
   EXPECT_TRUE(std::ranges::is_sorted(whole, std::greater(), &DecodedClick::at));
-  EXPECT_EQ(every_page({one, all_time, "", 270}, [&] { must(store->tidy({}, now)); }), whole);
-  EXPECT_EQ(every_page({one, {midnight - Milliseconds(1), midnight + Milliseconds(1)}, "", 5}).size(), 24);
-  EXPECT_EQ(must(store->raw_clicks({one, all_time, "9999999999999.4000000000", 1})).items.front(),
+  EXPECT_EQ(every_page({Scope::of(one), all_time, "", 270}, [&] { must(store->tidy({}, now)); }), whole);
+  EXPECT_EQ(
+      every_page({Scope::of(one), {midnight - Milliseconds(1), midnight + Milliseconds(1)}, "", 5}).size(),
+      24);
+  EXPECT_EQ(must(store->raw_clicks({Scope::of(one), all_time, "9999999999999.4000000000", 1})).items.front(),
             whole.front());
-  EXPECT_TRUE(contains(error_of(store->raw_clicks({one, all_time, "nonsense"}).wait()).message, "cursor"));
+  EXPECT_TRUE(
+      contains(error_of(store->raw_clicks({Scope::of(one), all_time, "nonsense"}).wait()).message, "cursor"));
 }
 
 TEST_P(ClickStoreContract, ErasingLeavesNoTraceOfALinkAndKeepsTheOthers) {
@@ -118,12 +121,12 @@ TEST_P(ClickStoreContract, ErasingLeavesNoTraceOfALinkAndKeepsTheOthers) {
 
   EXPECT_EQ(total_of(one), 0);
   EXPECT_EQ(stats_of(*store, Scope::of(one)).totals, ClickTotals());
-  EXPECT_TRUE(every_page({one, all_time}).empty());
+  EXPECT_TRUE(every_page({Scope::of(one), all_time}).empty());
   const Stats left = stats_of(*store, workspace);
   EXPECT_EQ(left.totals.clicks, 120);
   EXPECT_EQ(left.unique_visitors, 120);
   EXPECT_EQ(share_of(left, Trait::country, "JP"), 40);
-  EXPECT_EQ(must(store->top(workspace, all_time, 10)), (std::vector<Share<LinkId>>{{other.id, 120}}));
+  EXPECT_EQ(must(store->top(workspace, all_time, 10, {})), (std::vector<Share<LinkId>>{{other.id, 120}}));
 
   fold(clicks_on(one, 3, now + Seconds(1)));
   tidy_up(*store, now);
@@ -140,7 +143,8 @@ TEST_P(ClickStoreContract, AMovedLinksClicksStayWithTheWorkspaceThatHadItAtEvery
     tidy_up(*store, day_of(now) + Days(days), retention);
     EXPECT_EQ(stats_of(*store, workspace).totals.clicks, 3) << days;
     EXPECT_EQ(stats_of(*store, Scope::of(moved)).totals.clicks, 2) << days;
-    EXPECT_EQ(must(store->top({moved.workspace}, all_time, 10)), (std::vector<Share<LinkId>>{{one.id, 2}}))
+    EXPECT_EQ(must(store->top({moved.workspace}, all_time, 10, {})),
+              (std::vector<Share<LinkId>>{{one.id, 2}}))
         << days;
     EXPECT_EQ(total_of(one), 5) << days;
   }
@@ -160,9 +164,9 @@ TEST_P(ClickStoreContract, EachGrainLastsItsTimeAndTotalsForEver) {
   };
 
   EXPECT_EQ(grain_after(1), Grain::raw);
-  EXPECT_EQ(every_page({one, all_time}).size(), 100);
+  EXPECT_EQ(every_page({Scope::of(one), all_time}).size(), 100);
   EXPECT_EQ(grain_after(2), Grain::minute);
-  EXPECT_TRUE(every_page({one, all_time}).empty());
+  EXPECT_TRUE(every_page({Scope::of(one), all_time}).empty());
   EXPECT_EQ(clicks_in_minute(now + Minutes(7)), 100);
   EXPECT_EQ(grain_after(3), Grain::quarter_hour);
   EXPECT_EQ(clicks_in_minute(now), 100);

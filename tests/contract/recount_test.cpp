@@ -118,7 +118,7 @@ class Recount : public testing::TestWithParam<std::unique_ptr<ClickStore> (*)(Sc
       if (visit.is_bot) continue;
       ++series[bucket_of(visit.at)];
       visitors.emplace(day_of(visit.at), visit.person);
-      for (const Trait trait : all_traits) ++breakdowns[trait][visit.traits[trait]];
+      for (const Trait trait : people_traits) ++breakdowns[trait][visit.traits[trait]];
     }
 
     const auto buckets = must(must(Calendar::of_zone(zone_name)).buckets(interval, period, 100'000));
@@ -129,7 +129,7 @@ class Recount : public testing::TestWithParam<std::unique_ptr<ClickStore> (*)(Sc
     EXPECT_EQ(series.size(), buckets.size());
     const auto people = static_cast<double>(visitors.size());
     EXPECT_NEAR(static_cast<double>(stats.unique_visitors), people, people < 1000 ? 0 : people * 0.02);
-    for (const Trait trait : all_traits) {
+    for (const Trait trait : people_traits) {
       EXPECT_EQ(stats.breakdowns[trait].size(), breakdowns[trait].size());
       for (const auto& [value, count] : breakdowns[trait])
         EXPECT_EQ(share_of(stats, trait, value), count) << value;
@@ -149,7 +149,7 @@ class Recount : public testing::TestWithParam<std::unique_ptr<ClickStore> (*)(Sc
     for (const auto& [link, count] : counts) top.push_back({link, count});
     std::ranges::stable_sort(top, std::greater(), &Share<LinkId>::count);
     top.resize(std::min<std::size_t>(top.size(), 7));
-    EXPECT_EQ(must(store->top(scope, period, 7)), top);
+    EXPECT_EQ(must(store->top(scope, period, 7, {})), top);
   }
 
   /// Asks all that the grain can still answer.

@@ -3,7 +3,9 @@
 #include "backends/redis/entries.hpp"
 #include "backends/region/wire.hpp"
 #include "base/bytes/compression.hpp"
+#include "base/crypto/crypto.hpp"
 #include "clicks/click_events.hpp"
+#include "clicks/stats/tally.hpp"
 #include "fuzz/fuzzers.hpp"
 
 namespace linnet::fuzz {
@@ -24,6 +26,27 @@ void read_batch(std::string_view input) {
   for_each_event(batch, 1, 1, [](const ClickEvent& event) { std::ignore = write_message(event); });
 }
 
+/// The input is at once a dictionary, a block and an overview, each under a sound checksum.
+void read_segment_parts(std::string_view input) {
+  std::string block = 'C' + std::string(input);
+  const std::uint64_t checksum = htole64(quick_hash(block));
+  block.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
+  const std::string frame = compress(input);
+  const std::optional<Dictionary> dictionary = Dictionary::decode(frame);
+  const StatsQuery query{.buckets = {Instant()}};
+  Tally tally(query);
+  if (dictionary) tally.use(*dictionary);
+  if (const std::optional<Sums> sums = Sums::decode('S' + frame)) tally.add(*sums);
+  if (const std::optional<ClickColumns> columns = ClickColumns::open(block)) {
+    for (std::size_t row = 0; row < columns->size; ++row) {
+      std::ignore = columns->bare_click<Label>(row);
+      for (const PackedColumn& column : columns->traits.values) std::ignore = column[row];
+    }
+  }
+  tally.end_segment();
+  std::ignore = tally.finish();
+}
+
 void read_kafka_message(std::string_view input) {
   std::ignore = read_message(input, [](const ClickEvent& event) {
     const std::string written = write_message(event);
@@ -38,6 +61,7 @@ void read_kafka_message(std::string_view input) {
 
 void batches(std::string_view input) {
   read_batch(input);
+  read_segment_parts(input);
   read_kafka_message(input);
   const LinkOptions options = LinkOptions::decode(input);
   require(LinkOptions::decode(options.encode()).encode() == options.encode(), "options are kept as read");

@@ -30,6 +30,7 @@ ClickBatch random_batch(std::mt19937_64& random) {
         random() % 2 == 0);
     for (const Trait trait : all_traits)
       click.traits[trait] = batch.labels.of(std::string(random() % 150, 'x'));
+    click.gaps = static_cast<Gaps>(random() & gap::all);
   }
   batch.sketches.emplace_back(link_ref(1)).visitors.add(Visitor{7});
   batch.misses.push_back({default_domain, Day(Days(20'000)), "café", 3});
@@ -161,6 +162,14 @@ TEST_F(Sampling, WithEveryClickUnlikeTotalsStayExactAndSharesWithinOnePercent) {
   EXPECT_NEAR(static_cast<double>(share_of(stats, Trait::country, "JP")), from_japan, 1000);
 }
 
+TEST_F(Sampling, IsFlaggedFromTheFirstClickPastTenThousand) {
+  send(10'000, [](int) { return "t.co"; });
+  EXPECT_EQ(stats_of(*store, {first_workspace}).gaps.sampled, 0);
+  send(30'000, [](int) { return "t.co"; });
+  // A link is only watched once it has had 64 clicks in the second.
+  EXPECT_EQ(stats_of(*store, {first_workspace}).gaps.sampled, 20'000 - 64);
+}
+
 TEST(LinkRanking, AddsUpListsWhateverTheirIds) {
   const LinkId far{std::uint64_t{1} << 50};
   LinkRanking ranking;
@@ -175,6 +184,28 @@ TEST(LinkRanking, AddsUpListsWhateverTheirIds) {
   using Top = std::vector<Share<LinkId>>;
   EXPECT_EQ(ranking.top(3, std::nullopt), (Top{{far, 12}, {LinkId{8193}, 6}, {LinkId{1}, 5}}));
   EXPECT_EQ(ranking.top(3, std::vector{LinkId{2}, LinkId{4}}), (Top{{LinkId{2}, 5}}));
+}
+
+TEST(ClicksByLink, GivesEachLinksSumInAnyOrderOfAsking) {
+  std::mt19937 random(5);
+  std::vector<std::uint64_t> expected(3000);
+  std::vector<std::string> lists;
+  for (int list = 0; list < 3; ++list) {
+    LinkCounts counts;
+    for (std::uint64_t link = 10; link < 2900; link += 1 + random() % 9) {
+      counts.add(LinkId{link}, link);
+      expected[link] += link;
+    }
+    lists.emplace_back(counts.bytes());
+  }
+  ClicksByLink clicks(lists);
+  for (std::uint64_t link = 0; link < expected.size(); ++link)
+    ASSERT_EQ(clicks.of(LinkId{link}), expected[link]) << link;
+  for (int i = 0; i < 5000; ++i) {
+    const std::uint64_t link = random() % expected.size();
+    ASSERT_EQ(clicks.of(LinkId{link}), expected[link]) << link;
+  }
+  EXPECT_EQ(ClicksByLink({}).of(LinkId{1}), 0);
 }
 
 class ClickFile : public testing::Test {
@@ -228,7 +259,8 @@ TEST_F(ClickFile, FinishesAnErasureThatACrashCutShort) {
   for (int i = 0; i < 10; ++i) fold_clicks(link_ref(1 + i % 2), 10, "t.co");
   sqlite::FileConnection(scratch.path("clicks.db")).execute("INSERT INTO erasures VALUES (1, 0, 10)");
   tidy_up(*store, now + Days(1));
-  EXPECT_EQ(must(store->top({first_workspace}, all_time, 5)), (std::vector<Share<LinkId>>{{LinkId{2}, 50}}));
+  EXPECT_EQ(must(store->top({first_workspace}, all_time, 5, {})),
+            (std::vector<Share<LinkId>>{{LinkId{2}, 50}}));
 }
 
 TEST_F(ClickFile, PacksManySmallFoldsIntoFewSegments) {

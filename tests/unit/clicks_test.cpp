@@ -38,7 +38,7 @@ class Clicks : public testing::Test {
  protected:
   std::unique_ptr<ClickPipeline> start(ClickOptions options = {}) {
     options.batch_interval = Milliseconds(5);
-    return std::make_unique<ClickPipeline>(outbox, *store, options, Countries(), nullptr, scratch.clock,
+    return std::make_unique<ClickPipeline>(outbox, *store, options, VisitorRules(), nullptr, scratch.clock,
                                            scratch.log, scratch.metrics);
   }
 
@@ -145,7 +145,7 @@ TEST_F(Clicks, TheSamePeopleAreNewVisitorsOnTheNextDay) {
   record(recorder, 10);
   EXPECT_TRUE(pipeline->stop());
   std::set<Visitor> hashes;
-  for (const DecodedClick& click : must(store->raw_clicks({link_ref(256), all_time})).items)
+  for (const DecodedClick& click : must(store->raw_clicks({Scope::of(link_ref(256)), all_time})).items)
     hashes.insert(click.visitor);
   EXPECT_EQ(hashes.size(), 10);
 }

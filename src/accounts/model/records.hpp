@@ -227,15 +227,15 @@ struct Invitation : TokenRecord {
   }
 };
 
-/// What the audit log still needs of a key, a membership or an invitation that has ended. It has that
-/// record's id, and goes when its user or its workspace is erased.
+/// What the audit log still needs of a key, a membership, an invitation or a report that has ended. It has
+/// that record's id, and goes when its user or its workspace is erased.
 struct Removed : Record {
   static constexpr std::string_view kind = "removed";
   static constexpr bool is_audited = false;
 
   /// The kind that it was.
   std::string was;
-  /// A key's name, or an invitation's address.
+  /// A key's or a report's name, or an invitation's address.
   std::string name;
   /// A key's maker, a member, or who accepted an invitation.
   RecordId user = 0;
@@ -312,6 +312,40 @@ struct Webhook : Record {
     field("url", self.url);
     field("secret", self.secret);
     field("events", self.events);
+  }
+};
+
+/// A read-only report that anybody with its token can see. It is of one link if it has a code, and otherwise
+/// of the workspace's links, as far as it has a tag or a domain.
+struct SharedReport : TokenRecord {
+  static constexpr std::string_view kind = "share";
+  static constexpr auto hidden =
+      std::to_array<std::string_view>({"token_hash", "password_hash", "name", "tag"});
+
+  /// Its heading, or empty.
+  std::string name;
+  std::string code;
+  std::string tag;
+  /// Zero for every domain.
+  DomainId domain{};
+  /// Empty if it needs no password.
+  std::string password_hash;
+
+  [[nodiscard]] std::string_view scope_name() const {
+    if (!code.empty()) return "link";
+    if (!tag.empty()) return "tag";
+    return domain == DomainId{} ? "workspace" : "domain";
+  }
+
+  [[nodiscard]] Lookups lookups() const { return {by::token(token_hash), by::workspace(workspace)}; }
+
+  static void visit(auto& self, auto& field) {
+    TokenRecord::visit(self, field);
+    field("name", self.name);
+    field("code", self.code);
+    field("tag", self.tag);
+    field("domain", self.domain);
+    field("password_hash", self.password_hash);
   }
 };
 

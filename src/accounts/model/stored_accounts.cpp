@@ -22,8 +22,9 @@ Lookups lookups_of(const StoredRecord& record) {
   constexpr std::size_t longest = 2200;
   const Result<Json> object = Json::parse(record.fields);
   if (!object) return {};
-  Lookups lookups = lookups_as_one_of<Workspace, User, Membership, ApiKey, Invitation, Removed, Domain, Claim,
-                                      Webhook, HostRule, SecondFactor, Passkey, MailedLink>(record, *object);
+  Lookups lookups =
+      lookups_as_one_of<Workspace, User, Membership, ApiKey, Invitation, Removed, Domain, Claim, Webhook,
+                        HostRule, SecondFactor, Passkey, MailedLink, SharedReport>(record, *object);
   std::erase_if(lookups,
                 [](const Lookup& one) { return one.text.size() > longest || contains(one.text, '\0'); });
   return lookups;

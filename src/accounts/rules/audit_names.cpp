@@ -31,8 +31,9 @@ std::string subject_name(AccountReader& reader, const AuditEntry& entry, std::st
   if (kind == Membership::kind || kind == Passkey::kind) return user_name(reader, user_in(reader, entry));
   if (kind == Workspace::kind) return field_of(reader, id, &Workspace::name);
   if (kind == Domain::kind) return field_of(reader, id, &Domain::host);
-  if (kind == ApiKey::kind || kind == Invitation::kind) {
+  if (kind == ApiKey::kind || kind == Invitation::kind || kind == SharedReport::kind) {
     if (const auto removed = reader.find<Removed>(id)) return removed->name;
+    if (kind == SharedReport::kind) return field_of(reader, id, &SharedReport::name);
     return kind == ApiKey::kind ? field_of(reader, id, &ApiKey::name)
                                 : field_of(reader, id, &Invitation::email);
   }

@@ -45,6 +45,7 @@ Result<> close_workspace(Revision& revision, const Workspace& workspace) {
   revision.remove_all<Invitation>(its);
   revision.remove_all<Claim>(its);
   revision.remove_all<Webhook>(its);
+  revision.remove_all<SharedReport>(its);
   revision.remove_all<Removed>(its);
   for (const Domain& domain : revision.all<Domain>(its)) remove_domain(revision, domain);
   Workspace closed = workspace;

@@ -67,6 +67,8 @@ struct Route {
   std::function<Answer(const UseCases&, ApiCall&)> action;
   /// It speaks another's protocol: it takes any parameters, and starts with no credentials.
   bool is_foreign = false;
+  /// Further query parameters, which may each be given many times.
+  std::vector<std::string_view> repeatable;
 };
 
 using Routes = http::Router<Route>;

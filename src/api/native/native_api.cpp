@@ -15,11 +15,13 @@ Result<std::vector<http::Parameter>> read_parameters(std::string_view query, con
   for (auto& [name, value] : parameters) {
     // A search is often pasted.
     if (name == "q") std::ranges::replace_if(value, [](char c) { return is_one_of(c, "\t\r\n"); }, ' ');
-    if (name != "workspace" && std::ranges::find(route.parameters, name) == route.parameters.end()) {
-      return invalid("This call has no parameter {}.{}", quote(name),
-                     suggest_nearest(name, route.parameters));
+    const bool may_repeat = std::ranges::count(route.repeatable, name) > 0;
+    if (name != "workspace" && !may_repeat && std::ranges::count(route.parameters, name) == 0) {
+      std::vector<std::string_view> known = route.parameters;
+      known.insert(known.end(), route.repeatable.begin(), route.repeatable.end());
+      return invalid("This call has no parameter {}.{}", quote(name), suggest_nearest(name, known));
     }
-    if (std::ranges::count(parameters, name, &http::Parameter::name) > 1)
+    if (!may_repeat && std::ranges::count(parameters, name, &http::Parameter::name) > 1)
       return invalid("The parameter \"{}\" is given twice.", name);
     if (!is_utf8(value) || has_control_character(value))
       return invalid("The parameter \"{}\" is not plain UTF-8 text.", name);
@@ -42,9 +44,9 @@ http::Response no_route(std::string_view path, const std::string& allowed) {
 http::Response preflight_response(const std::string& allowed) {
   http::Response response = no_content();
   response.add_field("Access-Control-Allow-Methods", allowed);
-  response.add_field(
-      "Access-Control-Allow-Headers",
-      "Authorization, Content-Type, Idempotency-Key, If-Match, Prefer, X-Api-Key, traceparent, tracestate");
+  response.add_field("Access-Control-Allow-Headers",
+                     "Authorization, Content-Type, Idempotency-Key, If-Match, Prefer, X-Api-Key, "
+                     "X-Share-Password, traceparent, tracestate");
   response.add_field("Access-Control-Max-Age", "3600");
   return response;
 }

@@ -42,7 +42,7 @@ class VisitList {
   Future<Result<>> add_link(LinkRef link, std::string short_url) {
     constexpr std::size_t at_once = 10'000;
     const auto url = std::make_shared<const std::string>(std::move(short_url));
-    RawQuery query{link, period_, "", at_once};
+    RawQuery query{Scope::of(link), period_, "", at_once};
     for (std::size_t read = 0; read < most_visits && period_.from < period_.to; read += at_once) {
       CO_TRY_ASSIGN(auto page, co_await exchange_.use.read_stats.raw_clicks(exchange_.call, query));
       for (const DecodedClick& click : page.items)

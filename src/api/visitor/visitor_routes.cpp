@@ -45,17 +45,17 @@ VisitorRoutes::VisitorRoutes(FollowLink follow_link, Countries countries, const 
 bool VisitorRoutes::answer_from_cache(const Domain& domain, std::string_view path,
                                       const http::RequestHead& head, const http::Client& client,
                                       http::Response& response) {
-  std::string_view variant;
+  Sent sent;
   const std::string_view referrer = head.field("Referer");
   const auto write = [&](const DestinationView& destination, Instant now) {
-    variant = write_redirect(destination, {head, client, now, referrer, head.query}, response);
+    sent = write_redirect(destination, {head, client, now, referrer, head.query}, response);
   };
   const auto finish = [&](const DestinationView& destination, Instant now,
                           const std::optional<Error>& refusal) {
     if (refusal) [[unlikely]] {
       response = limited_response(*refusal, head);
     } else {
-      count_redirect(destination, {head, client, now, referrer, head.query}, variant);
+      count_redirect(destination, {head, client, now, referrer, head.query}, sent);
     }
   };
   return follow_link_.from_cache(domain, path, client, write, finish);
@@ -161,17 +161,16 @@ void VisitorRoutes::redirect(const DestinationView& destination, const Passage& 
   count_redirect(destination, passage, write_redirect(destination, passage, response));
 }
 
-std::string_view VisitorRoutes::write_redirect(const DestinationView& destination, const Passage& passage,
-                                               http::Response& response) {
+VisitorRoutes::Sent VisitorRoutes::write_redirect(const DestinationView& destination, const Passage& passage,
+                                                  http::Response& response) {
   const http::RequestHead& head = passage.head;
   // After a 307 or 308, a browser would post the password on to the target.
   response.reset(head.method == "POST" ? 303 : static_cast<int>(destination.redirect_type));
   Choice choice{destination.target};
   RedirectPolicy::Buffer buffer;
   std::string_view cache_control = parts_.policy.cache_control(destination, passage.now, buffer);
-  if (destination.options.empty()) [[likely]] {
-    response.add_field("Location", choice.target);
-  } else {
+  std::string_view location = choice.target;
+  if (!destination.options.empty()) [[unlikely]] {
     const OptionsView options(destination.options);
     if (options.varies())
       choice =
@@ -180,28 +179,32 @@ std::string_view VisitorRoutes::write_redirect(const DestinationView& destinatio
                         passage.now, countries_);
     if (options.varies() || options.is_guarded()) cache_control = "";
     const std::string_view query = options.forward_query ? passage.query : "";
-    if (query.empty() && passage.rest.empty()) {
-      response.add_field("Location", choice.target);
-    } else {
-      response.add_field("Location", forward(choice.target, passage.rest, query));
+    location = choice.target;
+    if (!query.empty() || !passage.rest.empty()) {
+      forwarded_ = forward(choice.target, passage.rest, query);
+      location = forwarded_;
     }
   }
+  response.add_field("Location", location);
   response.add_field("X-Shortener-Code", destination.code);
   response.add_field("Cache-Control", cache_control.empty() ? http::never_cached : cache_control);
   if (!parts_.policy.tag_field.empty() && !cache_control.empty()) {
     const auto tag = cache_tag(destination.link.domain, destination.code);
     response.add_field(parts_.policy.tag_field, {tag.data(), tag.size()});
   }
-  return choice.is_variant ? choice.target : "";
+  return {location, choice.is_variant ? choice.target : ""};
 }
 
 void VisitorRoutes::count_redirect(const DestinationView& destination, const Passage& passage,
-                                   std::string_view variant) {
+                                   const Sent& sent) {
   const http::RequestHead& head = passage.head;
   redirected_.add();
   if (is_a_visit(head) && !passage.is_repeat) {
+    const bool looks_attended =
+        !passage.referrer.empty() || !head.field("Accept-Language").empty() || head.method == "POST";
     clicks_.record({destination.link, passage.now, passage.client.address, head.field("User-Agent"),
-                    passage.referrer, source_in(passage.query), "", variant});
+                    passage.referrer, source_in(passage.query), "", sent.variant,
+                    campaign_in(sent.location, campaign_), looks_attended});
   }
 }
 

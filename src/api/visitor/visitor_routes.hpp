@@ -52,15 +52,21 @@ class VisitorRoutes {
     bool is_repeat = false;
   };
 
+  /// Where a visitor was sent. The views last until the next redirect, or as long as the link.
+  struct Sent {
+    std::string_view location;
+    /// The target, if a split chose it.
+    std::string_view variant;
+  };
+
   Future<std::optional<http::Response>> follow(const FoundLink& found, const Detour& detour,
                                                http::Request& request);
   Future<http::Response> open_guarded(const FoundLink& found, const Detour& detour, http::Request& request,
                                       LinkStatus status);
   void redirect(const DestinationView& destination, const Passage& passage, http::Response& response);
-  /// The first half of that. Gives the target if a split chose it.
-  std::string_view write_redirect(const DestinationView& destination, const Passage& passage,
-                                  http::Response& response);
-  void count_redirect(const DestinationView& destination, const Passage& passage, std::string_view variant);
+  /// The first half of that.
+  Sent write_redirect(const DestinationView& destination, const Passage& passage, http::Response& response);
+  void count_redirect(const DestinationView& destination, const Passage& passage, const Sent& sent);
 
   FollowLink follow_link_;
   Countries countries_;
@@ -70,6 +76,8 @@ class VisitorRoutes {
   Meter& refused_;
   Meter& unknown_;
   Meter& failed_;
+  std::string forwarded_;
+  std::string campaign_;
 };
 
 }  // namespace linnet::api

@@ -76,7 +76,8 @@ Action shorten(const UseCases& use, const ApiCall& call) {
   request.domain = domain->domain_id();
   Result<Created> created = co_await use.create_links.create_one(call, std::move(request));
   if (!created) {
-    const auto& [code, message, wait, is_restorable] = created.error();
+    const ErrorCode code = created.error().code;
+    const std::string& message = created.error().message;
     const bool is_of_code = code == ErrorCode::alias_taken || code == ErrorCode::invalid_alias ||
                             code == ErrorCode::reserved_alias;
     if (!is_of_code && code != ErrorCode::invalid_url && code != ErrorCode::url_blocked)

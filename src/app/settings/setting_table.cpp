@@ -174,6 +174,7 @@ std::vector<SettingDefinition> setting_table(Settings& s, const Environment& env
       secret("cdn.token", s.safety.cdn.token, cdn_token),
       list("cdn.urls", s.safety.cdn.urls, service_url),
       optional("clickhouse.url", SettingKind::secret, s.clickhouse_url, clickhouse::Url::parse),
+      text("clicks.city_database", s.city_database),
       text("clicks.country_database", s.country_database),
       number("clicks.outbox_mb", s.clicks.outbox_bytes, {1, tebibyte}, mebibytes),
       choice("codes.alphabet", s.codes.alphabet, {"base62", "base58"}),

@@ -66,6 +66,8 @@ struct Settings {
   CacheOptions cache;
   ClickOptions clicks;
   std::string country_database;
+  /// A file or a folder. Empty for the data directory.
+  std::string city_database;
   std::vector<std::string> dns_servers;
   SafetyOptions safety;
   bool webhooks_may_be_private = false;

@@ -27,15 +27,24 @@ ClickOptions click_options(const Foundation& on) {
 
 ClickBundle::ClickBundle(const Foundation& on, LinkBundle& links, Dispatcher& webhooks)
     : countries(open_countries(on.settings.country_database, on.log)),
+      cities(on.settings.city_database.empty() ? on.settings.data_directory : on.settings.city_database,
+             !on.settings.city_database.empty(), on.log),
+      city_watch("city-files", Seconds(1),
+                 [this] {
+                   cities.look_again();
+                   return ready<Result<bool>>(false);
+                 }),
       top_links(on.links(), on.accounts, on.base_url.url().host.text(), on.metrics),
       pipeline(
-          *on.backends.outbox, on.backends.clicks(), click_options(on), countries,
+          *on.backends.outbox, on.backends.clicks(), click_options(on),
+          {.countries = countries, .cities = &cities},
           [this, &webhooks](const ClickBatch& batch) {
             webhooks.observe(batch);
             top_links.observe(batch);
           },
           on.clock, on.log, on.metrics),
-      stats(on.backends.clicks(), links.list, links.find),
+      stats(on.backends.clicks(), links.list, links.find, on.settings.clicks.retention, cities),
+      shared(on.accounts, on.passwords, stats, links.find, on.backends.clicks(), on.metrics),
       missed(on.backends.clicks()),
       watch(pipeline.live(), stats, links.find, on.accounts),
       erase(on.backends.clicks(), links.find, links.editor, on.accounts, on.clock) {

@@ -6,6 +6,7 @@
 #include "telemetry/top_links.hpp"
 #include "usecases/clicks/erase_clicks.hpp"
 #include "usecases/clicks/missed_visits.hpp"
+#include "usecases/clicks/read_shared_report.hpp"
 #include "usecases/clicks/watch_clicks.hpp"
 #include "webhooks/dispatcher.hpp"
 
@@ -16,12 +17,15 @@ struct ClickBundle {
   ClickBundle(const Foundation& on, LinkBundle& links, Dispatcher& webhooks);
 
   Countries countries;
+  CityFiles cities;
+  Periodic city_watch;
   TopLinks top_links;
   ClickPipeline pipeline;
   /// Brings the other nodes' clicks to this one's live streams.
   std::optional<Periodic> live_relay;
 
   ReadStats stats;
+  ReadSharedReport shared;
   MissedVisits missed;
   WatchClicks watch;
   EraseClicks erase;

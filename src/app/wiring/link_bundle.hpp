@@ -40,6 +40,7 @@ struct LinkBundle {
   EditLinks edit;
   EditJobs edit_jobs;
   EditManyLinks edit_many;
+  ManageShares shares;
   RetagLinks retag;
   DuplicateLink duplicate;
   MoveLink move;

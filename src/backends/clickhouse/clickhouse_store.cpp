@@ -134,14 +134,19 @@ Future<Result<>> ClickHouseStore::erase(std::vector<LinkId> links, Instant now) 
 }
 
 Future<Result<Stats>> ClickHouseStore::stats(StatsQuery query) {
-  return ask([this, query = std::move(query)] { return Result<Stats>(read_stats(client_, query)); });
+  return ask([this, query = std::move(query)] { return read_stats(client_, query); });
 }
 
-Future<Result<std::vector<Share<LinkId>>>> ClickHouseStore::top(Scope scope, Period period,
-                                                                std::size_t limit) {
-  return ask([this, scope = std::move(scope), period, limit] {
-    return Result<std::vector<Share<LinkId>>>(read_top(client_, scope, period, limit));
+Future<Result<std::vector<Share<LinkId>>>> ClickHouseStore::top(Scope scope, Period period, std::size_t limit,
+                                                                ClickFilter filter) {
+  return ask([this, scope = std::move(scope), period, limit, filter = std::move(filter)] {
+    return read_top(client_, scope, period, limit, filter);
   });
+}
+
+Future<Result<CommonValues>> ClickHouseStore::common_values(CommonValuesQuery query) {
+  return ask(
+      [this, query = std::move(query)] { return Result<CommonValues>(read_common_values(client_, query)); });
 }
 
 Future<Result<Page<DecodedClick>>> ClickHouseStore::raw_clicks(RawQuery query) {

@@ -37,7 +37,9 @@ class ClickHouseStore final : public ClickStore {
   Future<Result<>> refresh_totals() override;
   Future<Result<>> erase(std::vector<LinkId> links, Instant now) override;
   Future<Result<Stats>> stats(StatsQuery query) override;
-  Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit) override;
+  Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit,
+                                                 ClickFilter filter) override;
+  Future<Result<CommonValues>> common_values(CommonValuesQuery query) override;
   Future<Result<Page<DecodedClick>>> raw_clicks(RawQuery query) override;
 
   Future<Result<SipKey>> agree_on_key(Day day, SipKey proposal) override {

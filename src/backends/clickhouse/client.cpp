@@ -5,6 +5,7 @@
 #include "base/text/text.hpp"
 #include "base/text/unicode.hpp"
 #include "embedded/clickhouse_1_sql.hpp"
+#include "embedded/clickhouse_2_sql.hpp"
 #include "http/client/client.hpp"
 
 namespace linnet::clickhouse {
@@ -12,9 +13,16 @@ namespace {
 
 /// Once released, a migration never changes. ClickHouse has no transactions, so each statement must be safe
 /// to repeat.
-constexpr std::array migrations{embedded::clickhouse_1_sql};
+constexpr std::array migrations{embedded::clickhouse_1_sql, embedded::clickhouse_2_sql};
 
 }  // namespace
+
+std::string Parameters::texts(const std::vector<std::string>& values) {
+  std::string list;
+  for (const std::string& value : values)
+    list += fmt::format("{}'{}'", list.empty() ? "" : ",", to_hex(value));
+  return fmt::format("arrayMap(hex -> unhex(hex), {})", add("Array(String)", '[' + list + ']'));
+}
 
 std::string Parameters::encode() const {
   std::string query;

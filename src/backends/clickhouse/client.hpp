@@ -51,6 +51,9 @@ class Parameters {
     return add("Array(Int64)", '[' + list + ']');
   }
 
+  /// An array of texts, which may be any bytes.
+  std::string texts(const std::vector<std::string>& values);
+
   /// Adds a value of any ClickHouse type. The value must have no backslash, tab or line end.
   std::string add(std::string_view type, std::string value) {
     values_.push_back(std::move(value));

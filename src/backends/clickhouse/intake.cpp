@@ -13,7 +13,7 @@ void Intake::add(const ClickEvent& event) {
   for (const Trait trait : all_traits) out_.write(click.traits[trait]);
   out_.write_size(event.sketch.hashes.size());
   for (const Visitor visitor : event.sketch.hashes) out_.write(visitor);
-  out_.write(event.sketch.is_estimate);
+  out_.write(event.sketch.is_estimate, click.gaps);
   rows_.push_back({click.link.id, click.at, click.weight, out_.bytes.size()});
 }
 
@@ -54,7 +54,7 @@ std::uint64_t Intake::store(Client& client) const {
     quarters.insert(std::chrono::floor<QuarterHours>(row.at));
   }
   client.insert(fmt::format("clicks (workspace_id, link_id, domain_id, at, run, sequence, item, weight, "
-                            "is_bot, visitor, {}, crowd, is_estimate)",
+                            "is_bot, visitor, {}, crowd, is_estimate, gaps)",
                             fmt::join(trait_names.values, ", ")),
                 kept);
   mark_changed(client, quarters);

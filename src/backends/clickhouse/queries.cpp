@@ -3,29 +3,46 @@
 #include <fmt/ranges.h>
 
 #include "backends/clickhouse/sources.hpp"
-#include "base/crypto/crypto.hpp"
 #include "base/text/text.hpp"
-#include "clicks/stats/counts.hpp"
+#include "clicks/stats/breakdowns.hpp"
+#include "clicks/stats/link_ranking.hpp"
 #include "clicks/stats/raw_cursor.hpp"
 #include "clicks/stats/visitor_sketch.hpp"
 
 namespace linnet::clickhouse {
 namespace {
 
-std::string within_scope(Client& client, const Scope& scope, Parameters& values) {
-  constexpr std::size_t most_in_parameter = 4000;
-  std::string condition = "workspace_id = " + values.number(scope.workspace);
-  if (scope.domain) condition += " AND domain_id = " + values.number(*scope.domain);
-  if (!scope.links) return condition;
-  if (scope.links->size() <= most_in_parameter)
-    return condition + " AND link_id IN " + values.numbers(*scope.links);
+/// The coarsest table that can answer for a filter.
+Grain coarsest_for(const ClickFilter& filter) {
+  if (filter.empty()) return Grain::day;
+  return std::ranges::all_of(filter.traits(), is_in_cell) ? Grain::quarter_hour : Grain::raw;
+}
 
-  const std::uint64_t set = random_number();
-  RowWriter rows;
-  for (const LinkId link : *scope.links) rows.write(set, link);
-  client.insert("link_sets (set_id, link_id)", rows.bytes);
-  return fmt::format("{} AND link_id IN (SELECT link_id FROM link_sets WHERE set_id = {})", condition,
-                     values.number(set));
+/// The gaps of a day's clicks that come of the grain that it is kept at. Its raw clicks may still be on the
+/// disk.
+Gaps gaps_at(Grain grain) {
+  if (grain == Grain::raw) return 0;
+  return grain < Grain::day ? gap::rolled_up : gap::rolled_up | gap::no_cells;
+}
+
+Result<> check_filter(Client& client, const Marks& marks, const Scope& scope, const Period& period,
+                      const ClickFilter& filter) {
+  return require_answerable(filter, period, [&](const Period& part, Gaps wanted) {
+    std::optional<Instant> end;
+    const Sources sources = choose_sources(marks, part, Grain::raw);
+    if (is_empty(sources)) return end;
+    Parameters values;
+    const std::string sql = fmt::format(
+        "SELECT max(at), toUInt8(its_gaps) FROM ({}) WHERE clicks + bot_clicks > 0 GROUP BY toDate(at), "
+        "its_gaps",
+        select_rows(sources, within_scope(client, scope, values), values));
+    for (RowReader rows = client.run(sql, values); rows.has_more();) {
+      const auto at = rows.read<Instant>();
+      const auto gaps = static_cast<Gaps>(rows.read<Gaps>() | gaps_at(marks.grain_of(day_of(at))));
+      if ((gaps & wanted) != 0) end = std::max(end.value_or(at), end_of_row(at, gaps));
+    }
+    return end;
+  });
 }
 
 /// The coarsest grain that no bucket's start cuts through, and its length.
@@ -40,10 +57,15 @@ std::pair<Grain, Milliseconds> step_of(const std::vector<Instant>& buckets) {
   return {Grain::minute, std::chrono::minutes(1)};
 }
 
+std::span<const Trait> traits_for(Depth depth) {
+  return std::span(all_traits).first(depth == Depth::series ? 0 : all_traits.size());
+}
+
 /// Adds up the rows of the stats query, one for each day, into Stats.
 class DayTally {
  public:
-  DayTally(const StatsQuery& query, const Marks& marks) : buckets_(query.buckets), marks_(marks) {
+  DayTally(const StatsQuery& query, const Marks& marks)
+      : buckets_(query.buckets), depth_(query.depth), marks_(marks) {
     stats_.series.resize(buckets_.size());
     for (const auto& [day, state] : marks.days) {
       const bool is_touched = day < query.period.to && day + std::chrono::days(1) > query.period.from;
@@ -68,10 +90,10 @@ class DayTally {
         stats_.totals.*field += count;
       }
     }
-    for (const Trait trait : all_traits) {
+    for (const Trait trait : traits_for(depth_)) {
       for (std::size_t left = row.read_size(); left > 0; --left) {
-        const Label label = labels_.of(row.read<std::string>());
-        traits_[trait].add(label, row.read<std::uint64_t>());
+        const auto label = row.read<std::string>();
+        breakdowns_.add(trait, label, row.read<std::uint64_t>());
       }
     }
     const bool is_sample = row.read<std::uint8_t>() != 0;
@@ -84,51 +106,84 @@ class DayTally {
 
   Stats finish() {
     stats_.unique_visitors = std::min(stats_.unique_visitors, stats_.totals.clicks);
-    for (const Trait trait : all_traits) {
-      for (const auto& [label, count] : take_largest(traits_[trait], labels_, Stats::most_values))
-        stats_.breakdowns[trait].push_back({labels_.text(label), count});
-    }
+    breakdowns_.write_to(stats_);
     return std::move(stats_);
   }
 
  private:
   const std::vector<Instant>& buckets_;
+  Depth depth_;
   const Marks& marks_;
   Stats stats_;
-  Labels labels_;
-  ByTrait<Counts<Label>> traits_;
+  Breakdowns breakdowns_;
 };
+
+/// `rows` are those of the scope and the period, whatever the filter.
+GapCounts read_gaps(Client& client, std::string_view rows, const Parameters& values) {
+  GapCounts counts;
+  for (RowReader found = client.run(
+           fmt::format("SELECT toUInt8(its_gaps), sum(clicks) FROM ({}) GROUP BY its_gaps", rows), values);
+       found.has_more();) {
+    const auto gaps = found.read<Gaps>();
+    counts.add(gaps, found.read<std::uint64_t>());
+  }
+  return counts;
+}
+
+std::string read_link_counts(Client& client, std::string_view rows, const Parameters& values) {
+  LinkCounts counts;
+  for (RowReader found = client.run(
+           fmt::format("SELECT link_id, sum(clicks) FROM ({}) GROUP BY link_id ORDER BY link_id", rows),
+           values);
+       found.has_more();) {
+    const auto link = found.read<LinkId>();
+    counts.add(link, found.read<std::uint64_t>());
+  }
+  return std::string(counts.bytes());
+}
 
 }  // namespace
 
-Stats read_stats(Client& client, const StatsQuery& query) {
+Result<Stats> read_stats(Client& client, const StatsQuery& query) {
   const Marks marks = Marks::read(client);
+  TRY(check_filter(client, marks, query.scope, query.period, query.filter));
   const auto [grain, step] = step_of(query.buckets);
-  const Sources sources = choose_sources(marks, query.period, grain);
+  const Sources sources = choose_sources(marks, query.period, std::min(grain, coarsest_for(query.filter)));
   DayTally tally(query, marks);
   if (is_empty(sources)) return tally.finish();
 
   Parameters values;
-  const std::string rows = select_rows(sources, within_scope(client, query.scope, values), values);
-  const std::string sql =
-      fmt::format(R"(
-      SELECT series.1, series.2, series.3, top_{}, is_sample, length(all_visitors),
+  const std::string scope = within_scope(client, query.scope, values);
+  const std::string rows = select_rows(sources, scope, values, query.filter);
+  std::string breakdowns;
+  for (const Trait trait : traits_for(query.depth)) breakdowns += fmt::format("top_{}, ", trait_names[trait]);
+  const std::string sql = fmt::format(R"(
+      SELECT series.1, series.2, series.3, {} is_sample, length(all_visitors),
         arrayMap(r -> toUInt32(countEqual(ranks, r)), range(19))
       FROM ({} SELECT {}, registers.2 AS ranks,
           sumMap([intDiv(toUnixTimestamp64Milli(at), {step}) * {step}], [clicks], [bot_clicks]) AS series
         FROM ({}) GROUP BY toDate(at)))",
-                  fmt::join(trait_names.values, ", top_"), sums_prologue(), sum_columns(Stats::most_values),
-                  rows, fmt::arg("step", values.number(step.count())));
+                                      breakdowns, sums_prologue(), sum_columns(), rows,
+                                      fmt::arg("step", values.number(step.count())));
   for (RowReader days = client.run(sql, values); days.has_more();) tally.add(days);
-  return tally.finish();
+  Stats stats = tally.finish();
+  if (query.depth == Depth::links) stats.link_counts.push_back(read_link_counts(client, rows, values));
+  if (query.depth != Depth::series) {
+    const std::string every_row = query.filter.empty() ? rows : select_rows(sources, scope, values);
+    stats.gaps = read_gaps(client, every_row, values);
+  }
+  return stats;
 }
 
-std::vector<Share<LinkId>> read_top(Client& client, const Scope& scope, Period period, std::size_t limit) {
-  const Sources sources = choose_sources(Marks::read(client), period, Grain::day);
+Result<std::vector<Share<LinkId>>> read_top(Client& client, const Scope& scope, Period period,
+                                            std::size_t limit, const ClickFilter& filter) {
+  const Marks marks = Marks::read(client);
+  TRY(check_filter(client, marks, scope, period, filter));
+  const Sources sources = choose_sources(marks, period, coarsest_for(filter));
   std::vector<Share<LinkId>> top;
   if (is_empty(sources)) return top;
   Parameters values;
-  const std::string rows = select_rows(sources, within_scope(client, scope, values), values);
+  const std::string rows = select_rows(sources, within_scope(client, scope, values), values, filter);
   const std::string sql = fmt::format(
       "SELECT link_id, sum(clicks) AS total FROM ({}) GROUP BY link_id HAVING total > 0 ORDER BY total DESC, "
       "link_id LIMIT {}",
@@ -136,6 +191,28 @@ std::vector<Share<LinkId>> read_top(Client& client, const Scope& scope, Period p
   for (RowReader found = client.run(sql, values); found.has_more();)
     top.push_back({found.read<LinkId>(), found.read<std::uint64_t>()});
   return top;
+}
+
+CommonValues read_common_values(Client& client, const CommonValuesQuery& query) {
+  const Sources sources = choose_sources(Marks::read(client), query.period, Grain::raw);
+  CommonValues common;
+  if (is_empty(sources)) return common;
+  Parameters values;
+  const std::string rows = select_rows(sources, within_scope(client, query.scope, values), values);
+  for (const Trait trait : query.traits) {
+    const std::string sql = fmt::format(
+        R"(
+        SELECT value FROM (
+          SELECT {0} AS value, greatest(1, length(groupUniqArrayArray({1})(if(bitAnd(its_gaps, {2}) = 0, visitors, [])))) AS of_day
+          FROM ({3}) ARRAY JOIN mapKeys(its_{4}) AS label
+          WHERE label != '' AND (clicks > 0 OR notEmpty(visitors)) GROUP BY value, toDate(at))
+        GROUP BY value HAVING sum(of_day) >= {1})",
+        trait == Trait::city ? "replaceRegexpOne(label, '@[^@]*$', '')" : "label", query.least_visitors,
+        is_in_cell(trait) ? gap::no_cells : gap::rolled_up, rows, trait_names[trait]);
+    for (RowReader found = client.run(sql, values); found.has_more();)
+      common[trait].insert(found.read<std::string>());
+  }
+  return common;
 }
 
 Result<Page<DecodedClick>> read_raw_clicks(Client& client, const RawQuery& query) {
@@ -146,23 +223,31 @@ Result<Page<DecodedClick>> read_raw_clicks(Client& client, const RawQuery& query
 
   const Period period{std::max<Instant>(query.period.from, marks.horizons.front()),
                       std::min<Instant>(query.period.to, marks.days.rbegin()->first + std::chrono::days(1))};
+  if (period.from >= period.to) return page;
+  TRY(check_filter(client, marks, query.scope, period, query.filter));
+  Parameters values;
+  const std::string wanted = fmt::format("{} AND weight > 0 AND bitAnd(gaps, {}) = 0",
+                                         within_scope(client, query.scope, values), gap::rolled_up);
+  const std::string admitted = admitted_by(query.filter, Grain::raw, values);
   std::size_t given_at_last = 0;
   // First the rest of the cursor's own millisecond, and then what is older.
   const auto read = [&](Period part, std::size_t skipped) {
     if (part.from >= part.to || page.items.size() > query.limit) return;
-    Parameters values;
     const std::string sql = fmt::format(R"(
-        SELECT at, weight, visitor, is_bot, {0} FROM clicks FINAL
-        WHERE workspace_id = {1} AND link_id = {2} AND {3} AND weight > 0
-        ORDER BY at DESC, visitor DESC, weight DESC, is_bot DESC, {4} DESC LIMIT {5} OFFSET {6})",
-                                        fmt::join(trait_names.values, ", "),
-                                        values.number(query.link.workspace), values.number(query.link.id),
+        SELECT link_id, workspace_id, domain_id, at, weight, visitor, is_bot, {0}, gaps FROM clicks FINAL
+        WHERE {1} AND {2} AND {3}
+        ORDER BY at DESC, link_id DESC, visitor DESC, weight DESC, is_bot DESC, {4} DESC LIMIT {5} OFFSET {6})",
+                                        fmt::join(trait_names.values, ", "), wanted, admitted,
                                         during({part}, values), fmt::join(trait_names.values, " DESC, "),
                                         values.number(query.limit + 1), values.number(skipped));
     for (RowReader rows = client.run(sql, values); rows.has_more();) {
-      DecodedClick click{query.link, rows.read<Instant>(), rows.read<std::uint64_t>(), rows.read<Visitor>(),
+      DecodedClick click{{rows.read<LinkId>(), rows.read<WorkspaceId>(), rows.read<DomainId>()},
+                         rows.read<Instant>(),
+                         rows.read<std::uint64_t>(),
+                         rows.read<Visitor>(),
                          rows.read<std::uint8_t>() != 0};
       for (const Trait trait : all_traits) click.traits[trait] = rows.read<std::string>();
+      click.gaps = rows.read<Gaps>();
       page.items.push_back(std::move(click));
     }
   };

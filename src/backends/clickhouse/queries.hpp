@@ -8,8 +8,10 @@
 
 namespace linnet::clickhouse {
 
-Stats read_stats(Client& client, const StatsQuery& query);
-std::vector<Share<LinkId>> read_top(Client& client, const Scope& scope, Period period, std::size_t limit);
+Result<Stats> read_stats(Client& client, const StatsQuery& query);
+Result<std::vector<Share<LinkId>>> read_top(Client& client, const Scope& scope, Period period,
+                                            std::size_t limit, const ClickFilter& filter);
+CommonValues read_common_values(Client& client, const CommonValuesQuery& query);
 Result<Page<DecodedClick>> read_raw_clicks(Client& client, const RawQuery& query);
 
 }  // namespace linnet::clickhouse

@@ -2,6 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include "base/crypto/crypto.hpp"
+#include "clicks/stats/roll_up.hpp"
+
 namespace linnet::clickhouse {
 namespace {
 
@@ -29,6 +32,7 @@ class Chooser {
   }
 
   void take_day(Day day, const Marks::DayState& state, Period piece, Grain coarsest) {
+    if (coarsest == Grain::raw) return take(Grain::raw, piece);
     if (coarsest == Grain::day && state.is_rolled_up && piece.from == day && piece.to == day + days(1))
       return take(Grain::day, piece);
     for (Instant start = std::chrono::floor<QuarterHours>(piece.from); start < piece.to;
@@ -90,27 +94,65 @@ std::string during(const std::vector<Period>& periods, Parameters& values) {
       within(periods.front().from, periods.back().to), values.numbers(starts), values.numbers(ends));
 }
 
-std::string select_rows(const Sources& sources, std::string_view condition, Parameters& values) {
-  std::vector<std::string> maps;
-  maps.reserve(all_traits.size());
-  for (const std::string_view trait : trait_names.values)
-    maps.push_back(fmt::format("map(CAST({0}, 'String'), clicks) AS its_{0}", trait));
-  const std::string from_raw = fmt::format(
-      "if(is_bot, 0, weight) AS clicks, if(is_bot, weight, 0) AS bot_clicks, {}, if(is_bot OR visitor = 0, "
-      "crowd, [visitor]) AS visitors",
-      fmt::join(maps, ", "));
+std::string within_scope(Client& client, const Scope& scope, Parameters& values) {
+  constexpr std::size_t most_in_parameter = 4000;
+  std::string condition = "workspace_id = " + values.number(scope.workspace);
+  if (scope.domain) condition += " AND domain_id = " + values.number(*scope.domain);
+  if (!scope.links) return condition;
+  if (scope.links->size() <= most_in_parameter)
+    return condition + " AND link_id IN " + values.numbers(*scope.links);
+
+  const std::uint64_t set = random_number();
+  RowWriter rows;
+  for (const LinkId link : *scope.links) rows.write(set, link);
+  client.insert("link_sets (set_id, link_id)", rows.bytes);
+  return fmt::format("{} AND link_id IN (SELECT link_id FROM link_sets WHERE set_id = {})", condition,
+                     values.number(set));
+}
+
+std::string admitted_by(const ClickFilter& filter, Grain table, Parameters& values) {
+  std::string condition = "true";
+  for (const Trait trait : filter.traits()) {
+    if (table != Grain::raw && !is_in_cell(trait)) return "false";
+    const std::string label =
+        table == Grain::raw
+            ? fmt::format("CAST({}, 'String')", trait_names[trait])
+            : fmt::format("cell[{}]", std::ranges::find(cell_traits, trait) - cell_traits.begin() + 1);
+    condition += fmt::format(" AND (has({}, {})", values.texts(filter.labels(trait)), label);
+    if (!filter.prefixes(trait).empty())
+      condition += fmt::format(" OR arrayExists(prefix -> startsWith({}, prefix), {})", label,
+                               values.texts(filter.prefixes(trait)));
+    condition += ')';
+  }
+  return condition;
+}
+
+std::string select_rows(const Sources& sources, std::string_view condition, Parameters& values,
+                        const ClickFilter& filter) {
+  std::string from_raw = "if(is_bot, 0, weight) AS clicks, if(is_bot, weight, 0) AS bot_clicks, ";
   std::string from_roll_up = "clicks, bot_clicks, ";
-  for (const std::string_view trait : trait_names.values)
-    from_roll_up += fmt::format("{0} AS its_{0}, ", trait);
-  from_roll_up += "visitors";
+  for (const Trait trait : all_traits) {
+    from_raw += fmt::format("map(CAST({0}, 'String'), {1}) AS its_{0}, ", trait_names[trait],
+                            trait == Trait::bot_kind ? "bot_clicks" : "clicks");
+    from_roll_up += fmt::format("{0} AS its_{0}, ", trait_names[trait]);
+  }
+  std::vector<std::string_view> cell(cell_traits.size());
+  std::ranges::transform(cell_traits, cell.begin(), [](Trait trait) { return trait_names[trait]; });
+  from_raw += fmt::format(
+      "if(is_bot OR visitor = 0, crowd, [visitor]) AS visitors, CAST([{}], 'Array(String)') AS its_cell, "
+      "gaps AS its_gaps",
+      fmt::join(cell, ", "));
+  from_roll_up +=
+      fmt::format("visitors, cell AS its_cell, if(gaps = 0, {}, gaps) AS its_gaps", gap::of_early_roll_up);
 
   std::vector<std::string> selects;
-  for (std::size_t table = 0; table < sources.size(); ++table) {
-    if (sources.at(table).empty()) continue;
+  for (std::size_t number = 0; number < sources.size(); ++number) {
+    if (sources.at(number).empty()) continue;
+    const auto table = static_cast<Grain>(number);
     selects.push_back(fmt::format(
-        "SELECT workspace_id, link_id, domain_id, at, {}, is_estimate FROM {} FINAL WHERE {} AND {}",
-        table == 0 ? from_raw : from_roll_up, table_of(static_cast<Grain>(table)),
-        during(sources.at(table), values), condition));
+        "SELECT workspace_id, link_id, domain_id, at, {}, is_estimate FROM {} FINAL WHERE {} AND {} AND {}",
+        table == Grain::raw ? from_raw : from_roll_up, table_of(table), during(sources.at(number), values),
+        condition, admitted_by(filter, table, values)));
   }
   return fmt::format("{}", fmt::join(selects, " UNION ALL "));
 }
@@ -124,7 +166,7 @@ std::string_view sums_prologue() {
       )";
 }
 
-std::string sum_columns(std::size_t most_values) {
+std::string sum_columns() {
   std::string columns = "sum(clicks) AS all_clicks, sum(bot_clicks) AS all_bot_clicks";
   for (const std::string_view trait : trait_names.values) {
     // The empty value sorts first, so that it is never merged into "(other)".
@@ -135,7 +177,7 @@ std::string sum_columns(std::size_t most_values) {
     columns += fmt::format(R"(,
         CAST(arrayFilter(e -> e.2 > 0, arrayPushBack(arraySlice({0} AS sorted_{1}, 1, {2}),
           ('{3}', arraySum(e -> e.2, arraySlice(sorted_{1}, {2} + 1))))), 'Map(String, UInt64)') AS top_{1})",
-                           sorted, trait, most_values, other_values);
+                           sorted, trait, most_values_in_roll_up, other_values);
   }
   return columns + R"(,
       if(is_sample, arrayMap((i, r) -> toUInt32(i * 131072 + if(r > 17, 0, intExp2(r - 1))), registers.1, registers.2), some_visitors) AS all_visitors,

@@ -26,16 +26,23 @@ Sources choose_sources(const Marks& marks, Period period, Grain needed);
 /// A condition that `at` is in one of the periods.
 std::string during(const std::vector<Period>& periods, Parameters& values);
 
-/// A SELECT of the rows in `sources` that meet `condition`, each with the columns of a roll-up. `sources`
-/// must not be empty.
-std::string select_rows(const Sources& sources, std::string_view condition, Parameters& values);
+/// A SELECT of the rows in `sources` that meet `condition`, and that the filter admits, each with the columns
+/// of a roll-up. `sources` must not be empty. No roll-up meets a filter of a trait that is not in its cell.
+std::string select_rows(const Sources& sources, std::string_view condition, Parameters& values,
+                        const ClickFilter& filter = {});
+
+/// A condition that the filter admits a row of `table`.
+std::string admitted_by(const ClickFilter& filter, Grain table, Parameters& values);
+
+/// A condition that a row is in the scope. It may write to ClickHouse.
+std::string within_scope(Client& client, const Scope& scope, Parameters& values);
 
 bool is_empty(const Sources& sources);
 
 /// The SELECT list that sums the rows of `select_rows`, as `all_clicks`, `all_bot_clicks`, `top_country` and
-/// so on, `all_visitors` and `is_sample`. It keeps `most_values` of each trait. `sums_prologue` must come
+/// so on, `all_visitors` and `is_sample`. `sums_prologue` must come
 /// before the SELECT.
-std::string sum_columns(std::size_t most_values);
+std::string sum_columns();
 std::string_view sums_prologue();
 
 }  // namespace linnet::clickhouse

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "backends/clickhouse/sources.hpp"
-#include "clicks/stats/roll_up.hpp"
 
 namespace linnet::clickhouse {
 namespace {
@@ -26,13 +25,15 @@ void rebuild(Client& client, Grain grain, const std::vector<Period>& periods, st
   sources.at(static_cast<std::size_t>(grain) - 1) = periods;
   Parameters values;
   const std::string rows = select_rows(sources, "true", values);
-  const std::string sql = fmt::format(R"(
-      INSERT INTO {} (workspace_id, link_id, domain_id, at, clicks, bot_clicks, {}, visitors, is_estimate, mark)
-      {} SELECT workspace_id, link_id, any(domain_id), toStartOfInterval(at, INTERVAL {}) AS start, {}, {}
-      FROM ({}) GROUP BY workspace_id, link_id, start SETTINGS optimize_aggregation_in_order = 1)",
-                                      table_of(grain), fmt::join(trait_names.values, ", "), sums_prologue(),
-                                      windows.at(static_cast<std::size_t>(grain)),
-                                      sum_columns(RollUp::most_values), values.number(mark), rows);
+  const std::string sql =
+      fmt::format(R"(
+      INSERT INTO {} (workspace_id, link_id, domain_id, at, clicks, bot_clicks, {}, visitors, is_estimate, mark, gaps, cell)
+      {} SELECT workspace_id, link_id, any(domain_id), toStartOfInterval(at, INTERVAL {}) AS start, {}, {},
+        bitOr(its_gaps, {}) AS new_gaps, if(bitAnd(new_gaps, {}) = 0, its_cell, []) AS new_cell
+      FROM ({}) GROUP BY workspace_id, link_id, start, new_gaps, new_cell SETTINGS optimize_aggregation_in_order = 1)",
+                  table_of(grain), fmt::join(trait_names.values, ", "), sums_prologue(),
+                  windows.at(static_cast<std::size_t>(grain)), sum_columns(), values.number(mark),
+                  gap::rolled_up | (grain == Grain::day ? gap::no_cells : 0), gap::no_cells, rows);
   client.run(sql, values, Pace::slow);
 }
 
@@ -57,7 +58,7 @@ bool roll_up_day(Client& client, Day day, const Marks::DayState& state, Instant 
   if (const Period whole{day, day + days(1)}; whole.to + wait <= now) {
     rebuild(client, Grain::day, {whole}, state.mark);
     Parameters values;
-    // A link that moved on that day has a row for each workspace.
+    // A link has a row for each set of gaps, and if it moved on that day, for each workspace.
     const std::string sql = fmt::format(
         "INSERT INTO link_days SELECT link_id, at, sum(clicks), sum(bot_clicks), max(mark) FROM "
         "clicks_by_day FINAL WHERE {} GROUP BY link_id, at",

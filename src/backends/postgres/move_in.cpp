@@ -44,7 +44,8 @@ std::vector<Table> link_tables() {
 std::vector<Table> click_tables() {
   return {{"fold_marks", "run, sequence", "ii"},
           {"total_blocks", "block, totals", "ib"},
-          {"segments", "id, day, grain, earliest, latest, bytes", "iiiiii", true},
+          {"segments", "id, day, grain, earliest, latest, bytes, gaps", "iiiiiii", true},
+          {"dictionaries", "segment_id, labels", "ib"},
           {"blocks", "id, segment_id, first_link, last_link, earliest, latest, batch", "iiiiiib", true},
           {"overviews", "segment_id, workspace_id, link_id, domain_id, batch, link_counts", "iiiibb"},
           {"erasures", "link_id, erased_at, next_segment", "iii"},

@@ -13,6 +13,7 @@
 #include "embedded/postgres_6_sql.hpp"
 #include "embedded/postgres_7_sql.hpp"
 #include "embedded/postgres_8_sql.hpp"
+#include "embedded/postgres_9_sql.hpp"
 #include "links/fields/link_record.hpp"
 
 namespace linnet::postgres {
@@ -104,7 +105,8 @@ std::span<const sql::Migration> migrations() {
       embedded::postgres_5_sql,
       {embedded::postgres_6_sql, sql::index_accounts, sql::count_account_records},
       embedded::postgres_7_sql,
-      embedded::postgres_8_sql};
+      embedded::postgres_8_sql,
+      embedded::postgres_9_sql};
   return all;
 }
 

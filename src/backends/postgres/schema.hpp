@@ -9,8 +9,9 @@
 namespace linnet::postgres {
 
 /// Each waits until no other write of its kind is under way, on any node.
-inline constexpr std::string_view link_write_lock = "SELECT linnet_begin_write_8()";
-inline constexpr std::string_view click_write_lock = "SELECT pg_advisory_xact_lock(1282307148, 2)";
+inline constexpr std::string_view link_write_lock = "SELECT linnet_begin_write_9()";
+inline constexpr std::string_view click_write_lock =
+    "SELECT pg_advisory_xact_lock(1282307148, 2), set_config('linnet.click_format', '9', true)";
 
 /// Once released, a migration never changes. The version before it may still be running, and must
 /// go on redirecting. If its writes could do harm, the migration renames the function of `link_write_lock`.

@@ -9,6 +9,7 @@
 #include "embedded/clicks_1_sql.hpp"
 #include "embedded/clicks_2_sql.hpp"
 #include "embedded/clicks_3_sql.hpp"
+#include "embedded/clicks_4_sql.hpp"
 #include "embedded/links_1_sql.hpp"
 #include "embedded/links_2_sql.hpp"
 #include "embedded/links_3_sql.hpp"
@@ -62,7 +63,9 @@ Schema links_schema() {
 }
 
 Schema clicks_schema() {
-  return {0x4c6e7443, {embedded::clicks_1_sql, embedded::clicks_2_sql, embedded::clicks_3_sql}, true};
+  return {0x4c6e7443,
+          {embedded::clicks_1_sql, embedded::clicks_2_sql, embedded::clicks_3_sql, embedded::clicks_4_sql},
+          true};
 }
 
 Schema outbox_schema() { return {0x4c6e744f, {embedded::outbox_1_sql}, true}; }

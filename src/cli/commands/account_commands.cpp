@@ -32,6 +32,7 @@ Result<Call> make_call(const AccountCommand& command, const GivenArguments& give
         break;
       case Kind::parameter: parameters.emplace_back(argument.field, value); break;
       case Kind::text: out.name(argument.field).string_or_null(value); break;
+      case Kind::verbatim: out.name(argument.field).string(value); break;
       case Kind::secret: out.name(argument.field).string(secret_from(value)); break;
       case Kind::truth: out.name(argument.field).boolean(value == "true"); break;
       case Kind::number: {

@@ -13,11 +13,11 @@
 namespace linnet::cli {
 
 struct Argument {
-  enum class Kind : std::uint8_t { text, in_path, parameter, secret, time, list, truth, number };
+  enum class Kind : std::uint8_t { text, verbatim, in_path, parameter, secret, time, list, truth, number };
 
   /// A flag if it starts with dashes, and otherwise required, in its place.
   std::string name;
-  /// The body's field or the query's parameter. An empty text is sent as null.
+  /// The body's field or the query's parameter. An empty text is sent as null, unless it is `verbatim`.
   std::string field;
   std::string help;
   Kind kind = Kind::text;

@@ -4,6 +4,7 @@
 
 #include "cli/api_client.hpp"
 #include "cli/output/terminal.hpp"
+#include "clicks/click.hpp"
 
 namespace linnet::cli {
 
@@ -16,6 +17,10 @@ struct StatsFlags {
   std::string to;
   std::string interval;
   std::string zone;
+  ByTrait<std::vector<std::string>> filters;
+  bool compares = false;
+  /// The table to print as CSV: a breakdown's name, "series", "links" or "clicks".
+  std::string csv;
 };
 
 /// `linnet stats`.

@@ -14,8 +14,8 @@ class BareCounts {
  public:
   void add(const Click& click) {
     const std::tuple key(click.link.id, click.at.time_since_epoch() / std::chrono::hours(1), click.is_bot);
-    counts_.try_emplace(key, Click{click.link, click.at, 0, {}, click.is_bot}).first->second.weight +=
-        click.weight;
+    counts_.try_emplace(key, Click{click.link, click.at, 0, {}, click.is_bot, {}, gap::shed})
+        .first->second.weight += click.weight;
   }
 
   [[nodiscard]] bool empty() const { return counts_.empty(); }

@@ -25,7 +25,7 @@ ClickBatch ClickPipeline::Recorder::take_overflow() {
   return taken.take();
 }
 
-ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, Countries countries,
+ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, VisitorRules rules,
                              Observer observer, const Clock& clock, const Log& log, Metrics& metrics)
     : options_(std::move(options)),
       clock_(clock),
@@ -38,13 +38,13 @@ ClickPipeline::ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions opt
       thread_("clicks", 1),
       loader_("click-rules", 1) {
   run_on(thread_, [&] {
-    start(std::move(countries)).then(thread_, [pass = gate_.enter()](const auto&) {});
+    start(std::move(rules)).then(thread_, [pass = gate_.enter()](const auto&) {});
     tick();
     return Done{};
   }).wait();
 }
 
-Future<Done> ClickPipeline::start(Countries countries) {
+Future<Done> ClickPipeline::start(VisitorRules rules) {
   const auto loading = run_on(loader_, [this] {
     // Waits a moment, so that on a single core the rest of the server's start-up goes first.
     std::this_thread::sleep_for(options_.batch_interval / 8);
@@ -52,7 +52,6 @@ Future<Done> ClickPipeline::start(Countries countries) {
     return_free_memory();
     return agents_;
   });
-  VisitorRules rules{nullptr, std::move(countries)};
   rules.agents = co_await loading;
   BatchBuilder& builder = builder_.emplace(std::move(rules), keys_);
   if (early_visits_) early_visits_->drain([&](const Visit& visit) { builder.add(visit); });

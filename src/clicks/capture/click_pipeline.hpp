@@ -59,7 +59,8 @@ class ClickPipeline {
   /// Receives each batch, on the pipeline's thread. May be null.
   using Observer = std::function<void(const ClickBatch&)>;
 
-  ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, Countries countries,
+  /// The pipeline loads the `agents` of `rules` itself.
+  ClickPipeline(Outbox& outbox, ClickStore& store, ClickOptions options, VisitorRules rules,
                 Observer observer, const Clock& clock, const Log& log, Metrics& metrics);
   ~ClickPipeline() { std::ignore = stop(); }
 
@@ -79,7 +80,7 @@ class ClickPipeline {
   LiveFeed& live() { return live_; }
 
  private:
-  Future<Done> start(Countries countries);
+  Future<Done> start(VisitorRules rules);
   void tick();
   /// Starts `work`, unless `is_running` shows that its last run has not ended, or the gate is closed.
   template <class Work>

@@ -28,14 +28,15 @@ class ClickRing {
   explicit ClickRing(std::size_t capacity)
       : capacity_(capacity), bytes_(std::make_unique_for_overwrite<char[]>(capacity + longest_record)) {}
 
-  /// For the producer. Copies the visit in, with each text cut to `max_text_bytes`. Returns false if the ring
-  /// is full.
+  /// For the producer. Copies the visit in, with each text but the campaign cut to `max_text_bytes`. Returns
+  /// false if the ring is full.
   [[nodiscard]] bool push(const Visit& visit) {
-    Header header{visit.link, visit.at, visit.address};
+    Header header{visit.link, visit.at, visit.address, visit.looks_attended};
     const std::uint64_t start = written_.load(std::memory_order_relaxed);
     std::uint64_t end = start + sizeof header;
     for (std::size_t i = 0; i < texts.size(); ++i) {
-      header.sizes[i] = static_cast<std::uint16_t>(std::min((visit.*texts[i]).size(), max_text_bytes));
+      const std::size_t most = texts[i] == &Visit::campaign ? longest_campaign : max_text_bytes;
+      header.sizes[i] = static_cast<std::uint16_t>(std::min((visit.*texts[i]).size(), most));
       end += header.sizes[i];
     }
     if (end - read_.load(std::memory_order_acquire) > capacity_) return false;
@@ -60,6 +61,7 @@ class ClickRing {
       Header header{};
       std::memcpy(&header, at(start), sizeof header);
       Visit visit{header.link, header.at, header.address};
+      visit.looks_attended = header.looks_attended;
       std::size_t size = sizeof header;
       for (std::size_t i = 0; i < texts.size(); ++i) {
         visit.*texts[i] = {at(start) + size, header.sizes[i]};
@@ -72,16 +74,18 @@ class ClickRing {
   }
 
  private:
-  static constexpr std::array texts{&Visit::user_agent, &Visit::referrer, &Visit::source, &Visit::missed_code,
-                                    &Visit::variant};
+  static constexpr std::array texts{&Visit::user_agent,  &Visit::referrer, &Visit::source,
+                                    &Visit::missed_code, &Visit::variant,  &Visit::campaign};
 
   struct Header {
     LinkRef link;
     Instant at;
     IpAddress address;
+    bool looks_attended;
     std::array<std::uint16_t, texts.size()> sizes;
   };
-  static constexpr std::size_t longest_record = sizeof(Header) + texts.size() * max_text_bytes;
+  static constexpr std::size_t longest_record =
+      sizeof(Header) + texts.size() * max_text_bytes + longest_campaign;
 
   /// The address of a position. A record that starts near the end runs on into spare room past `capacity_`,
   /// so no record is ever in two pieces.

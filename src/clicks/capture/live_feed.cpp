@@ -18,7 +18,7 @@ void LiveFeed::Listener::tell(const ClickBatch& batch, bool is_last) {
   constexpr std::size_t most_held = 500;
   const std::scoped_lock lock(mutex_);
   for (const Click& click : batch.clicks) {
-    if (!scope_.covers(click.link)) continue;
+    if (!scope_.covers(click.link) || !filter_.admits(click.traits, batch.labels)) continue;
     if (news_.clicks.size() < most_held) {
       news_.clicks.push_back(decode_click(click, batch.labels));
     } else {
@@ -32,14 +32,14 @@ void LiveFeed::Listener::tell(const ClickBatch& batch, bool is_last) {
   waiting_.reset();
 }
 
-Result<std::shared_ptr<LiveFeed::Listener>> LiveFeed::listen(Scope scope) {
+Result<std::shared_ptr<LiveFeed::Listener>> LiveFeed::listen(Scope scope, ClickFilter filter) {
   constexpr std::size_t most_listeners = 256;
   const std::scoped_lock lock(mutex_);
   if (is_closed_) return unavailable("The server is stopping.");
   if (listeners_.size() >= most_listeners)
     return unavailable("{} live streams are open, which is the most. A closed one keeps its place for 10 s.",
                        most_listeners);
-  auto listener = std::make_shared<Listener>(std::move(scope));
+  auto listener = std::make_shared<Listener>(std::move(scope), std::move(filter));
   listeners_.push_back(listener);
   return listener;
 }

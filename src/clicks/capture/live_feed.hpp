@@ -23,10 +23,11 @@ struct ClickNews {
 /// thread may call.
 class LiveFeed {
  public:
-  /// A subscription to the clicks in a scope. It ends when its last shared pointer is dropped.
+  /// A subscription to the clicks in a scope that a filter admits. It ends when its last shared pointer is
+  /// dropped.
   class Listener {
    public:
-    explicit Listener(Scope scope) : scope_(std::move(scope)) {}
+    Listener(Scope scope, ClickFilter filter) : scope_(std::move(scope)), filter_(std::move(filter)) {}
 
     /// Settles when there are clicks, or after ten quiet seconds with none. One call may wait at a time.
     Future<ClickNews> next();
@@ -39,12 +40,13 @@ class LiveFeed {
 
     std::mutex mutex_;
     Scope scope_;
+    ClickFilter filter_;
     ClickNews news_;
     std::optional<Promise<ClickNews>> waiting_;
     std::chrono::steady_clock::time_point quiet_until_;
   };
 
-  Result<std::shared_ptr<Listener>> listen(Scope scope);
+  Result<std::shared_ptr<Listener>> listen(Scope scope, ClickFilter filter = {});
 
   [[nodiscard]] bool has_listeners();
   /// Call for each batch, even an empty one: the listeners' time-outs are checked only here.

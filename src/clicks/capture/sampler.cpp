@@ -35,7 +35,7 @@ void Sampler::merge(const Click& click, Second second) {
   const Group group{click.link.id, second.time_since_epoch().count(), click.is_bot};
   if (!click.is_bot) {
     const auto [sketch, is_new] = sketches_.try_emplace(group, batch_.sketches.size());
-    if (is_new) batch_.sketches.push_back({click.link, click.at});
+    if (is_new) batch_.sketches.push_back({click.link, click.at, {}, {}, gap::sampled});
     batch_.sketches[sketch->second].visitors.add(click.visitor);
   }
 
@@ -54,7 +54,7 @@ void Sampler::merge(const Click& click, Second second) {
     }
     sample->second = batch_.clicks.size();
   }
-  batch_.clicks.push_back(click);
+  batch_.clicks.emplace_back(click).gaps |= gap::sampled;
 }
 
 }  // namespace linnet

@@ -11,9 +11,9 @@ namespace linnet {
 /// Adds clicks to a batch, and keeps a viral link's rows few. For one thread.
 ///
 /// Once a link has had `most_in_second` clicks in a second, a further click only adds weight to an earlier
-/// row with the same traits (its "kind"), and its visitor goes into a sketch. That changes no figure. Only
-/// when a batch has `most_kinds` such rows are clicks of further kinds sampled: one row then stands for up to
-/// `sample_weight` clicks, and lends them its traits.
+/// row with the same traits (its "kind"), and its visitor goes into a sketch. That changes no figure but the
+/// visitors under a filter. Only when a batch has `most_kinds` such rows are clicks of further kinds sampled:
+/// one row then stands for up to `sample_weight` clicks, and lends them its traits.
 class Sampler {
  public:
   static constexpr std::uint32_t most_in_second = 10'000;

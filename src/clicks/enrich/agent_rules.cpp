@@ -63,18 +63,23 @@ AgentRules::Signs AgentRules::load_signs() {
   // In the order of AgentKind.
   constexpr auto names = std::to_array<std::string_view>({"person", "probe", "preview", "bot"});
   std::vector<std::string> ignored;
+  std::vector<std::string> scanners;
+  std::vector<std::string> monitors;
   std::vector<std::string> patterns;
   std::vector<AgentKind> kinds;
   for (const std::string_view line : split(trim(embedded::agent_patterns_txt), '\n')) {
     const auto [name, pattern] = cut(line, '\t');
     if (name == "ignore") {
       ignored.emplace_back(pattern);
+    } else if (name == "scanner" || name == "monitor") {
+      (name == "scanner" ? scanners : monitors).emplace_back(pattern);
     } else {
       patterns.emplace_back(pattern);
       kinds.push_back(static_cast<AgentKind>(std::ranges::find(names, name) - names.begin()));
     }
   }
-  return {PatternSet(ignored), PatternSet(patterns), std::move(kinds)};
+  return {PatternSet(ignored), PatternSet(patterns), std::move(kinds), PatternSet(scanners),
+          PatternSet(monitors)};
 }
 
 AgentRules AgentRules::load() {
@@ -87,14 +92,21 @@ AgentKind AgentRules::kind_of(std::string_view user_agent) const {
   return match ? signs_.kinds[*match] : AgentKind::person;
 }
 
+std::string_view AgentRules::bot_kind_of(std::string_view user_agent) const {
+  const AgentKind kind = kind_of(user_agent);
+  if (kind != AgentKind::bot) return kind == AgentKind::preview ? "preview" : "";
+  if (signs_.scanners.first_match(user_agent)) return "scanner";
+  return signs_.monitors.first_match(user_agent) ? "monitor" : "crawler";
+}
+
 Agent AgentRules::read(std::string_view user_agent) const {
   Agent agent{browsers_.name_for(user_agent), systems_.name_for(user_agent)};
   if (agent.browser.empty() || could_name_a_person(agent.browser)) agent.browser = unnamed;
   if (agent.system.empty() || could_name_a_person(agent.system)) agent.system = unnamed;
-  const AgentKind kind = kind_of(user_agent);
-  agent.is_bot = counts_as_bot(kind);
+  agent.bot_kind = bot_kind_of(user_agent);
+  agent.is_bot = !agent.bot_kind.empty();
   if (agent.is_bot) {
-    agent.device = kind == AgentKind::preview ? "preview" : "bot";
+    agent.device = agent.bot_kind == "preview" ? "preview" : "bot";
   } else {
     agent.device = device_of(user_agent);
   }

@@ -17,6 +17,8 @@ struct Agent {
   /// desktop, mobile, tablet, tv, console, bot or preview. Empty if it is not known.
   std::string_view device;
   bool is_bot = false;
+  /// As `bot_kind_of` gives it.
+  std::string_view bot_kind;
 };
 
 /// Who sends a user agent.
@@ -40,6 +42,9 @@ class AgentRules {
   /// Tells only people from bots, at a small part of the cost of `read`.
   [[nodiscard]] AgentKind kind_of(std::string_view user_agent) const;
 
+  /// crawler, preview, monitor or scanner. Empty for a person.
+  [[nodiscard]] std::string_view bot_kind_of(std::string_view user_agent) const;
+
  private:
   /// A name for each pattern, in which $1 stands for its first group.
   struct Names {
@@ -55,6 +60,9 @@ class AgentRules {
     /// The first of these patterns that matches gives the kind, at the same index in `kinds`.
     PatternSet patterns;
     std::vector<AgentKind> kinds;
+    /// These only say what a bot is for.
+    PatternSet scanners;
+    PatternSet monitors;
   };
 
   AgentRules(Names browsers, Names systems, Signs signs)

@@ -1,15 +1,12 @@
 #include "clicks/enrich/countries.hpp"
 
 #include <fcntl.h>
-#include <maxminddb.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 
-#include <cstring>
-
 #include "base/system/file.hpp"
-#include "base/text/text.hpp"
+#include "clicks/enrich/mmdb.hpp"
 
 namespace linnet {
 namespace {
@@ -30,59 +27,21 @@ Result<Descriptor> copy_to_memory(const std::string& path) {
   return copy;
 }
 
-template <class SocketAddress>
-MMDB_lookup_result_s look_up(const MMDB_s& database, const SocketAddress& address) {
-  int status = MMDB_SUCCESS;
-  MMDB_lookup_result_s result =
-      MMDB_lookup_sockaddr(&database, reinterpret_cast<const sockaddr*>(&address), &status);
-  result.found_entry = result.found_entry && status == MMDB_SUCCESS;
-  return result;
-}
-
-MMDB_lookup_result_s find_record(const MMDB_s& database, const IpAddress& address) {
-  if (address.is_v4()) {
-    sockaddr_in v4{.sin_family = AF_INET};
-    std::memcpy(&v4.sin_addr, &address.bytes[address.bytes.size() - sizeof v4.sin_addr], sizeof v4.sin_addr);
-    return look_up(database, v4);
-  }
-  sockaddr_in6 v6{.sin6_family = AF_INET6};
-  std::memcpy(&v6.sin6_addr, address.bytes.data(), sizeof v6.sin6_addr);
-  return look_up(database, v6);
-}
-
-std::string code_in(MMDB_entry_s record) {
-  using Path = std::array<const char*, 3>;
-  for (const Path& path : {Path{"country_code"}, Path{"country", "iso_code"}}) {
-    MMDB_entry_data_s value{};
-    if (MMDB_aget_value(&record, &value, path.data()) != MMDB_SUCCESS || !value.has_data ||
-        value.type != MMDB_DATA_TYPE_UTF8_STRING) {
-      continue;
-    }
-    // ZZ is how some databases say that they do not know.
-    const std::string_view code(value.utf8_string, value.data_size);
-    if (code.size() == 2 && std::ranges::all_of(code, is_upper) && code != "ZZ") return std::string(code);
-  }
-  return "";
-}
-
 }  // namespace
 
 Result<Countries> Countries::open(const std::string& path) {
   const auto copy = copy_to_memory(path);
   if (!copy) return unavailable("Cannot read {}: {}.", path, copy.error().message);
-  auto database = std::make_unique<MMDB_s>();
-  const std::string copy_path = fmt::format("/proc/self/fd/{}", copy->get());
-  if (MMDB_open(copy_path.c_str(), MMDB_MODE_MMAP, database.get()) != MMDB_SUCCESS)
-    return unavailable("{} is not a whole, unpacked database in MaxMind's format (.mmdb).", path);
   Countries countries;
-  countries.database_.reset(database.release(),
-                            [](MMDB_s* opened) { MMDB_close(std::unique_ptr<MMDB_s>(opened).get()); });
+  countries.database_ = mmdb::open(fmt::format("/proc/self/fd/{}", copy->get()));
+  if (!countries.database_)
+    return unavailable("{} is not a whole, unpacked database in MaxMind's format (.mmdb).", path);
   return countries;
 }
 
 std::uint32_t Countries::network_of(const IpAddress& address) const {
   if (!database_) return 0;
-  MMDB_lookup_result_s result = find_record(*database_, address);
+  MMDB_lookup_result_s result = mmdb::find_record(*database_, address);
   const std::array<const char*, 2> path{"autonomous_system_number"};
   MMDB_entry_data_s value{};
   const bool is_found = result.found_entry &&
@@ -112,11 +71,11 @@ std::string_view Countries::of(const IpAddress& address) {
       block == nullptr ? nullptr : &networks_[address.bytes[13] << 8 | address.bytes[14]];
   if (network != nullptr && network->first_byte == address.bytes[12] && !is_blank(network->country))
     return code_of(network->country);
-  const MMDB_lookup_result_s result = find_record(*database_, address);
+  const MMDB_lookup_result_s result = mmdb::find_record(*database_, address);
   if (!result.found_entry) return "";
   if (codes_.size() >= most_records) codes_.clear();
   const auto [known, is_new] = codes_.try_emplace(result.entry.offset);
-  if (is_new) known->second = code_in(result.entry);
+  if (is_new) known->second = mmdb::country_in(result.entry);
   const std::string& code = known->second;
   if (block == nullptr) return code;
   const Letters letters = code.empty() ? Letters{' ', ' '} : Letters{code[0], code[1]};

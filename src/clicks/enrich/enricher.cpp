@@ -47,26 +47,48 @@ std::string as_label(std::string_view text) {
 
 Click Enricher::enrich(const Visit& visit, const SipKey& key) {
   const KnownAgent agent = agent_of(visit.user_agent);
-  Click click{visit.link, visit.at, 1, {}, agent.is_bot};
-  if (!agent.is_bot) click.visitor = visitor_of(visit.address, agent.fingerprint, key);
-  click.traits[Trait::country] = country_of(visit.address);
+  Click click{visit.link, visit.at, 1, {}, agent.bot_kind != Label{}, {}, agent.gaps};
+  const Place place = cities_.of(visit.address);
+  click.traits[Trait::country] = place.country != Label{} ? place.country : country_of(visit.address);
+  click.traits[Trait::region] = place.region;
+  click.traits[Trait::city] = place.city;
   click.traits[Trait::referrer] = remembered(referrers_, origin_in(visit.referrer), referrer_label);
   click.traits[Trait::device] = agent.device;
   click.traits[Trait::browser] = agent.browser;
   click.traits[Trait::system] = agent.system;
   if (!visit.source.empty()) click.traits[Trait::source] = remembered(sources_, visit.source, source_label);
   if (!visit.variant.empty()) click.traits[Trait::variant] = labels_.of(visit.variant);
+  if (!visit.campaign.empty()) {
+    const Campaign& campaign = campaign_of(visit.campaign);
+    for (std::size_t i = 0; i < campaign.size(); ++i) click.traits[campaign_traits[i]] = campaign[i];
+  }
+  click.traits[Trait::bot_kind] = agent.bot_kind;
+  if (click.is_bot) return click;
+
+  click.visitor = visitor_of(visit.address, agent.fingerprint, key);
+  if (rules_.finds_scanners && scanners_.is_scanner(visit, static_cast<std::uint32_t>(click.visitor))) {
+    click.is_bot = true;
+    click.visitor = {};
+    click.traits[Trait::device] = labels_.of("bot");
+    click.traits[Trait::bot_kind] = labels_.of("scanner");
+  }
   return click;
 }
 
 void Enricher::start_batch() {
-  constexpr std::size_t most_remembered = 50'000;
+  constexpr std::size_t most_remembered = 25'000;
+  constexpr std::size_t most_labels = 100'000;
   constexpr std::size_t allowance_of_batch = 500;
   allowance_ = std::min(allowance_ + allowance_of_batch, most_allowance);
-  if (agents_.size() + referrers_.size() + sources_.size() + labels_.size() < most_remembered) return;
+  cities_.follow_files();
+  if (agents_.size() + referrers_.size() + sources_.size() + campaigns_.size() < most_remembered &&
+      labels_.size() < most_labels)
+    return;
   agents_.clear();
   referrers_.clear();
   sources_.clear();
+  campaigns_.clear();
+  cities_.forget();
   countries_ = {};
   labels_ = Labels();
 }
@@ -79,17 +101,37 @@ Label Enricher::country_of(const IpAddress& address) {
   return *known;
 }
 
+const Enricher::Campaign& Enricher::campaign_of(std::string_view query) {
+  const auto [entry, is_new] = campaigns_.try_emplace(quick_hash(query, seed_));
+  if (!is_new) return entry->second;
+  for (std::size_t i = 0; i < campaign_traits.size(); ++i) {
+    for (std::string_view rest = query; !rest.empty(); rest = cut(rest, '&').after) {
+      const auto [name, value] = cut(cut(rest, '&').before, '=');
+      if (name != trait_names[campaign_traits[i]]) continue;
+      entry->second[i] = labels_.of(source_label(value));
+      break;
+    }
+  }
+  return entry->second;
+}
+
 Enricher::KnownAgent Enricher::agent_of(std::string_view user_agent) {
   const std::uint64_t hash = quick_hash(user_agent, seed_);
   if (const auto known = agents_.find(hash); known != agents_.end()) return known->second;
   if (allowance_ == 0) {
     const Label other = labels_.of(other_values);
-    return {quick_hash(user_agent), other, other, other, counts_as_bot(rules_.agents->kind_of(user_agent))};
+    return {quick_hash(user_agent),
+            other,
+            other,
+            other,
+            labels_.of(rules_.agents->bot_kind_of(user_agent)),
+            gap::shed};
   }
   --allowance_;
   const Agent agent = rules_.agents->read(user_agent);
   return agents_[hash] = {quick_hash(user_agent), labels_.of(as_label(agent.browser)),
-                          labels_.of(as_label(agent.system)), labels_.of(agent.device), agent.is_bot};
+                          labels_.of(as_label(agent.system)), labels_.of(agent.device),
+                          labels_.of(agent.bot_kind)};
 }
 
 Label Enricher::remembered(absl::flat_hash_map<std::uint64_t, Label>& known, std::string_view text,

@@ -11,20 +11,27 @@
 #include "clicks/capture/visit.hpp"
 #include "clicks/click.hpp"
 #include "clicks/enrich/agent_rules.hpp"
+#include "clicks/enrich/cities.hpp"
 #include "clicks/enrich/countries.hpp"
+#include "clicks/enrich/mail_scanners.hpp"
 
 namespace linnet {
 
 struct VisitorRules {
   std::shared_ptr<const AgentRules> agents;
   Countries countries;
+  /// May be null. It must outlive whatever has these rules.
+  const CityFiles* cities = nullptr;
+  /// Whether mail scanners are told from people by more than their user agents.
+  bool finds_scanners = true;
 };
 
 /// Turns visits into clicks, which no longer hold an address or a user agent. For one thread.
 class Enricher {
  public:
   /// The clicks' labels come from `labels`, which must outlive the enricher.
-  Enricher(VisitorRules rules, Labels& labels) : rules_(std::move(rules)), labels_(labels) {}
+  Enricher(VisitorRules rules, Labels& labels)
+      : rules_(std::move(rules)), labels_(labels), cities_(rules_.cities, labels) {}
 
   /// `key` is the visitor key of the visit's UTC day.
   Click enrich(const Visit& visit, const SipKey& key);
@@ -42,10 +49,14 @@ class Enricher {
     Label browser{};
     Label system{};
     Label device{};
-    bool is_bot = false;
+    /// Empty for a person.
+    Label bot_kind{};
+    Gaps gaps = 0;
   };
+  using Campaign = std::array<Label, campaign_traits.size()>;
 
   Label country_of(const IpAddress& address);
+  const Campaign& campaign_of(std::string_view query);
   KnownAgent agent_of(std::string_view user_agent);
   /// The label for `text`, from the cache `known`. On a miss, `read` makes the label's text.
   Label remembered(absl::flat_hash_map<std::uint64_t, Label>& known, std::string_view text,
@@ -53,12 +64,15 @@ class Enricher {
 
   VisitorRules rules_;
   Labels& labels_;
+  Cities cities_;
+  MailScanners scanners_;
   /// The caches are keyed by hashes of texts. The random seed keeps a client from making a text that passes
   /// for another.
   std::uint64_t seed_ = random_number();
   absl::flat_hash_map<std::uint64_t, KnownAgent> agents_;
   absl::flat_hash_map<std::uint64_t, Label> referrers_;
   absl::flat_hash_map<std::uint64_t, Label> sources_;
+  absl::flat_hash_map<std::uint64_t, Campaign> campaigns_;
   /// By the two letters of a code. The last is for an unknown country.
   std::array<std::optional<Label>, letters * letters + 1> countries_;
   /// How many more unseen user agents may be fully parsed. Each batch adds to the allowance. Parsing takes

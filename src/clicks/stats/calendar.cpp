@@ -75,6 +75,30 @@ Instant Calendar::start_of(Interval interval, Instant time, int count) const {
   return start_of(Day((date.year() / date.month() + chrono::months(count)) / 1));
 }
 
+Period Calendar::before(Period period, Interval interval) const {
+  const auto starts = [&](Interval unit, Instant time) { return start_of(unit, time) == time; };
+  if (interval == Interval::month && starts(interval, period.from)) {
+    const auto month_of = [&](Instant time) {
+      const std::chrono::year_month_day date(day_of(local(time)));
+      return date.year() / date.month();
+    };
+    const Instant last = period.to - Milliseconds(1);
+    const int count = static_cast<int>((month_of(last) - month_of(period.from)).count()) + 1;
+    Period earlier{start_of(interval, period.from, -count), period.from};
+    // A month that is not over is compared with as much of one.
+    if (!starts(interval, period.to)) {
+      const Milliseconds part = local(period.to) - local(start_of(interval, last));
+      earlier.to = std::min(earlier.to, from_local(local(start_of(interval, last, -count)) + part));
+    }
+    return earlier;
+  }
+  if (starts(Interval::day, period.from) && starts(Interval::day, period.to)) {
+    const Day first = day_of(local(period.from));
+    return {start_of(first - (day_of(local(period.to)) - first)), period.from};
+  }
+  return {period.from - (period.to - period.from), period.from};
+}
+
 std::optional<std::vector<Instant>> Calendar::buckets(Interval interval, Period period,
                                                       std::size_t most) const {
   std::vector<Instant> starts;

@@ -38,6 +38,10 @@ class Calendar {
   [[nodiscard]] std::optional<std::vector<Instant>> buckets(Interval interval, Period period,
                                                             std::size_t most) const;
 
+  /// The period to compare one with. It lies just before, and has as many months if those are the interval,
+  /// or else as many days if it is of whole days, or else the same length.
+  [[nodiscard]] Period before(Period period, Interval interval) const;
+
  private:
   explicit Calendar(absl::TimeZone zone) : zone_(zone) {}
 

@@ -49,9 +49,35 @@ class LinkRanking {
   [[nodiscard]] std::vector<Share<LinkId>> top(std::size_t limit,
                                                const std::optional<std::vector<LinkId>>& among) const;
 
+  /// What was added, in lists that add up to the same.
+  std::vector<std::string> take_lists() && { return std::move(lists_); }
+
  private:
   std::vector<std::string> lists_;
   std::size_t unmerged_bytes_ = 0;
+};
+
+/// Looks up links' clicks in encoded LinkCounts, which it merges at the first need. It is quickest when links
+/// are asked for in rising order. For one thread at a time.
+class ClicksByLink {
+ public:
+  explicit ClicksByLink(std::vector<std::string> lists) : lists_(std::move(lists)) {}
+
+  std::uint64_t of(LinkId link);
+
+ private:
+  static constexpr std::size_t links_in_page = 64;
+
+  void merge();
+
+  std::vector<std::string> lists_;
+  /// The merged list is cut into pages, each of which is a LinkCounts. These are its first link, and where in
+  /// `pages_` it starts.
+  std::vector<std::pair<LinkId, std::size_t>> page_index_;
+  std::string pages_;
+  /// The page that was read last, and how far the last search in it went.
+  std::vector<Share<LinkId>> page_;
+  std::size_t place_ = 0;
 };
 
 }  // namespace linnet

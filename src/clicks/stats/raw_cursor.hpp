@@ -6,7 +6,7 @@
 
 namespace linnet {
 
-/// A position in a link's list of raw clicks, newest first: the time of the last click returned, and how many
+/// A position in a list of raw clicks, newest first: the time of the last click returned, and how many
 /// clicks of that millisecond have been returned.
 struct RawCursor {
   Instant at = Instant::max();

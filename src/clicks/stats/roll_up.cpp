@@ -1,32 +1,29 @@
 #include "clicks/stats/roll_up.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/async/thread_pool.hpp"
+#include "clicks/stats/counts.hpp"
 
 namespace linnet {
 namespace {
 
-/// Assigns the traits' values to rows that have only times and weights. A row is split where a value's count
-/// runs out.
-std::vector<Click> deal(const std::vector<Click>& rows, ByTrait<std::vector<Counts<Label>::Entry>> values) {
-  std::vector<Click> dealt;
+/// Assigns the traits' values to a row that has only a time and a weight, and adds it to `dealt`. The row is
+/// split wherever a value's count runs out.
+void deal(Click row, ByTrait<std::vector<Counts<Label>::Entry>> values, std::vector<Click>& dealt) {
   ByTrait<std::size_t> next;
-  for (Click row : rows) {
-    for (std::uint64_t left = row.weight; left > 0; left -= row.weight) {
-      row.weight = left;
-      for (const Trait trait : all_traits)
-        row.weight = std::min(row.weight, values[trait][next[trait]].count);
-      for (const Trait trait : all_traits) {
-        auto& [label, count] = values[trait][next[trait]];
-        row.traits[trait] = label;
-        count -= row.weight;
-        if (count == 0) ++next[trait];
-      }
-      dealt.push_back(row);
+  for (std::uint64_t left = row.weight; left > 0; left -= row.weight) {
+    row.weight = left;
+    for (const Trait trait : all_traits) row.weight = std::min(row.weight, values[trait][next[trait]].count);
+    for (const Trait trait : all_traits) {
+      auto& [label, count] = values[trait][next[trait]];
+      row.traits[trait] = label;
+      count -= row.weight;
+      if (count == 0) ++next[trait];
     }
+    dealt.push_back(row);
   }
-  return dealt;
 }
 
 /// Permutes in place, so that `clicks[i]` becomes the click that was at `sources[i]`. Each step depends on
@@ -81,29 +78,68 @@ void radix_sort(std::vector<Click>& clicks) {
   rearrange(clicks, std::move(sources));
 }
 
+/// What the rows of one roll-up have in common, beside their link and their window of time.
+struct Cell {
+  static Cell of(const ByTrait<Label>& traits, Gaps gaps, bool is_bot, Grain grain) {
+    Cell cell{static_cast<Gaps>(gaps | gap::rolled_up | (grain >= Grain::day ? gap::no_cells : 0)), is_bot};
+    cell.traits[Trait::bot_kind] = traits[Trait::bot_kind];
+    if ((cell.gaps & gap::no_cells) != 0) return cell;
+    for (const Trait trait : cell_traits) cell.traits[trait] = traits[trait];
+    return cell;
+  }
+
+  bool operator<(const Cell& other) const {
+    return std::tie(gaps, is_bot, traits.values) < std::tie(other.gaps, other.is_bot, other.traits.values);
+  }
+
+  Gaps gaps = 0;
+  bool is_bot = false;
+  ByTrait<Label> traits;
+};
+
+struct CellRows {
+  std::vector<const Click*> clicks;
+  std::vector<const SketchRow*> sketches;
+};
+
+/// Makes roll-ups, and adds their rows to a batch.
+class RollUps {
+ public:
+  explicit RollUps(ClickBatch& batch) : batch_(batch) {}
+
+  void add(const LinkRef& link, Instant at, const Cell& cell, const CellRows& rows) {
+    // Up to this many rows are kept as they are, since a roll-up and a sketch would take more room.
+    constexpr std::size_t few = 4;
+    if (rows.sketches.empty() && rows.clicks.size() <= few) {
+      for (const Click* const click : rows.clicks) {
+        Click& kept = batch_.clicks.emplace_back(*click);
+        kept.at = at;
+        kept.gaps = cell.gaps;
+      }
+      return;
+    }
+    Click sum{link, at, 0, {}, cell.is_bot, {}, cell.gaps};
+    VisitorSketch visitors;
+    for (const SketchRow* const sketch : rows.sketches) visitors.merge(sketch->visitors);
+    for (const Click* const click : rows.clicks) {
+      sum.weight += click->weight;
+      const ByTrait<Label>& traits = cell.is_bot ? cell.traits : click->traits;
+      for (const Trait trait : all_traits) values_[trait].add(traits[trait], click->weight);
+      if (!cell.is_bot) visitors.add(click->visitor);
+    }
+    ByTrait<std::vector<Counts<Label>::Entry>> values;
+    for (const Trait trait : all_traits)
+      values[trait] = take_largest(values_[trait], batch_.labels, most_values_in_roll_up);
+    deal(sum, std::move(values), batch_.clicks);
+    if (!visitors.empty()) batch_.sketches.push_back({link, at, std::move(visitors), cell.traits, cell.gaps});
+  }
+
+ private:
+  ClickBatch& batch_;
+  ByTrait<Counts<Label>> values_;
+};
+
 }  // namespace
-
-std::vector<Click> RollUp::take_times(Counts<std::uint32_t>& minutes, const LinkRef& link) const {
-  std::vector<Click> rows;
-  for (const auto& [minute, count] : minutes.take()) {
-    const Instant at = coarsen(day_ + std::chrono::minutes(minute), grain_);
-    if (rows.empty() || rows.back().at != at) rows.push_back({link, at, 0});
-    rows.back().weight += count;
-  }
-  return rows;
-}
-
-RollUp::Rows RollUp::take(const LinkRef& link, Instant at) {
-  ByTrait<std::vector<Counts<Label>::Entry>> values;
-  for (const Trait trait : all_traits) values[trait] = take_largest(traits_[trait], *labels_, most_values);
-  Rows rows{deal(take_times(minutes_, link), std::move(values))};
-  for (Click& row : take_times(bot_minutes_, link)) {
-    row.is_bot = true;
-    rows.clicks.push_back(row);
-  }
-  if (!visitors_.empty()) rows.sketches.push_back({link, at, std::exchange(visitors_, {})});
-  return rows;
-}
 
 void sort_by_link(ClickBatch& batch) {
   radix_sort(batch.clicks);
@@ -118,16 +154,15 @@ void sort_by_link(ClickBatch& batch) {
   std::ranges::sort(batch.sketches, {}, order);
 }
 
-void roll_up(ClickBatch& batch, Day day, Grain grain) {
-  // A group of up to this many rows is kept as it is, since a roll-up and a sketch would take more room.
-  constexpr std::size_t few = 4;
-  const auto group_of = [period = std::max(grain, Grain::quarter_hour)](const auto& row) {
-    return std::tuple(row.link.id, row.link.workspace, coarsen(row.at, period));
+void roll_up(ClickBatch& batch, Grain grain) {
+  const auto group_of = [grain](const auto& row) {
+    return std::tuple(row.link.id, row.link.workspace, coarsen(row.at, grain));
   };
-  const RollUp::Rows before{std::exchange(batch.clicks, {}), std::exchange(batch.sketches, {})};
-  std::span<const Click> clicks = before.clicks;
-  std::span<const SketchRow> sketches = before.sketches;
-  RollUp sums(batch.labels, day, grain);
+  const std::vector<Click> old_clicks = std::exchange(batch.clicks, {});
+  const std::vector<SketchRow> old_sketches = std::exchange(batch.sketches, {});
+  std::span<const Click> clicks = old_clicks;
+  std::span<const SketchRow> sketches = old_sketches;
+  RollUps roll_ups(batch);
 
   while (!clicks.empty() || !sketches.empty()) {
     const bool click_is_next =
@@ -135,19 +170,13 @@ void roll_up(ClickBatch& batch, Day day, Grain grain) {
     const LinkRef link = click_is_next ? clicks[0].link : sketches[0].link;
     const auto group = click_is_next ? group_of(clicks[0]) : group_of(sketches[0]);
     const auto belongs = [&](const auto& row) { return group_of(row) == group; };
-    const auto its_clicks = take_while(clicks, belongs);
-    const auto its_sketches = take_while(sketches, belongs);
+    std::map<Cell, CellRows> cells;
+    for (const Click& click : take_while(clicks, belongs))
+      cells[Cell::of(click.traits, click.gaps, click.is_bot, grain)].clicks.push_back(&click);
+    for (const SketchRow& sketch : take_while(sketches, belongs))
+      cells[Cell::of(sketch.traits, sketch.gaps, false, grain)].sketches.push_back(&sketch);
 
-    if (its_sketches.empty() && its_clicks.size() <= few) {
-      for (const Click& click : its_clicks) batch.clicks.emplace_back(click).at = coarsen(click.at, grain);
-      continue;
-    }
-    for (const Click& click : its_clicks) sums.add(click);
-    for (const SketchRow& sketch : its_sketches) sums.add(sketch);
-    RollUp::Rows rows = sums.take(link, std::get<Instant>(group));
-    std::ranges::stable_sort(rows.clicks, {}, &Click::at);
-    std::ranges::copy(rows.clicks, std::back_inserter(batch.clicks));
-    std::ranges::move(rows.sketches, std::back_inserter(batch.sketches));
+    for (const auto& [cell, rows] : cells) roll_ups.add(link, std::get<Instant>(group), cell, rows);
   }
 }
 

@@ -33,10 +33,15 @@ class ClickStore {
   /// Of all time, whatever the retention. Answers each link in order.
   virtual Future<Result<std::vector<ClickTotals>>> totals(std::vector<LinkId> links) = 0;
 
+  /// This, `top` and `raw_clicks` fail as `not_answerable` where the stored rows cannot be held against the
+  /// filter.
   virtual Future<Result<Stats>> stats(StatsQuery query) = 0;
 
   /// By people's clicks: most first, and of equals the older link.
-  virtual Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit) = 0;
+  virtual Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit,
+                                                         ClickFilter filter) = 0;
+
+  virtual Future<Result<CommonValues>> common_values(CommonValuesQuery query) = 0;
 
   /// Newest first.
   virtual Future<Result<Page<DecodedClick>>> raw_clicks(RawQuery query) = 0;

@@ -1,6 +1,8 @@
 #include "usecases/clicks/read_stats.hpp"
 
 #include <algorithm>
+
+#include "clicks/stats/breakdowns.hpp"
 #include "clicks/store/click_store.hpp"
 
 namespace linnet {
@@ -9,6 +11,13 @@ namespace {
 Interval shortest_interval(Grain grain) {
   if (grain >= Grain::day) return Interval::day;
   return grain == Grain::quarter_hour ? Interval::hour : Interval::minute;
+}
+
+/// A deleted link's clicks still count.
+LinkSearch search_for(std::string tag) {
+  LinkSearch search = LinkSearch::with_tag(std::move(tag));
+  search.filter.takes_deleted = true;
+  return search;
 }
 
 }  // namespace
@@ -22,8 +31,7 @@ Future<Result<Scope>> ReadStats::scope_of(const CallContext& call, StatsSubject 
   }
   Scope scope{call.caller.workspace, call.limit_to_key(subject.domain)};
   if (subject.tag.empty()) co_return scope;
-  LinkSearch search = LinkSearch::with_tag(std::move(subject.tag));
-  search.filter.takes_deleted = true;
+  LinkSearch search = search_for(std::move(subject.tag));
   PageWanted all{.limit = PageWanted::no_limit};
   CO_TRY_ASSIGN(LinkIds tagged, co_await lists_.ids(call, std::move(search), std::move(all)));
   std::ranges::sort(tagged.ids);
@@ -32,47 +40,88 @@ Future<Result<Scope>> ReadStats::scope_of(const CallContext& call, StatsSubject 
 }
 
 Future<Result<Report>> ReadStats::report(const CallContext& call, StatsSubject subject, Timeframe timeframe) {
-  CO_TRY_ASSIGN(Scope scope, co_await scope_of(call, std::move(subject)));
-  co_return co_await report_on(std::move(scope), timeframe);
+  StatsQuery query{.filter = subject.filter, .depth = subject.link ? Depth::breakdowns : Depth::links};
+  CO_TRY_ASSIGN(query.scope, co_await scope_of(call, subject));
+  CO_TRY_ASSIGN(Figures figures, co_await figures_of(query, timeframe));
+  Report report{std::move(figures)};
+  CO_TRY_ASSIGN(report.tags, co_await clicks_by_tag(call, std::move(subject), report.stats));
+  if (timeframe.compares) {
+    CO_TRY_ASSIGN(report.previous, co_await figures_before(std::move(query), timeframe));
+  }
+  co_return report;
 }
 
-Future<Result<std::vector<std::optional<Report>>>> ReadStats::reports(const CallContext& call,
+Future<Result<std::vector<std::optional<Figures>>>> ReadStats::trends(const CallContext& call,
                                                                       std::vector<LinkName> names,
-                                                                      Timeframe timeframe) {
+                                                                      Timeframe timeframe,
+                                                                      ClickFilter filter) {
   CO_TRY_ASSIGN(const auto links, co_await links_.look_up(call, std::move(names)));
-  std::vector<std::optional<Report>> all(links.size());
+  std::vector<std::optional<Figures>> all(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     if (!links[i]) continue;
-    const auto reporting = report_on(Scope::of(links[i]->ref()), timeframe);
-    CO_TRY_ASSIGN(all[i], co_await reporting);
+    StatsQuery query{.scope = Scope::of(links[i]->ref()), .filter = filter, .depth = Depth::series};
+    CO_TRY_ASSIGN(all[i], co_await figures_of(std::move(query), timeframe));
   }
   co_return all;
 }
 
-Future<Result<Report>> ReadStats::report_on(Scope scope, Timeframe timeframe) {
+Future<Result<Figures>> ReadStats::figures_of(StatsQuery query, Timeframe timeframe) {
   auto buckets = timeframe.calendar.buckets(timeframe.interval, timeframe.period, most_buckets);
   if (!buckets) {
     co_return invalid(
         "The series would have more than {} {}s. Ask for a shorter period or a longer interval.",
         most_buckets, name_of(timeframe.interval));
   }
-  Report report{std::move(*buckets)};
-  StatsQuery query{std::move(scope), timeframe.period, report.buckets};
-  CO_TRY_ASSIGN(auto stats, co_await clicks_.stats(std::move(query)));
-  if (const Interval shortest = shortest_interval(stats.grain); timeframe.interval < shortest) {
+  Figures figures{timeframe.period, std::move(*buckets)};
+  query.period = figures.period;
+  query.buckets = figures.buckets;
+  CO_TRY_ASSIGN(figures.stats, co_await clicks_.stats(std::move(query)));
+  if (const Interval shortest = shortest_interval(figures.stats.grain); timeframe.interval < shortest) {
     co_return invalid(
         "The period's oldest clicks are no longer kept by the {}. Ask for them by the {}, or give a "
         "later \"from\".",
         name_of(timeframe.interval), name_of(shortest));
   }
-  report.stats = std::move(stats);
-  co_return report;
+  co_return figures;
+}
+
+Future<Result<Figures>> ReadStats::figures_before(StatsQuery query, Timeframe timeframe) {
+  timeframe.period = timeframe.calendar.before(timeframe.period, timeframe.interval);
+  if (timeframe.period.from < Day(std::chrono::year(1) / 1 / 1))
+    co_return invalid("The period before would start before the year 1.");
+  query.depth = Depth::series;
+  Result<Figures> figures = co_await figures_of(std::move(query), timeframe);
+  if (!figures && figures.error().code != ErrorCode::unavailable)
+    figures.error().message.insert(0, "The period before cannot be compared with. ");
+  co_return figures;
+}
+
+Future<Result<std::vector<Share<std::string>>>> ReadStats::clicks_by_tag(const CallContext& call,
+                                                                         StatsSubject subject, Stats& stats) {
+  std::vector<Share<std::string>> tags;
+  if (stats.totals.clicks == 0) co_return tags;
+  if (std::optional<LinkName>& name = subject.link) {
+    LinkName wanted = std::move(*name);
+    CO_TRY_ASSIGN(const Link link, co_await links_.get_even_deleted(call, std::move(wanted)));
+    for (const std::string& tag : link.tags) tags.push_back({tag, stats.totals.clicks});
+  } else {
+    LinkSearch search = search_for(std::move(subject.tag));
+    search.filter.domain = subject.domain;
+    ClicksByLink clicks(std::exchange(stats.link_counts, {}));
+    CO_TRY_ASSIGN(const auto counts, co_await lists_.tags(call, std::move(search), std::move(clicks)));
+    for (const TagCount& count : counts) {
+      if (count.totals.clicks > 0) tags.push_back({count.tag, count.totals.clicks});
+    }
+  }
+  keep_largest(tags, Stats::most_values);
+  co_return tags;
 }
 
 Future<Result<std::vector<Share<Link>>>> ReadStats::top(const CallContext& call, StatsSubject subject,
                                                         Period period, std::size_t limit) {
-  CO_TRY_ASSIGN(Scope scope, co_await scope_of(call, std::move(subject)));
-  CO_TRY_ASSIGN(const auto ranking, co_await clicks_.top(std::move(scope), period, limit));
+  CO_TRY_ASSIGN(Scope scope, co_await scope_of(call, subject));
+  CO_TRY_ASSIGN(const auto ranking,
+                co_await clicks_.top(std::move(scope), period, limit, std::move(subject.filter)));
   std::vector<LinkId> ids;
   for (const Share<LinkId>& share : ranking) ids.push_back(share.value);
   CO_TRY_ASSIGN(const auto links, co_await links_.mentioned(call.caller.workspace, std::move(ids)));
@@ -86,8 +135,19 @@ Future<Result<std::vector<Share<Link>>>> ReadStats::top(const CallContext& call,
 
 Future<Result<Page<DecodedClick>>> ReadStats::raw_clicks(const CallContext& call, RawQuery query) {
   CO_TRY(call.require(Right::read));
-  if (!call.reaches(query.link)) co_return forbidden("That link is not one of yours.");
+  const Scope& scope = query.scope;
+  if (scope.workspace != call.caller.workspace || call.limit_to_key(scope.domain) != scope.domain)
+    co_return forbidden("Those links are not yours.");
   co_return co_await clicks_.raw_clicks(std::move(query));
+}
+
+Future<Result<ClicksWithLinks>> ReadStats::raw_clicks_with_links(const CallContext& call, RawQuery query) {
+  CO_TRY_ASSIGN(Page<DecodedClick> page, co_await raw_clicks(call, std::move(query)));
+  std::vector<LinkId> ids(page.items.size());
+  std::ranges::transform(page.items, ids.begin(), [](const DecodedClick& click) { return click.link.id; });
+  ClicksWithLinks found{std::move(page)};
+  CO_TRY_ASSIGN(found.links, co_await links_.mentioned(call.caller.workspace, std::move(ids)));
+  co_return found;
 }
 
 }  // namespace linnet

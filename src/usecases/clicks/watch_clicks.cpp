@@ -4,7 +4,7 @@ namespace linnet {
 
 Future<Result<ClickWatch>> WatchClicks::start(const CallContext& call, StatsSubject subject) {
   CO_TRY_ASSIGN(Scope scope, co_await stats_.scope_of(call, subject));
-  CO_TRY_ASSIGN(auto listener, feed_.listen(std::move(scope)));
+  CO_TRY_ASSIGN(auto listener, feed_.listen(std::move(scope), subject.filter));
   co_return ClickWatch{call, std::move(subject), std::move(listener), std::chrono::steady_clock::now()};
 }
 

@@ -75,6 +75,12 @@ Future<Result<std::vector<TagCount>>> ListLinks::tags(const CallContext& call, W
   co_return co_await lister_.tags(call.in_lane(), std::move(filter), with_clicks);
 }
 
+Future<Result<std::vector<TagCount>>> ListLinks::tags(const CallContext& call, LinkSearch search,
+                                                      ClicksByLink clicks) {
+  CO_TRY_ASSIGN(LinkFilter filter, co_await filter_for(call, std::move(search)));
+  co_return co_await lister_.tags(call.in_lane(), std::move(filter), std::move(clicks));
+}
+
 Future<Result<ClickTotals>> ListLinks::sum_of_clicks(const CallContext& call) {
   CO_TRY_ASSIGN(LinkFilter filter, within_reach(call, LinkFilter()));
   co_return co_await lister_.sum_of_clicks(call.in_lane(), std::move(filter));

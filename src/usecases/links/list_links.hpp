@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/async/future.hpp"
-#include "clicks/stats/stats.hpp"
+#include "clicks/stats/link_ranking.hpp"
 #include "links/model/link_query.hpp"
 #include "links/names/external_ids.hpp"
 #include "listing/link_page.hpp"
@@ -63,6 +63,8 @@ class ListLinks {
 
   Future<Result<std::vector<TagCount>>> tags(const CallContext& call,
                                              WithClicks with_clicks = WithClicks::no);
+  /// The tags of the links that a search finds, each with the sum of those links' `clicks`.
+  Future<Result<std::vector<TagCount>>> tags(const CallContext& call, LinkSearch search, ClicksByLink clicks);
   Future<Result<ClickTotals>> sum_of_clicks(const CallContext& call);
 
   /// For use cases: what a search comes to just now.

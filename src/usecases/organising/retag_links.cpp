@@ -20,6 +20,14 @@ Future<Result<StartedEdit>> RetagLinks::replace(const CallContext& call, std::st
   CO_TRY_ASSIGN(const LinkIds found, co_await lists_.ids(call, search, std::move(one)));
   if (found.ids.empty()) co_return make_error(ErrorCode::not_found, "No link has the tag {}.", quote(tag));
 
+  if (!names.empty() && tag_key(names.front()) != tag_key(tag)) {
+    // A report does not follow into a merge, where it would show links that were never shared.
+    LinkSearch others{.filter = {.with_tags = {names}, .takes_deleted = true}};
+    PageWanted any{.limit = 1};
+    CO_TRY_ASSIGN(const LinkIds merged, co_await lists_.ids(call, std::move(others), std::move(any)));
+    if (merged.ids.empty()) CO_TRY(co_await shares_.follow_tag(call, tag, names.front()));
+  }
+
   EditOrder order{.call = call, .as_of = listing::latest_true_date(call.now)};
   CO_TRY_ASSIGN(order.links, co_await lists_.filter_for(call, std::move(search)));
   order.edit = [key = tag_key(tag), names](Link link) -> Result<Link> {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "usecases/clicks/manage_shares.hpp"
 #include "usecases/organising/edit_jobs.hpp"
 
 namespace linnet {
@@ -11,8 +12,8 @@ namespace linnet {
 /// included.
 class RetagLinks {
  public:
-  RetagLinks(const LinkPolicy& policy, ListLinks& lists, EditJobs& jobs)
-      : policy_(policy), lists_(lists), jobs_(jobs) {}
+  RetagLinks(const LinkPolicy& policy, ListLinks& lists, EditJobs& jobs, ManageShares& shares)
+      : policy_(policy), lists_(lists), jobs_(jobs), shares_(shares) {}
 
   /// With no other name, the tag goes. Fails as `not_found` if no link has it. Both are UTF-8.
   Future<Result<StartedEdit>> replace(const CallContext& call, std::string tag,
@@ -22,6 +23,7 @@ class RetagLinks {
   const LinkPolicy& policy_;
   ListLinks& lists_;
   EditJobs& jobs_;
+  ManageShares& shares_;
 };
 
 }  // namespace linnet

@@ -1,6 +1,7 @@
 #include "api/native/links/link_json.hpp"
 #include "api/native/listing.hpp"
 #include "api/native/stats/click_json.hpp"
+#include "api/native/stats/stats_parameters.hpp"
 #include "api/native/streams.hpp"
 #include "api/routes.hpp"
 
@@ -36,8 +37,7 @@ class EventStream {
 };
 
 Answer watch_clicks(const UseCases& use, ApiCall& call) {
-  StatsSubject subject{.tag = std::string(call.parameter("tag"))};
-  CO_TRY_ASSIGN(subject.domain, call.domain_filter());
+  CO_TRY_ASSIGN(StatsSubject subject, read_subject(call));
   if (const std::string code(call.parameter("code")); !code.empty()) {
     if (!subject.tag.empty()) co_return invalid(R"(Give "code" or "tag", not both.)");
     subject.link = LinkName{call.limit_to_key(subject.domain).value_or(default_domain), code};
@@ -54,7 +54,7 @@ Answer watch_clicks(const UseCases& use, ApiCall& call) {
 }  // namespace
 
 void add_live_routes(Routes& routes) {
-  routes.add("GET", "/api/v1/stats/live", {Right::read, {"code", "tag", "domain"}, watch_clicks});
+  routes.add("GET", "/api/v1/stats/live", with_filters({"code", "tag", "domain"}, watch_clicks));
 }
 
 }  // namespace linnet::api

@@ -1,5 +1,6 @@
 #include "api/native/stats/stats_parameters.hpp"
 
+#include "api/native/links/link_parameters.hpp"
 #include "base/text/time_text.hpp"
 #include "base/text/unicode.hpp"
 
@@ -55,13 +56,53 @@ Result<Timeframe> read_timeframe(const ApiCall& call) {
                                       calendar.start_of(std::min(*interval, Interval::day), call.now, 1)));
   const Instant from = calendar.start_of(Interval::day, to - Milliseconds(1), 1 - usual_days);
   TRY_ASSIGN(const auto period, read_period(call, calendar, {from, to}));
-  return Timeframe{calendar, period, *interval};
+  const std::string_view compare = call.parameter("compare");
+  if (!compare.empty() && compare != "previous")
+    return invalid(R"("compare" is {}, and can only be previous.)", quote(compare));
+  return Timeframe{calendar, period, *interval, !compare.empty()};
 }
 
 Result<Period> read_open_period(const ApiCall& call) {
   TRY_ASSIGN(const auto calendar, read_calendar(call));
-  return read_period(call, calendar,
-                     {Day(std::chrono::year(0) / 1 / 1), Day(std::chrono::year(10000) / 1 / 1)});
+  return read_period(call, calendar, {Day(std::chrono::year(0) / 1 / 1), end_of_time});
+}
+
+Route with_filters(std::vector<std::string_view> parameters, decltype(Route::action) action) {
+  Route route{Right::read, std::move(parameters), std::move(action)};
+  for (const Trait trait : people_traits) route.repeatable.push_back(trait_names[trait]);
+  return route;
+}
+
+Result<ClickFilter> read_filter(const ApiCall& call) {
+  ClickFilter filter;
+  for (const Trait trait : people_traits) {
+    for (const auto& [name, value] : call.parameters) {
+      if (name == trait_names[trait]) TRY(filter.add(trait, value));
+    }
+  }
+  return filter;
+}
+
+Result<StatsSubject> read_subject(const ApiCall& call) {
+  StatsSubject subject{.tag = std::string(call.parameter("tag"))};
+  TRY_ASSIGN(subject.domain, call.domain_filter());
+  TRY_ASSIGN(subject.filter, read_filter(call));
+  return subject;
+}
+
+Result<StatsSubject> read_link_subject(const ApiCall& call) {
+  StatsSubject subject;
+  TRY_ASSIGN(subject.link, named_link(call));
+  TRY_ASSIGN(subject.filter, read_filter(call));
+  return subject;
+}
+
+Result<bool> wants_csv(const ApiCall& call) {
+  const std::string_view format = call.parameter("format");
+  if (format.empty()) return call.request.head().field("Accept").starts_with("text/csv");
+  if (format != "csv" && format != "json")
+    return invalid("The format {} is neither json nor csv.", quote(format));
+  return format == "csv";
 }
 
 }  // namespace linnet::api

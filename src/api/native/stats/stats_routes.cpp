@@ -1,9 +1,10 @@
 #include "api/native/links/link_json.hpp"
-#include "api/native/links/link_parameters.hpp"
 #include "api/native/listing.hpp"
+#include "api/native/stats/click_csv.hpp"
 #include "api/native/stats/click_json.hpp"
 #include "api/native/stats/stats_parameters.hpp"
 #include "api/routes.hpp"
+#include "base/text/csv.hpp"
 
 namespace linnet::api {
 namespace {
@@ -22,38 +23,45 @@ Result<std::vector<LinkName>> read_names(const Json& body, const ApiCall& call) 
 
 constexpr std::size_t usual_ranking = 10;
 
-Result<StatsSubject> read_subject(const ApiCall& call) {
-  TRY_ASSIGN(const auto domain, call.domain_filter());
-  return StatsSubject{.domain = domain, .tag = std::string(call.parameter("tag"))};
-}
-
-Answer report_on(const UseCases& use, const ApiCall& call, StatsSubject subject) {
+Answer report_on(const UseCases& use, const ApiCall& call, Result<StatsSubject> subject) {
+  CO_TRY(subject);
   CO_TRY_ASSIGN(const Timeframe timeframe, read_timeframe(call));
-  CO_TRY_ASSIGN(const Report report, co_await use.read_stats.report(call, std::move(subject), timeframe));
+  CO_TRY_ASSIGN(const bool is_csv, wants_csv(call));
+  const std::string_view breakdown = call.parameter("breakdown");
+  if (!is_csv && !breakdown.empty())
+    co_return invalid(R"("breakdown" needs format=csv. As JSON, the answer has them all.)");
+  const std::string_view table = breakdown.empty() ? "series" : breakdown;
+  CO_TRY(check_table_name(table));
+  CO_TRY_ASSIGN(const Report report, co_await use.read_stats.report(call, *subject, timeframe));
+  if (is_csv) co_return as_csv_file(http::Response(200, csv_type, report_csv(report, table)), table);
   JsonWriter out;
-  write_period(out.begin_object(), timeframe.period);
-  out.name("interval").string(name_of(timeframe.interval));
-  write_report(out, report);
+  write_report(out.begin_object(), report, timeframe.interval, use.read_stats, call.now);
   co_return object_response(200, out);
 }
 
 Answer link_stats(const UseCases& use, ApiCall& call) {
-  StatsSubject subject;
-  CO_TRY_ASSIGN(subject.link, named_link(call));
-  co_return co_await report_on(use, call, std::move(subject));
+  return report_on(use, call, read_link_subject(call));
 }
 
 Answer workspace_stats(const UseCases& use, ApiCall& call) {
-  CO_TRY_ASSIGN(StatsSubject subject, read_subject(call));
-  co_return co_await report_on(use, call, std::move(subject));
+  return report_on(use, call, read_subject(call));
+}
+
+http::Response top_links_csv(const std::vector<Share<Link>>& links, const Names& names) {
+  std::string text = start_csv({"short_url", "title", "clicks"});
+  for (const auto& [link, count] : links)
+    text += csv_line(std::array{names.short_url(link), link.title, std::to_string(count)});
+  return as_csv_file(http::Response(200, csv_type, std::move(text)), "links");
 }
 
 Answer top_links(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(const Timeframe timeframe, read_timeframe(call));
   CO_TRY_ASSIGN(const std::size_t limit, page_size(call, usual_ranking));
   CO_TRY_ASSIGN(StatsSubject subject, read_subject(call));
+  CO_TRY_ASSIGN(const bool is_csv, wants_csv(call));
   CO_TRY_ASSIGN(const auto links,
                 co_await use.read_stats.top(call, std::move(subject), timeframe.period, limit));
+  if (is_csv) co_return top_links_csv(links, Names::of(call));
   const BlockTest is_blocked = use.describe_links.block_test();
   JsonWriter out;
   write_period(out.begin_object(), timeframe.period);
@@ -72,10 +80,12 @@ Answer trends(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(auto names, read_names(body, call));
   CO_TRY_ASSIGN(Timeframe timeframe, read_timeframe(call));
   timeframe.period.from = timeframe.calendar.start_of(Interval::day, call.now, 1 - days);
-  CO_TRY_ASSIGN(const auto reports, co_await use.read_stats.reports(call, std::move(names), timeframe));
+  CO_TRY_ASSIGN(ClickFilter filter, read_filter(call));
+  CO_TRY_ASSIGN(const auto reports,
+                co_await use.read_stats.trends(call, std::move(names), timeframe, std::move(filter)));
   JsonWriter out;
   begin_page(out);
-  for (const std::optional<Report>& report : reports) {
+  for (const std::optional<Figures>& report : reports) {
     if (!report) {
       out.null();
       continue;
@@ -90,6 +100,9 @@ Answer trends(const UseCases& use, ApiCall& call) {
 Answer missed_codes(const UseCases& use, ApiCall& call) {
   CO_TRY_ASSIGN(const Timeframe timeframe, read_timeframe(call));
   CO_TRY_ASSIGN(const std::size_t limit, page_size(call, usual_ranking));
+  CO_TRY_ASSIGN(const ClickFilter filter, read_filter(call));
+  if (!filter.empty())
+    co_return invalid("Of a visit to a missed code only the day is kept, so no filter can apply.");
   CO_TRY_ASSIGN(const DomainId domain, call.chosen_domain());
   CO_TRY_ASSIGN(const MissedCodes misses,
                 co_await use.missed_visits.list(call, domain, timeframe.period, limit));
@@ -104,15 +117,17 @@ Answer missed_codes(const UseCases& use, ApiCall& call) {
 }  // namespace
 
 void add_stats_routes(Routes& routes) {
-  routes.add("GET", "/api/v1/urls/{code}/stats",
-             {Right::read, {"from", "to", "interval", "tz", "domain"}, link_stats});
+  routes.add(
+      "GET", "/api/v1/urls/{code}/stats",
+      with_filters({"from", "to", "interval", "tz", "domain", "compare", "format", "breakdown"}, link_stats));
   routes.add("GET", "/api/v1/stats",
-             {Right::read, {"tag", "from", "to", "interval", "tz", "domain"}, workspace_stats});
+             with_filters({"tag", "from", "to", "interval", "tz", "domain", "compare", "format", "breakdown"},
+                          workspace_stats));
   routes.add("GET", "/api/v1/stats/top",
-             {Right::read, {"tag", "limit", "from", "to", "interval", "tz", "domain"}, top_links});
+             with_filters({"tag", "limit", "from", "to", "interval", "tz", "domain", "format"}, top_links));
   routes.add("GET", "/api/v1/stats/missed",
-             {Right::read, {"limit", "from", "to", "interval", "tz", "domain"}, missed_codes});
-  routes.add("POST", "/api/v1/stats/trends", {Right::read, {"tz"}, trends});
+             with_filters({"limit", "from", "to", "interval", "tz", "domain"}, missed_codes));
+  routes.add("POST", "/api/v1/stats/trends", with_filters({"tz"}, trends));
 }
 
 }  // namespace linnet::api

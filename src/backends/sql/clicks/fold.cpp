@@ -1,6 +1,7 @@
 #include "backends/sql/clicks/fold.hpp"
 
 #include "backends/sql/clicks/misses.hpp"
+#include "base/async/thread_pool.hpp"
 #include "clicks/stats/roll_up.hpp"
 
 namespace linnet::sql {
@@ -53,9 +54,11 @@ std::uint64_t fold_shipment(const Segments& segments, const Totals& totals, cons
   for (const Shipment::Batch& one : shipment.batches) {
     if (one.sequence <= mark) continue;
     mark = one.sequence;
-    if (!segments.load(one.bytes, batch))
-      connection.execute("INSERT INTO unread_batches VALUES (?, ?, ?) ON CONFLICT DO NOTHING", shipment.run,
-                         one.sequence, Blob{one.bytes});
+    give_way();
+    if (batch.append(one.bytes)) continue;
+    segments.report_damage();
+    connection.execute("INSERT INTO unread_batches VALUES (?, ?, ?) ON CONFLICT DO NOTHING", shipment.run,
+                       one.sequence, Blob{one.bytes});
   }
   connection.execute("INSERT INTO fold_marks VALUES (?1, ?2) ON CONFLICT (run) DO UPDATE SET sequence = ?2",
                      shipment.run, mark);
@@ -67,10 +70,11 @@ std::uint64_t fold_shipment(const Segments& segments, const Totals& totals, cons
   totals.add(batch.clicks);
   while (!batch.clicks.empty()) {
     const Day day = day_of(batch.clicks.front().at);
-    RollUp::Rows later{take_other_days(batch.clicks, day), take_other_days(batch.sketches, day)};
+    std::vector<Click> later_clicks = take_other_days(batch.clicks, day);
+    std::vector<SketchRow> later_sketches = take_other_days(batch.sketches, day);
     segments.write(batch, Grain::raw);
-    batch.clicks = std::move(later.clicks);
-    batch.sketches = std::move(later.sketches);
+    batch.clicks = std::move(later_clicks);
+    batch.sketches = std::move(later_sketches);
   }
   return count;
 }

@@ -1,121 +1,191 @@
 #include "backends/sql/clicks/queries.hpp"
 
-#include <tuple>
-
+#include "backends/sql/clicks/segment_reader.hpp"
 #include "clicks/stats/link_ranking.hpp"
-#include "clicks/stats/raw_cursor.hpp"
 #include "clicks/stats/tally.hpp"
+#include "clicks/stats/value_visitors.hpp"
 
 namespace linnet::sql {
 namespace {
 
-/// Calls `use` with each click and sketch of a segment that is in the scope and the period.
-template <class Use>
-void scan(const Segments& segments, const Segment& segment, const Scope& scope, const Period& period,
-          ClickBatch& scratch, const Use& use) {
-  const auto offer = [&](const auto& rows) {
-    for (const auto& row : rows) {
-      if (period.contains(row.at) && scope.covers(row.link)) use(row);
+void count_links(const ClickColumns& block, const RowList& rows, LinkCounts& counts) {
+  for (const std::size_t row : rows)
+    counts.add(LinkId{block.links[row]}, block.bots[row] != 0 ? 0 : block.weights[row]);
+}
+
+void add_stored_link_counts(const Segments& segments, const Segment& segment, const Scope& scope,
+                            LinkRanking& ranking) {
+  Query rows = segments.connection().query(R"(
+      SELECT link_counts FROM overviews
+      WHERE segment_id = ?1 AND workspace_id = ?2 AND link_id = 0 AND (?3 IS NULL OR domain_id = ?3))",
+                                           segment.id, scope.workspace, scope.domain);
+  while (rows.next()) ranking.add(rows.read<std::string_view>());
+}
+
+/// Adds one segment's part of the answer to a tally.
+class SegmentStats {
+ public:
+  SegmentStats(const Segments& segments, const Segment& segment, const StatsQuery& query, Tally& tally)
+      : segments_(segments), segment_(segment), query_(query), tally_(tally), reader_(segments, segment) {}
+
+  void read(LinkRanking& ranking) {
+    const Scope& scope = query_.scope;
+    tally_.start(segment_.day);
+    if (query_.filter.empty() && segment_.lies_within(query_.period)) {
+      const std::vector<LinkId> answered = add_overviews();
+      if (scope.links) {
+        std::vector<LinkId> rest;
+        std::ranges::set_difference(*scope.links, answered, std::back_inserter(rest));
+        add_rows({scope.workspace, scope.domain, std::move(rest)}, nullptr);
+      }
+      if (query_.depth == Depth::links) add_stored_link_counts(segments_, segment_, scope, ranking);
+    } else {
+      LinkCounts counts;
+      add_rows(scope, query_.depth == Depth::links ? &counts : nullptr);
+      ranking.add(counts.bytes());
+    }
+    tally_.end_segment();
+  }
+
+ private:
+  /// False if the dictionary is needed, and cannot be decoded.
+  bool use_dictionary() {
+    if (query_.depth == Depth::series) return true;
+    const Dictionary* const dictionary = reader_.dictionary();
+    if (dictionary != nullptr) tally_.use(*dictionary);
+    return dictionary != nullptr;
+  }
+
+  /// Returns the links that the overviews cover.
+  std::vector<LinkId> add_overviews() {
+    const Scope& scope = query_.scope;
+    if (scope.links && scope.links->empty()) return {};
+    Query rows = segments_.connection().query(R"(
+        SELECT link_id, domain_id, batch FROM overviews
+        WHERE segment_id = ? AND workspace_id = ? AND link_id BETWEEN ? AND ? ORDER BY link_id)",
+                                              segment_.id, scope.workspace,
+                                              scope.links ? scope.links->front() : LinkId{},
+                                              scope.links ? scope.links->back() : LinkId{});
+    std::vector<LinkId> links;
+    while (rows.next()) {
+      const LinkRef link{rows.read<LinkId>(), scope.workspace, rows.read<DomainId>()};
+      if (!scope.covers(link)) continue;
+      const auto bytes = rows.read<std::string_view>();
+      if (const std::optional<Sums> sums = Sums::decode(bytes)) {
+        if (use_dictionary()) tally_.add(*sums);
+      } else if (ClickBatch batch; reader_.load_early_overview(bytes, batch)) {
+        add_batch(batch, nullptr);
+      }
+      links.push_back(link.id);
+    }
+    return links;
+  }
+
+  void add_rows(const Scope& scope, LinkCounts* counts) {
+    const auto add_columns = [&](const ClickColumns& block, RowList& rows) {
+      tally_.count_gaps(block, rows);
+      reader_.narrow(query_.filter, block, rows);
+      if (rows.empty() || !use_dictionary()) return;
+      tally_.add(block, rows);
+      if (counts != nullptr) count_links(block, rows, *counts);
+    };
+    reader_.scan(scope, query_.period,
+                 {add_columns, [&](const ClickBatch& batch) { add_batch(batch, counts); }});
+  }
+
+  void add_batch(const ClickBatch& batch, LinkCounts* counts) {
+    for (const Click& click : batch.clicks) {
+      tally_.count_gaps(click);
+      if (!query_.filter.admits(click.traits, batch.labels)) continue;
+      tally_.add(click, batch.labels);
+      if (counts != nullptr && !click.is_bot) counts->add(click.link.id, click.weight);
+    }
+    for (const SketchRow& sketch : batch.sketches) {
+      if (query_.filter.admits(sketch.traits, batch.labels)) tally_.add(sketch);
+    }
+  }
+
+  const Segments& segments_;
+  const Segment& segment_;
+  const StatsQuery& query_;
+  Tally& tally_;
+  SegmentReader reader_;
+};
+
+void count_visitors(SegmentReader& reader, Day day, const CommonValuesQuery& query, ValueVisitors& visitors) {
+  ByTrait<std::vector<ValueVisitors::Count*>> by_index;
+  const auto add_columns = [&](const ClickColumns& block, RowList& rows) {
+    const Dictionary* const dictionary = reader.dictionary();
+    if (dictionary == nullptr) return;
+    rows.keep([&](std::size_t row) { return block.bots[row] == 0; });
+    for (const Trait trait : query.traits) {
+      std::vector<ValueVisitors::Count*>& counts = by_index[trait];
+      counts.resize(dictionary->values(trait).size());
+      for (const std::size_t row : rows) {
+        const std::uint64_t index = block.traits[trait][row];
+        if (index == 0 || index >= counts.size()) continue;
+        if (counts[index] == nullptr) counts[index] = &visitors.of(trait, dictionary->values(trait)[index]);
+        if (counts[index]->is_enough()) continue;
+        const bool is_known = ValueVisitors::go_together(trait, static_cast<Gaps>(block.gaps[row]));
+        counts[index]->add(day, is_known ? block.visitor(row) : Visitor{});
+      }
     }
   };
-  for (const Block& block : segments.blocks(segment, scope.links)) {
-    if (block.latest < period.from || block.earliest >= period.to) continue;
-    scratch.clear_rows();
-    segments.load(block, scratch);
-    offer(scratch.clicks);
-    offer(scratch.sketches);
-  }
-}
-
-/// Adds the rows of a segment's overviews for the scope to `batch`. Returns the links that those overviews
-/// cover.
-std::vector<LinkId> load_overviews(const Segments& segments, const Segment& segment, const Scope& scope,
-                                   ClickBatch& batch) {
-  if (scope.links && scope.links->empty()) return {};
-  Query rows =
-      segments.connection().query(R"(
-      SELECT link_id, domain_id, batch FROM overviews
-      WHERE segment_id = ? AND workspace_id = ? AND link_id BETWEEN ? AND ? ORDER BY link_id)",
-                                  segment.id, scope.workspace, scope.links ? scope.links->front() : LinkId{},
-                                  scope.links ? scope.links->back() : LinkId{});
-  std::vector<LinkId> links;
-  while (rows.next()) {
-    const LinkRef link{rows.read<LinkId>(), scope.workspace, rows.read<DomainId>()};
-    if (!scope.covers(link)) continue;
-    segments.load(rows.read<std::string_view>(), batch);
-    links.push_back(link.id);
-  }
-  return links;
-}
-
-/// Orders clicks newest first. Those of one millisecond go by their contents, so that merging segments cannot
-/// upset a cursor.
-bool is_newer(const DecodedClick& a, const DecodedClick& b) {
-  const auto order = [](const DecodedClick& click) {
-    return std::tie(click.at, click.visitor, click.weight, click.is_bot, click.traits.values);
-  };
-  return order(a) > order(b);
-}
-
-/// At least the `count` newest of the link's clicks in the period, if it has so many, newest first. The
-/// clicks of one millisecond are never split.
-std::vector<DecodedClick> newest_clicks(const Segments& segments, const LinkRef& link, Period period,
-                                        std::size_t count) {
-  std::vector<Segment> raw = segments.during(period);
-  std::erase_if(raw, [](const Segment& segment) { return segment.grain != Grain::raw; });
-  std::ranges::sort(raw, std::greater(), &Segment::latest);
-
-  ClickBatch found;
-  for (const Segment& segment : raw) {
-    if (segment.latest < period.from) break;
-    std::vector<Block> blocks = segments.blocks(segment, std::vector{link.id});
-    std::ranges::sort(blocks, std::greater(), &Block::latest);
-    for (const Block& block : blocks) {
-      if (block.latest < period.from || block.earliest >= period.to) continue;
-      const auto held = std::ssize(found.clicks);
-      segments.load(block, found);
-      const auto is_unwanted = [&](const Click& click) {
-        return click.link != link || !period.contains(click.at);
+  const auto add_batch = [&](const ClickBatch& batch) {
+    for (const Trait trait : query.traits) {
+      const auto add = [&](const auto& row, Visitor visitor) {
+        visitors.of(trait, batch.labels.text(row.traits[trait]))
+            .add(day, ValueVisitors::go_together(trait, row.gaps) ? visitor : Visitor{});
       };
-      found.clicks.erase(std::remove_if(found.clicks.begin() + held, found.clicks.end(), is_unwanted),
-                         found.clicks.end());
-      if (found.clicks.size() < count) continue;
-      const auto oldest_needed = found.clicks.begin() + static_cast<std::ptrdiff_t>(count - 1);
-      std::ranges::nth_element(found.clicks, oldest_needed, std::greater(), &Click::at);
-      period.from = oldest_needed->at;
+      for (const Click& click : batch.clicks) {
+        if (!click.is_bot) add(click, click.visitor);
+      }
+      for (const SketchRow& sketch : batch.sketches) {
+        const std::vector<Visitor> hashes = sketch.visitors.sample().hashes;
+        for (const Visitor visitor : std::span(hashes).first(std::min(hashes.size(), query.least_visitors)))
+          add(sketch, visitor);
+      }
     }
-  }
-  std::vector<DecodedClick> clicks;
-  for (const Click& click : found.clicks) {
-    if (period.contains(click.at)) clicks.push_back(decode_click(click, found.labels));
-  }
-  std::ranges::sort(clicks, is_newer);
-  return clicks;
+  };
+  reader.scan(query.scope, query.period, {add_columns, add_batch});
 }
 
 }  // namespace
 
-Stats read_stats(const Segments& segments, const StatsQuery& query) {
-  ClickBatch batch;
-  Tally tally(query, batch.labels);
-  const auto add = [&](const auto& row) { tally.add(row); };
-  for (const Segment& segment : segments.during(query.period)) {
-    tally.start(segment.day);
-    if (!segment.lies_within(query.period)) {
-      scan(segments, segment, query.scope, query.period, batch, add);
-      continue;
+Result<> check_filter(const Segments& segments, const Scope& scope, const Period& period,
+                      const ClickFilter& filter, Grain coarsest) {
+  return require_answerable(filter, period, [&](const Period& part, Gaps wanted) {
+    std::optional<Instant> end;
+    const auto note = [&](Instant at, Gaps gaps) {
+      if ((gaps & wanted) != 0) end = std::max(end.value_or(at), end_of_row(at, gaps));
+    };
+    const SegmentReader::Receiver receiver{[&](const ClickColumns& block, RowList& rows) {
+                                             for (const std::size_t row : rows)
+                                               note(block.at(row), static_cast<Gaps>(block.gaps[row]));
+                                           },
+                                           [&](const ClickBatch& batch) {
+                                             for (const Click& click : batch.clicks)
+                                               note(click.at, click.gaps);
+                                           }};
+    std::vector<Segment> all = segments.during(part);
+    std::ranges::reverse(all);
+    for (const Segment& segment : all) {
+      if (end && *end >= segment.day + std::chrono::days(1)) break;
+      if ((segment.gaps & wanted) != 0 && segment.grain <= coarsest)
+        SegmentReader(segments, segment).scan(scope, part, receiver);
     }
-    batch.clear_rows();
-    const std::vector<LinkId> answered = load_overviews(segments, segment, query.scope, batch);
-    std::ranges::for_each(batch.clicks, add);
-    std::ranges::for_each(batch.sketches, add);
-    if (!query.scope.links) continue;
-    std::vector<LinkId> rest;
-    std::ranges::set_difference(*query.scope.links, answered, std::back_inserter(rest));
-    scan(segments, segment, {query.scope.workspace, query.scope.domain, std::move(rest)}, query.period, batch,
-         add);
-  }
+    return end;
+  });
+}
+
+Result<Stats> read_stats(const Segments& segments, const StatsQuery& query) {
+  TRY(check_filter(segments, query.scope, query.period, query.filter));
+  Tally tally(query);
+  LinkRanking ranking;
+  for (const Segment& segment : segments.during(query.period))
+    SegmentStats(segments, segment, query, tally).read(ranking);
   Stats stats = tally.finish();
+  stats.link_counts = std::move(ranking).take_lists();
   stats.grain = segments.connection()
                     .single<Grain>("SELECT max(grain) FROM segments WHERE day BETWEEN ? AND ?",
                                    day_of(query.period.from), day_of(query.period.to - Milliseconds(1)))
@@ -123,47 +193,41 @@ Stats read_stats(const Segments& segments, const StatsQuery& query) {
   return stats;
 }
 
-std::vector<Share<LinkId>> read_top(const Segments& segments, const Scope& scope, const Period& period,
-                                    std::size_t limit) {
+Result<std::vector<Share<LinkId>>> read_top(const Segments& segments, const Scope& scope,
+                                            const Period& period, std::size_t limit,
+                                            const ClickFilter& filter) {
+  TRY(check_filter(segments, scope, period, filter));
   LinkRanking ranking;
   for (const Segment& segment : segments.during(period)) {
-    if (segment.lies_within(period)) {
-      Query rows = segments.connection().query(R"(
-          SELECT link_counts FROM overviews
-          WHERE segment_id = ?1 AND workspace_id = ?2 AND link_id = 0 AND (?3 IS NULL OR domain_id = ?3))",
-                                               segment.id, scope.workspace, scope.domain);
-      while (rows.next()) ranking.add(rows.read<std::string_view>());
+    if (filter.empty() && segment.lies_within(period)) {
+      add_stored_link_counts(segments, segment, scope, ranking);
       continue;
     }
     LinkCounts counts;
-    ClickBatch scratch;
-    scan(segments, segment, scope, period, scratch, [&]<class Row>(const Row& row) {
-      if constexpr (std::is_same_v<Row, Click>) counts.add(row.link.id, row.is_bot ? 0 : row.weight);
-    });
+    SegmentReader reader(segments, segment);
+    const auto add_columns = [&](const ClickColumns& block, RowList& rows) {
+      reader.narrow(filter, block, rows);
+      count_links(block, rows, counts);
+    };
+    const auto add_batch = [&](const ClickBatch& batch) {
+      for (const Click& click : batch.clicks) {
+        if (!click.is_bot && filter.admits(click.traits, batch.labels))
+          counts.add(click.link.id, click.weight);
+      }
+    };
+    reader.scan(scope, period, {add_columns, add_batch});
     ranking.add(counts.bytes());
   }
   return ranking.top(limit, scope.links);
 }
 
-Result<Page<DecodedClick>> read_raw_clicks(const Segments& segments, const RawQuery& query) {
-  TRY_ASSIGN(const auto cursor, RawCursor::parse(query.cursor));
-  std::vector<DecodedClick> clicks;
-  if (query.period.contains(cursor.at))
-    clicks = newest_clicks(segments, query.link, {cursor.at, cursor.at + Milliseconds(1)}, 1);
-  const std::size_t first = std::min(cursor.given, clicks.size());
-  if (const Period older{query.period.from, std::min(query.period.to, cursor.at)}; older.from < older.to)
-    std::ranges::move(newest_clicks(segments, query.link, older, query.limit + 1),
-                      std::back_inserter(clicks));
-
-  Page<DecodedClick> page;
-  if (clicks.size() > first + query.limit) {
-    clicks.resize(first + query.limit);
-    const Instant last = clicks.back().at;
-    page.next_cursor =
-        RawCursor{last, static_cast<std::size_t>(std::ranges::count(clicks, last, &DecodedClick::at))}.text();
+CommonValues read_common_values(const Segments& segments, const CommonValuesQuery& query) {
+  ValueVisitors visitors(query.least_visitors);
+  for (const Segment& segment : segments.during(query.period)) {
+    SegmentReader reader(segments, segment);
+    count_visitors(reader, segment.day, query, visitors);
   }
-  std::ranges::move(std::span(clicks).subspan(first), std::back_inserter(page.items));
-  return page;
+  return visitors.common();
 }
 
 }  // namespace linnet::sql

@@ -2,15 +2,13 @@
 
 #include <limits>
 
+#include "backends/sql/clicks/segment_reader.hpp"
 #include "base/async/thread_pool.hpp"
 #include "clicks/stats/overviews.hpp"
 
 namespace linnet::sql {
 namespace {
 
-/// The size is a compromise: a link's stats decode at least one block of each segment, but each block repeats
-/// its labels.
-constexpr std::size_t clicks_in_block = 1024;
 constexpr std::size_t sketches_in_block = 64;
 
 struct NewBlock {
@@ -34,9 +32,9 @@ std::vector<NewBlock> cut_into_blocks(std::span<const Row> rows, std::size_t mos
   return blocks;
 }
 
-std::vector<NewBlock> cut_into_blocks(const ClickBatch& batch) {
-  auto blocks = cut_into_blocks<Click>(batch.clicks, clicks_in_block,
-                                       [&](auto clicks) { return encode_rows(batch.labels, clicks, {}); });
+std::vector<NewBlock> cut_into_blocks(const ClickBatch& batch, const DictionaryWriter& dictionary) {
+  auto blocks = cut_into_blocks<Click>(batch.clicks, ClickColumns::most_rows,
+                                       [&](auto clicks) { return ClickColumns::encode(clicks, dictionary); });
   std::ranges::move(
       cut_into_blocks<SketchRow>(batch.sketches, sketches_in_block,
                                  [&](auto sketches) { return encode_rows(batch.labels, {}, sketches); }),
@@ -51,6 +49,8 @@ std::vector<Segment> Segments::read_segments(Query& rows) {
   while (rows.next()) {
     segments.push_back({rows.read<std::int64_t>(), rows.read<Day>(), rows.read<Grain>(), rows.read<Instant>(),
                         rows.read<Instant>(), rows.read<std::size_t>()});
+    Segment& segment = segments.back();
+    segment.gaps = rows.read_or(segment.grain == Grain::raw ? gap::no_campaign : gap::of_early_roll_up);
   }
   return segments;
 }
@@ -79,22 +79,17 @@ std::vector<Block> Segments::blocks(const Segment& segment,
   return found;
 }
 
-bool Segments::load(const Block& block, ClickBatch& batch) const {
-  Query row = connection_.query("SELECT batch FROM blocks WHERE id = ?", block.id);
-  return !row.next() || load(row.read<std::string_view>(), batch);
-}
-
-bool Segments::load(std::string_view encoded, ClickBatch& batch) const {
-  give_way();
-  const Result<> loaded = batch.append(encoded);
-  if (!loaded && undecodable_.lines.admit())
-    log_.error("{} It is kept as it is, and left out of the counts.", loaded.error().message);
-  return loaded.has_value();
+void Segments::report_damage() const {
+  if (undecodable_.lines.admit())
+    log_.error(
+        "A batch of clicks is damaged, or is from a newer version. It is kept as it is, and left out of the "
+        "counts.");
 }
 
 bool Segments::load_whole(const Segment& segment, ClickBatch& batch) const {
+  SegmentReader reader(*this, segment);
   const bool is_whole = std::ranges::all_of(blocks(segment, std::nullopt),
-                                            [&](const Block& block) { return load(block, batch); });
+                                            [&](const Block& block) { return reader.load(block, batch); });
   if (!is_whole) undecodable_.segments.insert(segment.id);
   return is_whole;
 }
@@ -102,9 +97,10 @@ bool Segments::load_whole(const Segment& segment, ClickBatch& batch) const {
 void Segments::take(const Segment& segment, ClickBatch& batch,
                     const std::function<bool(LinkId)>& is_unwanted) const {
   const std::vector<Block> all = blocks(segment, std::nullopt);
+  SegmentReader reader(*this, segment);
   std::vector<std::int64_t> taken;
   for (const Block& block : all) {
-    if (load(block, batch) ||
+    if (reader.load(block, batch) ||
         (is_unwanted && block.first_link == block.last_link && is_unwanted(block.first_link)))
       taken.push_back(block.id);
   }
@@ -116,26 +112,34 @@ void Segments::take(const Segment& segment, ClickBatch& batch,
 void Segments::remove(const Segment& segment) const {
   connection_.execute("DELETE FROM blocks WHERE segment_id = ?", segment.id);
   connection_.execute("DELETE FROM overviews WHERE segment_id = ?", segment.id);
+  connection_.execute("DELETE FROM dictionaries WHERE segment_id = ?", segment.id);
   connection_.execute("DELETE FROM segments WHERE id = ?", segment.id);
 }
 
-void Segments::write(ClickBatch& batch, Grain grain, std::optional<std::int64_t> id) const {
-  const std::vector<NewBlock> made = cut_into_blocks(batch);
+void Segments::write(const ClickBatch& batch, Grain grain, std::optional<std::int64_t> id) const {
+  const DictionaryWriter dictionary(batch.labels, batch.clicks);
+  const std::vector<NewBlock> made = cut_into_blocks(batch, dictionary);
   if (made.empty()) return;
   const Instant earliest = std::ranges::min_element(made, {}, &NewBlock::earliest)->earliest;
   const Instant latest = std::ranges::max_element(made, {}, &NewBlock::latest)->latest;
+  Gaps gaps = 0;
+  for (const Click& click : batch.clicks) gaps |= click.gaps;
   std::size_t bytes = 0;
   for (const NewBlock& block : made) bytes += block.batch.size();
 
   const auto segment = connection_.single<std::int64_t>(
-      "INSERT INTO segments (day, grain, earliest, latest, bytes) VALUES (?, ?, ?, ?, ?) RETURNING id",
-      day_of(earliest), grain, earliest, latest, bytes);
+      "INSERT INTO segments (day, grain, earliest, latest, bytes, gaps) VALUES (?, ?, ?, ?, ?, ?) RETURNING "
+      "id",
+      day_of(earliest), grain, earliest, latest, bytes, gaps);
   if (id) {
     connection_.execute("DELETE FROM segments WHERE id = ?", id);
     connection_.execute("UPDATE segments SET id = ? WHERE id = ?", id, segment);
   } else {
     id = segment;
   }
+  connection_.execute(
+      "INSERT INTO dictionaries VALUES (?1, ?2) ON CONFLICT (segment_id) DO UPDATE SET labels = ?2", id,
+      Blob{dictionary.encode()});
   for (const NewBlock& block : made) {
     connection_.execute(R"(
         INSERT INTO blocks (segment_id, first_link, last_link, earliest, latest, batch)
@@ -143,9 +147,9 @@ void Segments::write(ClickBatch& batch, Grain grain, std::optional<std::int64_t>
                         id, block.first_link, block.last_link, block.earliest, block.latest,
                         Blob{block.batch});
   }
-  for (const Overview& overview : make_overviews(batch, earliest, grain)) {
+  for (const Overview& overview : make_overviews(batch, dictionary)) {
     connection_.execute("INSERT INTO overviews VALUES (?, ?, ?, ?, ?, ?)", id, overview.link.workspace,
-                        overview.link.id, overview.link.domain, Blob{overview.batch},
+                        overview.link.id, overview.link.domain, Blob{overview.sums},
                         Blob{overview.link_counts});
   }
 }

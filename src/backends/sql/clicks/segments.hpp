@@ -4,10 +4,11 @@
 // thread.
 //
 // A segment is some of one UTC day's clicks at one grain, sorted by link and then by time. Its rows are cut
-// into compressed blocks, each labelled with its range of links and of times, so that a query for one link
-// decodes few blocks. Its overviews are ready sums for each workspace and each busy link, for queries that
-// cover the whole segment. Each fold adds small segments, and upkeep.hpp merges them, ages them into
-// roll-ups, and rewrites them to erase links.
+// into blocks, each labelled with its range of links and of times, so that a query for one link reads few
+// blocks. A block is ClickColumns, which refer to the segment's Dictionary, or else an encoded ClickBatch:
+// that is how sketches are kept, and the clicks of an early segment. Its overviews are ready sums for each
+// workspace and each busy link, for queries that cover the whole segment and have no filter. Each fold adds
+// small segments, and upkeep.hpp merges them, ages them into roll-ups, and rewrites them to erase links.
 
 #include <functional>
 #include <optional>
@@ -28,6 +29,8 @@ struct Segment {
   Instant earliest;
   Instant latest;
   std::size_t bytes = 0;
+  /// Every gap that any of its rows may have.
+  Gaps gaps = 0;
 
   [[nodiscard]] bool lies_within(const Period& period) const {
     return period.contains(earliest) && period.contains(latest);
@@ -57,12 +60,15 @@ class Segments {
       : connection_(connection), log_(log), undecodable_(undecodable) {}
 
   [[nodiscard]] Connection& connection() const { return connection_; }
+  /// Logs that something cannot be decoded. It is left out, so that it holds up nothing else.
+  void report_damage() const;
 
   /// `clauses` follow "SELECT … FROM segments".
   template <class... Values>
   [[nodiscard]] std::vector<Segment> select(std::string_view clauses, const Values&... values) const {
     Query rows = connection_.query(
-        fmt::format("SELECT id, day, grain, earliest, latest, bytes FROM segments {}", clauses), values...);
+        fmt::format("SELECT id, day, grain, earliest, latest, bytes, gaps FROM segments {}", clauses),
+        values...);
     return read_segments(rows);
   }
   /// The segments that overlap the period, in order of day.
@@ -72,13 +78,6 @@ class Segments {
   /// blocks.
   [[nodiscard]] std::vector<Block> blocks(const Segment& segment,
                                           const std::optional<std::vector<LinkId>>& links) const;
-
-  /// Both overloads add decoded rows to `batch`. What cannot be decoded is logged and returns false, so that
-  /// it holds up nothing else.
-  // NOLINTBEGIN(modernize-use-nodiscard): a question is answered from what can be read.
-  bool load(const Block& block, ClickBatch& batch) const;
-  bool load(std::string_view encoded, ClickBatch& batch) const;
-  // NOLINTEND(modernize-use-nodiscard)
 
   /// Adds all of a segment's rows to `batch`. Returns false if some block cannot be decoded, and the segment
   /// then joins `passed_over`.
@@ -93,7 +92,7 @@ class Segments {
 
   /// Writes a segment, unless the batch has no rows. The rows must be sorted by link, and all of one day. The
   /// segment gets `id` if that is given, and otherwise a new id.
-  void write(ClickBatch& batch, Grain grain, std::optional<std::int64_t> id = {}) const;
+  void write(const ClickBatch& batch, Grain grain, std::optional<std::int64_t> id = {}) const;
 
  private:
   static std::vector<Segment> read_segments(Query& rows);

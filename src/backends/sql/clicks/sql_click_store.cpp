@@ -1,6 +1,7 @@
 #include "backends/sql/clicks/fold.hpp"
 #include "backends/sql/clicks/misses.hpp"
 #include "backends/sql/clicks/queries.hpp"
+#include "backends/sql/clicks/segment_reader.hpp"
 #include "backends/sql/clicks/total_blocks.hpp"
 #include "backends/sql/clicks/upkeep.hpp"
 #include "backends/sql/side_stores.hpp"
@@ -77,13 +78,21 @@ class SqlClickStore final : public SegmentStore {
 
   Future<Result<Stats>> stats(StatsQuery query) override {
     return database_->scan([this, query = std::move(query)](Connection& connection) {
-      return Result<Stats>(read_stats(segments(connection), query));
+      return read_stats(segments(connection), query);
     });
   }
 
-  Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit) override {
-    return database_->scan([this, scope = std::move(scope), period, limit](Connection& connection) {
-      return Result<std::vector<Share<LinkId>>>(read_top(segments(connection), scope, period, limit));
+  Future<Result<std::vector<Share<LinkId>>>> top(Scope scope, Period period, std::size_t limit,
+                                                 ClickFilter filter) override {
+    return database_->scan(
+        [this, scope = std::move(scope), period, limit, filter = std::move(filter)](Connection& connection) {
+          return read_top(segments(connection), scope, period, limit, filter);
+        });
+  }
+
+  Future<Result<CommonValues>> common_values(CommonValuesQuery query) override {
+    return database_->scan([this, query = std::move(query)](Connection& connection) {
+      return Result<CommonValues>(read_common_values(segments(connection), query));
     });
   }
 
@@ -146,8 +155,10 @@ class SqlClickStore final : public SegmentStore {
     return database_->scan([this, id](Connection& connection) {
       const Segments all = segments(connection);
       Result<ClickBatch> batch;
-      for (const Block& block : all.blocks({static_cast<std::int64_t>(id)}, std::nullopt))
-        all.load(block, *batch);
+      for (const Segment& segment : all.select("WHERE id = ?", id)) {
+        SegmentReader reader(all, segment);
+        for (const Block& block : all.blocks(segment, std::nullopt)) reader.load(block, *batch);
+      }
       return batch;
     });
   }

@@ -1,5 +1,6 @@
 #include "backends/sql/clicks/upkeep.hpp"
 
+#include "backends/sql/clicks/segment_reader.hpp"
 #include "clicks/enrich/visitor_keys.hpp"
 #include "clicks/stats/roll_up.hpp"
 
@@ -8,8 +9,8 @@ namespace {
 
 /// Segments are merged until they are no longer small. They stay of a size that is quick to rewrite, and to
 /// read whole where a question's period cuts through one.
-constexpr std::size_t small_bytes = std::size_t{1} << 20;
-constexpr std::size_t merged_bytes = std::size_t{2} << 20;
+constexpr std::size_t small_bytes = std::size_t{2} << 20;
+constexpr std::size_t merged_bytes = std::size_t{4} << 20;
 
 /// Replaces the segments in `old` by one segment at `grain`. Changes nothing if one of them cannot be
 /// decoded, and the next step then skips that segment.
@@ -19,7 +20,7 @@ void rewrite(const Segments& segments, std::span<const Segment> old, Grain grain
     return;
   for (const Segment& segment : old) segments.remove(segment);
   sort_by_link(batch);
-  if (grain != Grain::raw) roll_up(batch, old.front().day, grain);
+  if (grain != Grain::raw) roll_up(batch, grain);
   segments.write(batch, grain);
 }
 
@@ -41,6 +42,16 @@ bool age_one(const Segments& segments, const Retention& retention, Instant now) 
     rewrite(segments, old, coarser);
   }
   segments.connection().ask_for_empty_log();
+  return true;
+}
+
+/// Rewrites one raw segment of the early form as columns, which filters read many times faster.
+bool convert_one(const Segments& segments) {
+  std::vector<Segment> early = segments.select("WHERE gaps IS NULL AND grain = 0 ORDER BY id DESC LIMIT ?",
+                                               segments.passed_over().size() + 1);
+  std::erase_if(early, [&](const Segment& one) { return segments.passed_over().contains(one.id); });
+  if (early.empty()) return false;
+  rewrite(segments, std::span(early).first(1), Grain::raw);
   return true;
 }
 
@@ -95,7 +106,8 @@ bool tidy_step(const Segments& segments, const Retention& retention, Instant now
   Connection& connection = segments.connection();
   drop_expired_rows(connection, retention, now);
   // Erasing comes first. It walks down the segments' ids, so no merge may give old clicks a new id meanwhile.
-  return erase_step(segments) || age_one(segments, retention, now) || merge_some(segments, now);
+  return erase_step(segments) || age_one(segments, retention, now) || convert_one(segments) ||
+         merge_some(segments, now);
 }
 
 void start_erasing(Connection& connection, std::span<const LinkId> links, Instant now) {
@@ -127,10 +139,11 @@ bool erase_step(const Segments& segments) {
   for (const Segment& segment : candidates) {
     next = segment.id - 1;
     ClickBatch batch;
+    SegmentReader reader(segments, segment);
     // A segment with an unreadable block is rewritten too, since its overviews may count the links' clicks in
     // that block.
     const bool is_readable = std::ranges::all_of(
-        segments.blocks(segment, links), [&](const Block& block) { return segments.load(block, batch); });
+        segments.blocks(segment, links), [&](const Block& block) { return reader.load(block, batch); });
     if (is_readable && std::ranges::none_of(batch.clicks, is_its) &&
         std::ranges::none_of(batch.sketches, is_its))
       continue;

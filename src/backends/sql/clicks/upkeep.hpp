@@ -10,7 +10,7 @@ namespace linnet::sql {
 /// Implements SegmentStore::drop_expired: deletes old missed codes and visitor keys.
 void drop_expired_rows(Connection& connection, const Retention& retention, Instant now);
 
-/// Implements ClickStore::tidy: one step of erasing, or else ageing, or else merging. Returns false if
+/// Implements ClickStore::tidy: one step of erasing, or else ageing, converting or merging. Returns false if
 /// nothing was due.
 bool tidy_step(const Segments& segments, const Retention& retention, Instant now);
 
