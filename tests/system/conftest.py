@@ -12,6 +12,7 @@ from services.daemon import Daemon
 from services.postgres import Postgres
 
 from acme import Acme
+from campaign import campaign_in
 from fake_clock import Clock
 from harness import Linnet
 from installation import Installation
@@ -179,6 +180,12 @@ def shared(request, module_installations, store_kind, tmp_path_factory):
 def team(shared):
     """The owner of a new workspace in the shared installation."""
     return shared.new_team()
+
+
+@pytest.fixture
+def campaign(shared):
+    """The owner of a workspace in the shared installation, whose clicks `campaign.py` lists."""
+    return campaign_in(shared)
 
 
 @pytest.fixture

@@ -9,15 +9,11 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
+from clicking import FIREFOX, IPHONE
 from harness import PATIENCE, eventually
 
 pytestmark = pytest.mark.clickhouse
 
-IPHONE = (
-    "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) "
-    "Version/17.5 Mobile/15E148 Safari/604.1"
-)
-FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 IN_JAPAN, IN_GERMANY = "133.11.93.201", "2001:638:813::77"
 
 

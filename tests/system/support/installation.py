@@ -8,6 +8,7 @@ banned needs a host of its own.
 import itertools
 from functools import cached_property
 
+from city_database import city_database
 from harness import TARGET
 
 HOST = "sho.rt"
@@ -24,7 +25,9 @@ MOST_UNINDEXED = 2000
 class Installation:
     def __init__(self, linnet):
         self.linnet, self.numbers = linnet, itertools.count()
-        linnet.environment |= SETTINGS
+        cities = linnet.home / "cities.mmdb"
+        cities.write_bytes(city_database())
+        linnet.environment |= SETTINGS | {"LINNET_CLICKS_CITY_DATABASE": str(cities)}
         self.admin = linnet.node()
 
     @cached_property
