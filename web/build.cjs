@@ -3,7 +3,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const esbuild = require("esbuild");
-const { worldMap } = require("./build/world-map.cjs");
+const { closeMap, worldMap } = require("./build/world-map.cjs");
 const { apiReference } = require("./build/api-reference.cjs");
 
 const openapi = path.join(__dirname, "../openapi.yaml");
@@ -58,7 +58,9 @@ function staticImports(outputs, file, found = new Set()) {
 
 async function main(outdir) {
   fs.rmSync(outdir, { recursive: true, force: true });
-  const plugins = [generated({ "world-map": worldMap, "api-reference": () => apiReference(openapi) })];
+  const plugins = [
+    generated({ "world-map": worldMap, "close-map": closeMap, "api-reference": () => apiReference(openapi) }),
+  ];
   const outputs = {
     ...(await bundle(outdir, { entryPoints: ["src/main.tsx"], format: "esm", splitting: true, plugins })),
     ...(await bundle(outdir, { entryPoints: ["src/first-paint.ts", "src/styles/app.css"] })),

@@ -1,7 +1,12 @@
 // build.cjs makes these modules.
 
 declare module "generated:world-map" {
-  const map: { width: number; height: number; countries: Record<string, string> };
+  const map: import("./stats/map/atlas").WorldAtlas;
+  export default map;
+}
+
+declare module "generated:close-map" {
+  const map: import("./stats/map/atlas").CloseAtlas;
   export default map;
 }
 

@@ -6,7 +6,7 @@ import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { CopyButton } from "../ui/copy";
 import { closeDialog, Dialog, openDialog } from "../ui/dialog";
-import { download } from "../ui/download";
+import { saveFile } from "../ui/download";
 import { Row, RowIcon } from "../ui/paged";
 import { ConfirmedDialog } from "./confirmed-dialog";
 
@@ -15,7 +15,7 @@ const few = 3;
 
 export function RecoveryCodesDialog({ codes }: { codes: string[] }) {
   const text = `${codes.join("\n")}\n`;
-  const save = () => download(new Blob([text], { type: "text/plain" }), "linnet-recovery-codes.txt");
+  const save = () => saveFile(new Blob([text], { type: "text/plain" }), "linnet-recovery-codes.txt");
   return (
     <Dialog title="Save your recovery codes">
       <div class="stack">

@@ -1,20 +1,27 @@
 import { inPlainWords } from "./plain-words";
 import type { Answer, Body, Domain, ErrorAnswer, ErrorCode, LinkName, Operation } from "./types";
 
-export type Query = Record<string, string | number | boolean | null | undefined>;
+/** A list stands for a parameter that is repeated. */
+export type Query = Record<string, string | number | boolean | null | undefined | readonly string[]>;
 
 /** One of the API's error codes, or `NETWORK` if nothing answered. */
 export type FailureCode = ErrorCode | "NETWORK";
 
 /** A call that failed. Its message is fit to show. */
 export class ApiError extends Error {
+  /** With `ALIAS_TAKEN`: the alias is the code of a deleted link that the user can restore. */
+  readonly restorable: boolean;
+  /** With `NOT_ANSWERABLE`: the instant from which the stored clicks can answer the question. */
+  readonly answerableFrom: string | undefined;
+
   constructor(
     readonly code: FailureCode,
     message: string,
-    /** With `ALIAS_TAKEN`: the alias is the code of a deleted link that the user can restore. */
-    readonly restorable = false,
+    details: Partial<ErrorAnswer> | null = null,
   ) {
     super(inPlainWords(message));
+    this.restorable = details?.restorable ?? false;
+    this.answerableFrom = details?.answerable_from;
   }
 }
 
@@ -37,7 +44,9 @@ export function callInWorkspace(name: string | null) {
 
 /** Leaves out what is empty. */
 export function searchOf(query: Query) {
-  const given = Object.entries(query).filter(([, value]) => value != null && value !== "" && value !== false);
+  const given = Object.entries(query)
+    .flatMap(([name, values]) => [values].flat().map((value) => [name, value] as const))
+    .filter(([, value]) => value != null && value !== "" && value !== false);
   const text = given.map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`).join("&");
   return text && `?${text}`;
 }
@@ -56,22 +65,32 @@ export const domainUrl = ({ host }: Pick<Domain, "host">, rest = "") =>
 export const linkUrl = (link: Pick<LinkName, "short_code" | "domain">, rest = "", query: Query = {}) =>
   apiUrl(`urls/${encodeURIComponent(link.short_code)}${rest}`, { domain: link.domain, ...query });
 
-export async function call<T>(url: string, init: RequestInit = {}): Promise<T> {
+function failureOf({ status }: Response, refusal: Partial<ErrorAnswer> | null) {
+  if (status === 401) dispatchEvent(new Event(signedOutEvent));
+  if (refusal?.error === "SECOND_FACTOR_NOT_SET_UP") dispatchEvent(new Event(secondFactorMissingEvent));
+  return new ApiError(
+    refusal?.error ?? "UNAVAILABLE",
+    refusal?.message ?? `The server's answer (${status}) cannot be read. Try again in a moment.`,
+    refusal,
+  );
+}
+
+/** A successful response, whose body is still to be read. Anything else is thrown as an `ApiError`. */
+export async function request(url: string, init: RequestInit = {}) {
   const headers = { Accept: "application/json", "X-Requested-With": "linnet", ...init.headers };
   const response = await fetch(url, { ...init, headers }).catch(() => {
     throw new ApiError("NETWORK", "The server cannot be reached. Check your connection and try again.");
   });
+  if (!response.ok) throw failureOf(response, await response.json().catch(() => null));
+  return response;
+}
+
+export async function call<T>(url: string, init: RequestInit = {}): Promise<T> {
+  const response = await request(url, init);
   if (response.status === 204) return undefined as T;
   const body = await response.json().catch(() => null);
-  if (response.ok && (body !== null || response.status === 202)) return body;
-  if (response.status === 401) dispatchEvent(new Event(signedOutEvent));
-  const refusal: Partial<ErrorAnswer> | null = body;
-  if (refusal?.error === "SECOND_FACTOR_NOT_SET_UP") dispatchEvent(new Event(secondFactorMissingEvent));
-  throw new ApiError(
-    refusal?.error ?? "UNAVAILABLE",
-    refusal?.message ?? `The server's answer (${response.status}) cannot be read. Try again in a moment.`,
-    refusal?.restorable,
-  );
+  if (body === null && response.status !== 202) throw failureOf(response, null);
+  return body;
 }
 
 export interface SendOptions {

@@ -25,10 +25,12 @@ export type Answer<Name extends Operation, HttpStatus extends number = 200 | 201
 export type Page<Item> = Schemas["Page"] & { items: Item[] };
 
 export type AuditEntry = Schemas["AuditEntry"];
+export type BreakdownItem = Schemas["Breakdown"][number];
 export type Caller = Schemas["Caller"];
 export type CertificateStatus = Schemas["CertificateStatus"];
 export type Challenge = Schemas["Challenge"];
 export type Changes = Schemas["Changes"];
+export type City = Stats["cities"][number];
 export type Conditions = Schemas["Rule"]["if"];
 export type Confirmation = Schemas["Confirmation"];
 export type DnsStatus = Schemas["DnsStatus"];
@@ -54,18 +56,20 @@ export type Passkey = Schemas["Passkey"];
 export type PasskeyAssertion = Schemas["PasskeyAssertion"];
 export type PasskeyRegistration = Schemas["PasskeyRegistration"];
 export type Report = Schemas["Report"];
-export type Share = Schemas["Breakdown"][number];
+export type SharedReport = Schemas["Share"];
+export type SharedStats = Schemas["SharedStats"];
 export type Site = Answer<"getSite">;
 export type Stats = Schemas["Stats"];
 export type Status = Schemas["Status"];
 export type TagCount = Answer<"listTags">["items"][number];
+export type Totals = Schemas["Totals"];
 export type User = Schemas["User"];
 export type Webhook = Schemas["Webhook"];
 export type WebhookEvent = Schemas["Event"];
 export type Workspace = Schemas["Workspace"];
 
-/** A click from the live stream also names its link. A stored one does not. */
+/** A click names its link, except in the list of one link's clicks. */
 export type Click = Schemas["Click"] & Partial<LinkName>;
 
 /** A field of `Stats` that breaks the clicks down, such as `countries`. */
-export type Trait = { [Name in keyof Stats]: Stats[Name] extends Share[] ? Name : never }[keyof Stats];
+export type Trait = { [Name in keyof Stats]-?: Stats[Name] extends BreakdownItem[] ? Name : never }[keyof Stats];

@@ -7,7 +7,7 @@ interface GateProps {
   about?: string;
   wide?: boolean;
   footer?: ComponentChildren;
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 /** The frame of every screen that needs no session. */

@@ -1,52 +1,64 @@
-import { Download, ListOrdered } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { apiUrl, linkUrl } from "../api/client";
-import type { AuditEntry, Click, Link, Page, Stats } from "../api/types";
-import { useGet } from "../api/use-load";
+import { call, linkUrl } from "../api/client";
+import type { AuditEntry, Link } from "../api/types";
 import { usePages } from "../api/use-pages";
+import { useSteadyLoad } from "../api/use-steady-load";
 import { AuditRow } from "../settings/audit-row";
-import { BreakdownCard, Breakdowns } from "../stats/breakdowns";
-import { LiveCard } from "../stats/live-card";
-import { PeriodPicker } from "../stats/period";
-import { Summary, seriesDownload } from "../stats/summary";
+import { BreakdownCard, CampaignsCard, TrafficCard, VisitorsCard } from "../stats/cards/breakdowns";
+import { LiveCard } from "../stats/cards/live-card";
+import { CountriesCard, PlacesCard } from "../stats/cards/places";
+import { Summary } from "../stats/cards/summary";
+import { CsvMenu } from "../stats/downloads";
+import { FiguresFrame } from "../stats/figures-frame";
+import { oneLink } from "../stats/subject";
 import { useFigures } from "../stats/use-figures";
-import { mostClicksShown, useLive } from "../stats/use-live";
-import { download } from "../ui/download";
-import { Menu } from "../ui/menu";
+import { useLive } from "../stats/use-live";
+import { FilterChips } from "../stats/view/filter-chips";
+import { FilterButton } from "../stats/view/filter-dialog";
+import { useFilters } from "../stats/view/filters";
+import { CompareButton, PeriodPicker } from "../stats/view/period-picker";
 import { Card } from "../ui/page";
 import { Paged } from "../ui/paged";
-import { Loaded } from "../ui/states";
 import { RulesCard } from "./rules-card";
 
+/** The link's clicks of all time, which keep up with the other figures. */
+function useLifetimeClicks(link: Link, round: number) {
+  const url = linkUrl(link);
+  const load = async (signal: AbortSignal) => (round === 0 ? link : call<Link>(url, { signal }));
+  return (useSteadyLoad(url, load, round).data ?? link).clicks;
+}
+
 export function LinkStats({ link }: { link: Link }) {
-  const live = useLive(apiUrl("stats/live", { code: link.short_code, domain: link.domain }));
-  const stats = useFigures<Stats>((period, interval) => linkUrl(link, "/stats", { ...period, interval }), live.round);
-  const earlier = useGet<Page<Click>>(linkUrl(link, "/clicks", { limit: mostClicksShown }));
+  const subject = oneLink(link);
+  const live = useLive(subject.liveUrl(useFilters().query));
+  const figures = useFigures(subject, live.round);
+  const lifetime = useLifetimeClicks(link, live.round);
   const history = usePages<AuditEntry>(linkUrl(link, "/history", { limit: 5 }));
   const first = useRef(link);
   useEffect(() => {
-    if (link !== first.current) for (const load of [stats, earlier, history]) load.reload();
+    if (link === first.current) return;
+    live.startOver();
+    history.reload();
   }, [link]);
 
-  const everyClick = () =>
-    download(linkUrl(link, "/clicks", { format: "csv", from: stats.data?.from, to: stats.data?.to }));
   return (
     <>
-      <div class="toolbar">
+      <div class="stats-toolbar">
         <PeriodPicker />
-        <Menu
-          label="CSV"
-          icon={Download}
-          items={[seriesDownload(stats.data), { label: "Every click", icon: ListOrdered, run: everyClick }]}
-        />
+        <div class="stats-tools">
+          <CompareButton />
+          <FilterButton subject={subject} />
+          <CsvMenu subject={subject} stats={figures.stale ? undefined : figures.data?.stats} />
+        </div>
       </div>
-      <Loaded load={stats}>
-        {(figures) => (
-          <div class="cards">
-            <Summary stats={figures} />
-            {(link.split.length > 0 || figures.variants.length > 0) && (
+      <FilterChips />
+      <FiguresFrame subject={subject} load={figures} lifetime={lifetime}>
+        {(stats) => (
+          <>
+            <Summary stats={stats} lifetime={lifetime} />
+            {(link.split.length > 0 || stats.variants.length > 0) && (
               <div class="full">
-                <BreakdownCard title="Variants" stats={figures} traits={["variants"]} />
+                <BreakdownCard stats={stats} tabs={["variants"]} />
               </div>
             )}
             {link.rules.length > 0 && (
@@ -54,16 +66,21 @@ export function LinkStats({ link }: { link: Link }) {
                 <RulesCard rules={link.rules} />
               </div>
             )}
-            <Breakdowns stats={figures} />
-            <LiveCard live={live} earlier={earlier.data?.items} />
+            <CampaignsCard stats={stats} />
+            <TrafficCard stats={stats} />
+            <CountriesCard stats={stats} />
+            <PlacesCard stats={stats} />
+            <VisitorsCard stats={stats} />
+            <BreakdownCard stats={stats} tabs={["bots"]} />
+            <LiveCard subject={subject} live={live} />
             <Card title="History">
               <Paged pages={history} empty={<p class="nothing">No changes are recorded.</p>}>
                 {(entry) => <AuditRow key={entry.id} entry={{ ...entry, link: null }} />}
               </Paged>
             </Card>
-          </div>
+          </>
         )}
-      </Loaded>
+      </FiguresFrame>
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { Search } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Query } from "../api/client";
 import { changeQuery, usePlace } from "../shell/router";
 import { useSession } from "../shell/session";
 import { useSettled } from "../state/use-settled";
@@ -37,8 +38,17 @@ function SearchBox() {
   );
 }
 
+interface FilterProps {
+  name: string;
+  label: string;
+  none: string;
+  choices: Choices;
+  /** Writes the choice into the address. */
+  change?(changes: Query): void;
+}
+
 /** A choice that is kept in the address, as the parameter `name`. */
-function Filter({ name, label, none, choices }: { name: string; label: string; none: string; choices: Choices }) {
+function Filter({ name, label, none, choices, change = changeQuery }: FilterProps) {
   const value = usePlace().query[name] ?? "";
   const unlisted = value && !choices.some(([choice]) => choice === value) ? plainChoices([value]) : [];
   if (choices.length === 0 && !value) return null;
@@ -49,17 +59,23 @@ function Filter({ name, label, none, choices }: { name: string; label: string; n
       aria-label={label}
       choices={[["", none], ...unlisted, ...choices]}
       value={value}
-      onChoose={(choice) => changeQuery({ [name]: choice })}
+      onChoose={(choice) => change({ [name]: choice })}
     />
   );
 }
 
-export function ScopeFilters({ tags }: { tags: string[] }) {
+export function ScopeFilters({ tags, change }: { tags: string[] } & Pick<FilterProps, "change">) {
   const hosts = useSession().domains.map(({ host }) => host);
   return (
     <>
-      <Filter name="tag" label="Tag" none="All tags" choices={plainChoices(tags)} />
-      <Filter name="domain" label="Domain" none="All domains" choices={plainChoices(hosts.length > 1 ? hosts : [])} />
+      <Filter name="tag" label="Tag" none="All tags" choices={plainChoices(tags)} change={change} />
+      <Filter
+        name="domain"
+        label="Domain"
+        none="All domains"
+        choices={plainChoices(hosts.length > 1 ? hosts : [])}
+        change={change}
+      />
     </>
   );
 }

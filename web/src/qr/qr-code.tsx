@@ -4,7 +4,7 @@ import type { LinkName } from "../api/types";
 import { shortName } from "../text/urls";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { download } from "../ui/download";
+import { saveFile } from "../ui/download";
 import { attempt } from "../ui/toast";
 import { type Drawing, drawQr, pngFile, svgFile } from "./drawing";
 
@@ -24,7 +24,7 @@ export function QrCode({ link }: { link: LinkName }) {
 export function QrDownloads({ link }: { link: LinkName }) {
   const save = async (format: string) => {
     const file = await (format === "PNG" ? pngFile : svgFile)(drawQr(link.short_url));
-    download(file, `${link.short_code}.${format.toLowerCase()}`);
+    saveFile(file, `${link.short_code}.${format.toLowerCase()}`);
   };
   return (
     <>

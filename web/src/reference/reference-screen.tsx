@@ -2,6 +2,8 @@ import reference from "generated:api-reference";
 import { Download, Search, SearchX } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { changeQuery, usePlace } from "../shell/router";
+import { Button } from "../ui/button";
+import { download } from "../ui/download";
 import { Card, Page } from "../ui/page";
 import { Empty } from "../ui/states";
 import { CallDetails } from "./call-details";
@@ -40,10 +42,9 @@ export function ReferenceScreen() {
     .map(({ title, calls }) => ({ title, calls: calls.filter(matches) }))
     .filter(({ calls }) => calls.length > 0);
   const file = (
-    <a class="button" href="openapi.yaml" download>
-      <Download />
+    <Button icon={Download} onClick={() => download("openapi.yaml", "openapi.yaml")}>
       openapi.yaml
-    </a>
+    </Button>
   );
   return (
     <Page title="API reference" about="Whatever this app does, a program can do too." actions={file}>

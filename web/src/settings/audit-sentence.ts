@@ -84,10 +84,15 @@ function invitationEnd(entry: AuditEntry, log: AuditEntry[]) {
   return log.some(isJoining) ? "used the invitation" : "answered their invitation";
 }
 
+const report = (entry: AuditEntry) => titled("shared report", entry);
+
 const deeds: Record<string, (entry: AuditEntry, log: AuditEntry[]) => string> = {
   "key.created": (entry) => `created ${titled("key", entry)}`,
   "key.updated": keyChange,
   "key.deleted": (entry) => `revoked ${titled("key", entry)}`,
+  "share.created": (entry) => `created ${report(entry)}`,
+  "share.updated": (entry) => `changed ${report(entry)}`,
+  "share.deleted": (entry) => `revoked ${report(entry)}`,
   "passkey.created": (entry) => `added ${passkey(entry)}`,
   "passkey.deleted": (entry) => `removed ${passkey(entry)}`,
   "membership.created": (entry) => (isOwn(entry) ? "joined" : `added ${person(entry)}`) + asRole(entry),

@@ -8,10 +8,11 @@ import { ForgotPassword } from "../entry/forgot-password";
 import { noteProviderSession } from "../entry/provider";
 import { ResetPassword } from "../entry/reset-password";
 import { SecondFactorDue } from "../entry/second-factor-due";
-import { Starting } from "../entry/starting";
+import { Splash, Starting } from "../entry/starting";
 import { VerifyEmail } from "../entry/verify-email";
 import { useWindowEvent } from "../state/use-window-event";
 import { DialogHost } from "../ui/dialog";
+import { lazy } from "../ui/lazy";
 import { Toasts } from "../ui/toast";
 import { usePlace } from "./router";
 import { loadSession, SessionContext } from "./session";
@@ -44,7 +45,7 @@ function Screen(entry: EntryProps) {
   return site.signed_in ? <SignedIn site={site} /> : <Entry {...entry} hadSession={hadSession.current} />;
 }
 
-export function App() {
+function SiteScreens() {
   const load = useGet<Site>(ownUrl("site"));
   useWindowEvent(signedOutEvent, load.reload);
   if (!load.data) return <Starting load={load} />;
@@ -54,4 +55,12 @@ export function App() {
       <Toasts />
     </>
   );
+}
+
+const ReportPage = lazy(async () => (await import("./parts/stats")).ReportPage, <Splash />);
+
+/** A shared report is the same for everybody, so nothing is asked about the server or the session. */
+export function App() {
+  const shared = /^shared(?:\/(.*))?$/.exec(usePlace().path);
+  return shared ? <ReportPage key={shared[1]} token={shared[1] ?? ""} /> : <SiteScreens />;
 }

@@ -25,7 +25,8 @@ function isRepeat(click: MouseEvent, earlier: MouseEvent, control: Element) {
 }
 
 /** A row's button acts on its record, which once is enough for. */
-const mayRepeat = (control: Element) => control === first?.control && !control.matches(".row button");
+const mayRepeat = (control: Element) =>
+  control === first?.control && !control.matches(".row button, .ranking li button");
 
 function guard(click: MouseEvent) {
   // A key or a script made it.

@@ -7,8 +7,11 @@ const base = new URL(document.baseURI);
 
 function read() {
   const path = location.pathname.slice(base.pathname.length).replace(/\/$/, "");
-  const query: Record<string, string | undefined> = Object.fromEntries(new URLSearchParams(location.search));
-  return { path, query, token: takeToken(path) };
+  const search = new URLSearchParams(location.search);
+  const query: Record<string, string | undefined> = Object.fromEntries(search);
+  /** Every value of each parameter, where `query` has only the last. */
+  const lists = Object.fromEntries([...search.keys()].map((name) => [name, search.getAll(name)]));
+  return { path, query, lists, token: takeToken(path) };
 }
 
 const place = createStore(read());
@@ -19,8 +22,8 @@ export const usePlace = place.use;
 export const href = (path: string, query: Query = {}) =>
   base.pathname + path + searchOf({ workspace: place.get().query.workspace, ...query });
 
-export const linkHref = (link: Pick<LinkName, "short_code" | "domain">) =>
-  href(`links/${encodeURIComponent(link.short_code)}`, { domain: link.domain });
+export const linkHref = (link: Pick<LinkName, "short_code" | "domain">, query: Query = {}) =>
+  href(`links/${encodeURIComponent(link.short_code)}`, { domain: link.domain, ...query });
 
 /** Loads the page anew, so that nothing of one workspace is left for the next. With null, the app chooses one. */
 export const switchWorkspace = (workspace: string | null) => location.assign(href("", { workspace }));
@@ -65,8 +68,17 @@ export function redirect(url: string) {
   place.set(read());
 }
 
-export function changeQuery(changes: Query) {
-  redirect(location.pathname + searchOf({ ...place.get().query, ...changes }) + location.hash);
+const changedAddress = (changes: Query) =>
+  location.pathname + searchOf({ ...place.get().lists, ...changes }) + location.hash;
+
+export const changeQuery = (changes: Query) => redirect(changedAddress(changes));
+
+/** Like `changeQuery`, but Back undoes it. */
+export function pushQuery(changes: Query) {
+  const address = changedAddress(changes);
+  if (address === changedAddress({})) return;
+  history.pushState(null, "", address);
+  place.set(read());
 }
 
 /** Takes over plain clicks on the app's own links. One with a `target` or `download` is left to the browser. */

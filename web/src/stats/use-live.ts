@@ -10,21 +10,33 @@ export interface Live {
   clicks: Click[];
   /** Grows when the figures may have changed. */
   round: number;
+  /** Grows when the stream may have missed something, as it does until it connects. */
+  gaps: number;
 }
+
+type Update = (edit: (live: Live) => Partial<Live>) => void;
 
 const tick = 2500;
 /** A click reaches the figures after it reaches the stream, and on a busy server well after. */
 const ticksThatRefresh = [1, 2, 4, 8];
 
-function listen(url: string, update: (edit: (live: Live) => Partial<Live>) => void) {
+const nextRound = ({ round }: Live) => ({ round: round + 1 });
+const afterGap = (live: Live) => ({ ...nextRound(live), gaps: live.gaps + 1 });
+
+function listen(url: string, update: Update) {
   let source: EventSource;
   let fresh: Click[] = [];
   let ticksSinceClick = Number.POSITIVE_INFINITY;
   let ticks = 0;
+  let hasJustOpened = false;
   const connect = () => {
     source = new EventSource(url);
-    source.onopen = () => update(() => ({ connected: true }));
-    source.onerror = () => update(() => ({ connected: false }));
+    source.onopen = () => {
+      hasJustOpened = true;
+      update(() => ({ connected: true }));
+    };
+    // Asking for the figures shows why: the server may be away, or the session over.
+    source.onerror = () => update((live) => ({ connected: false, ...(live.connected && nextRound(live)) }));
     source.onmessage = ({ data }) => {
       fresh = [JSON.parse(data), ...fresh].slice(0, mostClicksShown);
       ticksSinceClick = 0;
@@ -39,7 +51,9 @@ function listen(url: string, update: (edit: (live: Live) => Partial<Live>) => vo
   const refreshing = setInterval(() => {
     // A browser reconnects by itself, unless the answer was an error such as a proxy's 502.
     if (++ticks % 4 === 0 && source.readyState === EventSource.CLOSED) connect();
-    if (ticksThatRefresh.includes(++ticksSinceClick)) update(({ round }) => ({ round: round + 1 }));
+    if (ticksThatRefresh.includes(++ticksSinceClick)) update(nextRound);
+    if (hasJustOpened) update(afterGap);
+    hasJustOpened = false;
   }, tick);
   return () => {
     source.close();
@@ -48,17 +62,19 @@ function listen(url: string, update: (edit: (live: Live) => Partial<Live>) => vo
   };
 }
 
-/** A hidden tab gives up its stream, since a browser has only six connections for all tabs of a host. */
-export function useLive(url: string): Live {
-  const blank = { connected: false, clicks: [], round: 0 };
-  const [live, setLive] = useState<Live>(blank);
+/**
+ * A hidden tab gives up its stream, since a browser has only six connections for all tabs of a host. `startOver` is for
+ * when the stored clicks may have changed in another way, such as by being erased.
+ */
+export function useLive(url: string) {
+  const [live, setLive] = useState<Live>({ connected: false, clicks: [], round: 0, gaps: 0 });
   const [hidden, setHidden] = useState(document.hidden);
-  const update = (edit: (live: Live) => Partial<Live>) => setLive((last) => ({ ...last, ...edit(last) }));
+  const update: Update = (edit) => setLive((last) => ({ ...last, ...edit(last) }));
   useWindowEvent("visibilitychange", () => {
     setHidden(document.hidden);
-    if (!document.hidden) update(({ round }) => ({ round: round + 1 }));
+    if (!document.hidden) update(afterGap);
   });
-  useEffect(() => setLive(blank), [url]);
+  useEffect(() => update(() => ({ connected: false, clicks: [] })), [url]);
   useEffect(() => (hidden ? undefined : listen(url, update)), [url, hidden]);
-  return live;
+  return { ...live, startOver: () => update((last) => ({ ...afterGap(last), clicks: [] })) };
 }

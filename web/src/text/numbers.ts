@@ -12,3 +12,10 @@ export function share(part: number, total: number) {
 }
 
 export const plural = (value: number, noun: string) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** Such as "+12%". `before` must be above 0. A small change keeps a decimal, so that it does not read as none. */
+export function change(now: number, before: number) {
+  const ratio = now / before - 1;
+  const digits = Math.abs(ratio) < 0.01 ? { maximumSignificantDigits: 1 } : {};
+  return ratio.toLocaleString(undefined, { style: "percent", signDisplay: "exceptZero", ...digits });
+}

@@ -1,11 +1,14 @@
 // A small coffee roaster's links, for the accessibility checks and the screenshots.
 
 import { addUnprovenUser, addUser, turnOnTotp } from "./people.mjs";
+import { addCities } from "./stats.mjs";
 
 const shop = "https://fika.example";
 export const brandDomain = "fika.link";
 
 const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
+
+const utm = (campaign, source, medium) => `?utm_source=${source}&utm_medium=${medium}&utm_campaign=${campaign}`;
 
 /** Oldest first, each after its share of the clicks. */
 const links = [
@@ -36,9 +39,15 @@ const links = [
     ["events"],
     { max_clicks: 5000, expires_at: inDays(21) },
   ],
-  [15, "menu", "Café menu (table cards)", `${shop}/menu`, ["print"]],
+  [15, "menu", "Café menu (table cards)", `${shop}/menu${utm("cafe", "table-card", "print")}`, ["print"]],
   [5, null, null, "https://news.example.org/food/the-small-roasters-to-watch-this-year", ["press"]],
-  [19, "letter", "The monthly letter", "https://mail.example.com/fika/subscribe?utm_source=bio", ["social", "email"]],
+  [
+    19,
+    "letter",
+    "The monthly letter",
+    `https://mail.example.com/fika/subscribe${utm("letter", "bio", "social")}`,
+    ["social", "email"],
+  ],
   [
     34,
     "gifts",
@@ -48,24 +57,29 @@ const links = [
     {
       split: [
         { long_url: `${shop}/collections/gift-boxes`, weight: 60 },
-        { long_url: `${shop}/gift-finder`, weight: 40 },
+        { long_url: `${shop}/gift-finder${utm("holidays", "newsletter", "email")}`, weight: 40 },
       ],
     },
   ],
 ];
 
-// The starts of addresses in several countries. They go in X-Forwarded-For, and nothing is sent to them.
+// The starts of addresses in several countries. They go in X-Forwarded-For, and nothing is sent to them. The sample
+// database has a city for each that starts with 81.
 const networks = [
-  [26, "73.15"],
-  [19, "78.70"],
-  [14, "84.130"],
-  [11, "86.130"],
-  [6, "90.10"],
-  [5, "126.20"],
-  [5, "177.10"],
+  [24, "81.9"],
+  [2, "81.5"],
+  [9, "78.70"],
+  [11, "81.1"],
+  [7, "81.2"],
+  [2, "81.3"],
+  [6, "86.130"],
+  [8, "81.4"],
+  [5, "81.6"],
+  [2, "81.7"],
+  [5, "81.8"],
   [4, "117.200"],
   [4, "142.112"],
-  [3, "1.128"],
+  [3, "81.10"],
   [2, "83.40"],
   [1, "105.224"],
 ];
@@ -93,7 +107,8 @@ const agents = [
   [12, `Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) ${webKit} Safari/605.1.15`],
   [5, "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"],
   [4, `Mozilla/5.0 (iPad; CPU OS 18_1 like Mac OS X) ${webKit} Mobile/15E148 Safari/604.1`],
-  [4, "Slackbot-LinkExpanding 1.0"],
+  [3, "Slackbot-LinkExpanding 1.0"],
+  [1, "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"],
 ];
 
 let state = 7;
@@ -156,6 +171,16 @@ async function addAbuse({ api }) {
   await api("POST", "rules", { pattern: "forms.example/d/fika", list: "allow" });
 }
 
+/** Gives the paths of two of them, from the server's root. */
+async function addReports({ api }) {
+  const share = async (fields) => `app/shared/${(await api("POST", "shares", fields)).token}`;
+  await share({ code: "gifts", domain: brandDomain });
+  return {
+    lockedReport: await share({ name: "Print, for the board", tag: "print", password: "beans" }),
+    report: await share({ name: "Fika Roasters: all campaigns", domain: brandDomain, expires_at: inDays(60) }),
+  };
+}
+
 export const sampleSettings = { "webhooks.allow_private": true, "limits.enabled": false, "auth.anonymous": true };
 
 export async function addSampleData(server, target, clicks) {
@@ -178,8 +203,9 @@ export async function addSampleData(server, target, clicks) {
   }
   await api("PATCH", `urls/old-menu?domain=${domain}`, { status: "disabled" });
   await api("PATCH", `urls/gifts?domain=${domain}`, { title: "Gift boxes for the holidays", expires_at: inDays(30) });
+  await addCities(server);
   await click(server, codes, clicks);
-  return { codes, ...people, invitationToken: invitation.token };
+  return { codes, ...people, ...(await addReports(server)), invitationToken: invitation.token };
 }
 
 export const sampleCsv = [

@@ -3,11 +3,12 @@
 import { button, card, chooseFromMenu, dialog, field, see, send, shorten, signIn, submitPassword } from "./browser.mjs";
 import { brandDomain, sampleCsv } from "./sample-data.mjs";
 import { ada } from "./server.mjs";
+import { refuseFilters, rewriteStats } from "./stats.mjs";
 import { domainCalls, everyState, pretendDomains } from "./statuses.mjs";
 
 const giftsPage = `links/gifts?domain=${brandDomain}`;
 const press = (name) => (page) => button(page, name).click();
-const seeMap = (page) => page.locator(".map svg").waitFor();
+const seeMap = (page) => page.locator(".map svg").nth(1).waitFor();
 
 async function unfoldOptions(page) {
   await field(page, "Long URL").fill("fika.example/coffee/kenya?utm_source=newsletter");
@@ -103,6 +104,34 @@ async function showEveryState(page) {
   await page.unroute(domainCalls);
 }
 
+async function shareOverview(page) {
+  await send(page, "Share", { Name: "For the accountant" }, "Create the report");
+  await see(dialog(page), "/app/shared/");
+}
+
+/** Shows the screen as it is with answers that `pretend` makes up, which then stay. */
+const pretending = (pretend, text) => async (page) => {
+  const stop = await pretend(page);
+  await page.reload();
+  await see(page, text);
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
+  page.once("framenavigated", () => stop().catch(() => {}));
+};
+
+const withEveryCaveat = (page) =>
+  rewriteStats(page, (stats) => ({
+    ...stats,
+    resolution: "day",
+    kept_from: { ...stats.kept_from, hour: stats.series[9].start },
+    sampled_clicks: 1200,
+    clicks_without_campaigns: 340,
+    has_city_database: false,
+    regions: [],
+    cities: [],
+  }));
+
+const filtered = "overview?country=DE&device=mobile&device=tablet&compare=previous";
+
 /** Each is a name, a path under /app/, and the steps from there. */
 export const signedInScreens = [
   ["links", ""],
@@ -131,6 +160,14 @@ export const signedInScreens = [
   ["tags", "tags"],
   ["tags-merge", "tags", mergeTags],
   ["overview", "overview", seeMap],
+  ["overview-filtered", filtered, (page) => page.locator(".map.close").waitFor()],
+  ["overview-filter-dialog", filtered, (page) => press("Filter")(page).then(() => see(dialog(page), "France"))],
+  ["overview-caveats", "overview?device=mobile", pretending(withEveryCaveat, "may not be exact")],
+  ["overview-not-answerable", "overview?range=90d&browser=Firefox", pretending(refuseFilters, "do not reach back")],
+  ["overview-older-clicks", "overview?range=90d", (page) => chooseFromMenu(page, "CSV", "Every click")],
+  ["share-new", filtered, press("Share")],
+  ["share-address", "overview", shareOverview],
+  ["shares", "reports"],
   ["import", "import"],
   ["import-preview", "import", previewImport],
   ["reference", "reference?call=createLink"],
@@ -164,12 +201,15 @@ export const signedInScreens = [
 ];
 
 /** Their paths are from the server's root. */
-export const signedOutScreens = ({ invitationToken }) => [
+export const signedOutScreens = ({ invitationToken, report, lockedReport }) => [
   ["sign-in", "app/sign-in"],
   ["forgot-without-mail", "app/forgot"],
   ["reset", "app/reset#token"],
   ["invitation-sign-in", `app/invitation#${invitationToken}`],
   ["public-form", "app/", (page) => shorten(page, "example.com/recipes/cardamom-buns")],
+  ["shared-report", `${report}?compare=previous`, seeMap],
+  ["shared-password", lockedReport],
+  ["shared-revoked", "app/shared/no-such-token"],
   ["visitor-join", `app/join?token=${invitationToken}`],
   ["visitor-report", "app/report"],
   ["visitor-password", "locked"],

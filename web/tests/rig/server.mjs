@@ -45,12 +45,9 @@ export async function startNamedServer(settings = {}) {
   return { ...(await startServer({ "http.base_url": origin, ...settings }, port)), origin };
 }
 
-/** The binary that LINNET names, on an empty data directory. */
-export async function startServer(settings = {}, port = 0) {
-  if (!process.env.LINNET) throw new Error("Set LINNET to the path of the linnet binary.");
-  const data = await mkdtemp(path.join(tmpdir(), "linnet-web-"));
-  const all = { ...usualSettings, ...settings };
-  const flags = Object.entries(all).flatMap(([name, value]) => ["--set", `${name}=${value}`]);
+/** Gives the process, and a way to read the last word of each line that it prints. */
+function serve(data, port, settings) {
+  const flags = Object.entries(settings).flatMap(([name, value]) => ["--set", `${name}=${value}`]);
   const child = spawn(
     process.env.LINNET,
     ["serve", "--listen", `127.0.0.1:${port}`, "--data", data, "--threads", "1", ...flags],
@@ -60,14 +57,28 @@ export async function startServer(settings = {}, port = 0) {
   );
   const exited = once(child, "exit");
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  const lastWord = async () => {
-    const { value } = await Promise.race([lines.next(), exited.then(() => ({}))]);
-    if (!value) throw new Error("The server stopped as it started.");
-    return value.split(" ").at(-1);
+  return {
+    async lastWord() {
+      const { value } = await Promise.race([lines.next(), exited.then(() => ({}))]);
+      if (!value) throw new Error("The server stopped as it started.");
+      return value.split(" ").at(-1);
+    },
+    end(signal) {
+      child.kill(signal);
+      return exited;
+    },
   };
-  const origin = await lastWord();
-  const secureOrigin = all["tls.listen"] && (await lastWord());
-  const setupUrl = await lastWord();
+}
+
+/** The binary that LINNET names, on an empty data directory. */
+export async function startServer(settings = {}, port = 0) {
+  if (!process.env.LINNET) throw new Error("Set LINNET to the path of the linnet binary.");
+  const data = await mkdtemp(path.join(tmpdir(), "linnet-web-"));
+  const all = { ...usualSettings, ...settings };
+  let running = serve(data, port, all);
+  const origin = await running.lastWord();
+  const secureOrigin = all["tls.listen"] && (await running.lastWord());
+  const setupUrl = await running.lastWord();
 
   /** With a `key` of null, the call is anonymous. */
   async function api(method, call, body, key = adminKey) {
@@ -82,6 +93,7 @@ export async function startServer(settings = {}, port = 0) {
     origin,
     secureOrigin,
     setupUrl,
+    data,
     api,
     addAdmin: () => api("POST", "users", { ...ada, is_admin: true, role: "owner" }),
     /** One visit, whose redirect is not followed. */
@@ -89,10 +101,19 @@ export async function startServer(settings = {}, port = 0) {
       new Promise((resolve, reject) => {
         http.get(`${origin}/${code}`, { agent, headers }, (response) => resolve(response.resume())).on("error", reject);
       }),
+    /** Stops the server, runs `meanwhile`, and starts it again at the same address. */
+    async restart(meanwhile) {
+      await running.end("SIGTERM");
+      try {
+        await meanwhile();
+      } finally {
+        running = serve(data, new URL(origin).port, all);
+        await running.lastWord();
+      }
+    },
     async stop() {
       agent.destroy();
-      child.kill("SIGKILL");
-      await exited;
+      await running.end("SIGKILL");
       await rm(data, { recursive: true });
     },
   };

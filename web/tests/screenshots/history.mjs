@@ -13,8 +13,15 @@ function spread(total, days) {
 }
 
 const edits = {
-  stats({ series, clicks }) {
-    for (const [day, count] of spread(clicks, series.length).entries()) series[day].clicks = count;
+  stats(stats) {
+    const { previous } = stats;
+    if (previous) {
+      for (const figure of ["clicks", "unique_visitors", "bot_clicks"])
+        previous[figure] = Math.round(stats[figure] * (0.75 + 0.15 * chance()));
+    }
+    for (const { series, clicks } of previous ? [stats, previous] : [stats]) {
+      for (const [day, count] of spread(clicks, series.length).entries()) series[day].clicks = count;
+    }
   },
   trends(body) {
     body.items = body.items.map(

@@ -64,7 +64,9 @@ try {
     await page.unrouteAll({ behavior: "ignoreErrors" });
   });
   await browser.visit(async (page) => {
+    await inventHistory(page, server.origin);
     await tour(page, `${server.origin}/`, wanted(signedOutScreens(sample)), (name) => photograph(page, name));
+    await page.unrouteAll({ behavior: "ignoreErrors" });
     await tour(page, `${fresh.origin}/`, wanted(firstRunScreens), (name) => photograph(page, name));
     await tour(page, `${equipped.origin}/`, wanted(fullyEquippedScreens), (name) => photograph(page, name));
     // Each of these builds on the one before, so none is skipped.

@@ -1,34 +1,16 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import type { Interval, Stats } from "../api/types";
-import { usePaintedTheme } from "../shell/theme";
-import { plural, shortCount } from "../text/numbers";
-
-type Formats = Record<"tick" | "full", Intl.DateTimeFormatOptions>;
-
-const dayAndTime = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" } as const;
-const formats: Record<Interval, Formats> = {
-  minute: { tick: { timeStyle: "short" }, full: dayAndTime },
-  hour: { tick: { timeStyle: "short" }, full: dayAndTime },
-  day: {
-    tick: { day: "numeric", month: "short" },
-    full: { weekday: "short", day: "numeric", month: "short", year: "numeric" },
-  },
-  month: { tick: { month: "short", year: "numeric" }, full: { month: "long", year: "numeric" } },
-};
-
-function bucketName({ series, interval }: Stats, at: number, form: keyof Formats) {
-  const bucket = series[at];
-  return bucket ? new Date(bucket.start).toLocaleString(undefined, formats[interval][form]) : "";
-}
+import type { Stats, Totals } from "../../api/types";
+import { usePaintedTheme } from "../../shell/theme";
+import { plural, shortCount } from "../../text/numbers";
+import { bucketName, countSteps, tickNames, tickSteps } from "./bucket-names";
 
 // Buckets go by their position, so that months and days of unequal length are evenly spaced.
-const dataOf = ({ series }: Stats): uPlot.AlignedData => [
+const dataOf = ({ series, previous }: Stats): uPlot.AlignedData => [
   series.map((_, at) => at),
+  series.map((_, at) => previous?.series[at]?.clicks ?? null),
   series.map(({ clicks }) => clicks),
 ];
-
-const wholeSteps = Array.from({ length: 12 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
 
 function optionsFor(element: HTMLElement, stats: () => Stats, onCursor: (plot: uPlot) => void): uPlot.Options {
   const style = getComputedStyle(element);
@@ -40,6 +22,8 @@ function optionsFor(element: HTMLElement, stats: () => Stats, onCursor: (plot: u
     fade.addColorStop(1, `${color("chart")}00`);
     return fade;
   };
+  // A lone bucket makes no line.
+  const line = { paths: uPlot.paths.spline?.(), points: { show: () => stats().series.length === 1, size: 8 } };
   return {
     width: element.clientWidth,
     height: element.clientHeight,
@@ -48,30 +32,54 @@ function optionsFor(element: HTMLElement, stats: () => Stats, onCursor: (plot: u
     cursor: {
       y: false,
       drag: { x: false, y: false },
-      points: { size: 9, width: 2, fill: color("surface"), stroke: color("chart") },
+      points: {
+        size: 9,
+        width: 2,
+        fill: color("surface"),
+        stroke: (_, series) => color(series === 1 ? "soft" : "chart"),
+      },
     },
-    scales: { x: { time: false }, y: { range: (_, __, most) => [0, Math.max(4, most * 1.08)] } },
+    scales: {
+      x: { time: false, range: () => (stats().series.length > 1 ? [0, stats().series.length - 1] : [-1, 1]) },
+      y: { range: (_, __, most) => [0, Math.max(4, most * 1.08)] },
+    },
     axes: [
       {
         ...axis,
         grid: { show: false },
-        size: 32,
+        size: 46,
+        lineGap: 1.3,
         space: 72,
-        incrs: [1, 2, 3, 4, 6, 7, 10, 14, 20, 30, 60, 120, 240],
-        values: (_, ticks) => ticks.map((at) => bucketName(stats(), at, "tick")),
+        incrs: () => tickSteps(stats()),
+        values: (_, ticks) => tickNames(stats(), ticks).map((lines) => lines.join("\n")),
       },
       {
         ...axis,
         grid: { stroke: color("line"), width: 1 },
         size: 52,
         space: 44,
-        incrs: wholeSteps,
+        incrs: countSteps,
         values: (_, ticks) => ticks.map(shortCount),
       },
     ],
-    series: [{}, { stroke: color("chart"), width: 2, fill, paths: uPlot.paths.spline?.(), points: { show: false } }],
+    series: [
+      {},
+      { ...line, stroke: color("soft"), width: 1.25, dash: [4 * devicePixelRatio, 4 * devicePixelRatio] },
+      { ...line, stroke: color("chart"), width: 2, fill },
+    ],
     hooks: { setCursor: [onCursor] },
   };
+}
+
+function Bucket({ stats, totals, at }: { stats: Stats; totals: Totals | undefined; at: number }) {
+  const bucket = totals?.series[at];
+  if (!bucket) return null;
+  return (
+    <>
+      <strong>{plural(bucket.clicks, "click")}</strong>
+      {bucketName(stats, totals, at)}
+    </>
+  );
 }
 
 export function Chart({ stats }: { stats: Stats }) {
@@ -93,9 +101,10 @@ export function Chart({ stats }: { stats: Stats }) {
       dataOf(latest.current),
       element,
     );
-    const resizing = new ResizeObserver(() =>
-      chart.setSize({ width: element.clientWidth, height: element.clientHeight }),
-    );
+    const resizing = new ResizeObserver(() => {
+      // It has no size while the page is printed.
+      if (element.clientWidth > 0) chart.setSize({ width: element.clientWidth, height: element.clientHeight });
+    });
     resizing.observe(element);
     plot.current = chart;
     return () => {
@@ -105,14 +114,15 @@ export function Chart({ stats }: { stats: Stats }) {
   }, [theme]);
   useLayoutEffect(() => plot.current?.setData(dataOf(stats)), [stats]);
 
-  const summary = `A chart of ${plural(stats.clicks, "click")} by ${stats.interval}, from ${bucketName(stats, 0, "full")}`;
+  const before = stats.previous ? `, against ${plural(stats.previous.clicks, "click")} in the period before` : "";
+  const summary = `A chart of ${plural(stats.clicks, "click")} by ${stats.interval}, from ${bucketName(stats, stats, 0)}${before}`;
   return (
     <div class="chart">
       <div ref={frame} class="chart-frame" role="img" aria-label={summary} />
       {pointed && (
         <div class="tooltip" style={{ "--left": `${pointed.left}px` }}>
-          <strong>{plural(stats.series[pointed.at]?.clicks ?? 0, "click")}</strong>
-          {bucketName(stats, pointed.at, "full")}
+          <Bucket stats={stats} totals={stats} at={pointed.at} />
+          <Bucket stats={stats} totals={stats.previous} at={pointed.at} />
         </div>
       )}
     </div>

@@ -1,0 +1,72 @@
+import { History } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { hasCode } from "../api/client";
+import type { Stats } from "../api/types";
+import type { SteadyLoad } from "../api/use-steady-load";
+import { pushQuery } from "../shell/router";
+import { localDate, moment } from "../text/dates";
+import { Button } from "../ui/button";
+import { Empty, Loaded } from "../ui/states";
+import { ExploringContext } from "./cards/exploring";
+import { downloadBreakdown } from "./downloads";
+import type { Figures } from "./load-figures";
+import { Notices } from "./notices";
+import type { Subject } from "./subject";
+import { useFilters } from "./view/filters";
+import { firstDay, usePeriod } from "./view/period";
+
+function NotAnswerable({ from }: { from: string }) {
+  const { to } = usePeriod().period();
+  const today = localDate(new Date());
+  // The instant may lie after the period, which then runs on to today.
+  const lastDay = [to, today].find((day) => day && day >= firstDay(from)) ?? firstDay(from);
+  const show = (
+    <Button look="primary" onClick={() => pushQuery({ range: null, from, to: lastDay })}>
+      Show from {moment(from)}
+    </Button>
+  );
+  return (
+    <div class="card" role="status">
+      <Empty icon={History} title="These filters do not reach back that far" action={show}>
+        Some clicks in this period are not kept in enough detail for them, so any figure would be a guess. Start later,
+        or remove a filter.
+      </Empty>
+    </div>
+  );
+}
+
+interface FrameProps {
+  subject: Subject;
+  load: SteadyLoad<Figures>;
+  lifetime?: number | null;
+  children(stats: Stats): ComponentChildren;
+}
+
+/** Holds the cards of a page whose rows can be filtered by and downloaded, or says why there are none. */
+export function FiguresFrame({ subject, load, lifetime, children }: FrameProps) {
+  const filters = useFilters();
+  const { error, outdatedSince } = load;
+  if (hasCode(error, "NOT_ANSWERABLE") && error.answerableFrom) return <NotAnswerable from={error.answerableFrom} />;
+  return (
+    <Loaded load={load}>
+      {(figures) => (
+        <ExploringContext.Provider
+          value={{
+            filters,
+            download: (trait) => downloadBreakdown({ subject, stats: figures.stats, filters: filters.query }, trait),
+          }}
+        >
+          <div class="cards stats-cards">
+            <Notices
+              figures={figures}
+              outdatedSince={outdatedSince}
+              isFiltered={filters.isFiltered}
+              lifetime={lifetime}
+            />
+            {children(figures.stats)}
+          </div>
+        </ExploringContext.Provider>
+      )}
+    </Loaded>
+  );
+}

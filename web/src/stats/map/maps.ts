@@ -1,0 +1,2 @@
+export { CityMap } from "./city-map";
+export { WorldMap } from "./world-map";
