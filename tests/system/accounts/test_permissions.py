@@ -18,7 +18,11 @@ RIGHTS = {
     "owner": {"none", "known", "read", "create", "edit", "manage"},
 }
 # Besides creating, what a key that is limited to one domain may do in its workspace.
-FOR_A_DOMAINS_KEY = {("POST", "/api/v1/import"), ("GET", "/api/v1/workspaces/{name}")}
+FOR_A_DOMAINS_KEY = {
+    ("POST", "/api/v1/import"),
+    ("POST", "/api/v1/shares"),
+    ("GET", "/api/v1/workspaces/{name}"),
+}
 
 
 def furnish(admin, owner, number):
@@ -39,6 +43,9 @@ def furnish(admin, owner, number):
         "webhooks": owner.made(
             "webhooks", url=f"http://127.0.0.1:{admin.address[1]}/api/{PRIVATE}", events=["link.erased"]
         )["id"],
+        "shares": owner.made("shares", name=PRIVATE)["id"],
+        # A report's token is all that its reader needs, so outsiders are given none that works.
+        "shared": "unknown",
         "domains": host,
         "workspaces": "acme",
         "aliases": "free",

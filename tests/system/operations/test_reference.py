@@ -64,6 +64,8 @@ def test_every_operation_answers_its_example_as_documented(linnet):
         "sessions": lambda _: server.sign_in(**account).every_item("me/sessions")[0]["id"],
         "imports": lambda _: server.start_import(TARGET)["id"],
         "tags": new_tag,
+        "shares": lambda _: server.made("shares")["id"],
+        "shared": lambda _: server.made("shares")["token"],
         "edits": lambda _: server.start_edit(filter={}, action="delete", dry_run=True)["id"],
         "workspaces": lambda number: server.made("workspaces", name=str(number))["name"],
     }

@@ -25,7 +25,7 @@ def test_no_answer_of_the_native_api_may_be_cached(server, has_key):
     for method, path, _ in sorted(OPERATIONS, key=lambda one: one[0] == "DELETE"):
         if path.startswith("/api/v1/"):
             filled = path.format(
-                code="known", name="absent", id=999, host="absent.example", alias="free", tag="a"
+                code="known", name="absent", id=999, host="absent.example", alias="free", tag="a", token="a"
             )
             with server.connect() as wire:
                 key = f"Authorization: Bearer {caller.key}\r\n" if has_key else ""

@@ -13,7 +13,7 @@ CLICKS = 10
 
 @cache
 def campaign_in(installation):
-    """As the workspace's owner. Its links are `letter` and `advert`, which have the tag `spring`, and `poster`."""
+    """As the workspace's owner."""
     team = installation.new_team()
     mail = "utm_source=newsletter&utm_medium=email&utm_campaign=spring&utm_content=header"
     ad = "utm_source=google&utm_medium=cpc&utm_campaign=spring&utm_term=shoes"

@@ -6,6 +6,7 @@ from harness import ROOT
 
 SHA256 = {
     "clickhouse_1.sql": "a31922636ade1f04d17278df426055f07ee67812a88c3e78cf9da775021b8a51",
+    "clickhouse_2.sql": "f818360d849834cf72d17238dd6cf6d3c2e8f1fd46a0829aacea10a00abb4b30",
     "postgres_1.sql": "a50a278b37c6bfdc72c1c46e42c26919f8cc4bf8de2e2d92809429410b882ef7",
     "postgres_2.sql": "6b6b9994543c10fb2fecfbcc7d3ded653496cb1c232cf8757bc6816be9c5a3cb",
     "postgres_3.sql": "b1ce1de538a370e62232a1767fec631a11a848cab78a7e7074de78843a4b95a9",
@@ -14,9 +15,11 @@ SHA256 = {
     "postgres_6.sql": "de91a0cb47cca348d10dff5e9b831f4d28912705cad63e7c16c459aa13812b67",
     "postgres_7.sql": "7e5a7b54b684e9c1fe90fc565f89050ec8f59c4b9eabd5d8f1d0c77d9ceabae2",
     "postgres_8.sql": "2b590cfd3c4aaeec0823048cb8e2e0148d40fbedac762fc49b97cc0a46687989",
+    "postgres_9.sql": "d9b32ba087939f69b3c3f5ed0af9c6f3fe3b0e1b563d972f8baa427ad86d6e55",
     "clicks_1.sql": "b865cae01bbe02807c39d8a05c371468e1db690eeb2bb0f60bd3204a15f9b5e4",
     "clicks_2.sql": "e9931138c48ed889fa18a10f2709c13d35e02683fca9503094b0f7bd3ca9ac45",
     "clicks_3.sql": "81c42ce4ec7ca33422958d28c52c0cf67720b04cd39ab4680dad574f0f5f19bb",
+    "clicks_4.sql": "0c6e925d2ac6f4fb1420974d56b6e0ea73af0dc31692befea8d5fc3d639a81c9",
     "links_1.sql": "a7fe51951d67e1cfb73d9a1309b2731f067357cd61611af0f38146dd1e55766a",
     "links_2.sql": "83cb55f05209016dcd40f2b30acb8b44bb2731ea32659271a7e11e08c044c6f3",
     "links_3.sql": "76e770b987dbf939550f2d7edf8c0a50e5c9d1d05de162614d8568950a49317b",

@@ -14,6 +14,7 @@ SIGNS = {
     "postgres": "store.url",
     "scans": "scan.service",
     "second factors": "limits.user_without_factor_per_day",
+    "shared reports": "share",
     "shards": "store.shard_urls",
     "stems": "limits.anonymous_total_per_hour",
     "yourls": "auth.encryption_key",

@@ -53,6 +53,7 @@ class Records:
         self.tokens, self.ended_tokens = {}, {}
         # Each is a token's name, a path, a body and an idempotency key.
         self.repeatable = []
+        self.report_tokens = []
 
         countries = linnet.home / "countries.mmdb"
         countries.write_bytes(database_of({"country": {"iso_code": "NZ"}}))
@@ -92,6 +93,8 @@ class Records:
         self.add_links(server)
         if "extra aliases" in self.features:
             self.add_names_and_moves(server)
+        if "shared reports" in self.features:
+            self.add_shared_reports(server)
         self.add_repeatable_calls(server)
         self.add_what_will_be_erased(server)
         self.add_clicks(server)
@@ -228,6 +231,11 @@ class Records:
         call(server, "PATCH", "urls/sold-out", {"expires_at": self.day(2) + "T00:00:00Z"})
         server.create(custom_alias="moved", aliases=["moved-too"], external_id="sku-2")
         call(server, "POST", "urls/moved/move", {"workspace": "team"})
+
+    def add_shared_reports(self, server):
+        subjects = [{}, {"code": "split", "name": "Ä/B"}, {"tag": "a", "expires_at": FUTURE}]
+        self.report_tokens = [server.made("shares", password=PASSWORD, **one)["token"] for one in subjects]
+        self.report_tokens.append(server.made("shares?workspace=team", domain=HOST)["token"])
 
     def add_repeatable_calls(self, server):
         link = {"long_url": TARGET, "title": "Once", "tags": ["a"], "max_clicks": 5}

@@ -5,7 +5,7 @@ import json
 import time
 from urllib.parse import quote
 
-from .filler import HOST, PHONE, YOURLS_TOKEN, call, visitor
+from .filler import HOST, PASSWORD, PHONE, YOURLS_TOKEN, call, visitor
 
 MISSING = "(nothing)"
 
@@ -34,6 +34,8 @@ def lists(records, server):
     for workspace in ["default", "team"]:
         kinds = ["audit", "keys", "users", "invitations", "domains", "webhooks"]
         paths += [f"{kind}?workspace={workspace}" for kind in kinds]
+    if "shared reports" in records.features:
+        paths += ["shares", "shares?workspace=team"]
     if "moderation" in records.features:
         paths += ["rules", "reports", "reports?status=all"]
     for path in paths:
@@ -71,8 +73,12 @@ def figures(records, server):
         for age, interval in [(60, "minute"), (200, "hour"), (500, "day")]:
             period = f"from={records.day(age)}T09:00:00Z&to={records.day(age)}T13:00:00Z"
             paths.append(f"urls/logged/stats?{period}&interval={interval}")
+    paths += [f"shared/{token}/stats?{since(5)}" for token in records.report_tokens]
     for path in paths:
-        yield path, call(server, "GET", path)
+        answer = call(server, "GET", path, headers={"X-Share-Password": PASSWORD.encode()})
+        # This moves on at midnight.
+        answer.pop("kept_from", None)
+        yield path, answer
     for code in ["plain", "split"]:
         # Clicks of one millisecond have no order.
         clicks = server.every_item(f"urls/{code}/clicks?{since(5)}")
