@@ -3,7 +3,6 @@ import { isHeld, liftBan } from "../admin/lift-ban";
 import { linkUrl, remove } from "../api/client";
 import type { Link } from "../api/types";
 import { useInterruptedEdit } from "../compose/edit-dialog";
-import { ShareButton } from "../share/share-dialog";
 import { useSession } from "../shell/session";
 import { useShortcuts } from "../state/use-window-event";
 import { day } from "../text/dates";
@@ -59,7 +58,6 @@ export function LinkHead({ link, onChanged }: { link: Link; onChanged(): void })
           <Button icon={QrCode} onClick={() => showQr(link)}>
             QR code
           </Button>
-          <ShareButton link={link} />
           {can.edit && (
             <>
               <Button icon={Pencil} onClick={() => editLink(link)}>

@@ -4,6 +4,7 @@ import type { AuditEntry, Link } from "../api/types";
 import { usePages } from "../api/use-pages";
 import { useSteadyLoad } from "../api/use-steady-load";
 import { AuditRow } from "../settings/audit-row";
+import { ShareButton } from "../share/share-dialog";
 import { BreakdownCard, CampaignsCard, TrafficCard, VisitorsCard } from "../stats/cards/breakdowns";
 import { LiveCard } from "../stats/cards/live-card";
 import { CountriesCard, PlacesCard } from "../stats/cards/places";
@@ -49,6 +50,7 @@ export function LinkStats({ link }: { link: Link }) {
           <CompareButton />
           <FilterButton subject={subject} />
           <CsvMenu subject={subject} stats={figures.stale ? undefined : figures.data?.stats} />
+          <ShareButton link={link} />
         </div>
       </div>
       <FilterChips />

@@ -16,7 +16,7 @@ const recordFields: Record<string, Record<string, string>> = {
     alias_policy: "aliases",
   },
   rule: { reason: "reason" },
-  share: { tag: "tag", code: "link", expires_at: "expiry" },
+  share: { code: "link", expires_at: "expiry" },
   webhook: { events: "events" },
 };
 

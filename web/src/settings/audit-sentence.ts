@@ -91,7 +91,7 @@ const deeds: Record<string, (entry: AuditEntry, log: AuditEntry[]) => string> = 
   "key.updated": keyChange,
   "key.deleted": (entry) => `revoked ${titled("key", entry)}`,
   "share.created": (entry) => `created ${report(entry)}`,
-  "share.updated": (entry) => `changed ${report(entry)}`,
+  "share.updated": (entry) => `${entry.after?.tag ? "renamed the tag of" : "changed"} ${report(entry)}`,
   "share.deleted": (entry) => `revoked ${report(entry)}`,
   "passkey.created": (entry) => `added ${passkey(entry)}`,
   "passkey.deleted": (entry) => `removed ${passkey(entry)}`,

@@ -40,11 +40,13 @@ function PasswordGate({ token, onOpen }: { token: string; onOpen(password: strin
 function headingOf(report: SharedStats["report"] | undefined) {
   if (!report) return { title: "Report" };
   const { name, kind, subject } = report;
-  const short = kind === "link" ? shortName({ short_url: subject }) : subject;
-  const links = { link: short, tag: `links tagged “${short}”`, domain: `links on ${short}`, workspace: "all links" }[
-    kind
-  ];
-  return { title: name ?? short, about: name || kind !== "link" ? `Clicks on ${links}` : "Clicks on this link" };
+  const links = {
+    link: shortName({ short_url: subject }),
+    tag: `Links tagged “${subject}”`,
+    domain: `Links on ${subject}`,
+    workspace: `Links of the workspace ${subject}`,
+  }[kind];
+  return name ? { title: name, about: links } : { title: links };
 }
 
 export function ReportPage({ token }: { token: string }) {

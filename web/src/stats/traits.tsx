@@ -73,7 +73,7 @@ export const traits: Record<Trait, TraitWords> = {
   utm_terms: utm("term"),
   utm_contents: utm("content"),
   tags: { one: "Tag", many: "Tags", parameter: "tag", none: "No link with a tag was clicked." },
-  bots: { one: "Bot", many: "Bots", nameOf: (kind) => botKinds.get(kind) ?? kind, none: "No bots came." },
+  bots: { one: "Bot", many: "Bots", nameOf: (kind) => botKinds.get(kind) ?? kind, none: "No bots among these clicks." },
 };
 
 export const valueName = (trait: Trait, value: string) =>
@@ -92,7 +92,8 @@ export const countryOfPlace = (place: string) => /, ([A-Z]{2})$/.exec(place)?.[1
 
 function Place({ place }: { place: string }) {
   const country = countryOfPlace(place);
-  const [name, ...within] = (country ? place.slice(0, -", XX".length) : plain(place)).split(", ");
+  // A set, since many a city is its own region.
+  const [name, ...within] = new Set((country ? place.slice(0, -", XX".length) : plain(place)).split(", "));
   return (
     <>
       <CountryCode code={country ?? ""} />

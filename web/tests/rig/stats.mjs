@@ -17,6 +17,8 @@ async function until(isSo, what) {
 export async function addCities({ api, data }) {
   execFileSync("/usr/bin/python3", ["-B", cityDatabase, path.join(data, "cities.mmdb")]);
   await until(async () => (await api("GET", "stats")).has_city_database, "the database of cities");
+  // Clicks are read in batches, and the batch that is open has started without it.
+  await pause(1000);
 }
 
 /** The starts of addresses that the sample database has a city for. They go only in X-Forwarded-For. */

@@ -41,7 +41,7 @@ interface RankingProps {
   foldedRows?: number;
 }
 
-/** Bars for `rows`, which come largest first, but for a sum of the rest. */
+/** Bars for `rows`, which come largest first. */
 export function Ranking({ rows, total, empty, foldedRows = 7 }: RankingProps) {
   const [unfolded, setUnfolded] = useState(false);
   const most = Math.max(0, ...rows.map(({ amount }) => amount));

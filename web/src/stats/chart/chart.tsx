@@ -47,7 +47,8 @@ function optionsFor(element: HTMLElement, stats: () => Stats, onCursor: (plot: u
       {
         ...axis,
         grid: { show: false },
-        size: 46,
+        size: 48,
+        gap: 9,
         lineGap: 1.3,
         space: 72,
         incrs: () => tickSteps(stats()),
@@ -57,7 +58,7 @@ function optionsFor(element: HTMLElement, stats: () => Stats, onCursor: (plot: u
         ...axis,
         grid: { stroke: color("line"), width: 1 },
         size: 52,
-        space: 44,
+        space: 32,
         incrs: countSteps,
         values: (_, ticks) => ticks.map(shortCount),
       },
