@@ -74,8 +74,9 @@ def test_a_file_that_is_put_in_the_data_directory_needs_no_restart(linnet, serve
     assert city_of(server, BERLIN.address()) == "unknown"
     (linnet.data / "cities.mmdb").write_bytes(city_database())
     eventually(lambda: answer(server)["has_city_database"])
-    assert city_of(server, BERLIN.address()) == "Berlin, Berlin, DE"
-    assert counts(answer(server)["cities"]) == {"unknown": 1, "Berlin, Berlin, DE": 1}
+    # A batch of clicks that is already open may finish without the file.
+    eventually(lambda: city_of(server, BERLIN.address()) == "Berlin, Berlin, DE")
+    assert counts(answer(server)["cities"])["Berlin, Berlin, DE"] == 1
 
 
 def test_redirects_go_on_while_the_file_is_emptied_and_written_again_in_place(linnet, file):
