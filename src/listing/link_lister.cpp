@@ -118,7 +118,13 @@ Future<Result<std::vector<TagCount>>> LinkLister::tags(Asker asker, LinkFilter f
     const Chunk& chunk = *part.chunk;
     if (chunk.tags.keys.size() == 0) continue;
     std::vector<ClickTotals> totals(chunk.size());
-    for (const listing::Row row : chunk.by_id) totals[row].clicks = clicks.of(chunk.ids[row]);
+    std::vector<bool> is_tagged(chunk.size());
+    for (std::size_t tag = 0; tag < chunk.tags.keys.size(); ++tag) {
+      for (const listing::Row row : chunk.tags.rows_of(tag)) is_tagged[row] = true;
+    }
+    for (const listing::Row row : chunk.by_id) {
+      if (is_tagged[row]) totals[row].clicks = clicks.of(chunk.ids[row]);
+    }
     counts.add(chunk, listing::Matches(part, filter).all(), totals);
   }
   co_return counts.all();

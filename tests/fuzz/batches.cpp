@@ -3,8 +3,8 @@
 #include "backends/redis/entries.hpp"
 #include "backends/region/wire.hpp"
 #include "base/bytes/compression.hpp"
-#include "base/crypto/crypto.hpp"
 #include "clicks/click_events.hpp"
+#include "clicks/columns/checksum.hpp"
 #include "clicks/stats/tally.hpp"
 #include "fuzz/fuzzers.hpp"
 
@@ -28,9 +28,7 @@ void read_batch(std::string_view input) {
 
 /// The input is at once a dictionary, a block and an overview, each under a sound checksum.
 void read_segment_parts(std::string_view input) {
-  std::string block = 'C' + std::string(input);
-  const std::uint64_t checksum = htole64(quick_hash(block));
-  block.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
+  const std::string block = with_checksum('C' + std::string(input));
   const std::string frame = compress(input);
   const std::optional<Dictionary> dictionary = Dictionary::decode(frame);
   const StatsQuery query{.buckets = {Instant()}};

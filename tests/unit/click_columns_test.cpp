@@ -51,6 +51,17 @@ TEST_F(Columns, ABlockWithAnyByteChangedIsRefused) {
   }
 }
 
+TEST_F(Columns, ADictionaryOfAnySizeComesBackOrIsRefused) {
+  for (const std::size_t length : {10, 5000}) {
+    for (Click& click : batch.clicks)
+      click.traits[Trait::variant] = batch.labels.of(std::to_string(click.weight).append(length, 'x'));
+    std::string bytes = DictionaryWriter(batch.labels, batch.clicks).encode();
+    EXPECT_EQ(must(Dictionary::decode(bytes)).values(Trait::variant)[7], "7" + std::string(length, 'x'));
+    bytes[bytes.size() / 2] ^= 1;
+    EXPECT_FALSE(Dictionary::decode(bytes));
+  }
+}
+
 TEST_F(Columns, ASegmentWhoseDictionaryIsDamagedIsNeitherMisreadNorDeleted) {
   const auto store = open_sqlite_clicks(scratch);
   must(store->fold(shipment_of(batch)));

@@ -15,6 +15,9 @@ struct ShownVisit {
   std::string referrer;
   std::string country;
   std::shared_ptr<const std::string> url;
+  /// As their labels are.
+  std::string region;
+  std::string city;
 };
 
 Period all_time(const Exchange& exchange) { return {Instant(), exchange.call.now + std::chrono::days(1)}; }
@@ -46,7 +49,8 @@ class VisitList {
     for (std::size_t read = 0; read < most_visits && period_.from < period_.to; read += at_once) {
       CO_TRY_ASSIGN(auto page, co_await exchange_.use.read_stats.raw_clicks(exchange_.call, query));
       for (const DecodedClick& click : page.items)
-        add({click.at, click.is_bot, click.traits[Trait::referrer], click.traits[Trait::country], url},
+        add({click.at, click.is_bot, click.traits[Trait::referrer], click.traits[Trait::country], url,
+             click.traits[Trait::region], click.traits[Trait::city]},
             click.weight);
       query.cursor = std::move(page.next_cursor);
       if (query.cursor.empty()) break;
@@ -86,8 +90,11 @@ class VisitList {
       return;
     }
     out.begin_object().name("countryCode").string(visit.country).name("countryName").string(visit.country);
-    for (const std::string_view unknown : {"regionName", "cityName", "timezone"})
-      out.name(unknown).string("");
+    out.name("regionName")
+        .string(cut(visit.region, ',').before)
+        .name("cityName")
+        .string(cut(visit.city, ',').before);
+    out.name("timezone").string("");
     out.name("latitude").number(0).name("longitude").number(0).name("isEmpty").boolean(false).end_object();
   }
 

@@ -18,6 +18,15 @@ Instant edge_at(Instant time, Grain grain) {
   return grain == Grain::minute ? std::chrono::ceil<minutes>(time) : time;
 }
 
+/// Each change of table costs a statement some parameters. So where many of a day's quarter hours are open,
+/// those between them count as open too.
+bool is_open(const Marks::DayState& state, Instant quarter) {
+  constexpr std::size_t few = 4;
+  const auto& open = state.open_quarters;
+  if (open.size() <= few) return open.contains(quarter);
+  return open.begin()->first <= quarter && quarter <= open.rbegin()->first;
+}
+
 /// Assigns pieces of time to tables. Pieces must come in order, with no clicks in the gaps between them, so
 /// that neighbours for one table can be joined.
 class Chooser {
@@ -38,7 +47,7 @@ class Chooser {
     for (Instant start = std::chrono::floor<QuarterHours>(piece.from); start < piece.to;
          start += QuarterHours(1)) {
       const Period part{std::max(start, piece.from), std::min<Instant>(start + QuarterHours(1), piece.to)};
-      if (state.open_quarters.contains(start) || part.from != edge_at(part.from, Grain::minute) ||
+      if (is_open(state, start) || part.from != edge_at(part.from, Grain::minute) ||
           part.to != edge_at(part.to, Grain::minute)) {
         take(Grain::raw, part);
       } else {

@@ -2,18 +2,13 @@
 
 #include <numeric>
 
-#include "base/crypto/crypto.hpp"
+#include "clicks/columns/checksum.hpp"
 
 namespace linnet {
 namespace {
 
 /// No zstd frame starts with it.
 constexpr char block_mark = 'C';
-
-std::string checksum_of(std::string_view bytes) {
-  const std::uint64_t image = htole64(quick_hash(bytes));
-  return {reinterpret_cast<const char*>(&image), sizeof image};
-}
 
 constexpr auto every_row = [] {
   std::array<std::uint16_t, ClickColumns::most_rows> rows{};
@@ -48,18 +43,16 @@ std::string ClickColumns::encode(std::span<const Click> clicks, const Dictionary
       write([&](const Click& click) { return dictionary.index_of(trait, click.traits[trait]); });
     }
   }
-  // The checksum is also the columns' padding.
-  out.write_bytes(checksum_of(out.bytes()));
-  return std::string(out.bytes());
+  static_assert(checksum_bytes >= PackedColumn::padding);
+  return with_checksum(out.bytes());
 }
 
 bool ClickColumns::is_block(std::string_view bytes) { return bytes.starts_with(block_mark); }
 
 std::optional<ClickColumns> ClickColumns::open(std::string_view bytes) {
-  if (!is_block(bytes) || bytes.size() <= PackedColumn::padding) return std::nullopt;
-  const std::string_view content = bytes.substr(0, bytes.size() - PackedColumn::padding);
-  if (!bytes.ends_with(checksum_of(content))) return std::nullopt;
-  VarintReader in(content.substr(1));
+  const std::optional<std::string_view> content = is_block(bytes) ? without_checksum(bytes) : std::nullopt;
+  if (!content) return std::nullopt;
+  VarintReader in(content->substr(1));
   ClickColumns block{in.read_below(most_rows + 1)};
   for (PackedColumn* const column : {&block.links, &block.workspaces, &block.domains, &block.times,
                                      &block.weights, &block.visitors, &block.bots, &block.gaps})

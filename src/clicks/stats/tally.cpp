@@ -26,11 +26,8 @@ void Tally::end_segment() {
   const Dictionary* const dictionary = std::exchange(dictionary_, nullptr);
   if (dictionary == nullptr) return;
   for (const Trait trait : all_traits) {
-    std::vector<std::uint64_t>& counts = by_index_[trait];
-    for (std::size_t index = 0; index < counts.size(); ++index) {
-      if (counts[index] > 0) breakdowns_.add(trait, dictionary->values(trait)[index], counts[index]);
-    }
-    counts.clear();
+    breakdowns_.add(trait, dictionary->values(trait), by_index_[trait]);
+    by_index_[trait].clear();
   }
 }
 

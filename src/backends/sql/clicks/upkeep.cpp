@@ -9,8 +9,8 @@ namespace {
 
 /// Segments are merged until they are no longer small. They stay of a size that is quick to rewrite, and to
 /// read whole where a question's period cuts through one.
-constexpr std::size_t small_bytes = std::size_t{2} << 20;
-constexpr std::size_t merged_bytes = std::size_t{4} << 20;
+constexpr std::size_t small_bytes = std::size_t{3} << 20;
+constexpr std::size_t merged_bytes = std::size_t{6} << 20;
 
 /// Replaces the segments in `old` by one segment at `grain`. Changes nothing if one of them cannot be
 /// decoded, and the next step then skips that segment.
