@@ -3578,7 +3578,9 @@ components:
         domain: { type: [string, "null"] }
         has_password: { type: boolean }
         expires_at: { type: [string, "null"], format: date-time }
-        status: { enum: [active, expired] }
+        status:
+          enum: [active, expired, link_gone]
+          description: The last is for a report whose link is deleted or in another workspace. It opens again if the link comes back.
     SharedStats:
       description: |
         Cities, regions, `utm_terms` and `utm_contents` of under 10 visitors are added into `(other)`. Variants are

@@ -16,6 +16,7 @@ class BatchBuilder {
   BatchBuilder(VisitorRules rules, VisitorKeys& keys)
       : keys_(keys), enricher_(std::move(rules), batch_.labels), sampler_(batch_) {}
 
+  void expect(const IpAddress& address) const { enricher_.expect(address); }
   void add(const Visit& visit) {
     if (visit.is_miss()) {
       add_miss(visit);

@@ -104,13 +104,16 @@ void ClickPipeline::tick() {
 }
 
 void ClickPipeline::drain(Recorder& recorder) {
-  recorder.ring_.drain([&](const Visit& visit) {
+  const auto use = [&](const Visit& visit) {
     if (!visit.is_miss()) sole_address_.note(visit);
     if (builder_) {
       builder_->add(visit);
     } else if (!early_visits_ || !early_visits_->push(visit)) {
       recorder.count_only(visit);
     }
+  };
+  recorder.ring_.drain(use, [&](const IpAddress& address) {
+    if (builder_) builder_->expect(address);
   });
   recorder.has_called_ = false;
 }

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 
 #include "base/observe/metrics.hpp"
 #include "clicks/capture/visit.hpp"
@@ -53,24 +54,26 @@ class ClickRing {
     return written_.load(std::memory_order_relaxed) - read_.load(std::memory_order_relaxed) > capacity_ / 16;
   }
 
-  /// For the consumer. Calls `use` with each waiting visit, whose texts are valid only during that call.
-  template <class Use>
-  void drain(const Use& use) {
+  /// For the consumer. Calls `use` with each waiting visit, whose texts are valid only during that call. Each
+  /// visit's address goes to `expect` a little earlier, so that what `use` will need for it can be
+  /// prefetched.
+  template <class Use, class Expect>
+  void drain(const Use& use, const Expect& expect) {
     const std::uint64_t end = written_.load(std::memory_order_acquire);
-    for (std::uint64_t start = read_.load(std::memory_order_relaxed); start < end;) {
-      Header header{};
-      std::memcpy(&header, at(start), sizeof header);
-      Visit visit{header.link, header.at, header.address};
-      visit.looks_attended = header.looks_attended;
-      std::size_t size = sizeof header;
-      for (std::size_t i = 0; i < texts.size(); ++i) {
-        visit.*texts[i] = {at(start) + size, header.sizes[i]};
-        size += header.sizes[i];
+    std::array<Visit, 16> group;
+    for (std::uint64_t next = read_.load(std::memory_order_relaxed); next < end;) {
+      std::size_t count = 0;
+      for (; count < group.size() && next < end; ++count) {
+        next += read(next, group[count]);
+        expect(group[count].address);
       }
-      use(visit);
-      start += size;
+      for (const Visit& visit : std::span(group).first(count)) use(visit);
     }
     read_.store(end, std::memory_order_release);
+  }
+  template <class Use>
+  void drain(const Use& use) {
+    drain(use, [](const IpAddress&) {});
   }
 
  private:
@@ -86,6 +89,22 @@ class ClickRing {
   };
   static constexpr std::size_t longest_record =
       sizeof(Header) + texts.size() * max_text_bytes + longest_campaign;
+
+  /// Gives the record's size.
+  std::size_t read(std::uint64_t position, Visit& visit) const {
+    Header header{};
+    std::memcpy(&header, at(position), sizeof header);
+    visit.link = header.link;
+    visit.at = header.at;
+    visit.address = header.address;
+    visit.looks_attended = header.looks_attended;
+    std::size_t size = sizeof header;
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      visit.*texts[i] = {at(position) + size, header.sizes[i]};
+      size += header.sizes[i];
+    }
+    return size;
+  }
 
   /// The address of a position. A record that starts near the end runs on into spare room past `capacity_`,
   /// so no record is ever in two pieces.

@@ -44,6 +44,22 @@ Place place_in(MMDB_entry_s record, Labels& labels) {
 
 }  // namespace
 
+Place Cities::of(const IpAddress& address) {
+  if (databases_.empty()) return {};
+  if (!address.is_v4()) return look_up(address).place;
+  const std::uint32_t prefix = prefix_of(address);
+  NetworkSet& set = networks_[set_of(prefix)];
+  for (const Network& network : set) {
+    if (network.prefix == prefix) return network.place;
+  }
+  const Found found = look_up(address);
+  if (found.covers_network) {
+    std::shift_right(set.begin(), set.end(), 1);
+    set.front() = {prefix, found.place};
+  }
+  return found.place;
+}
+
 void Cities::follow_files() {
   if (files_ == nullptr) return;
   std::shared_ptr<const CityFiles::Databases> latest = files_->current();
@@ -60,22 +76,22 @@ void Cities::follow_files() {
 
 void Cities::forget() {
   records_.clear();
-  networks_.assign(databases_.empty() ? 0 : std::size_t{1} << network_bits, {});
+  networks_.assign(databases_.empty() ? 0 : std::size_t{1} << set_bits, {});
 }
 
-Place Cities::look_up(const IpAddress& address, Network* network) {
+Cities::Found Cities::look_up(const IpAddress& address) {
   const MappedRead guard;
-  for (std::uint64_t number = 0; number < databases_.size(); ++number) {
+  Found found;
+  for (std::uint64_t number = 0; number < databases_.size() && found.place.country == Label{}; ++number) {
     const MMDB_s& database = *databases_[number].file;
     const MMDB_lookup_result_s result = mmdb::find_record(database, address);
-    if (network != nullptr && result.netmask - database.ipv4_start_node.netmask > 24)
-      network->prefix = Network::none;
+    if (result.netmask - database.ipv4_start_node.netmask > 24) found.covers_network = false;
     if (!result.found_entry) continue;
     const auto [known, is_new] = records_.try_emplace(number << 32 | result.entry.offset);
     if (is_new) known->second = place_in(result.entry, labels_);
-    if (known->second.country != Label{}) return known->second;
+    found.place = known->second;
   }
-  return {};
+  return found;
 }
 
 }  // namespace linnet

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <vector>
 
 #include "base/system/ip_address.hpp"
@@ -23,14 +24,11 @@ class Cities {
   /// `files` may be null. Both arguments must outlive the object.
   Cities(const CityFiles* files, Labels& labels) : files_(files), labels_(labels) { follow_files(); }
 
-  Place of(const IpAddress& address) {
-    if (databases_.empty()) return {};
-    if (!address.is_v4()) return look_up(address, nullptr);
-    const std::uint32_t prefix = address.bytes[12] << 16 | address.bytes[13] << 8 | address.bytes[14];
-    Network& network = networks_[(prefix * 0x9e37'79b1U) >> (32 - network_bits)];
-    if (network.prefix == prefix) return network.place;
-    network.prefix = prefix;
-    return network.place = look_up(address, &network);
+  Place of(const IpAddress& address);
+  /// Prefetches what `of` will need. False if there is no database.
+  [[nodiscard]] bool expect(const IpAddress& address) const {
+    if (!databases_.empty()) __builtin_prefetch(&networks_[set_of(prefix_of(address))]);
+    return !databases_.empty();
   }
 
   /// Takes up the files that are there now, and stops reading one that has been written over.
@@ -39,24 +37,35 @@ class Cities {
   void forget();
 
  private:
-  static constexpr int network_bits = 17;
+  static constexpr int set_bits = 15;
 
-  /// An IPv4 /24 that was seen lately. It spares a search of the database's tree.
+  /// An IPv4 /24 that was seen lately. It spares a search of the database's tree, which waits for memory at
+  /// many steps.
   struct Network {
-    static constexpr std::uint32_t none = ~0U;
-
-    std::uint32_t prefix = none;
+    std::uint32_t prefix = ~0U;
     Place place;
   };
+  /// The networks that share a hash, and a line of the processor's cache. The newest is first.
+  struct alignas(64) NetworkSet : std::array<Network, 4> {};
 
-  /// Clears `network`'s prefix if the database divides that /24.
-  Place look_up(const IpAddress& address, Network* network);
+  struct Found {
+    Place place;
+    /// Whether the answer holds for all of an IPv4 address's /24.
+    bool covers_network = true;
+  };
+
+  static std::uint32_t prefix_of(const IpAddress& address) {
+    return address.bytes[12] << 16 | address.bytes[13] << 8 | address.bytes[14];
+  }
+  static std::size_t set_of(std::uint32_t prefix) { return (prefix * 0x9e37'79b1U) >> (32 - set_bits); }
+
+  Found look_up(const IpAddress& address);
 
   const CityFiles* files_;
   Labels& labels_;
   std::shared_ptr<const CityFiles::Databases> offered_;
   CityFiles::Databases databases_;
-  std::vector<Network> networks_;
+  std::vector<NetworkSet> networks_;
   /// By a database's number and the offset of a record in it.
   absl::flat_hash_map<std::uint64_t, Place> records_;
 };

@@ -27,6 +27,13 @@ class Countries {
   /// An ISO 3166-1 code, or empty if it is not known. The view ends with the next call.
   std::string_view of(const IpAddress& address);
 
+  /// Prefetches what `of` will need.
+  void expect(const IpAddress& address) const {
+    if (blocks_.empty() || !address.is_v4()) return;
+    __builtin_prefetch(&blocks_[address.bytes[12] << 8 | address.bytes[13]]);
+    __builtin_prefetch(&networks_[address.bytes[13] << 8 | address.bytes[14]]);
+  }
+
   /// The number of the address's autonomous system, or zero. Needs a database of networks. Unlike `of`, any
   /// thread may call it.
   [[nodiscard]] std::uint32_t network_of(const IpAddress& address) const;

@@ -33,6 +33,10 @@ class Enricher {
   Enricher(VisitorRules rules, Labels& labels)
       : rules_(std::move(rules)), labels_(labels), cities_(rules_.cities, labels) {}
 
+  /// Prefetches what `enrich` will soon need for an address.
+  void expect(const IpAddress& address) const {
+    if (!cities_.expect(address)) rules_.countries.expect(address);
+  }
   /// `key` is the visitor key of the visit's UTC day.
   Click enrich(const Visit& visit, const SipKey& key);
 

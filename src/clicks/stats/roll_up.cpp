@@ -26,19 +26,29 @@ void deal(Click row, ByTrait<std::vector<Counts<Label>::Entry>> values, std::vec
   }
 }
 
-/// Permutes in place, so that `clicks[i]` becomes the click that was at `sources[i]`. Each step depends on
-/// the previous read of `sources`, so the indexes are 32 bits, to fit the CPU's cache.
+/// Permutes in place, so that `clicks[i]` becomes the click that was at `sources[i]`. Each cycle of the
+/// permutation is followed some steps at a time, so that the clicks' waits for memory overlap. Each step
+/// depends on the previous read of `sources`, so the indexes are 32 bits, to fit the CPU's cache.
 void rearrange(std::span<Click> clicks, std::vector<std::uint32_t> sources) {
-  std::size_t moves = 0;
+  std::array<std::uint32_t, 16> steps{};
+  std::size_t rounds = 0;
   for (std::uint32_t start = 0; start < sources.size(); ++start) {
+    if (sources[start] == start) continue;
     const Click first = clicks[start];
     std::uint32_t place = start;
-    while (sources[place] != start) {
-      const std::uint32_t source = std::exchange(sources[place], place);
-      clicks[std::exchange(place, source)] = clicks[source];
-      if (++moves % 4096 == 0) give_way();
+    for (std::uint32_t next = std::exchange(sources[start], start); next != start;) {
+      std::size_t count = 0;
+      for (; count < steps.size() && next != start; ++count) {
+        steps[count] = next;
+        __builtin_prefetch(&clicks[next]);
+        __builtin_prefetch(&clicks[next].traits[Trait::region]);
+        __builtin_prefetch(&clicks[next].gaps);
+        next = std::exchange(sources[steps[count]], steps[count]);
+      }
+      for (const std::uint32_t source : std::span(steps).first(count))
+        clicks[std::exchange(place, source)] = clicks[source];
+      if (++rounds % 256 == 0) give_way();
     }
-    sources[place] = place;
     clicks[place] = first;
   }
 }

@@ -17,10 +17,24 @@ std::vector<SharedReport> reports_of(AccountReader& reader, const Caller& caller
 
 }  // namespace
 
-Future<Result<std::vector<SharedReport>>> ManageShares::list(const CallContext& call) {
-  return scan_records<std::vector<SharedReport>>(
+Future<Result<std::vector<ShownShare>>> ManageShares::list(const CallContext& call) {
+  const auto reading = scan_records<std::vector<SharedReport>>(
       accounts_, call, Right::edit,
       [&call](AccountReader& reader) { return reports_of(reader, call.caller); });
+  CO_TRY_ASSIGN(std::vector<SharedReport> reports, co_await reading);
+  std::vector<LinkName> names;
+  for (const SharedReport& report : reports) {
+    if (!report.code.empty()) names.push_back({report.domain, report.code});
+  }
+  CO_TRY_ASSIGN(const auto links, co_await links_.look_up(call, std::move(names)));
+  std::vector<ShownShare> all;
+  std::size_t next_link = 0;
+  for (SharedReport& report : reports) {
+    std::string_view status = report.code.empty() || links[next_link++] ? "active" : "link_gone";
+    if (call.now >= report.expires_at) status = "expired";
+    all.push_back({std::move(report), status});
+  }
+  co_return all;
 }
 
 Future<Result<SharedReport>> ManageShares::scope_of(const CallContext& call, const ShareOrder& order) {

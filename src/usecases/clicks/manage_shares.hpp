@@ -20,6 +20,14 @@ struct ShareOrder {
   Instant expires_at = Instant::max();
 };
 
+struct ShownShare {
+  SharedReport report;
+  /// "active", "expired", or "link_gone" while its link is deleted or in another workspace.
+  std::string_view status;
+
+  [[nodiscard]] RecordId id() const { return report.id; }
+};
+
 /// The shared reports of a caller's workspace. A key that is limited to a domain has only that domain's.
 class ManageShares {
  public:
@@ -27,7 +35,7 @@ class ManageShares {
       : accounts_(accounts), links_(links), lists_(lists), passwords_(passwords) {}
 
   /// Oldest first.
-  Future<Result<std::vector<SharedReport>>> list(const CallContext& call);
+  Future<Result<std::vector<ShownShare>>> list(const CallContext& call);
   Future<Result<Issued<SharedReport>>> create(const CallContext& call, ShareOrder order);
   Future<Result<>> revoke(const CallContext& call, std::string id);
 

@@ -38,6 +38,7 @@ function ReportRow({ report, onRevoke }: { report: SharedReport; onRevoke(): voi
           {name ?? subjectOf(report)}
           {has_password && <Badge>Password</Badge>}
           {status === "expired" && <Badge tone="warn">Expired</Badge>}
+          {status === "link_gone" && <Badge tone="warn">Its link is gone</Badge>}
         </>
       }
       detail={

@@ -7,12 +7,13 @@
 namespace linnet::api {
 namespace {
 
-JsonWriter& write_share(JsonWriter& out, const SharedReport& share, const ApiCall& call) {
+JsonWriter& write_share(JsonWriter& out, const ShownShare& shown, const ApiCall& call) {
+  const SharedReport& share = shown.report;
   begin_record(out, share).name("name").string_or_null(share.name).name("kind").string(share.scope_name());
   out.name("code").string_or_null(share.code).name("tag").string_or_null(share.tag);
   out.name("domain").string_or_null(share.domain == DomainId{} ? "" : Names::of(call).host(share.domain));
   out.name("has_password").boolean(!share.password_hash.empty()).name("expires_at").time(share.expires_at);
-  return out.name("status").string(call.now < share.expires_at ? "active" : "expired");
+  return out.name("status").string(shown.status);
 }
 
 Answer list_shares(const UseCases& use, ApiCall& call) {
@@ -32,7 +33,7 @@ Answer create_share(const UseCases& use, ApiCall& call) {
   CO_TRY(fields.outcome());
   CO_TRY_ASSIGN(const auto issued, co_await use.manage_shares.create(call, std::move(order)));
   JsonWriter out;
-  write_share(out, issued.record, call).name("token").string(issued.token);
+  write_share(out, {issued.record, "active"}, call).name("token").string(issued.token);
   out.name("url").string(fmt::format("{}app/shared/{}", call.bases.front().text(), issued.token));
   co_return object_response(201, out);
 }

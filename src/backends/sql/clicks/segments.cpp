@@ -126,9 +126,7 @@ void Segments::write(const ClickBatch& batch, Grain grain, std::optional<std::in
   for (const Click& click : batch.clicks) gaps |= click.gaps;
   std::size_t bytes = 0;
   for (const NewBlock& block : made) bytes += block.batch.size();
-  // The size decides how many rows a merge holds in memory, so rows that pack well must not pass for few.
-  constexpr std::size_t least_row_bytes = 24;
-  bytes = std::max(bytes, batch.clicks.size() * least_row_bytes);
+  bytes = std::max(bytes, batch.clicks.size() * Segment::least_row_bytes);
 
   const auto segment = connection_.single<std::int64_t>(
       "INSERT INTO segments (day, grain, earliest, latest, bytes, gaps) VALUES (?, ?, ?, ?, ?, ?) RETURNING "

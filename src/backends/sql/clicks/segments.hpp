@@ -23,6 +23,10 @@
 namespace linnet::sql {
 
 struct Segment {
+  /// A row counts for this much of `bytes` however well it packs, since they bound what a merge holds in
+  /// memory.
+  static constexpr std::size_t least_row_bytes = 24;
+
   std::int64_t id = 0;
   Day day;
   Grain grain = Grain::raw;

@@ -16,6 +16,9 @@ constexpr std::size_t merged_bytes = std::size_t{6} << 20;
 /// decoded, and the next step then skips that segment.
 void rewrite(const Segments& segments, std::span<const Segment> old, Grain grain) {
   ClickBatch batch;
+  std::size_t bytes = 0;
+  for (const Segment& segment : old) bytes += segment.bytes;
+  batch.clicks.reserve(bytes / Segment::least_row_bytes);
   if (!std::ranges::all_of(old, [&](const Segment& segment) { return segments.load_whole(segment, batch); }))
     return;
   for (const Segment& segment : old) segments.remove(segment);
