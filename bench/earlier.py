@@ -99,7 +99,9 @@ def measure_cities(scratch, options):
     with ExitStack() as stack:
         servers = []
         for name, (binary, settings) in builds.items():
-            servers.append(stack.enter_context(Linnet(scratch / f"cities {name}", name, binary=binary, **settings)))
+            servers.append(
+                stack.enter_context(Linnet(scratch / f"cities {name}", name, binary=binary, **settings))
+            )
             write_codes(codes[name], (code for code, _ in create_links(servers[-1], options.links)))
         ratio = compare_redirects(servers, codes, options)
         assert len(servers[0].api("GET", "/api/v1/stats")["cities"]) > 1

@@ -437,7 +437,12 @@ class CommandLine {
         app_, "stats", "Show the clicks of a link, of a tag or of all links",
         [this](const ApiClient& client) { return print_stats(client, stats_, domain_, client_.json); });
     CLI::Option* const code = command.add_option("code", stats_.code, "The link's code or short URL");
-    command.add_option("--tag", stats_.tag, "Of the links with this tag")->excludes(code);
+    command.add_option("--tag", stats_.tag, "Of the links with this tag")
+        ->excludes(code)
+        // A script's unset variable would otherwise give one client the figures of all.
+        ->check([](const std::string& tag) {
+          return tag.empty() ? "It is empty. Leave it out for all links." : "";
+        });
     command.add_option("--from", stats_.from, "A date or an RFC 3339 time (30 days before the end)")
         ->type_name("WHEN");
     command.add_option("--to", stats_.to, "A date, which is included, or an RFC 3339 time (now)")

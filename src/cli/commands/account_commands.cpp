@@ -135,6 +135,8 @@ Exit run_account_command(const AccountCommand& command, const GivenArguments& gi
   if (answer->is_null()) return Exit::done;
   if (flags.json) return print(answer->text() + '\n');
   if (command.shown.empty()) return print(command.lay_out(*answer));
+  if (command.path == "shares" && !(*answer)["expires_at"].is_null())
+    warn(fmt::format("It expires at {}.", plain_text((*answer)["expires_at"])));
   const Json& shown = (*answer)[command.shown.front()];
   std::string lines;
   for (const Json& item : shown.array() == nullptr ? std::span(&shown, 1) : shown.items())

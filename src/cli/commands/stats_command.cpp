@@ -1,5 +1,7 @@
 #include "cli/commands/stats_command.hpp"
 
+#include <fmt/ranges.h>
+
 #include "base/text/time_text.hpp"
 #include "base/text/unicode.hpp"
 #include "cli/output/chart.hpp"
@@ -47,7 +49,8 @@ std::string ranking(std::string title, const Json& list, std::string_view name, 
     rows.push_back({fmt::format("  {:>{}}  {:>3}%", count, width, (count * 100 + total / 2) / total),
                     plain_text(item[name])});
   }
-  return '\n' + std::move(title) + '\n' + table(rows);
+  const std::string rest = items.size() > most ? "  and more\n" : "";
+  return '\n' + std::move(title) + '\n' + table(rows) + rest;
 }
 
 /// A total, and how it compares with the period before if the answer has that.
@@ -63,8 +66,11 @@ Row total_row(std::string title, const Json& stats, std::string_view name) {
 }
 
 /// What the figures cannot be relied on for.
-std::string caveats(const Json& stats, bool is_filtered) {
+std::string caveats(const Json& stats, bool is_filtered, bool has_tag) {
   std::string text;
+  if ((is_filtered || has_tag) && count_in(stats["clicks"]) + count_in(stats["bot_clicks"]) == 0)
+    text +=
+        "\nNothing matched. Check the spelling of the tag and the filters against the stats without them.\n";
   if (const std::uint64_t count = count_in(stats["sampled_clicks"]) + count_in(stats["shed_clicks"]);
       is_filtered && count > 0)
     text += fmt::format(
@@ -138,6 +144,12 @@ Exit print_stats(const ApiClient& client, const StatsFlags& flags, const std::st
   if (json && !flags.csv.empty()) return misused("Give --json or --csv, not both.");
   if (flags.csv == "links" && !flags.code.empty())
     return misused("--csv links is for a workspace or a tag, so leave out the code.");
+  const bool is_list = flags.csv == "links" || flags.csv == "clicks";
+  if (is_list && flags.compares) return misused("Only the totals and the series can be compared.");
+  if (!flags.csv.empty() && !is_list && flags.csv != "series" && flags.csv != "tags" &&
+      std::ranges::count(breakdown_names.values, flags.csv) == 0)
+    return misused(fmt::format("--csv takes series, links, clicks, {} or tags.",
+                               fmt::join(breakdown_names.values, ", ")));
   const auto link =
       flags.code.empty() ? ApiClient::LinkPath{"/api/v1", domain} : client.link_path(flags.code, domain);
   if (!link) return fail(link.error().message);
@@ -173,7 +185,7 @@ Exit print_stats(const ApiClient& client, const StatsFlags& flags, const std::st
     if (const Result<Json> missed = client.call("GET", "/api/v1/stats/missed" + query))
       text += ranking("Missed codes", (*missed)["items"], "code", "visits", count_in((*missed)["visits"]));
   }
-  return print(text + caveats(*stats, is_filtered));
+  return print(text + caveats(*stats, is_filtered, !flags.tag.empty()));
 }
 
 }  // namespace linnet::cli

@@ -47,15 +47,16 @@ Place place_in(MMDB_entry_s record, Labels& labels) {
 Place Cities::of(const IpAddress& address) {
   if (databases_.empty()) return {};
   if (!address.is_v4()) return look_up(address).place;
-  const std::uint32_t prefix = prefix_of(address);
-  NetworkSet& set = networks_[set_of(prefix)];
+  const std::uint32_t number = number_of(address);
+  NetworkSet& set = networks_[set_of(number)];
   for (const Network& network : set) {
-    if (network.prefix == prefix) return network.place;
+    if (network.has(number)) return network.place;
   }
   const Found found = look_up(address);
-  if (found.covers_network) {
+  if (found.prefix_length < 32) {
+    const std::uint32_t mark = 1U << (31 - found.prefix_length);
     std::shift_right(set.begin(), set.end(), 1);
-    set.front() = {prefix, found.place};
+    set.front() = {(number & -mark) | mark, found.place};
   }
   return found.place;
 }
@@ -85,7 +86,7 @@ Cities::Found Cities::look_up(const IpAddress& address) {
   for (std::uint64_t number = 0; number < databases_.size() && found.place.country == Label{}; ++number) {
     const MMDB_s& database = *databases_[number].file;
     const MMDB_lookup_result_s result = mmdb::find_record(database, address);
-    if (result.netmask - database.ipv4_start_node.netmask > 24) found.covers_network = false;
+    found.prefix_length = std::max(found.prefix_length, result.netmask - database.ipv4_start_node.netmask);
     if (!result.found_entry) continue;
     const auto [known, is_new] = records_.try_emplace(number << 32 | result.entry.offset);
     if (is_new) known->second = place_in(result.entry, labels_);

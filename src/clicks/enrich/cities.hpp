@@ -27,7 +27,7 @@ class Cities {
   Place of(const IpAddress& address);
   /// Prefetches what `of` will need. False if there is no database.
   [[nodiscard]] bool expect(const IpAddress& address) const {
-    if (!databases_.empty()) __builtin_prefetch(&networks_[set_of(prefix_of(address))]);
+    if (!databases_.empty()) __builtin_prefetch(&networks_[set_of(number_of(address))]);
     return !databases_.empty();
   }
 
@@ -39,25 +39,33 @@ class Cities {
  private:
   static constexpr int set_bits = 15;
 
-  /// An IPv4 /24 that was seen lately. It spares a search of the database's tree, which waits for memory at
-  /// many steps.
+  /// An IPv4 network that was seen lately, of a /24 or less. It spares a search of the database's tree, which
+  /// waits for memory at many steps.
   struct Network {
-    std::uint32_t prefix = ~0U;
+    /// The network's bits, and then a one and zeros. Zero for no network.
+    std::uint32_t marked_prefix = 0;
     Place place;
+
+    [[nodiscard]] bool has(std::uint32_t address) const {
+      return (marked_prefix ^ address) < 2 * (marked_prefix & -marked_prefix);
+    }
   };
-  /// The networks that share a hash, and a line of the processor's cache. The newest is first.
+  /// The networks whose /24s share a hash, and a line of the processor's cache. The newest is first.
   struct alignas(64) NetworkSet : std::array<Network, 4> {};
 
   struct Found {
     Place place;
-    /// Whether the answer holds for all of an IPv4 address's /24.
-    bool covers_network = true;
+    /// For IPv4: the answer holds for all addresses that have this many leading bits in common with it.
+    int prefix_length = 24;
   };
 
-  static std::uint32_t prefix_of(const IpAddress& address) {
-    return address.bytes[12] << 16 | address.bytes[13] << 8 | address.bytes[14];
+  static std::uint32_t number_of(const IpAddress& address) {
+    return std::uint32_t{address.bytes[12]} << 24 | address.bytes[13] << 16 | address.bytes[14] << 8 |
+           address.bytes[15];
   }
-  static std::size_t set_of(std::uint32_t prefix) { return (prefix * 0x9e37'79b1U) >> (32 - set_bits); }
+  static std::size_t set_of(std::uint32_t address) {
+    return ((address >> 8) * 0x9e37'79b1U) >> (32 - set_bits);
+  }
 
   Found look_up(const IpAddress& address);
 

@@ -21,7 +21,11 @@ Result<std::string> label_for(Trait trait, std::string_view shown) {
     if (shown.size() != 2 || !std::ranges::all_of(shown, is_letter))
       return invalid("The country {} is not a code of two letters, such as DE.", quote(shown));
     for (char& c : label) c = static_cast<char>(to_lower(c) - 'a' + 'A');
+    if (label == "UK") return invalid("The code of the United Kingdom is GB.");
   }
+  if (trait == Trait::referrer && contains(shown, '/'))
+    return invalid("The referrer {} is not a host. Give it as in news.example, with no scheme or path.",
+                   quote(shown));
   if (trait == Trait::device || trait == Trait::referrer) label = to_lower(shown);
   if (trait == Trait::device && std::ranges::count(devices, label) == 0)
     return invalid("The device {} is none of {} and unknown.", quote(shown), fmt::join(devices, ", "));

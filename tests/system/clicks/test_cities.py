@@ -57,6 +57,23 @@ def test_a_record_may_lack_a_position_or_a_city(linnet, file):
     assert counts(stats["regions"]) == {"Bavaria, DE": 1, "Tokyo, JP": 1}
 
 
+def test_neighbouring_addresses_keep_their_own_cities_whichever_came_first(linnet, file):
+    networks = {"81.1.1.0/25": BERLIN, "81.1.1.128/31": MUNICH, "81.1.1.130/32": TOKYO}
+    file.write_bytes(city_database([place._replace(ipv4=one) for one, place in networks.items()], flat, [4]))
+    addresses = [f"81.1.1.{last}" for last in [127, 128, 130, 131, 0, 129, 130, 200]]
+    assert counts(stats_after_visits(linnet.serve(), *addresses)["cities"]) == {
+        "Berlin, Berlin, DE": 2,
+        "Munich, Bavaria, DE": 2,
+        "Tokyo, Tokyo, JP": 2,
+        "unknown": 2,
+    }
+
+
+def test_a_district_counts_for_its_city(linnet, file):
+    file.write_bytes(city_database([MUNICH._replace(city="Munich (Altstadt-Lehel)")]))
+    assert city_of(linnet.serve(), MUNICH.address()) == "Munich, Bavaria, DE"
+
+
 def test_every_file_of_a_folder_that_has_cities_is_used(linnet):
     folder = linnet.home / "places"
     folder.mkdir()

@@ -63,6 +63,16 @@ def test_a_compared_series_has_the_period_before_beside_it(campaign):
     ]
 
 
+@pytest.mark.parametrize("zone, offset", [("Europe/Berlin", "+01:00"), ("America/St_Johns", "-03:30")])
+def test_a_day_has_its_own_date_in_any_zone(campaign, zone, offset):
+    rows = table(campaign, tz=zone, **{"from": "2020-01-02", "to": "2020-01-02"})
+    assert rows[1:] == [["2020-01-02T00:00:00" + offset, "0"]]
+
+
+def test_a_breakdown_cannot_be_compared(campaign):
+    assert campaign.api("GET", "stats?format=csv&breakdown=cities&compare=previous").status == 400
+
+
 def test_top_links_come_as_a_file(campaign):
     assert table(campaign, "stats/top") == [
         ["short_url", "title", "clicks"],

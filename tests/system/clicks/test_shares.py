@@ -139,8 +139,10 @@ def test_a_links_report_is_not_found_while_the_link_is_deleted(team):
     share = team.made("shares", code=code)
     team.api("DELETE", "urls/" + code)
     assert open_report(team, share).status == 404
+    assert team.every_item("shares")[0]["status"] == "link_gone"
     team.api("POST", f"urls/{code}/restore")
     assert open_report(team, share).status == 200
+    assert team.every_item("shares")[0]["status"] == "active"
 
 
 def test_a_links_report_ends_when_the_link_moves(shared, team):

@@ -83,6 +83,28 @@ def test_a_refused_filter_is_explained(shared, campaign):
     assert "fridge" in done.stderr
 
 
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        (["stats", "--tag", "", "--csv", "clicks"], "empty"),
+        (["share", "create", "--tag", ""], "empty"),
+        (["stats", "--country", "uk"], "GB"),
+        (["stats", "--referrer", "https://t.co/"], "not a host"),
+        (["stats", "--csv", "city"], "links, clicks"),
+        (["stats", "--csv", "links", "--compare"], "compared"),
+        (["stats", "--from", "2027-01-04", "--to", "2026-12-29"], "2026-12-29"),
+    ],
+)
+def test_a_slip_is_refused_with_its_cause(shared, campaign, arguments, words):
+    done = shared.run(campaign, *arguments)
+    assert done.stdout == ""
+    assert words in done.stderr
+
+
+def test_a_misspelt_tag_is_not_passed_off_as_a_quiet_week(output):
+    assert "Nothing matched" in output("stats", "--tag", "sprng")
+
+
 def test_a_report_is_made_listed_and_revoked(output, campaign):
     url = output("share", "create", "--tag", "spring", "--name", "Spring sale", "--expires", "7d").strip()
     path = f"shared/{url.removeprefix('https://sho.rt/app/shared/')}/stats"

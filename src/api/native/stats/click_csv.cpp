@@ -16,7 +16,17 @@ std::string breakdown_csv(std::string_view column, const std::vector<Share<std::
   return text;
 }
 
-std::string series_csv(const Report& report) {
+/// In UTC, a day would seem to start on the date before in half the world.
+std::string with_offset(Instant time, const Calendar& calendar) {
+  const auto offset = std::chrono::floor<std::chrono::minutes>(calendar.local(time) - time);
+  std::string text = format_rfc3339(time + offset);
+  if (offset.count() == 0) return text;
+  const auto minutes = std::chrono::abs(offset).count();
+  text.pop_back();
+  return fmt::format("{}{}{:02}:{:02}", text, offset.count() < 0 ? '-' : '+', minutes / 60, minutes % 60);
+}
+
+std::string series_csv(const Report& report, const Calendar& calendar) {
   std::vector<std::string> columns{"start", "clicks"};
   std::vector<const Figures*> periods{&report};
   std::size_t rows = report.buckets.size();
@@ -30,7 +40,7 @@ std::string series_csv(const Report& report) {
     std::vector<std::string> cells;
     for (const Figures* const period : periods) {
       const bool has_row = row < period->buckets.size();
-      cells.push_back(has_row ? format_rfc3339(period->buckets[row]) : "");
+      cells.push_back(has_row ? with_offset(period->buckets[row], calendar) : "");
       cells.push_back(has_row ? std::to_string(period->stats.series[row].clicks) : "");
     }
     text += csv_line(cells);
@@ -67,13 +77,13 @@ Result<> check_table_name(std::string_view name) {
                  fmt::join(breakdown_names.values, ", "));
 }
 
-std::string report_csv(const Report& report, std::string_view name) {
+std::string report_csv(const Report& report, std::string_view name, const Calendar& calendar) {
   if (name == "tags") return breakdown_csv("tag", report.tags);
   for (const Trait trait : all_traits) {
     if (name == breakdown_names[trait])
       return breakdown_csv(trait_names[trait], shown_breakdown(report.stats, trait));
   }
-  return series_csv(report);
+  return series_csv(report, calendar);
 }
 
 }  // namespace linnet::api

@@ -17,7 +17,7 @@ std::vector<std::string> click_cells(const DecodedClick& click);
 
 /// Refuses a name that is neither "series" nor a breakdown's.
 Result<> check_table_name(std::string_view name);
-/// One of a report's tables, by a name that was checked.
-std::string report_csv(const Report& report, std::string_view name);
+/// One of a report's tables, by a name that was checked. Times are as the calendar's clocks show them.
+std::string report_csv(const Report& report, std::string_view name, const Calendar& calendar);
 
 }  // namespace linnet::api

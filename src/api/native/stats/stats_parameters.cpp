@@ -35,7 +35,10 @@ Result<Period> read_period(const ApiCall& call, const Calendar& calendar, Period
   TRY_ASSIGN(const auto from, read_time(call, "from", calendar, usual.from));
   TRY_ASSIGN(const auto to, read_time(call, "to", calendar, usual.to));
   if (from < to) return Period{from, to};
-  return invalid(R"("from" ({}) must be before "to" ({}).)", format_rfc3339(from), format_rfc3339(to));
+  const auto as_given = [&](std::string_view name, Instant time) {
+    return call.parameter(name).empty() ? format_rfc3339(time) : with_plus(call.parameter(name));
+  };
+  return invalid(R"("from" ({}) must be before "to" ({}).)", as_given("from", from), as_given("to", to));
 }
 
 }  // namespace

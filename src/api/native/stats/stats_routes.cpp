@@ -32,8 +32,12 @@ Answer report_on(const UseCases& use, const ApiCall& call, Result<StatsSubject> 
     co_return invalid(R"("breakdown" needs format=csv. As JSON, the answer has them all.)");
   const std::string_view table = breakdown.empty() ? "series" : breakdown;
   CO_TRY(check_table_name(table));
+  if (timeframe.compares && table != "series")
+    co_return invalid("Only the totals and the series can be compared, and not a breakdown.");
   CO_TRY_ASSIGN(const Report report, co_await use.read_stats.report(call, *subject, timeframe));
-  if (is_csv) co_return as_csv_file(http::Response(200, csv_type, report_csv(report, table)), table);
+  if (is_csv)
+    co_return as_csv_file(http::Response(200, csv_type, report_csv(report, table, timeframe.calendar)),
+                          table);
   JsonWriter out;
   write_report(out.begin_object(), report, timeframe.interval, use.read_stats, call.now);
   co_return object_response(200, out);
