@@ -86,6 +86,22 @@ suite("a shared report", {}, (rig) => {
     });
   });
 
+  it("is marked in the list while its link is deleted", async () => {
+    await addLink(rig.server, "brief");
+    await rig.server.api("POST", "shares", { code: "brief", name: "Short-lived" });
+    await rig.server.api("DELETE", "urls/brief");
+    await rig.asAdmin("reports", async (page) => {
+      const report = row(page, "Short-lived");
+      await see(report, "Its link is gone");
+      await see(report, /brief · Opens again if the link is restored/);
+      assert.equal(await report.getByRole("link").count(), 0);
+      await rig.server.api("POST", "urls/brief/restore");
+      await page.reload();
+      await report.getByRole("link").waitFor();
+      assert.equal(await page.getByText("Its link is gone").count(), 0);
+    });
+  });
+
   it("says that it has expired", async () => {
     const expiry = Date.now() + 1500;
     const { url } = await rig.server.api("POST", "shares", { expires_at: new Date(expiry).toISOString() });
@@ -142,4 +158,31 @@ suite("a shared report on a server with no users", { admin: false }, (rig) => {
       },
       { colorScheme: "dark" },
     ));
+
+  it("shows a top link's whole address on a phone, with its title below", () =>
+    rig.browser.visit(
+      async (page) => {
+        await page.goto(url);
+        const top = row(card(page, "Top links"), "/client");
+        const [address, title] = [top.getByText("/client"), top.getByText("<b>Spring</b>")];
+        const [above, below] = [await address.boundingBox(), await title.boundingBox()];
+        assert.ok(below.y >= above.y + above.height);
+        assert.ok(await top.locator(".clip").evaluate((text) => text.scrollWidth <= text.clientWidth));
+      },
+      { viewport: { width: 375, height: 812 } },
+    ));
+
+  it("has no card that would hold only (other), and says why", async () => {
+    await addLink(rig.server, "rare", { long_url: "https://example.com/?utm_term=beans&utm_content=top" });
+    await addClicks(rig.server, "rare", 3);
+    const rare = await rig.server.api("POST", "shares", { code: "rare" });
+    await rig.browser.visit(async (page) => {
+      await page.goto(rare.url);
+      await see(page, "none had 10 visitors in this period: cities, regions, UTM terms, UTM contents.");
+      assert.doesNotMatch(await page.locator("main").innerText(), /\(other\)|Cities|Regions/);
+      await page.goto(url);
+      await see(page, "none had 10 visitors in this period: UTM terms, UTM contents.");
+      await see(card(page, "Cities"), "Munich");
+    });
+  });
 });

@@ -106,6 +106,81 @@ suite("filters", {}, (rig) => {
       assert.equal(linesOf(clicks).length, 1 + 11);
     }));
 
+  it("and a comparison leave files named by subject and period, none of which asks to compare", async () => {
+    const oddTag = "../Vår: <a>*?";
+    await addLink(rig.server, "odd", { tags: [oddTag] });
+    await rig.asAdmin("", async (page) => {
+      const asked = [];
+      page.on("request", (request) => request.url().includes("format=csv") && asked.push(request.url()));
+      const nameOf = async (start) =>
+        (await Promise.all([page.waitForEvent("download"), start()]))[0].suggestedFilename();
+      const open = (view) => page.goto(`${rig.server.origin}/app/${view}&compare=previous`);
+      const arrow = () => button(page, "Download: Cities").click();
+      const [from, to] = [3, -1].map((days) => daysAgo(days).slice(0, 10));
+      const [period, ending] = [`from=${from}&to=${to}`, `${from}-to-${to}.csv`];
+      for (const [view, subject] of [
+        ["links/mail?", "mail"],
+        [`overview?tag=${encodeURIComponent(oddTag)}&`, "Vår-a"],
+        ["overview?", "default"],
+      ]) {
+        await open(view + period);
+        assert.equal(await nameOf(arrow), `${subject}-cities-${ending}`);
+      }
+      for (const [item, contents] of [
+        ["Clicks by day", "clicks-by-day"],
+        ["Top links", "top-links"],
+        ["Every click", "clicks"],
+      ])
+        assert.equal(await nameOf(() => chooseFromMenu(page, "CSV", item)), `default-${contents}-${ending}`);
+      await chooseFromMenu(page, "CSV", "A breakdown");
+      assert.equal(await nameOf(() => button(dialog(page), "Download").click()), `default-countries-${ending}`);
+      await open("overview?range=1h");
+      assert.match(await nameOf(arrow), /^default-cities-[\d-]{10}(T\d{4}-to-[\d-]{10}T\d{4})?\.csv$/);
+      assert.equal(asked.length, 7);
+      for (const url of asked) assert.doesNotMatch(url, /compare/);
+    });
+  });
+
+  it("that the server refuses can be cleared, and so can a period", async () => {
+    for (const [view, way, clicks, left] of [
+      ["overview?range=7d&country=Germany", "Clear the filters", 15, "?range=7d"],
+      ["overview?domain=nowhere.example", "Clear the filters", 15, ""],
+      ["links/mail?country=Germany", "Clear the filters", 7, ""],
+      ["overview?from=2026-02-02&to=2026-01-01", "Show the last 30 days", 15, ""],
+    ]) {
+      await rig.asAdmin(view, async (page) => {
+        await see(page, "This view cannot be shown");
+        assert.equal(await button(page, "Try again").count(), 0);
+        await button(page, way).click();
+        await seeClicks(page, clicks);
+        assert.equal(searchOf(page), left);
+      });
+    }
+  });
+
+  it("say that no link has a tag, but give 0 for one that is in use", () =>
+    rig.asAdmin("overview?tag=sprng", async (page) => {
+      await see(page, "No link has the tag “sprng”");
+      assert.equal(await page.locator(".figure").count(), 0);
+      await button(page, "Show all tags").click();
+      await seeClicks(page, 15);
+      await page.goto(`${rig.server.origin}/app/overview?tag=LETTER&country=FR`);
+      await field(page, "Tag").locator("option[value=letter]").waitFor({ state: "attached" });
+      await seeClicks(page, 0);
+    }));
+
+  it("leave the Campaigns card's arrow clear of its edge, at any width", () =>
+    rig.asAdmin("overview", async (page) => {
+      await seeClicks(page, 15);
+      for (const width of [375, 780, 1100, 1200, 1300, 1440]) {
+        await page.setViewportSize({ width, height: 900 });
+        const room = await button(page, "Download: UTM campaigns").evaluate(
+          (arrow) => arrow.closest(".card").getBoundingClientRect().right - arrow.getBoundingClientRect().right,
+        );
+        assert.ok(room >= 8, `${room} px at ${width}`);
+      }
+    }));
+
   it("that the stored clicks cannot answer lead to the time from which they can", () =>
     rig.asAdmin("", async (page) => {
       await refuseFilters(page);

@@ -5,7 +5,7 @@ import { ChipsField } from "../ui/chips-field";
 
 export function useTags() {
   const { data, reload } = useGet<Answer<"listTags">>(apiUrl("tags"));
-  return { names: data?.items.map(({ tag }) => tag) ?? [], reload };
+  return { names: data?.items.map(({ tag }) => tag) ?? [], areKnown: data !== undefined, reload };
 }
 
 export function TagsField({ tags, onChange }: { tags: string[]; onChange(tags: string[]): void }) {

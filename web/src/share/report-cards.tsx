@@ -3,10 +3,10 @@
 import type { SharedStats, Trait } from "../api/types";
 import { BreakdownCard, campaignTraits, missingCampaigns, rowsInReport } from "../stats/cards/breakdowns";
 import { CityCredit } from "../stats/cards/city-credit";
-import { CityMap, CountriesCard, hasPlaces } from "../stats/cards/places";
+import { CityMap, CountriesCard } from "../stats/cards/places";
 import { Ranking } from "../stats/cards/ranking";
 import { Summary } from "../stats/cards/summary";
-import { otherValues } from "../stats/traits";
+import { otherValues, traits, unknown } from "../stats/traits";
 import { shortName } from "../text/urls";
 import { Card } from "../ui/page";
 
@@ -15,9 +15,9 @@ function TopLinks({ stats: { links = [], clicks } }: { stats: SharedStats }) {
   const rows = links.map((link) => ({
     key: link.short_url,
     label: (
-      <>
-        {shortName(link)} {link.title && <span class="soft">{link.title}</span>}
-      </>
+      <span class="report-link">
+        <span>{shortName(link)}</span> {link.title && <span class="soft">{link.title}</span>}
+      </span>
     ),
     amount: link.clicks,
   }));
@@ -47,12 +47,29 @@ const listed: Trait[] = [
 
 const isPlace = (trait: Trait) => trait === "regions" || trait === "cities";
 
+/** The server adds their values of under 10 visitors into one row. */
+const hidingRare: Trait[] = ["cities", "regions", "utm_terms", "utm_contents"];
+
+const hasRareValues = (stats: SharedStats, trait: Trait) =>
+  hidingRare.includes(trait) && stats[trait].some(({ value }) => value === otherValues);
+
+function hasCard(stats: SharedStats, trait: Trait) {
+  const unnamed = isPlace(trait) ? [otherValues, unknown] : [otherValues];
+  return stats[trait].some(({ value }) => !hidingRare.includes(trait) || !unnamed.includes(value));
+}
+
+/** Says why the breakdowns that would name nothing have no cards. */
+export function LeftOut({ stats }: { stats: SharedStats }) {
+  const names = hidingRare
+    .filter((trait) => hasRareValues(stats, trait) && !hasCard(stats, trait))
+    .map((trait) => (isPlace(trait) ? trait : traits[trait].many));
+  if (names.length === 0) return null;
+  return <p class="hint left-out">Not shown, since none had 10 visitors in this period: {names.join(", ")}.</p>;
+}
+
 function noteOn(stats: SharedStats, trait: Trait) {
-  const hidesRare = isPlace(trait) || trait === "utm_terms" || trait === "utm_contents";
   const notes = [
-    hidesRare &&
-      stats[trait].some(({ value }) => value === otherValues) &&
-      `Those with under 10 visitors are in ${otherValues}.`,
+    hasRareValues(stats, trait) && `Those with under 10 visitors are in ${otherValues}.`,
     campaignTraits.includes(trait) && missingCampaigns(stats),
   ];
   const text = notes.filter(Boolean).join(" ");
@@ -65,7 +82,7 @@ function noteOn(stats: SharedStats, trait: Trait) {
 }
 
 export function ReportCards({ stats }: { stats: SharedStats }) {
-  const hasRows = (trait: Trait) => (isPlace(trait) ? hasPlaces(stats) : stats[trait].length > 0);
+  const hasRows = (trait: Trait) => hasCard(stats, trait);
   return (
     <>
       <Summary stats={stats} />

@@ -16,7 +16,7 @@ import { TextField } from "../ui/fields";
 import { Form, type Values } from "../ui/form";
 import { Page } from "../ui/page";
 import { Loaded } from "../ui/states";
-import { ReportCards } from "./report-cards";
+import { LeftOut, ReportCards } from "./report-cards";
 import { askForReport, useReport } from "./use-report";
 
 function PasswordGate({ token, onOpen }: { token: string; onOpen(password: string): void }) {
@@ -85,10 +85,13 @@ export function ReportPage({ token }: { token: string }) {
           </div>
           <Loaded load={load}>
             {(figures) => (
-              <div class="cards stats-cards">
-                <Notices figures={figures} outdatedSince={load.outdatedSince} />
-                <ReportCards stats={figures.stats} />
-              </div>
+              <>
+                <div class="cards stats-cards">
+                  <Notices figures={figures} outdatedSince={load.outdatedSince} />
+                  <ReportCards stats={figures.stats} />
+                </div>
+                <LeftOut stats={figures.stats} />
+              </>
             )}
           </Loaded>
         </Page>

@@ -43,8 +43,12 @@ function ReportRow({ report, onRevoke }: { report: SharedReport; onRevoke(): voi
       }
       detail={
         <>
-          <a href={statsHref(report)}>{name ? subjectOf(report) : "Its stats"}</a> · Created {day(created_at)} ·{" "}
-          {expiryOf(report)}
+          {status === "link_gone" ? (
+            `${name ? `${subjectOf(report)} · ` : ""}Opens again if the link is restored or moved back`
+          ) : (
+            <a href={statsHref(report)}>{name ? subjectOf(report) : "Its stats"}</a>
+          )}{" "}
+          · Created {day(created_at)} · {expiryOf(report)}
         </>
       }
       actions={<Button onClick={onRevoke}>Revoke</Button>}

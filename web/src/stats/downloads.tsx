@@ -8,6 +8,7 @@ import { download, saveFile } from "../ui/download";
 import { SelectField } from "../ui/fields";
 import { FormDialog, type Values } from "../ui/form";
 import { Menu } from "../ui/menu";
+import { csvName } from "./file-name";
 import { seriesFile } from "./series-file";
 import type { Subject } from "./subject";
 import { traits } from "./traits";
@@ -20,12 +21,19 @@ interface View {
   filters: Query;
 }
 
+/** It never has `compare`, which the server refuses for the file of a breakdown. */
 const csvOf = ({ stats: { from, to }, filters }: View) => ({ ...filters, from, to, tz: timeZone, format: "csv" });
+
+const nameOf = ({ subject, stats }: View, contents: string, from = stats.from) =>
+  csvName(subject.name, contents, { from, to: stats.to });
 
 const mostTopLinks = 1000;
 
 export const downloadBreakdown = (view: View, breakdown: Trait) =>
-  download(view.subject.statsUrl({ ...csvOf(view), interval: view.stats.interval, breakdown }), `${breakdown}.csv`);
+  download(
+    view.subject.statsUrl({ ...csvOf(view), interval: view.stats.interval, breakdown }),
+    nameOf(view, breakdown),
+  );
 
 function BreakdownDialog({ view }: { view: View }) {
   const choices = Object.entries(traits).map(([trait, { many }]) => [trait, many] as const);
@@ -62,7 +70,7 @@ function OlderClicksDialog({ view }: { view: View }) {
   }
   const startsEarlier = Date.parse(from) < Date.parse(kept_from.raw);
   const query = { ...csvOf(view), from: startsEarlier ? kept_from.raw : from };
-  const save = async () => void download(view.subject.clicksUrl(query), `clicks-since-${query.from.slice(0, 10)}.csv`);
+  const save = async () => void download(view.subject.clicksUrl(query), nameOf(view, "clicks", query.from));
   return (
     <FormDialog title="Only the newer clicks can be listed" submit="Download the newer ones" onSubmit={save}>
       <p class="soft">
@@ -76,7 +84,7 @@ function OlderClicksDialog({ view }: { view: View }) {
 function downloadClicks(view: View) {
   const { from, kept_from, resolution } = view.stats;
   const areAllKept = resolution === "millisecond" && Date.parse(from) >= Date.parse(kept_from.raw);
-  if (areAllKept) download(view.subject.clicksUrl(csvOf(view)));
+  if (areAllKept) download(view.subject.clicksUrl(csvOf(view)), nameOf(view, "clicks"));
   else openDialog(<OlderClicksDialog view={view} />);
 }
 
@@ -93,11 +101,11 @@ export function CsvMenu({ subject, stats }: { subject: Subject; stats: Stats | u
   }
   const view = { subject, stats, filters };
   const topUrl = subject.topUrl?.({ ...csvOf(view), limit: mostTopLinks });
-  const saveSeries = () => saveFile(seriesFile(stats), `clicks-by-${stats.interval}.csv`);
+  const saveSeries = () => saveFile(seriesFile(stats), nameOf(view, `clicks-by-${stats.interval}`));
   const items = [
     { label: `Clicks by ${stats.interval}`, icon: FileSpreadsheet, run: saveSeries },
     { label: "A breakdown…", icon: ChartBar, run: () => openDialog(<BreakdownDialog view={view} />) },
-    topUrl !== undefined && { label: "Top links", icon: Link2, run: () => download(topUrl, "top-links.csv") },
+    topUrl !== undefined && { label: "Top links", icon: Link2, run: () => download(topUrl, nameOf(view, "top-links")) },
     { label: "Every click", icon: ListOrdered, run: () => downloadClicks(view) },
   ];
   return <Menu label="CSV" icon={Download} items={items} />;

@@ -1,4 +1,4 @@
-import { History } from "lucide-preact";
+import { CircleAlert, History } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { hasCode } from "../api/client";
 import type { Stats } from "../api/types";
@@ -35,6 +35,25 @@ function NotAnswerable({ from }: { from: string }) {
   );
 }
 
+/** The server refuses what the address asks for, so asking again cannot help. */
+function Refused({ subject, error }: { subject: Subject; error: Error }) {
+  const { query, isFiltered } = useFilters();
+  const hasFilters = isFiltered || subject.narrowedBy.length > 0;
+  const culprits = hasFilters ? [...Object.keys(query), ...subject.narrowedBy] : ["range", "from", "to", "compare"];
+  const clear = (
+    <Button look="primary" onClick={() => pushQuery(Object.fromEntries(culprits.map((name) => [name, null])))}>
+      {hasFilters ? "Clear the filters" : "Show the last 30 days"}
+    </Button>
+  );
+  return (
+    <div class="card" role="alert">
+      <Empty icon={CircleAlert} title="This view cannot be shown" action={clear}>
+        {error.message}
+      </Empty>
+    </div>
+  );
+}
+
 interface FrameProps {
   subject: Subject;
   load: SteadyLoad<Figures>;
@@ -47,6 +66,9 @@ export function FiguresFrame({ subject, load, lifetime, children }: FrameProps) 
   const filters = useFilters();
   const { error, outdatedSince } = load;
   if (hasCode(error, "NOT_ANSWERABLE") && error.answerableFrom) return <NotAnswerable from={error.answerableFrom} />;
+  // A domain that is not the workspace's is not found.
+  const isRefused = hasCode(error, "INVALID_REQUEST") || (hasCode(error, "NOT_FOUND") && subject.narrowedBy.length > 0);
+  if (isRefused) return <Refused subject={subject} error={error} />;
   return (
     <Loaded load={load}>
       {(figures) => (

@@ -18,7 +18,7 @@ export function CountriesCard({ stats }: { stats: Stats }) {
   );
 }
 
-export const hasPlaces = ({ regions, cities }: Stats) => [...regions, ...cities].some(({ value }) => value !== unknown);
+const hasPlaces = ({ regions, cities }: Stats) => [...regions, ...cities].some(({ value }) => value !== unknown);
 
 const addDatabase =
   'curl -fsSL "https://download.db-ip.com/free/dbip-city-lite-$(date +%Y-%m).mmdb.gz" | gunzip > DATA/cities.mmdb';
