@@ -26,10 +26,12 @@ def filtered_calls(overview):
         return urlencode({name: overview[breakdown][0]["value"] for name, breakdown in breakdowns.items()})
 
     usual = query(country="countries", device="devices")
+    outside_cells = query(referrer="referrers", browser="browsers")
+    broadest = query(device="devices", utm_medium="utm_mediums")
     return {
         "The workspace, by country and device": f"/api/v1/stats?{usual}",
-        "The workspace, by referrer and browser": f"/api/v1/stats?{query(referrer='referrers', browser='browsers')}",
-        "The workspace, by device and UTM medium": f"/api/v1/stats?{query(device='devices', utm_medium='utm_mediums')}",
+        "The workspace, by referrer and browser": f"/api/v1/stats?{outside_cells}",
+        "The workspace, by device and UTM medium": f"/api/v1/stats?{broadest}",
         "Top links, by country and device": f"/api/v1/stats/top?{usual}",
     }
 

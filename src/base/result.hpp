@@ -50,7 +50,7 @@ struct Error {
   /// What is in the way is a deleted link that the caller could restore.
   bool is_restorable = false;
   /// With `not_answerable`: the time from which the question can be answered.
-  std::chrono::sys_time<std::chrono::milliseconds> answerable_from{};
+  std::chrono::sys_time<std::chrono::milliseconds> answerable_from;
 };
 
 template <class... Args>

@@ -16,26 +16,6 @@
 namespace linnet::test {
 namespace {
 
-/// The first of each is the most frequent. The places at one index go together, and Paris has two positions.
-const ByTrait<std::vector<std::string>> labels_of{{{
-    {"DE", "DE", "FR", "FR", "US", ""},
-    {"direct", "t.co", "news.example"},
-    {"mobile", "desktop", ""},
-    {"Chrome", "Firefox", "Other"},
-    {"Android", "Windows"},
-    {"", "qr", "it's \\ \"x\""},
-    {"", "https://a.example/", "https://b.example/"},
-    {"Bavaria, DE", "", "Île-de-France, FR", "Île-de-France, FR", "Texas, US", ""},
-    {"Munich, Bavaria, DE@48.1,11.6", "", "Paris, Île-de-France, FR@48.9,2.4",
-     "Paris, Île-de-France, FR@48.8,2.3", "Paris, Texas, US@", ""},
-    {"mail", "", "Mail"},
-    {"", "cpc"},
-    {"spring", "春", ""},
-    {"", "shoes"},
-    {"", "a", "b"},
-    {"crawler", "preview", "monitor", "scanner"},
-}}};
-
 struct Question {
   Scope scope;
   Period period;
@@ -100,7 +80,9 @@ class FilterRecount : public testing::TestWithParam<std::unique_ptr<ClickStore> 
   void send_months() {
     for (Instant day = start; day < end; day += Days(3)) {
       for (const Milliseconds span : {Milliseconds(Days(1)), Milliseconds(Minutes(3))}) {
-        const int count = span == Days(1) ? 60 : (random() % 6 == 0 ? 1500 : 0);
+        const bool is_burst = span != Days(1);
+        if (is_burst && random() % 6 != 0) continue;
+        const int count = is_burst ? 1500 : 60;
         ClickBatch batch;
         for (int i = 0; i < count; ++i) {
           const DecodedClick& click = known.emplace_back(make_click(day + Milliseconds(random()) % span));
@@ -109,7 +91,7 @@ class FilterRecount : public testing::TestWithParam<std::unique_ptr<ClickStore> 
           stored.gaps = click.gaps;
           for (const Trait trait : all_traits) stored.traits[trait] = batch.labels.of(click.traits[trait]);
         }
-        if (count > 0) must(store->fold(shipment_of(batch)));
+        must(store->fold(shipment_of(batch)));
       }
     }
   }
@@ -126,7 +108,8 @@ class FilterRecount : public testing::TestWithParam<std::unique_ptr<ClickStore> 
     const auto moment = [&] {
       const Instant at = start + Milliseconds(random()) * 4 % (end - start);
       const Grain grain = retention.grain_for(day_of(at), aged_at);
-      return grain == Grain::raw ? at : (grain >= Grain::day ? day_of(at) : coarsen(at, grain));
+      if (grain >= Grain::day) return Instant(day_of(at));
+      return grain == Grain::raw ? at : coarsen(at, grain);
     };
     const auto [from, to] = std::minmax({moment(), moment(), random() % 2 == 0 ? end : moment()});
     Question question{scopes.at(random() % scopes.size()), {from, std::max(to, from + Days(1))}};
@@ -275,6 +258,26 @@ class FilterRecount : public testing::TestWithParam<std::unique_ptr<ClickStore> 
     }
   }
 
+  /// The first of each is the most frequent. The places at one index go together, and Paris has two
+  /// positions.
+  const ByTrait<std::vector<std::string>> labels_of{{{
+      {"DE", "DE", "FR", "FR", "US", ""},
+      {"direct", "t.co", "news.example"},
+      {"mobile", "desktop", ""},
+      {"Chrome", "Firefox", "Other"},
+      {"Android", "Windows"},
+      {"", "qr", R"(it's \ "x")"},
+      {"", "https://a.example/", "https://b.example/"},
+      {"Bavaria, DE", "", "Île-de-France, FR", "Île-de-France, FR", "Texas, US", ""},
+      {"Munich, Bavaria, DE@48.1,11.6", "", "Paris, Île-de-France, FR@48.9,2.4",
+       "Paris, Île-de-France, FR@48.8,2.3", "Paris, Texas, US@", ""},
+      {"mail", "", "Mail"},
+      {"", "cpc"},
+      {"spring", "春", ""},
+      {"", "shoes"},
+      {"", "a", "b"},
+      {"crawler", "preview", "monitor", "scanner"},
+  }}};
   Scratch scratch;
   std::unique_ptr<ClickStore> store = GetParam()(scratch);
   const Instant start = day_of(scratch.clock.now());

@@ -99,6 +99,9 @@ TEST_F(Clicks, CountsOutlastAnOutboxThatRefuses) {
   outbox.refuses_appends = false;
   pipeline.reset();
   expect_totals_of(count);
+  const Stats stats = stats_of(*store, {first_workspace});
+  EXPECT_GT(stats.gaps.shed, 0);
+  EXPECT_EQ(stats.gaps.shed, share_of(stats, Trait::browser, ""));
 }
 
 TEST_F(Clicks, CountsOutlastAnOutboxThatHangs) {

@@ -1,6 +1,8 @@
 #include "clicks/enrich/cities.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "base/system/mapped_read.hpp"
 #include "clicks/city_label.hpp"
@@ -55,7 +57,7 @@ Place Cities::of(const IpAddress& address) {
   const Found found = look_up(address);
   if (found.prefix_length < 32) {
     const std::uint32_t mark = 1U << (31 - found.prefix_length);
-    std::shift_right(set.begin(), set.end(), 1);
+    std::ranges::copy_backward(std::span<Network>(set).first(set.size() - 1), set.end());
     set.front() = {(number & -mark) | mark, found.place};
   }
   return found.place;

@@ -105,7 +105,8 @@ Future<Result<>> ManageShares::revoke(const CallContext& call, std::string id) {
   });
 }
 
-Future<Result<>> ManageShares::follow_tag(const CallContext& call, std::string tag, std::string new_name) {
+Future<Result<>> ManageShares::follow_tag(const CallContext& call, std::string_view tag,
+                                          std::string new_name) {
   return revise<Done>(accounts_, call, Right::edit,
                       [key = tag_key(tag), new_name = std::move(new_name)](Revision& revision) {
                         for (SharedReport& report : reports_of(revision, revision.caller)) {

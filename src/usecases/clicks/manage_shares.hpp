@@ -40,7 +40,7 @@ class ManageShares {
   Future<Result<>> revoke(const CallContext& call, std::string id);
 
   /// Makes the caller's reports on a tag follow it to a new name.
-  Future<Result<>> follow_tag(const CallContext& call, std::string tag, std::string new_name);
+  Future<Result<>> follow_tag(const CallContext& call, std::string_view tag, std::string new_name);
 
  private:
   /// A report with only its code, tag and domain.

@@ -3,7 +3,6 @@
 #include "backends/sql/clicks/segment_reader.hpp"
 #include "clicks/stats/link_ranking.hpp"
 #include "clicks/stats/tally.hpp"
-#include "clicks/stats/value_visitors.hpp"
 
 namespace linnet::sql {
 namespace {
@@ -112,44 +111,6 @@ class SegmentStats {
   SegmentReader reader_;
 };
 
-void count_visitors(SegmentReader& reader, Day day, const CommonValuesQuery& query, ValueVisitors& visitors) {
-  ByTrait<std::vector<ValueVisitors::Count*>> by_index;
-  const auto add_columns = [&](const ClickColumns& block, RowList& rows) {
-    const Dictionary* const dictionary = reader.dictionary();
-    if (dictionary == nullptr) return;
-    rows.keep([&](std::size_t row) { return block.bots[row] == 0; });
-    for (const Trait trait : query.traits) {
-      std::vector<ValueVisitors::Count*>& counts = by_index[trait];
-      counts.resize(dictionary->values(trait).size());
-      for (const std::size_t row : rows) {
-        const std::uint64_t index = block.traits[trait][row];
-        if (index == 0 || index >= counts.size()) continue;
-        if (counts[index] == nullptr) counts[index] = &visitors.of(trait, dictionary->values(trait)[index]);
-        if (counts[index]->is_enough()) continue;
-        const bool is_known = ValueVisitors::go_together(trait, static_cast<Gaps>(block.gaps[row]));
-        counts[index]->add(day, is_known ? block.visitor(row) : Visitor{});
-      }
-    }
-  };
-  const auto add_batch = [&](const ClickBatch& batch) {
-    for (const Trait trait : query.traits) {
-      const auto add = [&](const auto& row, Visitor visitor) {
-        visitors.of(trait, batch.labels.text(row.traits[trait]))
-            .add(day, ValueVisitors::go_together(trait, row.gaps) ? visitor : Visitor{});
-      };
-      for (const Click& click : batch.clicks) {
-        if (!click.is_bot) add(click, click.visitor);
-      }
-      for (const SketchRow& sketch : batch.sketches) {
-        const std::vector<Visitor> hashes = sketch.visitors.sample().hashes;
-        for (const Visitor visitor : std::span(hashes).first(std::min(hashes.size(), query.least_visitors)))
-          add(sketch, visitor);
-      }
-    }
-  };
-  reader.scan(query.scope, query.period, {add_columns, add_batch});
-}
-
 }  // namespace
 
 Result<> check_filter(const Segments& segments, const Scope& scope, const Period& period,
@@ -219,15 +180,6 @@ Result<std::vector<Share<LinkId>>> read_top(const Segments& segments, const Scop
     ranking.add(counts.bytes());
   }
   return ranking.top(limit, scope.links);
-}
-
-CommonValues read_common_values(const Segments& segments, const CommonValuesQuery& query) {
-  ValueVisitors visitors(query.least_visitors);
-  for (const Segment& segment : segments.during(query.period)) {
-    SegmentReader reader(segments, segment);
-    count_visitors(reader, segment.day, query, visitors);
-  }
-  return visitors.common();
 }
 
 }  // namespace linnet::sql
