@@ -25,7 +25,7 @@ def test_an_installed_copy_serves_with_its_own_files(linnet, tmp_path):
         path = {"PATH": f"{prefix}/bin:{os.environ['PATH']}"}
         return subprocess.check_output(command, env=path, text=True).split()
 
-    assert complete("s") == ["serve", "shorten", "stats"]
+    assert complete("s") == ["serve", "shorten", "stats", "share"]
     assert sorted(complete("links", "e")) == ["edit", "edit-all", "erase-clicks"]
     assert complete("serve", "--threads", "2", "--b") == ["--base-url"]
     assert complete("import", "") == []
